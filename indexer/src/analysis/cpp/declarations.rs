@@ -1,0 +1,277 @@
+//! Functions, variables, fields and typedefs.
+
+use std::ops::Range;
+
+use super::looks_like_macro;
+use super::scopes::{Reader, Statement};
+use super::shape::{Head, Reading, Specifiers};
+use crate::analysis::{Arity, Flags, Kind, Name, Role, Symbol};
+
+/// A longer initialiser is not kept to tell the type of an `auto`.
+const LONGEST_DEDUCED: usize = 40;
+
+/// What follows a function's parameters.
+struct Tail {
+    end: usize,
+    has_code: bool,
+    is_defined: bool,
+    returns: Option<Range<usize>>,
+}
+
+impl<'a> Reader<'_, 'a> {
+    /// Reads the declaration that starts at `at`, and returns where the next statement starts.
+    pub fn declaration(&mut self, mut statement: Statement<'a>, at: usize) -> usize {
+        let code = self.code;
+        let Some(head) = Head::read(code, at..statement.limit, statement.scope.class.is_some())
+        else {
+            return self.recover(at, None, &statement);
+        };
+        statement.specifiers |= head.specifiers;
+        if let Some(end) = self.old_style_function(&statement, at, &head) {
+            return end;
+        }
+        let Some(reading) = head.parse(code) else {
+            return self.recover(at, Some(head.stop), &statement);
+        };
+        let ty = reading.written_type(code);
+        let end = self.declarator(&statement, &reading, head.stop, &ty);
+        if code.text(end - 1) == "," && reading.has_type {
+            self.declarators(&statement, end, &ty)
+        } else {
+            end
+        }
+    }
+
+    /// Reads declarators of the type `ty`, up to the statement's end.
+    pub fn declarators(&mut self, statement: &Statement<'a>, mut at: usize, ty: &str) -> usize {
+        let code = self.code;
+        loop {
+            let head = Head::read(code, at..statement.limit, statement.scope.class.is_some());
+            let Some((reading, stop)) =
+                head.and_then(|head| Some((head.parse_untyped(code)?, head.stop)))
+            else {
+                return self.skip(at, statement);
+            };
+            at = self.declarator(statement, &Reading { has_type: true, ..reading }, stop, ty);
+            if code.text(at - 1) != "," {
+                return at;
+            }
+        }
+    }
+
+    /// Where to go on after a statement that could not be read. A macro or a line is dropped.
+    fn recover(&self, at: usize, stop: Option<usize>, statement: &Statement) -> usize {
+        let code = self.code;
+        if code.is_identifier(at) && code.text(at + 1) == "(" {
+            return code.after(at + 1);
+        }
+        let mut lines =
+            code.terms(at..stop.unwrap_or(at)).skip(1).filter(|&at| code.starts_line(at));
+        lines.find(|&at| code.is_word(at)).unwrap_or_else(|| self.skip(at, statement))
+    }
+
+    /// Records one declarator, and returns the index after the `,`, `;` or body that ends it.
+    fn declarator(
+        &mut self,
+        statement: &Statement<'a>,
+        reading: &Reading,
+        stop: usize,
+        ty: &str,
+    ) -> usize {
+        let code = self.code;
+        let declarator = &reading.declarator;
+        let name = &reading.pieces[declarator.name].tokens;
+        let mut symbol = self.symbol(statement, name.start, Kind::Variable, stop);
+        symbol.name = self.declared_name(name.clone());
+        symbol.qualifier =
+            code.qualifier(reading.pieces[declarator.qualifier.start].tokens.start..name.start);
+        symbol.ty = Name::from(ty) + &"*".repeat(declarator.indirections);
+        symbol.flags.set(Flags::CALLABLE, declarator.is_callable);
+        let (specifiers, in_class) = (statement.specifiers, statement.scope.class.is_some());
+        if specifiers.contains(Specifiers::STATIC) && !in_class {
+            symbol.flags |= Flags::FILE_LOCAL;
+        }
+        if let Some(parameters) =
+            declarator.parameters.filter(|_| !specifiers.contains(Specifiers::TYPEDEF))
+        {
+            let parameters = code.inside(reading.pieces[parameters].tokens.start);
+            return self.function(
+                statement,
+                symbol,
+                reading.has_type,
+                parameters,
+                self.tail(stop, statement),
+            );
+        }
+
+        let last = code.find(stop..statement.limit, &[",", ";"]);
+        let is_initialised = stop < last || code.text(stop - 1) == ")";
+        if specifiers.contains(Specifiers::TYPEDEF) {
+            symbol.kind = Kind::Typedef;
+        } else if in_class {
+            symbol.kind = Kind::Field;
+            if specifiers.contains(Specifiers::STATIC)
+                && !specifiers.contains(Specifiers::INLINE)
+                && !is_initialised
+            {
+                symbol.role = Role::Declaration;
+            }
+        } else if specifiers.contains(Specifiers::EXTERN) && stop == last {
+            symbol.role = Role::Declaration;
+        }
+        if ty == "auto" && code.text(stop) == "=" && last - stop < LONGEST_DEDUCED {
+            symbol.ty = format!("decltype({})", code.spell(stop + 1..last)).into();
+        }
+        symbol.last_line = code.line(last).max(symbol.line);
+        self.analysis.push(symbol);
+        last + 1
+    }
+
+    /// `~Row`, `operator<<` or `operator bool`, however it is spaced.
+    fn declared_name(&self, name: Range<usize>) -> Name {
+        let code = self.code;
+        match code.text(name.start) {
+            "~" => Name::from("~") + code.text(name.end),
+            "operator" => code.operator_name(name),
+            plain => plain.into(),
+        }
+    }
+
+    fn function(
+        &mut self,
+        statement: &Statement,
+        mut symbol: Symbol,
+        has_type: bool,
+        parameters: Range<usize>,
+        tail: Tail,
+    ) -> usize {
+        let code = self.code;
+        let is_friend = statement.specifiers.contains(Specifiers::FRIEND);
+        let owner = symbol.qualifier.rsplit("::").next().filter(|owner| !owner.is_empty());
+        let class = owner.or(statement.scope.class.filter(|_| !is_friend));
+        let is_structor = class == Some(&symbol.name) || symbol.name.starts_with('~');
+        let is_conversion = !has_type && symbol.name.starts_with("operator ");
+        let is_member = class.is_some_and(|class| {
+            is_structor || owner.is_none() || !self.namespaces.contains(class)
+        });
+        if !has_type && !is_structor && !is_conversion {
+            // With no type it is a macro's use, or else a function in old C.
+            if !tail.has_code {
+                return tail.end;
+            } else if looks_like_macro(&symbol.name) {
+                symbol.role = Role::Lookup;
+            }
+        }
+        if is_structor {
+            symbol.ty = Name::default();
+        } else if is_conversion {
+            symbol.ty = symbol.name["operator ".len()..].into();
+        } else if let Some(returns) = tail.returns {
+            symbol.ty = code.spell(returns);
+        }
+        if !tail.is_defined {
+            symbol.role = Role::Declaration;
+        }
+        symbol.kind = if is_member { Kind::Method } else { Kind::Function };
+        symbol.arity = self.arity(parameters);
+        symbol.last_line = code.line(tail.end - 1).max(symbol.line);
+        symbol.flags.set(Flags::HAS_CODE, tail.has_code);
+        symbol.flags.set(Flags::FRIEND, is_friend);
+        symbol.flags.set(Flags::VIRTUAL, statement.specifiers.contains(Specifiers::VIRTUAL));
+        symbol
+            .flags
+            .set(Flags::SPECIALIZATION, statement.parameters.as_ref().is_some_and(Vec::is_empty));
+        if is_friend {
+            while let Some(class) =
+                symbol.parent.map(|parent| &self.analysis.symbols[parent as usize])
+                && class.kind != Kind::Namespace
+            {
+                symbol.parent = class.parent;
+            }
+        }
+        self.analysis.push(symbol);
+        tail.end
+    }
+
+    fn arity(&self, parameters: Range<usize>) -> Arity {
+        let code = self.code;
+        let mut arity = Arity::default();
+        if parameters.len() == 1 && code.text(parameters.start) == "void" {
+            return arity;
+        }
+        for parameter in code.items(parameters) {
+            let mark = code.find(parameter.clone(), &["=", "..."]);
+            arity.least = arity.least.saturating_add(u8::from(mark == parameter.end));
+            let is_pack = mark < parameter.end && code.text(mark) == "...";
+            arity.most = if is_pack { u8::MAX } else { arity.most.saturating_add(1) };
+        }
+        arity
+    }
+
+    fn tail(&self, mut at: usize, statement: &Statement) -> Tail {
+        let code = self.code;
+        let mut tail = Tail { end: at, has_code: false, is_defined: false, returns: None };
+        let mut in_initialisers = false;
+        while at < statement.limit {
+            at = match code.text(at) {
+                "->" if tail.returns.is_none() => {
+                    let ends = ["{", ";", "=", "requires", "override", "final"];
+                    tail.returns.insert(at + 1..code.find(at..statement.limit, &ends)).end
+                }
+                "requires" => self.constraint_end(at),
+                "default" | "delete" => {
+                    tail.is_defined = true;
+                    at + 1
+                }
+                ":" => {
+                    in_initialisers = true;
+                    at + 1
+                }
+                // `: member{1}` is no body.
+                "{" if in_initialisers
+                    && matches!(code.text(code.after(at)), "{" | "," | "...") =>
+                {
+                    code.after(at)
+                }
+                "{" => {
+                    (tail.has_code, tail.is_defined) = (true, true);
+                    at = code.partner(at);
+                    while code.text(at + 1) == "catch" {
+                        at = code.partner(code.after(at + 2));
+                    }
+                    break;
+                }
+                ";" => break,
+                "," if !in_initialisers => break,
+                _ => code.after_term(at),
+            };
+        }
+        Tail { end: at + 1, ..tail }
+    }
+
+    /// Reads `int add(a, b) int a; int b; { ... }`, if that is what starts at `at`.
+    fn old_style_function(
+        &mut self,
+        statement: &Statement<'a>,
+        at: usize,
+        head: &Head,
+    ) -> Option<usize> {
+        let code = self.code;
+        let open = code.find(at..head.stop, &["("]);
+        let names = code.inside(open);
+        let mut next = code.after(open);
+        let is_name = |name: Range<usize>| name.len() == 1 && code.is_word(name.start);
+        if next >= head.stop || names.is_empty() || !code.items(names.clone()).all(is_name) {
+            return None;
+        }
+        for _ in code.items(names.clone()) {
+            next = self.statement_end(next, statement);
+            if code.text(next) == "{" {
+                let reading = Head::read(code, at..code.after(open), true)?.parse(code)?;
+                let ty = reading.written_type(code);
+                return Some(self.declarator(statement, &reading, next, &ty));
+            }
+        }
+        None
+    }
+}

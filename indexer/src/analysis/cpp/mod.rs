@@ -1,0 +1,78 @@
+//! C and C++: definitions, declarations and macros, with no preprocessor run.
+//!
+//! Brackets give the scopes, and function bodies and initialisers are passed over, so that a
+//! macro or a syntax error costs one declaration at most. What is left of each declaration goes
+//! to tree-sitter as a *shape*: see [`shape`].
+
+mod classes;
+mod code;
+mod conditionals;
+mod declarations;
+mod directives;
+mod grammar;
+mod lexer;
+mod scopes;
+mod shape;
+
+use rustc_hash::FxHashMap;
+
+use super::{Analysis, Name, Symbol};
+pub use code::Code;
+pub use lexer::{Token, TokenKind, tokenize};
+
+/// Arms of a conditional that cannot stand side by side are read in turn, up to this many.
+const READINGS: usize = 4;
+
+pub(super) fn analyse(text: &str) -> Analysis {
+    let tokens = tokenize(text);
+    let mut analysis = Analysis::default();
+    for arm in 0..READINGS {
+        let (code, has_more) = conditionals::reading(&tokens, arm);
+        let reading = scopes::read(&Code::new(code));
+        if arm == 0 {
+            analysis = reading;
+        } else {
+            merge(&mut analysis, reading);
+        }
+        if !has_more {
+            break;
+        }
+    }
+    directives::record(&tokens, &mut analysis);
+    analysis
+}
+
+/// Adds the symbols that only `other` has.
+fn merge(analysis: &mut Analysis, other: Analysis) {
+    let place = |symbol: &Symbol| (symbol.line, symbol.column);
+    let known: FxHashMap<_, _> = analysis.symbols.iter().map(place).zip(0..).collect();
+    let mut moved_to: Vec<u32> = Vec::with_capacity(other.symbols.len());
+    for symbol in other.symbols {
+        let index = known.get(&place(&symbol)).copied().unwrap_or_else(|| {
+            let parent = symbol.parent.map(|parent| moved_to[parent as usize]);
+            analysis.push(Symbol { parent, ..symbol })
+        });
+        moved_to.push(index);
+    }
+}
+
+/// Whether `name` is spelled as macros usually are.
+pub fn looks_like_macro(name: &str) -> bool {
+    name.starts_with("__")
+        || (name.len() > 1 && !name.bytes().any(|byte| byte.is_ascii_lowercase()))
+}
+
+/// Tokens as text, with single spaces where the source had any.
+pub fn spell<'a: 'b, 'b>(tokens: impl IntoIterator<Item = &'b Token<'a>>) -> Name {
+    let mut text = Name::default();
+    let mut after_word = false;
+    for token in tokens {
+        let is_word = token.kind != TokenKind::Punctuation;
+        if !text.is_empty() && (token.spaced || (after_word && is_word)) {
+            text.push(' ');
+        }
+        text.push_str(token.text);
+        after_word = is_word;
+    }
+    text
+}

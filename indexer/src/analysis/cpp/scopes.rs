@@ -1,0 +1,276 @@
+//! Splits a namespace or a class into statements, and reads those that open with a keyword.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::shape::Specifiers;
+use super::{Code, TokenKind, looks_like_macro};
+use crate::analysis::{Analysis, Flags, Kind, Name, Role, Symbol};
+use crate::limits;
+
+pub fn read(code: &Code) -> Analysis {
+    let mut reader =
+        Reader { code, analysis: Analysis::default(), namespaces: FxHashSet::default() };
+    reader.statements(0..code.tokens.len(), Scope::default());
+    reader.analysis
+}
+
+pub(super) struct Reader<'c, 'a> {
+    pub code: &'c Code<'a>,
+    pub analysis: Analysis,
+    /// Names that this file shows to be namespaces.
+    pub namespaces: FxHashSet<&'a str>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scope<'a> {
+    pub parent: Option<u32>,
+    /// Set within a class, and empty if it has no name.
+    pub class: Option<&'a str>,
+    pub is_file_local: bool,
+    pub depth: usize,
+}
+
+/// What is known of a statement before its type or class key.
+#[derive(Clone)]
+pub(super) struct Statement<'a> {
+    pub scope: Scope<'a>,
+    pub start: usize,
+    /// The end of the enclosing scope.
+    pub limit: usize,
+    /// Set after `template`.
+    pub parameters: Option<Vec<Name>>,
+    pub specifiers: Specifiers,
+}
+
+impl<'a> Reader<'_, 'a> {
+    pub fn statements(&mut self, range: Range<usize>, mut scope: Scope<'a>) {
+        scope.depth += 1;
+        if scope.depth > limits::SCOPE_DEPTH {
+            return self.analysis.met_depth_limit(self.code.line(range.start));
+        }
+        let mut start = range.start;
+        while start < range.end {
+            let specifiers = Specifiers::empty();
+            start = self.statement(Statement {
+                scope,
+                start,
+                limit: range.end,
+                parameters: None,
+                specifiers,
+            });
+        }
+    }
+
+    /// A definition of the name at `at`, which the statement ends before `end`.
+    pub fn symbol(&self, statement: &Statement, at: usize, kind: Kind, end: usize) -> Symbol {
+        let token = &self.code.tokens[at];
+        let mut symbol = Symbol::definition(token.text, kind, token.place());
+        symbol.parent = statement.scope.parent;
+        symbol.first_line = self.code.line(statement.start).min(token.line);
+        symbol.last_line = self.code.line(end - 1).max(token.line);
+        symbol.parameters = statement.parameters.clone().unwrap_or_default();
+        symbol.flags.set(Flags::FILE_LOCAL, statement.scope.is_file_local);
+        symbol
+    }
+
+    /// Reads one statement, and returns where the next starts.
+    fn statement(&mut self, mut statement: Statement<'a>) -> usize {
+        let code = self.code;
+        let mut at = statement.start;
+        while at < statement.limit {
+            let next = code.text(at + 1);
+            at = match code.text(at) {
+                ";" | "}" => return at + 1,
+                "public" | "protected" | "private" if code.text(at + 2) == ":" => return at + 3,
+                _ if next == ":"
+                    && code.is_word(at)
+                    && !matches!(code.text(at), "enum" | "struct" | "class") =>
+                {
+                    return at + 2;
+                }
+                "export" if next == "{" => return self.linkage_block(&statement, at + 1),
+                "export" => at + 1,
+                "template" if next == "<" => self.template_head(&mut statement, at + 1),
+                "extern"
+                    if code
+                        .tokens
+                        .get(at + 1)
+                        .is_some_and(|token| token.kind == TokenKind::Literal) =>
+                {
+                    if code.text(at + 2) == "{" {
+                        return self.linkage_block(&statement, at + 2);
+                    }
+                    statement.specifiers |= Specifiers::EXTERN;
+                    at + 2
+                }
+                "inline" if next == "namespace" => return self.namespace(&statement, at + 1),
+                "namespace" => return self.namespace(&statement, at),
+                "using" => return self.using(&statement, at + 1),
+                "concept" if code.text(at + 2) == "=" => {
+                    let end = self.statement_end(at, &statement);
+                    self.analysis.push(self.symbol(&statement, at + 1, Kind::Concept, end));
+                    return end;
+                }
+                "extern" if next == "template" => return self.skip(at, &statement),
+                "template" | "static_assert" | "_Static_assert" | "if" | "else" | "for"
+                | "while" | "do" | "switch" | "case" | "return" | "goto" | "break" | "continue"
+                | "try" | "catch" | "throw" | "delete" | "new" | "this" | "sizeof" => {
+                    return self.skip(at, &statement);
+                }
+                _ => match (code.after_attribute(at), self.macro_end(at, &statement)) {
+                    (Some(end), _) => end,
+                    (_, Some(end)) if statement.parameters.is_some() => end,
+                    (_, Some(end)) => return end,
+                    _ => {
+                        let class = self.class(&statement, at);
+                        return class.unwrap_or_else(|| self.declaration(statement, at));
+                    }
+                },
+            };
+        }
+        at
+    }
+
+    /// The index after the next `;`.
+    pub fn statement_end(&self, at: usize, statement: &Statement) -> usize {
+        self.code.find(at..statement.limit, &[";"]) + 1
+    }
+
+    /// Passes over what is no declaration, to the end of its statement or block.
+    pub fn skip(&self, at: usize, statement: &Statement) -> usize {
+        self.code.after(self.code.find(at..statement.limit, &[";", "{"]))
+    }
+
+    /// The end of a macro that stands at `at` in place of a statement, with no `;` after it.
+    fn macro_end(&self, at: usize, statement: &Statement) -> Option<usize> {
+        let code = self.code;
+        let name = code.text(at);
+        let is_call = code.text(at + 1) == "(";
+        let end = if is_call { code.after(at + 1) } else { at + 1 };
+        let next = code.text(end);
+        let is_followed_by_statement = end >= statement.limit
+            || matches!(
+                next,
+                "namespace"
+                    | "template"
+                    | "using"
+                    | "typedef"
+                    | "public"
+                    | "protected"
+                    | "private"
+                    | "static_assert"
+            )
+            || (next == "extern" && code.text(end + 1).starts_with('"'));
+        let ends_line =
+            code.starts_line(end) && code.is_word(end) && !matches!(next, "noexcept" | "try");
+        let is_alone = if is_call {
+            ends_line
+        } else {
+            let is_long_macro = |name: &str| looks_like_macro(name) && name.contains('_');
+            ends_line && is_long_macro(name) && is_long_macro(next)
+        };
+        let is_macro = (is_followed_by_statement || is_alone)
+            && code.is_identifier(at)
+            && statement.scope.class != Some(name);
+        is_macro.then_some(end)
+    }
+
+    fn linkage_block(&mut self, statement: &Statement<'a>, open: usize) -> usize {
+        self.statements(self.code.inside(open), statement.scope);
+        self.code.after(open)
+    }
+
+    /// Records the parameters that open at `open`, and returns the index after any `requires`.
+    fn template_head(&self, statement: &mut Statement, open: usize) -> usize {
+        let code = self.code;
+        let Some(mut end) = code.after_angles(open) else { return open + 1 };
+        statement.parameters = Some(code.template_parameters(open + 1..end - 1));
+        if code.text(end) == "requires" {
+            end = self.constraint_end(end);
+        }
+        end
+    }
+
+    /// The end of the clause that starts with the `requires` at `at`.
+    pub fn constraint_end(&self, mut at: usize) -> usize {
+        let code = self.code;
+        loop {
+            at += 1 + usize::from(code.text(at + 1) == "!");
+            at = match code.text(at) {
+                "requires" if code.text(at + 1) == "(" => code.after(code.after(at + 1)),
+                "requires" => code.after(at + 1),
+                "(" => code.after(at),
+                _ => code.after_name(at),
+            };
+            if !matches!(code.text(at), "&&" | "||") {
+                return at;
+            }
+        }
+    }
+
+    fn namespace(&mut self, statement: &Statement<'a>, keyword: usize) -> usize {
+        let code = self.code;
+        let stop = code.find(keyword..statement.limit, &["{", "=", ";"]);
+        if code.text(stop) == "=" {
+            let end = self.statement_end(stop, statement);
+            let alias = self.symbol(statement, stop - 1, Kind::Namespace, end);
+            self.namespaces.insert(code.text(stop - 1));
+            self.analysis.push(Symbol { ty: code.spell(stop + 1..end - 1), ..alias });
+            return end;
+        }
+        let end = code.after(stop);
+        if code.text(stop) != "{" {
+            return end;
+        }
+        let is_name = |&at: &usize| code.is_identifier(at) && code.text(at + 1) != "(";
+        let mut names: Vec<usize> = code.terms(keyword..stop).filter(is_name).collect();
+        if !names.iter().all(|&at| looks_like_macro(code.text(at))) {
+            // What stands beside the name with no `::` between is an attribute's macro.
+            let is_joined = |at: usize| code.text(at - 1) == "::" || code.text(at + 1) == "::";
+            names.retain(|&at| !looks_like_macro(code.text(at)) || is_joined(at));
+        }
+        let mut inner = statement.clone();
+        if names.is_empty() {
+            let mut unnamed = self.symbol(&inner, keyword, Kind::Namespace, end);
+            (unnamed.name, unnamed.role) = (Name::default(), Role::Lookup);
+            unnamed.flags |= Flags::TRANSPARENT;
+            inner.scope.parent = Some(self.analysis.push(unnamed));
+            inner.scope.is_file_local = true;
+        }
+        for at in names.into_iter().take(limits::SCOPE_DEPTH) {
+            let mut namespace = self.symbol(&inner, at, Kind::Namespace, end);
+            let before = if at == keyword + 1 { keyword.wrapping_sub(1) } else { at - 1 };
+            namespace.flags.set(Flags::TRANSPARENT, code.text(before) == "inline");
+            self.namespaces.insert(code.text(at));
+            inner.scope.parent = Some(self.analysis.push(namespace));
+        }
+        self.statements(code.inside(stop), Scope { class: None, ..inner.scope });
+        end
+    }
+
+    /// An alias, a directive or a declaration, after its `using`.
+    fn using(&mut self, statement: &Statement, at: usize) -> usize {
+        let code = self.code;
+        let end = self.statement_end(at, statement);
+        let equals = code.find(at..end - 1, &["="]);
+        if equals < end - 1 && code.is_identifier(at) {
+            let alias = self.symbol(statement, at, Kind::Typedef, end);
+            self.analysis.push(Symbol { ty: code.spell(equals + 1..end - 1), ..alias });
+            return end;
+        }
+        let is_directive = matches!(code.text(at), "namespace" | "enum");
+        let first = at + usize::from(is_directive || code.text(at) == "typename");
+        for item in code.items(first..end - 1).filter(|item| code.is_identifier(item.end - 1)) {
+            let mut using = self.symbol(statement, item.end - 1, Kind::Using, end);
+            using.role = Role::Lookup;
+            using.flags.set(Flags::DIRECTIVE, is_directive);
+            if code.text(at) == "namespace" {
+                self.namespaces.extend(item.clone().map(|at| code.text(at)));
+            }
+            self.analysis.push(Symbol { ty: code.spell(item), ..using });
+        }
+        end
+    }
+}

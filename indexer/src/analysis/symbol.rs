@@ -1,0 +1,140 @@
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIter, EnumString};
+
+pub type Name = compact_str::CompactString;
+
+/// Stored in the index by position: add new kinds at the end.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, EnumIter, EnumString, Display,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Kind {
+    Function,
+    Method,
+    Class,
+    Struct,
+    Union,
+    Enum,
+    Enumerator,
+    Field,
+    Variable,
+    Typedef,
+    Macro,
+    Namespace,
+    Concept,
+    /// A TableGen `def`.
+    Record,
+    Multiclass,
+    Defm,
+    Defset,
+    /// A named type in IR.
+    Type,
+    Metadata,
+    /// A `using` declaration or directive.
+    Using,
+}
+
+impl Kind {
+    pub fn is_class(self) -> bool {
+        matches!(self, Self::Class | Self::Struct | Self::Union)
+    }
+
+    pub fn is_function(self) -> bool {
+        matches!(self, Self::Function | Self::Method)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Definition,
+    Declaration,
+    /// It names nothing new but shapes name lookup, as `using` and anonymous namespaces do.
+    Lookup,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    pub struct Flags: u16 {
+        /// A function with a body.
+        const HAS_CODE = 1;
+        /// `static` outside a class, or within an anonymous namespace.
+        const FILE_LOCAL = 1 << 1;
+        /// Its members are named without it: a plain enum, an inline or anonymous namespace.
+        const TRANSPARENT = 1 << 2;
+        const VIRTUAL = 1 << 3;
+        /// A specialisation of a template. `ty` holds a class's arguments.
+        const SPECIALIZATION = 1 << 4;
+        /// A typedef or variable that holds the members of an unnamed class.
+        const NAMES_CLASS = 1 << 5;
+        /// A macro with a parameter list, or a pointer to a function.
+        const CALLABLE = 1 << 6;
+        /// `using namespace`.
+        const DIRECTIVE = 1 << 7;
+        /// Declared as a friend, so it belongs to the namespace and not to the class.
+        const FRIEND = 1 << 8;
+    }
+}
+
+/// How many arguments a function takes. `most` is 255 after an ellipsis.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Arity {
+    pub least: u8,
+    pub most: u8,
+}
+
+/// One definition or declaration, as written.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Symbol {
+    pub name: Name,
+    pub kind: Kind,
+    pub role: Role,
+    pub flags: Flags,
+    /// Where the name is.
+    pub line: u32,
+    pub column: u32,
+    /// The whole declaration, with its body.
+    pub first_line: u32,
+    pub last_line: u32,
+    /// The enclosing symbol, by its place in the file's list.
+    pub parent: Option<u32>,
+    /// The `A::B` of `void A::B::f()`, without template arguments.
+    pub qualifier: Name,
+    /// The declared or returned type, or what an alias stands for.
+    pub ty: Name,
+    pub bases: Vec<Name>,
+    /// A template's parameters, as `T` or `T=default`.
+    pub parameters: Vec<Name>,
+    pub arity: Arity,
+}
+
+impl Symbol {
+    pub fn definition(name: impl Into<Name>, kind: Kind, (line, column): (u32, u32)) -> Self {
+        Self {
+            name: name.into(),
+            kind,
+            role: Role::Definition,
+            flags: Flags::empty(),
+            line,
+            column,
+            first_line: line,
+            last_line: line,
+            parent: None,
+            qualifier: Name::default(),
+            ty: Name::default(),
+            bases: Vec::new(),
+            parameters: Vec::new(),
+            arity: Arity::default(),
+        }
+    }
+
+    pub fn is_definition(&self) -> bool {
+        self.role == Role::Definition
+    }
+
+    /// Whether its name is part of its members' qualified names.
+    pub fn qualifies_members(&self) -> bool {
+        !self.flags.contains(Flags::TRANSPARENT)
+    }
+}

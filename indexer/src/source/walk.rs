@@ -1,0 +1,108 @@
+//! Lists a folder's files.
+
+use std::ffi::OsStr;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use ignore::gitignore::Gitignore;
+use itertools::Itertools;
+use walkdir::{DirEntry, WalkDir};
+
+use super::Folder;
+use crate::{Note, NoteKind};
+
+const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".bzr", ".jj", "_darcs", "CVS"];
+
+/// A file or a symbolic link.
+pub struct Found {
+    /// Its path in the tree.
+    pub path: String,
+    pub location: PathBuf,
+    pub is_link: bool,
+}
+
+/// The files of `folder` in the order of their paths, and notes on what could not be listed.
+/// `index` is left out, should it be within the folder.
+pub fn walk(folder: &Folder, index: &Path) -> (Vec<Found>, Vec<Note>) {
+    let (mut found, mut notes) = (Vec::new(), Vec::new());
+    // Attached folders go first, so that their files win where two have one path.
+    for (prefix, root) in folder.roots.iter().rev() {
+        let path_of = |location: &Path| {
+            let parts = location.strip_prefix(root).unwrap_or(location).iter();
+            format!("{prefix}{}", parts.map(path_text).join("/"))
+        };
+        let mut ignores = Ignores::default();
+        let is_wanted = |entry: &DirEntry| {
+            let is_left_out = VERSION_CONTROL.iter().any(|name| entry.file_name() == *name)
+                || (entry.file_type().is_dir() && entry.path() == index)
+                || (!folder.exclude.is_empty() && folder.exclude.is_match(path_of(entry.path())));
+            let is_ignored = folder.gitignore && ignores.visit(entry);
+            entry.depth() == 0 || !(is_left_out || is_ignored)
+        };
+        for entry in WalkDir::new(root).into_iter().filter_entry(is_wanted) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if entry.file_type().is_file() || entry.path_is_symlink() => {
+                    let (path, is_link) = (path_of(entry.path()), entry.path_is_symlink());
+                    found.push(Found { path, is_link, location: entry.into_path() });
+                }
+                Ok(entry) => {
+                    notes.push(Note::new(
+                        NoteKind::Skipped,
+                        &path_of(entry.path()),
+                        "it is a pipe, socket or device",
+                    ));
+                }
+                Err(error) => {
+                    let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
+                    notes.push(Note::new(
+                        NoteKind::Unreadable,
+                        &path_of(error.path().unwrap_or(root)),
+                        cause,
+                    ));
+                }
+            }
+        }
+    }
+    found.sort_by(|a, b| a.path.cmp(&b.path));
+    found.dedup_by(|later, first| {
+        let is_hidden = later.path == first.path;
+        if is_hidden {
+            let cause = format!("{} has the same path in the tree", first.location.display());
+            notes.push(Note::new(NoteKind::Skipped, &later.path, cause));
+        }
+        is_hidden
+    });
+    (found, notes)
+}
+
+/// A file name as text. Bytes that are not UTF-8 become `\xNN`, so distinct names stay distinct.
+pub(super) fn path_text(name: &OsStr) -> String {
+    let mut text = String::new();
+    for chunk in name.as_encoded_bytes().utf8_chunks() {
+        text.push_str(chunk.valid());
+        chunk.invalid().iter().for_each(|byte| _ = write!(text, "\\x{byte:02X}"));
+    }
+    text
+}
+
+/// The `.gitignore` of each folder above the entry at hand, outermost first.
+#[derive(Default)]
+struct Ignores(Vec<Gitignore>);
+
+impl Ignores {
+    /// Whether `entry` is ignored. Entries must come in the walk's order.
+    fn visit(&mut self, entry: &DirEntry) -> bool {
+        let is_folder = entry.file_type().is_dir();
+        self.0.truncate(entry.depth());
+        let mut verdicts =
+            self.0.iter().rev().map(|ignore| ignore.matched(entry.path(), is_folder));
+        let is_ignored =
+            verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore());
+        if is_folder {
+            // As in git, a line that is no valid pattern matches nothing.
+            self.0.push(Gitignore::new(entry.path().join(".gitignore")).0);
+        }
+        is_ignored
+    }
+}

@@ -1,0 +1,81 @@
+//! One tree's paths, and the blob at each.
+
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::BlobId;
+use super::layout::{decode, encode, write_synced};
+use crate::error::{AtPath, Result};
+use crate::{Note, Traits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub blob: BlobId,
+    /// What the path and its source say. The content may add to it.
+    pub traits: Traits,
+    /// Seconds since 1970.
+    pub modified: i64,
+    /// Changes whenever the file may have. `None` if that cannot be relied on.
+    pub stamp: Option<u64>,
+}
+
+/// Entries are in the byte order of their paths, so a folder's are adjacent.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct Catalog {
+    paths: String,
+    path_ends: Vec<u32>,
+    pub entries: Vec<Entry>,
+    /// What could not be read or was skipped.
+    pub notes: Vec<Note>,
+}
+
+impl Catalog {
+    pub fn push(&mut self, path: &str, entry: Entry) {
+        self.paths.push_str(path);
+        self.path_ends.push(self.paths.len() as u32);
+        self.entries.push(entry);
+    }
+
+    pub fn path(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |before| self.path_ends[before]);
+        &self.paths[start as usize..self.path_ends[index] as usize]
+    }
+
+    /// The first index whose path fails `is_before`.
+    fn partition_point(&self, is_before: impl Fn(&str) -> bool) -> usize {
+        let (mut low, mut high) = (0, self.entries.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            if is_before(self.path(middle)) { low = middle + 1 } else { high = middle }
+        }
+        low
+    }
+
+    pub fn find(&self, path: &str) -> Option<usize> {
+        let index = self.partition_point(|other| other < path);
+        (index < self.entries.len() && self.path(index) == path).then_some(index)
+    }
+
+    pub fn starting_with(&self, prefix: &str) -> std::ops::Range<usize> {
+        self.partition_point(|path| path < prefix)
+            ..self.partition_point(|path| path < prefix || path.starts_with(prefix))
+    }
+
+    /// Whether every query has the same answer on both.
+    pub fn answers_as(&self, other: &Self) -> bool {
+        let meaning = |entry: &Entry| (entry.blob, entry.traits);
+        self.paths == other.paths
+            && self.path_ends == other.path_ends
+            && self.entries.iter().map(meaning).eq(other.entries.iter().map(meaning))
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        decode(&fs::read(path).damaged(path)?).damaged(path)
+    }
+
+    pub fn write(&self, path: &Path) -> Result<()> {
+        write_synced(path, &encode(self).at(path)?)
+    }
+}

@@ -1,0 +1,81 @@
+//! Gives back the space of unused blobs, and keeps the parts of an index few.
+
+use super::layout::PartId;
+use super::pack::{Pack, PackWriter};
+use super::{BlobSet, Transaction, terms};
+use crate::error::Result;
+
+/// A part is rewritten once more than one in this many of its bytes or blobs is unused.
+const TOLERATED_WASTE: u64 = 5;
+const SMALL_PACK_BYTES: u64 = 16 << 20;
+const MOST_SMALL_PACKS: usize = 32;
+
+pub struct Compaction<'a> {
+    pub transaction: &'a Transaction,
+    pub used: &'a BlobSet,
+    /// Tolerate no waste.
+    pub is_thorough: bool,
+}
+
+impl Compaction<'_> {
+    fn is_wasteful(&self, unused: u64, total: u64) -> bool {
+        if self.is_thorough { unused > 0 } else { unused * TOLERATED_WASTE > total }
+    }
+
+    /// The packs that take the place of the base's.
+    pub fn packs(&self) -> Result<Vec<PartId>> {
+        let packs = &self.transaction.base.packs;
+        let is_small = |pack: &Pack| pack.size() < SMALL_PACK_BYTES;
+        let is_crowded = packs.iter().filter(|pack| is_small(pack)).count() > MOST_SMALL_PACKS;
+        let (rewritten, kept): (Vec<_>, Vec<_>) = packs.iter().partition(|pack| {
+            let unused = pack.slots.iter().filter(|slot| !self.used[slot.id as usize]);
+            let unused_bytes = unused.map(|slot| u64::from(slot.length)).sum();
+            (is_crowded && is_small(pack)) || self.is_wasteful(unused_bytes, pack.size())
+        });
+        let mut ids: Vec<_> = kept.iter().map(|pack| pack.id).collect();
+        let slots =
+            rewritten.iter().flat_map(|pack| pack.slots.iter().map(move |slot| (pack, slot)));
+        let mut slots = slots.filter(|(_, slot)| self.used[slot.id as usize]).peekable();
+        if slots.peek().is_some() {
+            let mut writer =
+                PackWriter::create(self.transaction.layout(), self.transaction.new_part())?;
+            for (pack, slot) in slots {
+                writer.append(slot.id, slot.facts, pack.record(slot)?)?;
+            }
+            ids.push(writer.finish()?);
+        }
+        Ok(ids)
+    }
+
+    /// The parts of the terms that take the place of the base's and of the `fresh` ones.
+    ///
+    /// A part joins a merge once the rest of that merge is half its size, so parts grow
+    /// geometrically and a small update never rewrites a large one.
+    pub fn terms(&self, fresh: Vec<PartId>) -> Result<Vec<PartId>> {
+        let transaction = self.transaction;
+        let mut parts: Vec<_> = transaction.base.terms().part_blobs().collect();
+        parts.sort_by_key(|(_, blobs)| blobs.len());
+        let (mut merged, mut kept) = (fresh, Vec::new());
+        let mut merged_blobs = self.used.count_ones(transaction.first_new_blob() as usize..);
+        for (id, blobs) in parts {
+            let live = blobs.iter().filter(|&&blob| self.used[blob as usize]).count();
+            if live == 0 {
+                continue;
+            }
+            if 2 * merged_blobs >= live
+                || self.is_wasteful((blobs.len() - live) as u64, blobs.len() as u64)
+            {
+                merged.push(id);
+                merged_blobs += live;
+            } else {
+                kept.push(id);
+            }
+        }
+        if merged_blobs > 0 {
+            let id = transaction.new_part();
+            terms::merge(transaction.layout(), &merged, self.used, id)?;
+            kept.push(id);
+        }
+        Ok(kept)
+    }
+}

@@ -1,0 +1,35 @@
+//! The index folder.
+//!
+//! Every file in it is written once and never changed, but for the manifest, which names the
+//! others. Replacing the manifest is the only commit point.
+
+mod blob;
+mod catalog;
+mod compaction;
+mod layout;
+mod manifest;
+mod pack;
+mod snapshot;
+mod terms;
+mod transaction;
+mod tree;
+mod verify;
+
+use fixedbitset::FixedBitSet;
+
+pub use blob::{Blob, Block};
+pub(crate) use blob::{BlobFacts, BlobKey, Marks};
+pub(crate) use catalog::{Catalog, Entry};
+pub use snapshot::Snapshot;
+pub use terms::{Fragment, Occurrence, Placement, Postings, SymbolTerm, Terms, Word};
+pub(crate) use transaction::{BlobWriter, Transaction};
+pub use tree::{File, ListEntry, Tree};
+pub use verify::{Verdict, verify};
+
+/// Numbers a distinct content. Numbers are dense and never reused.
+pub type BlobId = u32;
+/// Numbers a path within one [`Snapshot`], in order of tree and then of path.
+pub type FileId = u32;
+
+pub type BlobSet = FixedBitSet;
+pub type FileSet = FixedBitSet;

@@ -1,0 +1,227 @@
+//! An index as one manifest describes it. It stays whole while later ones are written.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::layout::{Area, Layout};
+use super::manifest::Manifest;
+use super::pack::{Pack, Slot};
+use super::{Blob, BlobFacts, BlobId, BlobSet, Catalog, File, FileId, FileSet, Terms, Tree};
+use crate::Traits;
+use crate::error::{AtPath, Error, Result};
+
+const NONE: u32 = u32::MAX;
+
+pub struct Snapshot {
+    pub(super) layout: Layout,
+    pub(super) manifest: Manifest,
+    pub(super) packs: Vec<Pack>,
+    /// For each blob, its pack and its slot there.
+    slots: Vec<(u32, u32)>,
+    terms: Terms,
+    trees: Vec<Tree>,
+    file_blobs: Vec<BlobId>,
+    /// The files of a blob form a chain, in order.
+    first_copy: Vec<FileId>,
+    next_copy: Vec<FileId>,
+    /// The files of one name form a ring.
+    next_namesake: OnceLock<Vec<FileId>>,
+    trait_sets: Vec<(Traits, FileSet)>,
+}
+
+impl Snapshot {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let layout = Layout { root: folder.into() };
+        let mut manifest = Manifest::read(&layout)?;
+        loop {
+            let error = match Self::load(&layout, manifest.clone()) {
+                Ok(snapshot) => return Ok(snapshot),
+                Err(error) => error,
+            };
+            // A writer may have published, and deleted what the manifest just read still named.
+            let earlier = std::mem::replace(&mut manifest, Manifest::read(&layout)?);
+            if manifest == earlier {
+                return Err(error);
+            }
+        }
+    }
+
+    pub(super) fn load(layout: &Layout, manifest: Manifest) -> Result<Self> {
+        let packs: Vec<_> =
+            manifest.packs.par_iter().map(|&id| Pack::open(layout, id)).collect::<Result<_>>()?;
+        let catalogs = manifest
+            .trees
+            .par_iter()
+            .map(|tree| Catalog::read(&layout.part(Area::Catalogs, tree.catalog)));
+        let catalogs: Vec<_> = catalogs.collect::<Result<_>>()?;
+        let terms = Terms::open(layout, &manifest.terms, manifest.next_blob)?;
+
+        let mut slots = vec![(NONE, NONE); manifest.next_blob as usize];
+        for (pack_index, pack) in (0..).zip(&packs) {
+            for (slot_index, slot) in (0..).zip(&pack.slots) {
+                let place = slots.get_mut(slot.id as usize).ok_or("it counts too few blobs");
+                *place.damaged(&layout.manifest())? = (pack_index, slot_index);
+            }
+        }
+        let (mut trees, mut file_blobs) = (Vec::new(), Vec::new());
+        for (record, catalog) in manifest.trees.iter().zip(catalogs) {
+            let first_file = file_blobs.len() as FileId;
+            file_blobs.extend(catalog.entries.iter().map(|entry| entry.blob));
+            let indexed_at =
+                jiff::Timestamp::from_nanosecond(record.indexed_at.into()).unwrap_or_default();
+            trees.push(Tree { name: record.name.clone(), indexed_at, catalog, first_file });
+        }
+        let (mut first_copy, mut next_copy) =
+            (vec![NONE; slots.len()], vec![NONE; file_blobs.len()]);
+        for (file, &blob) in file_blobs.iter().enumerate().rev() {
+            if slots.get(blob as usize).is_none_or(|&(pack, _)| pack == NONE) {
+                return Err("a file's content is in no pack").damaged(&layout.manifest());
+            }
+            next_copy[file] = std::mem::replace(&mut first_copy[blob as usize], file as FileId);
+        }
+        let mut snapshot = Self {
+            layout: layout.clone(),
+            manifest,
+            packs,
+            slots,
+            terms,
+            trees,
+            file_blobs,
+            first_copy,
+            next_copy,
+            next_namesake: OnceLock::new(),
+            trait_sets: Vec::new(),
+        };
+        snapshot.trait_sets = snapshot.trait_sets();
+        Ok(snapshot)
+    }
+
+    fn trait_sets(&self) -> Vec<(Traits, FileSet)> {
+        let mut sets: Vec<_> = Traits::all().iter().map(|one| (one, self.no_files())).collect();
+        for id in 0..self.file_count() {
+            let traits = self.file(id as FileId).traits();
+            sets.iter_mut().for_each(|(one, files)| files.set(id, traits.contains(*one)));
+        }
+        sets
+    }
+
+    /// Whether the folder still holds this very index.
+    pub fn is_current(&self) -> Result<bool> {
+        Ok(Manifest::read(&self.layout)? == self.manifest)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.layout.root
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.manifest.generation
+    }
+
+    pub fn terms(&self) -> &Terms {
+        &self.terms
+    }
+
+    pub fn trees(&self) -> &[Tree] {
+        &self.trees
+    }
+
+    pub fn tree(&self, name: &str) -> Result<&Tree> {
+        self.trees.iter().find(|tree| tree.name == name).ok_or_else(|| Error::NoTree {
+            name: name.into(),
+            known: self.trees.iter().map(|tree| tree.name.clone()).collect(),
+        })
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.file_blobs.len()
+    }
+
+    pub fn file(&self, id: FileId) -> File<'_> {
+        let tree = &self.trees[self.trees.partition_point(|tree| tree.first_file <= id) - 1];
+        let index = (id - tree.first_file) as usize;
+        File {
+            id,
+            tree,
+            path: tree.catalog.path(index),
+            entry: &tree.catalog.entries[index],
+            snapshot: self,
+        }
+    }
+
+    pub fn blob_of(&self, file: FileId) -> BlobId {
+        self.file_blobs[file as usize]
+    }
+
+    pub fn no_files(&self) -> FileSet {
+        FileSet::with_capacity(self.file_count())
+    }
+
+    pub fn no_blobs(&self) -> BlobSet {
+        BlobSet::with_capacity(self.slots.len())
+    }
+
+    /// The files that have any of `traits`.
+    pub fn files_with(&self, traits: Traits) -> FileSet {
+        let mut files = self.no_files();
+        for (_, set) in self.trait_sets.iter().filter(|(one, _)| traits.contains(*one)) {
+            files.union_with(set);
+        }
+        files
+    }
+
+    /// The files that hold `blob`, in order.
+    pub fn copies(&self, blob: BlobId) -> impl Iterator<Item = FileId> {
+        let some = |file: FileId| (file != NONE).then_some(file);
+        std::iter::successors(some(self.first_copy[blob as usize]), move |&file| {
+            some(self.next_copy[file as usize])
+        })
+    }
+
+    pub fn files_of(&self, blobs: &BlobSet) -> FileSet {
+        let mut files = self.no_files();
+        for blob in blobs.ones() {
+            self.copies(blob as BlobId).for_each(|file| files.insert(file as usize));
+        }
+        files
+    }
+
+    /// The other files with the same last name as `file`, in any tree.
+    pub fn namesakes(&self, file: FileId) -> impl Iterator<Item = FileId> {
+        let next = self.next_namesake.get_or_init(|| {
+            let mut next: Vec<FileId> = (0..self.file_count() as FileId).collect();
+            let mut latest = FxHashMap::default();
+            for id in 0..self.file_count() {
+                if let Some(before) = latest.insert(self.file(id as FileId).name(), id) {
+                    next.swap(before, id);
+                }
+            }
+            next
+        });
+        std::iter::successors(Some(next[file as usize]), |&other| Some(next[other as usize]))
+            .take_while(move |&other| other != file)
+    }
+
+    fn slot(&self, blob: BlobId) -> (&Pack, &Slot) {
+        let (pack, slot) = self.slots[blob as usize];
+        let pack = &self.packs[pack as usize];
+        (pack, &pack.slots[slot as usize])
+    }
+
+    pub(crate) fn facts(&self, blob: BlobId) -> &BlobFacts {
+        &self.slot(blob).1.facts
+    }
+
+    pub(super) fn blob(&self, blob: BlobId) -> Result<Blob<'_>> {
+        let (pack, slot) = self.slot(blob);
+        pack.blob(slot)
+    }
+
+    /// The blobs that some file holds.
+    pub(super) fn used_blobs(&self) -> impl Iterator<Item = BlobId> {
+        (0..).zip(&self.first_copy).filter(|&(_, &file)| file != NONE).map(|(blob, _)| blob)
+    }
+}

@@ -1,0 +1,244 @@
+//! Looks words and symbols up, in all parts at once.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tantivy::InvertedIndexReader;
+use tantivy::postings::TermInfo;
+use tantivy::schema::IndexRecordOption;
+
+use super::keys::{self, Occurrence};
+use super::vocabulary::Vocabulary;
+use super::{OpenSegment, SYMBOLS, WORDS, open_segment};
+use crate::analysis::{Kind, Name, Role};
+use crate::error::{AtPath, Error, Result};
+use crate::store::layout::{Area, Layout, PartId};
+use crate::store::{BlobId, BlobSet};
+
+/// Where in a word a fragment must be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Placement {
+    Whole,
+    Start,
+    End,
+    Anywhere,
+}
+
+/// Part of a word, with its case folded.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fragment {
+    pub placement: Placement,
+    pub text: String,
+}
+
+/// A list of blobs that has not been read yet.
+pub struct Postings {
+    part: usize,
+    is_symbol: bool,
+    info: TermInfo,
+}
+
+impl Postings {
+    pub fn blob_count(&self) -> usize {
+        self.info.doc_freq as usize
+    }
+}
+
+/// One spelling of a word, and blobs that use it in one way.
+pub struct Word {
+    pub spelling: Name,
+    pub occurrence: Occurrence,
+    pub postings: Postings,
+}
+
+pub struct SymbolTerm {
+    pub name: Name,
+    pub role: Role,
+    pub kind: Kind,
+    /// The innermost scope around it.
+    pub owner: Name,
+    pub postings: Postings,
+}
+
+struct Part {
+    id: PartId,
+    folder: PathBuf,
+    open: OpenSegment,
+    words: Arc<InvertedIndexReader>,
+    symbols: Arc<InvertedIndexReader>,
+    vocabulary: Vocabulary,
+}
+
+pub struct Terms {
+    parts: Vec<Part>,
+}
+
+impl Terms {
+    /// Words longer than this many bytes are not indexed, and names are cut to it.
+    pub const LONGEST_NAME: usize = keys::LONGEST_NAME;
+
+    pub(in crate::store) fn open(
+        layout: &Layout,
+        ids: &[PartId],
+        next_blob: BlobId,
+    ) -> Result<Self> {
+        let open_part = |&id: &PartId| {
+            let folder = layout.part(Area::Terms, id);
+            let open = open_segment(&folder)?;
+            if open.blobs.iter().any(|&blob| blob >= next_blob) {
+                return Err("it names an unknown blob").damaged(&folder);
+            }
+            let words = open.reader.inverted_index(WORDS).damaged(&folder)?;
+            let symbols = open.reader.inverted_index(SYMBOLS).damaged(&folder)?;
+            Ok(Part { id, vocabulary: Vocabulary::open(&folder)?, folder, open, words, symbols })
+        };
+        Ok(Self { parts: ids.iter().map(open_part).collect::<Result<_>>()? })
+    }
+
+    pub(in crate::store) fn part_blobs(&self) -> impl Iterator<Item = (PartId, &[BlobId])> {
+        self.parts.iter().map(|part| (part.id, &part.open.blobs[..]))
+    }
+
+    pub(in crate::store) fn verify(&self) -> impl Iterator<Item = Error> {
+        let verify = |part: &Part| {
+            let damaged = part.open.segment.index().validate_checksum().damaged(&part.folder)?;
+            match damaged.into_iter().next() {
+                Some(file) => Err("its checksum is wrong").damaged(&part.folder.join(file)),
+                None => part.vocabulary.verify(),
+            }
+        };
+        self.parts.iter().filter_map(move |part| verify(part).err())
+    }
+
+    /// Calls `visit` on each term of a part that starts with `prefix`, while it returns true.
+    fn scan(
+        &self,
+        part: usize,
+        is_symbol: bool,
+        prefix: &[u8],
+        mut visit: impl FnMut(&[u8], Postings) -> bool,
+    ) -> Result<bool> {
+        let Part { words, symbols, folder, .. } = &self.parts[part];
+        let dictionary = if is_symbol { symbols } else { words }.terms();
+        let mut stream = dictionary.range().ge(prefix).into_stream().damaged(folder)?;
+        while let Some((key, info)) = stream.next().filter(|(key, _)| key.starts_with(prefix)) {
+            if !visit(key, Postings { part, is_symbol, info: info.clone() }) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The words that hold `fragment` and whose folded form is `wanted`. `None` if there are more
+    /// than `limit`. Words too long to index are not among them: see [`Self::add_overlong`].
+    pub fn words(
+        &self,
+        fragment: &Fragment,
+        wanted: impl Fn(&str) -> bool,
+        limit: usize,
+    ) -> Result<Option<Vec<Word>>> {
+        let needle = match fragment.placement {
+            Placement::End => format!("{}\n", fragment.text),
+            _ => fragment.text.clone(),
+        };
+        // All prefixes are found first, so that too many cost no look-up.
+        let mut prefixes: Vec<(usize, &str)> = Vec::new();
+        for (index, part) in self.parts.iter().enumerate() {
+            if matches!(fragment.placement, Placement::Whole | Placement::Start) {
+                prefixes.push((index, &fragment.text));
+                continue;
+            }
+            let found =
+                part.vocabulary.holding(&needle).filter_map(|word| str::from_utf8(word).ok());
+            let room = limit.saturating_add(1) - prefixes.len();
+            prefixes.extend(found.filter(|word| wanted(word)).take(room).map(|word| (index, word)));
+            if prefixes.len() > limit {
+                return Ok(None);
+            }
+        }
+        let end = if fragment.placement == Placement::Start { "" } else { "\0" };
+        let mut words = Vec::new();
+        for (part, prefix) in prefixes {
+            let is_within_limit =
+                self.scan(part, false, [prefix, end].concat().as_bytes(), |key, postings| {
+                    if keys::split(key).is_some_and(|(folded, _)| wanted(folded))
+                        && let Some((spelling, occurrence)) = keys::read_word(key)
+                    {
+                        words.push(Word { spelling, occurrence, postings });
+                    }
+                    fragment.placement != Placement::Start || words.len() <= limit
+                })?;
+            if !is_within_limit {
+                return Ok(None);
+            }
+        }
+        Ok(Some(words))
+    }
+
+    /// The symbols named `name`. The empty name gives one term for each kind and role.
+    pub fn symbols_named(&self, name: &str) -> Result<Vec<SymbolTerm>> {
+        self.symbols_starting_with(&format!("{}\0", keys::clip(name)), |_| true)
+    }
+
+    pub fn symbols_starting_with(
+        &self,
+        prefix: &str,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<SymbolTerm>> {
+        let mut symbols = Vec::new();
+        for part in 0..self.parts.len() {
+            self.scan(part, true, prefix.as_bytes(), |key, postings| {
+                if let Some((name, role, kind, owner)) =
+                    keys::read_symbol(key).filter(|(name, ..)| wanted(name))
+                {
+                    symbols.push(SymbolTerm {
+                        name: name.into(),
+                        role,
+                        kind,
+                        owner: owner.into(),
+                        postings,
+                    });
+                }
+                true
+            })?;
+        }
+        Ok(symbols)
+    }
+
+    /// Adds the blobs that have a word too long to index.
+    pub fn add_overlong(&self, blobs: &mut BlobSet) -> Result<()> {
+        for (part, Part { words, folder, .. }) in self.parts.iter().enumerate() {
+            if let Some(info) = words.terms().get(keys::OVERLONG).damaged(folder)? {
+                self.add_blobs(&Postings { part, is_symbol: false, info }, blobs)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn add_blobs(&self, postings: &Postings, blobs: &mut BlobSet) -> Result<()> {
+        self.for_each_blob(postings, |blob| blobs.insert(blob as usize))
+    }
+
+    /// Some of the blobs may no longer be in any tree.
+    pub fn for_each_blob(&self, postings: &Postings, mut visit: impl FnMut(BlobId)) -> Result<()> {
+        let part = &self.parts[postings.part];
+        let index = if postings.is_symbol { &part.symbols } else { &part.words };
+        let blocks =
+            index.read_block_postings_from_terminfo(&postings.info, IndexRecordOption::Basic);
+        let mut blocks = blocks.damaged(&part.folder)?;
+        while !blocks.docs().is_empty() {
+            for &document in blocks.docs() {
+                visit(
+                    *part
+                        .open
+                        .blobs
+                        .get(document as usize)
+                        .ok_or("it lists an unknown document")
+                        .damaged(&part.folder)?,
+                );
+            }
+            blocks.advance();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,148 @@
+//! Writes and merges parts.
+
+use std::fs;
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+use tantivy::directory::{MmapDirectory, OwnedBytes};
+use tantivy::fastfield::{AliveBitSet, write_alive_bitset};
+use tantivy::indexer::merge_filtered_segments;
+use tantivy::store::Compressor;
+use tantivy::{BitSet, Index, IndexSettings, SingleSegmentIndexWriter, TantivyDocument};
+
+use super::keys::{self, Occurrence};
+use super::{BLOB, OpenSegment, SYMBOLS, WORDS, open_segment, schema, vocabulary};
+use crate::Language;
+use crate::analysis::Analysis;
+use crate::error::{AtPath, Result};
+use crate::store::layout::{Area, Layout, PartId, sync_folder};
+use crate::store::{BlobId, BlobSet};
+use crate::words::words;
+
+/// This only sizes Tantivy's first hash table, which grows as needed.
+const INITIAL_MEMORY: usize = 3 << 20;
+
+fn settings() -> IndexSettings {
+    // Nothing is stored in documents.
+    IndexSettings {
+        docstore_compression: Compressor::None,
+        docstore_compress_dedicated_thread: false,
+        ..IndexSettings::default()
+    }
+}
+
+fn create_folder(layout: &Layout, id: PartId) -> Result<(PathBuf, MmapDirectory)> {
+    let folder = layout.part(Area::Terms, id);
+    fs::create_dir(&folder).at(&folder)?;
+    let directory = MmapDirectory::open(&folder).at(&folder)?;
+    Ok((folder, directory))
+}
+
+/// Builds a segment on the calling thread. It can be searched once it has been through [`merge`].
+pub struct TermsWriter {
+    id: PartId,
+    folder: PathBuf,
+    segment: SingleSegmentIndexWriter,
+}
+
+impl TermsWriter {
+    pub fn create(layout: &Layout, id: PartId) -> Result<Self> {
+        let (folder, directory) = create_folder(layout, id)?;
+        let builder = Index::builder().schema(schema()).settings(settings());
+        let segment = builder.single_segment_index_writer(directory, INITIAL_MEMORY).at(&folder)?;
+        Ok(Self { id, folder, segment })
+    }
+
+    pub fn memory(&self) -> usize {
+        self.segment.mem_usage()
+    }
+
+    pub fn add(
+        &mut self,
+        blob: BlobId,
+        text: &str,
+        language: Language,
+        analysis: &Analysis,
+    ) -> Result<()> {
+        let mut document = TantivyDocument::new();
+        document.add_u64(BLOB, blob.into());
+        let mut key = Vec::new();
+        for (word, occurrence) in distinct_words(text, language, analysis) {
+            key.clear();
+            if word.len() > keys::LONGEST_NAME {
+                key.extend(keys::OVERLONG);
+            } else {
+                keys::write_word(&mut key, word, occurrence);
+            }
+            document.add_bytes(WORDS, &key);
+        }
+        for symbol in analysis.outline() {
+            let owner = analysis.scope_path(symbol).pop().unwrap_or_default();
+            // The term with no name lists the blobs that have any symbol of this kind.
+            for (name, owner) in [(symbol.name.as_str(), owner), ("", "")] {
+                key.clear();
+                keys::write_symbol(&mut key, name, symbol.role, symbol.kind, owner);
+                document.add_bytes(SYMBOLS, &key);
+            }
+        }
+        self.segment.add_document(document).at(&self.folder)
+    }
+
+    pub fn finish(self) -> Result<PartId> {
+        self.segment.finalize().at(&self.folder)?;
+        Ok(self.id)
+    }
+}
+
+fn distinct_words<'a>(
+    text: &'a str,
+    language: Language,
+    analysis: &Analysis,
+) -> FxHashMap<&'a str, Occurrence> {
+    let mut found =
+        FxHashMap::with_capacity_and_hasher((text.len() / 32).min(4096), Default::default());
+    let mut add = |text: &'a str, occurrence: Occurrence| {
+        for word in words(text) {
+            let known = found.entry(&text[word]).or_insert(occurrence);
+            *known = occurrence.max(*known);
+        }
+    };
+    let mut at = 0;
+    if !language.prose_refers() {
+        for region in language.syntax().regions(text) {
+            add(&text[at..region.range.start], Occurrence::Reference);
+            at = region.range.end;
+            add(&text[region.range], Occurrence::Prose);
+        }
+    }
+    add(&text[at..], Occurrence::Reference);
+    for symbol in analysis.symbols.iter().filter(|symbol| symbol.is_definition()) {
+        if let Some(occurrence) = found.get_mut(symbol.name.as_str()) {
+            *occurrence = Occurrence::Definition;
+        }
+    }
+    found
+}
+
+/// Writes the part `id` from the documents of `parts` whose blobs are `used`.
+pub fn merge(layout: &Layout, parts: &[PartId], used: &BlobSet, id: PartId) -> Result<()> {
+    let (folder, directory) = create_folder(layout, id)?;
+    let (mut segments, mut filters) = (Vec::new(), Vec::new());
+    for &part in parts {
+        let OpenSegment { segment, blobs, .. } = open_segment(&layout.part(Area::Terms, part))?;
+        let mut alive = BitSet::with_max_value(blobs.len() as u32);
+        (0..).zip(&blobs).filter(|&(_, &blob)| used[blob as usize]).for_each(|(document, _)| {
+            alive.insert(document);
+        });
+        let mut bytes = Vec::new();
+        write_alive_bitset(&alive, &mut bytes).at(&folder)?;
+        filters
+            .push((alive.len() < blobs.len()).then(|| AliveBitSet::open(OwnedBytes::new(bytes))));
+        segments.push(segment);
+    }
+    merge_filtered_segments(&segments, settings(), filters, directory).at(&folder)?;
+    drop(segments);
+    let words = open_segment(&folder)?.reader.inverted_index(WORDS).at(&folder)?;
+    vocabulary::write(&folder, words.terms())?;
+    sync_folder(&folder)
+}

@@ -1,0 +1,231 @@
+//! One change to an index, from taking the lock to publishing the manifest.
+
+use std::collections::hash_map::Entry::{Occupied, Vacant};
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+
+use encoding_rs::Encoding;
+use rustc_hash::FxHashMap;
+use strum::IntoEnumIterator;
+
+use super::blob::encode_record;
+use super::layout::{Area, Layout, PartId, sync_folder};
+use super::manifest::{Manifest, TreeRecord};
+use super::pack::PackWriter;
+use super::terms::TermsWriter;
+use super::{BlobFacts, BlobId, BlobKey, BlobSet, Catalog, Marks, Snapshot, compaction};
+use crate::error::{AtPath, Error, Result};
+use crate::{Language, Traits, analysis, text};
+
+pub struct Transaction {
+    /// The index as it was when the lock was taken.
+    pub base: Snapshot,
+    /// How many files a killed run had left.
+    pub leftovers: usize,
+    /// Only blobs in use are known: the others may have lost their terms already.
+    known: Mutex<FxHashMap<BlobKey, BlobId>>,
+    next_blob: AtomicU32,
+    next_part: AtomicU64,
+    _lock: File,
+}
+
+/// The packs and terms that a [`BlobWriter`] made.
+#[derive(Default)]
+pub struct Written {
+    pub(super) packs: Vec<PartId>,
+    pub(super) terms: Vec<PartId>,
+}
+
+impl Transaction {
+    /// Locks the index in `folder`, after making an empty one if there is none.
+    pub fn begin(folder: &Path) -> Result<Self> {
+        let layout = Layout { root: folder.into() };
+        fs::create_dir_all(folder).at(folder)?;
+        if !layout.manifest().exists() && holds_other_files(&layout)? {
+            return Err(Error::NotAnIndex(folder.into()));
+        }
+        let lock = File::create(layout.lock()).at(&layout.lock())?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => return Err(Error::Locked(folder.into())),
+            locked => locked.at(&layout.lock())?,
+        }
+        if !layout.manifest().exists() {
+            Manifest::empty().publish(&layout)?;
+        }
+        let base = Snapshot::open(folder)?;
+        let leftovers = delete_unused(&layout, &base.manifest)?;
+        for area in Area::iter().map(|area| layout.area(area)) {
+            fs::create_dir_all(&area).at(&area)?;
+        }
+        sync_folder(folder)?;
+        Ok(Self {
+            leftovers,
+            known: Mutex::new(base.used_blobs().map(|blob| (base.facts(blob).key, blob)).collect()),
+            next_blob: base.manifest.next_blob.into(),
+            next_part: base.manifest.next_part.into(),
+            base,
+            _lock: lock,
+        })
+    }
+
+    pub(super) fn layout(&self) -> &Layout {
+        &self.base.layout
+    }
+
+    pub(super) fn new_part(&self) -> PartId {
+        self.next_part.fetch_add(1, Relaxed)
+    }
+
+    /// Blobs numbered from here on are new in this transaction.
+    pub fn first_new_blob(&self) -> BlobId {
+        self.base.manifest.next_blob
+    }
+
+    /// A writer for one thread, which keeps up to `memory` bytes of terms.
+    pub fn writer(&self, memory: usize) -> BlobWriter<'_> {
+        BlobWriter {
+            transaction: self,
+            memory,
+            pack: None,
+            terms: None,
+            written: Written::default(),
+        }
+    }
+
+    /// Publishes the base with each named tree set to its catalog, or dropped if it has none.
+    pub fn commit(
+        self,
+        changes: Vec<(String, Option<Catalog>)>,
+        written: Vec<Written>,
+    ) -> Result<Snapshot> {
+        let layout = self.layout();
+        let mut manifest = self.base.manifest.clone();
+        manifest.next_blob = self.next_blob.load(Relaxed);
+        let is_changed = |name: &str| changes.iter().any(|(changed, _)| changed == name);
+        manifest.trees.retain(|tree| !is_changed(&tree.name));
+
+        let mut used = BlobSet::with_capacity(manifest.next_blob as usize);
+        let kept = self
+            .base
+            .trees()
+            .iter()
+            .filter(|tree| !is_changed(&tree.name))
+            .map(|tree| &tree.catalog);
+        for catalog in kept.chain(changes.iter().filter_map(|(_, catalog)| catalog.as_ref())) {
+            used.extend(catalog.entries.iter().map(|entry| entry.blob as usize));
+        }
+        let mut answers_differ = false;
+        for (name, catalog) in &changes {
+            let before = self.base.tree(name).ok().map(|tree| &tree.catalog);
+            answers_differ |=
+                !before.zip(catalog.as_ref()).is_some_and(|(old, new)| old.answers_as(new));
+            if let Some(catalog) = catalog {
+                let id = self.new_part();
+                catalog.write(&layout.part(Area::Catalogs, id))?;
+                let indexed_at = jiff::Timestamp::now().as_nanosecond() as i64;
+                manifest.trees.push(TreeRecord { name: name.clone(), catalog: id, indexed_at });
+            }
+        }
+        manifest.trees.sort_by(|a, b| natord::compare(&a.name, &b.name).then(a.name.cmp(&b.name)));
+        manifest.generation += u64::from(answers_differ);
+
+        let is_removal = changes.iter().any(|(_, catalog)| catalog.is_none());
+        let compaction =
+            compaction::Compaction { transaction: &self, used: &used, is_thorough: is_removal };
+        manifest.packs = compaction.packs()?;
+        manifest.packs.extend(written.iter().flat_map(|written| &written.packs));
+        manifest.terms =
+            compaction.terms(written.into_iter().flat_map(|written| written.terms).collect())?;
+        manifest.next_part = self.next_part.load(Relaxed);
+
+        Area::iter().try_for_each(|area| sync_folder(&layout.area(area)))?;
+        // Loading first means that an index which does not open is never published.
+        let snapshot = Snapshot::load(layout, manifest)?;
+        snapshot.manifest.publish(layout)?;
+        delete_unused(layout, &snapshot.manifest)?;
+        Ok(snapshot)
+    }
+}
+
+fn holds_other_files(layout: &Layout) -> Result<bool> {
+    let mut entries = fs::read_dir(&layout.root).at(&layout.root)?.flatten();
+    Ok(entries.any(|entry| {
+        let name = entry.file_name();
+        let is_harmless = name.as_encoded_bytes().starts_with(b".") || name == "lost+found";
+        !is_harmless && ![layout.lock(), layout.next_manifest()].contains(&entry.path())
+    }))
+}
+
+/// Readers that have these parts open keep them until they let go.
+fn delete_unused(layout: &Layout, manifest: &Manifest) -> Result<usize> {
+    let unused = layout.unused_parts(manifest.parts())?;
+    for path in &unused {
+        if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.at(path)?;
+    }
+    Ok(unused.len())
+}
+
+/// Stores contents that the index does not hold yet.
+pub struct BlobWriter<'a> {
+    transaction: &'a Transaction,
+    memory: usize,
+    pack: Option<PackWriter>,
+    terms: Option<TermsWriter>,
+    written: Written,
+}
+
+impl BlobWriter<'_> {
+    pub fn add(
+        &mut self,
+        bytes: &[u8],
+        language: Language,
+        encoding: &'static Encoding,
+    ) -> Result<BlobId> {
+        let transaction = self.transaction;
+        let key = BlobKey::new(bytes, language, encoding);
+        let id = match transaction.known.lock().expect("no holder panics").entry(key) {
+            Occupied(known) => return Ok(*known.get()),
+            Vacant(new) => *new.insert(transaction.next_blob.fetch_add(1, Relaxed)),
+        };
+
+        let decoded = text::decode(bytes, encoding);
+        let text = decoded
+            .as_ref()
+            .filter(|_| language != Language::Link)
+            .map_or("", |decoded| &decoded.text);
+        let analysis = analysis::analyse(text, language);
+        let mut marks = Marks::empty();
+        marks.set(Marks::BINARY, decoded.is_none());
+        marks.set(
+            Marks::REPLACED_BYTES,
+            decoded.as_ref().is_some_and(|decoded| decoded.replaced_bytes),
+        );
+        marks.set(Marks::PARTLY_ANALYSED, analysis.cut_short.is_some());
+        let (size, symbols) = (bytes.len() as u32, analysis.outline().count() as u32);
+        let facts = BlobFacts { key, size, symbols, marks, traits: Traits::of_text(text) };
+
+        let layout = transaction.layout();
+        let pack = match &mut self.pack {
+            Some(pack) => pack,
+            none => none.insert(PackWriter::create(layout, transaction.new_part())?),
+        };
+        pack.append(id, facts, &encode_record(bytes, text, language, &analysis).at(&layout.root)?)?;
+        let terms = match &mut self.terms {
+            Some(terms) => terms,
+            none => none.insert(TermsWriter::create(layout, transaction.new_part())?),
+        };
+        terms.add(id, text, language, &analysis)?;
+        if let Some(full) = self.terms.take_if(|terms| terms.memory() > self.memory) {
+            self.written.terms.push(full.finish()?);
+        }
+        Ok(id)
+    }
+
+    pub fn finish(mut self) -> Result<Written> {
+        self.written.packs.extend(self.pack.map(PackWriter::finish).transpose()?);
+        self.written.terms.extend(self.terms.map(TermsWriter::finish).transpose()?);
+        Ok(self.written)
+    }
+}

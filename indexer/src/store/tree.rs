@@ -1,0 +1,156 @@
+//! Trees and their files, as a reader sees them.
+
+use std::ops::Range;
+
+use jiff::Timestamp;
+
+use super::{Blob, BlobFacts, BlobId, Catalog, Entry, FileId, Marks, Snapshot};
+use crate::error::Result;
+use crate::{Language, Note, NoteKind, Traits};
+
+pub struct Tree {
+    pub name: String,
+    pub indexed_at: Timestamp,
+    pub(crate) catalog: Catalog,
+    pub(super) first_file: FileId,
+}
+
+impl Tree {
+    pub fn file_ids(&self) -> Range<FileId> {
+        self.files_starting_with("")
+    }
+
+    pub fn files_starting_with(&self, prefix: &str) -> Range<FileId> {
+        let indexes = self.catalog.starting_with(prefix);
+        self.first_file + indexes.start as FileId..self.first_file + indexes.end as FileId
+    }
+
+    pub fn find(&self, path: &str) -> Option<FileId> {
+        self.catalog.find(path).map(|index| self.first_file + index as FileId)
+    }
+}
+
+/// A path in a tree.
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    pub id: FileId,
+    pub tree: &'a Tree,
+    pub path: &'a str,
+    pub(super) entry: &'a Entry,
+    pub(super) snapshot: &'a Snapshot,
+}
+
+impl<'a> File<'a> {
+    fn facts(&self) -> &'a BlobFacts {
+        self.snapshot.facts(self.entry.blob)
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.path.rsplit('/').next().unwrap_or(self.path)
+    }
+
+    /// The path up to and including its last slash.
+    pub fn folder(&self) -> &'a str {
+        &self.path[..self.path.len() - self.name().len()]
+    }
+
+    pub fn blob_id(&self) -> BlobId {
+        self.entry.blob
+    }
+
+    pub fn open(&self) -> Result<Blob<'a>> {
+        self.snapshot.blob(self.entry.blob)
+    }
+
+    pub fn language(&self) -> Language {
+        self.facts().key.language
+    }
+
+    pub fn traits(&self) -> Traits {
+        self.entry.traits | self.facts().traits
+    }
+
+    pub fn size(&self) -> u64 {
+        self.facts().size.into()
+    }
+
+    pub fn symbol_count(&self) -> u32 {
+        self.facts().symbols
+    }
+
+    pub fn modified(&self) -> Timestamp {
+        Timestamp::from_second(self.entry.modified).unwrap_or_default()
+    }
+
+    pub fn is_binary(&self) -> bool {
+        self.facts().marks.contains(Marks::BINARY)
+    }
+
+    /// Hex digits that differ whenever the content does, in any index.
+    pub fn digest(&self) -> String {
+        self.facts().key.digest.iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    /// Where it points, if it is a symbolic link.
+    pub fn link_target(&self) -> Result<Option<String>> {
+        let target =
+            (self.language() == Language::Link).then(|| self.open()?.bytes()).transpose()?;
+        Ok(target.map(|bytes| String::from_utf8_lossy(&bytes).into()))
+    }
+
+    /// What a reader of this file should be told about how it was indexed.
+    pub fn notes(&self) -> Result<Vec<Note>> {
+        let marks = self.facts().marks;
+        let mut notes = Vec::new();
+        let mut note = |kind, cause: &str| notes.push(Note::new(kind, self.path, cause));
+        if marks.contains(Marks::BINARY) {
+            note(NoteKind::Binary, "it holds a NUL byte, so it is found by path only");
+        }
+        if marks.contains(Marks::REPLACED_BYTES) {
+            note(
+                NoteKind::ReplacedBytes,
+                "some bytes are not valid in its encoding; --encoding names another",
+            );
+        }
+        if marks.contains(Marks::PARTLY_ANALYSED) {
+            note(NoteKind::PartlyAnalysed, &self.open()?.analysis()?.cut_short.unwrap_or_default());
+        }
+        Ok(notes)
+    }
+}
+
+/// One row of a folder's listing.
+pub enum ListEntry<'a> {
+    Folder { name: &'a str, files: Range<FileId> },
+    File(File<'a>),
+}
+
+impl Snapshot {
+    /// What is directly in `folder`, which is empty or ends with a slash.
+    pub fn list<'a>(&'a self, tree: &'a Tree, folder: &str) -> Vec<ListEntry<'a>> {
+        let mut rest = tree.files_starting_with(folder);
+        let mut entries = Vec::new();
+        while let Some(id) = rest.next() {
+            let file = self.file(id);
+            entries.push(match file.path[folder.len()..].split_once('/') {
+                Some((name, _)) => {
+                    let files = tree.files_starting_with(&file.path[..=folder.len() + name.len()]);
+                    rest.start = files.end;
+                    ListEntry::Folder { name, files }
+                }
+                None => ListEntry::File(file),
+            });
+        }
+        entries
+    }
+
+    /// Everything that was skipped or is incomplete in `tree`, gravest first.
+    pub fn notes(&self, tree: &Tree) -> Result<Vec<Note>> {
+        let mut notes = tree.catalog.notes.clone();
+        for id in tree.file_ids() {
+            notes.extend(self.file(id).notes()?);
+        }
+        notes.sort();
+        Ok(notes)
+    }
+}

@@ -1,0 +1,65 @@
+//! Bytes to text, and offsets to lines.
+
+use std::borrow::Cow;
+
+use encoding_rs::Encoding;
+use memchr::{memchr, memchr_iter};
+
+/// As in git, a NUL this early marks a file as binary.
+const BINARY_PROBE_BYTES: usize = 8000;
+
+pub(crate) struct Decoded<'a> {
+    /// Every line ends in LF, whatever the file had.
+    pub text: Cow<'a, str>,
+    pub replaced_bytes: bool,
+}
+
+/// The text of a file, or `None` if it is binary.
+pub(crate) fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Option<Decoded<'a>> {
+    let (mut text, _, replaced_bytes) = encoding.decode(bytes);
+    if memchr(0, &text.as_bytes()[..text.len().min(BINARY_PROBE_BYTES)]).is_some() {
+        return None;
+    }
+    if text.contains('\r') {
+        let line_end = if text.contains('\n') { "\r\n" } else { "\r" };
+        text = text.replace(line_end, "\n").into();
+    }
+    Some(Decoded { text, replaced_bytes })
+}
+
+/// Maps byte offsets of a text to lines and columns, both counted from 1.
+pub struct LineStarts(Vec<u32>);
+
+impl LineStarts {
+    pub fn new(text: &str) -> Self {
+        let starts = memchr_iter(b'\n', text.as_bytes()).map(|end| end as u32 + 1);
+        Self(std::iter::once(0).chain(starts).collect())
+    }
+
+    pub fn line_and_column(&self, offset: usize) -> (u32, u32) {
+        let line = self.0.partition_point(|&start| start as usize <= offset);
+        (line as u32, offset as u32 - self.0[line - 1] + 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text_of(bytes: &[u8]) -> Option<String> {
+        decode(bytes, encoding_rs::UTF_8).map(|decoded| decoded.text.into_owned())
+    }
+
+    #[test]
+    fn line_ends_become_lf() {
+        assert_eq!(text_of(b"a\r\nb\r\n").unwrap(), "a\nb\n");
+        assert_eq!(text_of(b"a\rb\r").unwrap(), "a\nb\n");
+        assert_eq!(text_of(b"a\rb\nc").unwrap(), "a\rb\nc");
+    }
+
+    #[test]
+    fn a_nul_byte_means_binary_except_in_utf16() {
+        assert_eq!(text_of(b"a\0b\0"), None);
+        assert_eq!(text_of(b"\xff\xfea\0b\0").unwrap(), "ab");
+    }
+}

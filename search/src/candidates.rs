@@ -1,0 +1,249 @@
+//! What the index alone says of one term.
+
+use concord_indexer::analysis::Role;
+use concord_indexer::words::{fold, is_word};
+use concord_indexer::{BlobSet, Fragment, Occurrence, Placement, Snapshot, Terms, Word};
+
+use crate::Result;
+use crate::fragments::Need;
+use crate::matching::{NameMatcher, line_pattern, split_name, whole_word};
+use crate::program::{CompiledTerm, Matcher};
+use crate::query::{Field, Pattern, Term};
+
+/// Opening a file costs about as much as looking this many words up.
+const LOOKUPS_PER_FILE: usize = 20;
+/// With this few files left, opening them beats a pass over the vocabulary.
+const FEW_FILES: usize = 20;
+
+pub struct Candidates {
+    /// The term hits no other blob.
+    pub maybe: BlobSet,
+    /// It is known to hit these.
+    pub sure: BlobSet,
+    /// These hold its words with the case that was typed.
+    pub as_typed: BlobSet,
+    /// These define what it names.
+    pub defining: BlobSet,
+    /// These define what it names, with the case that was typed.
+    pub defining_as_typed: BlobSet,
+}
+
+impl Candidates {
+    pub fn of(snapshot: &Snapshot, compiled: &CompiledTerm) -> Result<Self> {
+        let lookup = Lookup { snapshot, terms: snapshot.terms(), term: &compiled.term };
+        match &compiled.matcher {
+            Matcher::Name(name) => lookup.definitions(name),
+            Matcher::Text(_) => lookup.text(),
+        }
+    }
+
+    fn none(snapshot: &Snapshot) -> Self {
+        let none = || snapshot.no_blobs();
+        Self {
+            maybe: none(),
+            sure: none(),
+            as_typed: none(),
+            defining: none(),
+            defining_as_typed: none(),
+        }
+    }
+
+    fn all(snapshot: &Snapshot) -> Self {
+        let mut all = Self::none(snapshot);
+        all.maybe.insert_range(..);
+        all.as_typed.insert_range(..);
+        all
+    }
+}
+
+struct Lookup<'a> {
+    snapshot: &'a Snapshot,
+    terms: &'a Terms,
+    term: &'a Term,
+}
+
+impl Lookup<'_> {
+    fn definitions(&self, name: &NameMatcher) -> Result<Candidates> {
+        let is_cut = |name: &str| name.len() + char::MAX.len_utf8() > Terms::LONGEST_NAME;
+        let symbols = match &self.term.pattern {
+            Pattern::Wildcard(wildcard) if wildcard == "*" => self.terms.symbols_named("")?,
+            _ if name.pattern.is_none() => self.terms.symbols_named(&name.prefix)?,
+            _ => {
+                let prefix =
+                    &name.prefix[..name.prefix.floor_char_boundary(Terms::LONGEST_NAME / 2)];
+                self.terms.symbols_starting_with(prefix, |found| {
+                    !found.is_empty() && (is_cut(found) || name.fits_name(found))
+                })?
+            }
+        };
+        let mut candidates = Candidates::none(self.snapshot);
+        for symbol in symbols
+            .iter()
+            .filter(|symbol| symbol.role == Role::Definition && name.fits_kind(symbol.kind))
+        {
+            let is_sure = name.qualifier.is_empty()
+                && !is_cut(&symbol.name)
+                && !(symbol.name.is_empty() && name.pattern.is_none());
+            self.terms.add_blobs(
+                &symbol.postings,
+                if is_sure { &mut candidates.sure } else { &mut candidates.maybe },
+            )?;
+        }
+        candidates.maybe.union_with(&candidates.sure);
+        for set in
+            [&mut candidates.as_typed, &mut candidates.defining, &mut candidates.defining_as_typed]
+        {
+            set.clone_from(&candidates.maybe);
+        }
+        Ok(candidates)
+    }
+
+    fn text(&self) -> Result<Candidates> {
+        let text = self.term.pattern.text();
+        let need = match &self.term.pattern {
+            Pattern::Wildcard(wildcard) => return self.wildcard(wildcard),
+            Pattern::Regex(source) => Need::of_regex(&line_pattern(source, self.term.exact_case)?),
+            Pattern::Substring(_) if self.term.field == Field::Full => Need::of_text(text, false),
+            Pattern::Code(_) | Pattern::Substring(_) => Need::of_text(text, true),
+        };
+        let is_regex = matches!(self.term.pattern, Pattern::Regex(_));
+        let mut candidates = self.satisfying(&need, usize::MAX)?;
+        if is_regex || !is_word(text) || !self.term.places.is_empty() {
+            candidates.sure.clear();
+        }
+        if !is_regex {
+            self.add_definitions_of(text.trim_end_matches('('), &mut candidates)?;
+        }
+        Ok(candidates)
+    }
+
+    /// Names such as `ISD::ADD` and `operator<<` are no words, but they have definitions too.
+    fn add_definitions_of(&self, text: &str, candidates: &mut Candidates) -> Result<()> {
+        let (qualifier, name) = split_name(text.trim_start_matches(['@', '%']));
+        if !is_word(self.term.pattern.text()) {
+            candidates.defining.clear();
+            candidates.defining_as_typed.clear();
+        }
+        for symbol in self.terms.symbols_named(&name)?.iter().filter(|_| !name.is_empty()) {
+            if symbol.role == Role::Definition
+                && qualifier.last().is_none_or(|owner| *owner == symbol.owner)
+            {
+                self.terms.add_blobs(&symbol.postings, &mut candidates.defining_as_typed)?;
+            }
+        }
+        candidates.defining.union_with(&candidates.defining_as_typed);
+        Ok(())
+    }
+
+    fn wildcard(&self, wildcard: &str) -> Result<Candidates> {
+        let pieces: Vec<_> = wildcard.split(['*', '?']).collect();
+        let longest = pieces.iter().max_by_key(|piece| piece.len()).copied().unwrap_or_default();
+        let fragment = match pieces[0] {
+            first if first.len() >= longest.len().min(4) => {
+                Fragment { placement: Placement::Start, text: fold(first) }
+            }
+            _ => Fragment { placement: Placement::Anywhere, text: fold(longest) },
+        };
+        let (any_case, as_typed) = (whole_word(wildcard, false)?, whole_word(wildcard, true)?);
+        let limit = word_limit(&pieces.concat());
+        let Some(words) = self.terms.words(&fragment, |word| any_case.is_match(word), limit)?
+        else {
+            return Ok(Candidates::all(self.snapshot));
+        };
+        let mut candidates = self.using(&words, |spelling| as_typed.is_match(spelling))?;
+        self.terms.add_overlong(&mut candidates.maybe)?;
+        if !self.term.places.is_empty() {
+            candidates.sure.clear();
+        }
+        Ok(candidates)
+    }
+
+    /// `files` is about how many files are left to rule out.
+    fn satisfying(&self, need: &Need, files: usize) -> Result<Candidates> {
+        match need {
+            Need::Fragment(fragment, spelling) => self.holding(fragment, spelling, files),
+            Need::All(parts) => {
+                parts.iter().try_fold(Candidates::all(self.snapshot), |mut all, part| {
+                    let one = self.satisfying(part, files.min(all.maybe.count_ones(..)))?;
+                    all.maybe.intersect_with(&one.maybe);
+                    all.as_typed.intersect_with(&one.as_typed);
+                    Ok(all)
+                })
+            }
+            Need::Any(parts) => {
+                parts.iter().try_fold(Candidates::none(self.snapshot), |mut any, part| {
+                    if !any.maybe.is_full() {
+                        let one = self.satisfying(part, files)?;
+                        any.maybe.union_with(&one.maybe);
+                        any.as_typed.union_with(&one.as_typed);
+                    }
+                    Ok(any)
+                })
+            }
+        }
+    }
+
+    fn holding(&self, fragment: &Fragment, spelling: &str, files: usize) -> Result<Candidates> {
+        let is_whole = fragment.placement == Placement::Whole;
+        let limit = word_limit(&fragment.text).min(files.saturating_mul(LOOKUPS_PER_FILE));
+        let words = if is_whole || files > FEW_FILES {
+            self.terms.words(fragment, |_| true, limit)?
+        } else {
+            None
+        };
+        let Some(words) = words else { return Ok(Candidates::all(self.snapshot)) };
+        let is_regex = matches!(self.term.pattern, Pattern::Regex(_));
+        let mut candidates = self.using(&words, |word| is_regex || word.contains(spelling))?;
+        if !is_whole {
+            // A longer word's definition is not what was asked for.
+            candidates.defining.clear();
+        }
+        if !is_whole || is_regex {
+            candidates.defining_as_typed.clear();
+        }
+        if !is_whole || spelling.len() * char::MAX.len_utf8() > Terms::LONGEST_NAME {
+            self.terms.add_overlong(&mut candidates.maybe)?;
+        }
+        Ok(candidates)
+    }
+
+    /// The blobs that use any of `words` as the term asks.
+    fn using(&self, words: &[Word], is_as_typed: impl Fn(&str) -> bool) -> Result<Candidates> {
+        let mut found = Candidates::none(self.snapshot);
+        // A regex may reach from code into a string, so only its start has to be code.
+        let skips_prose = self.term.field == Field::Refs
+            && (is_word(self.term.pattern.text())
+                || matches!(self.term.pattern, Pattern::Wildcard(_)));
+        for word in words {
+            let as_typed = is_as_typed(&word.spelling);
+            if (self.term.exact_case && !as_typed)
+                || (skips_prose && word.occurrence == Occurrence::Prose)
+            {
+                continue;
+            }
+            let blobs = match (word.occurrence == Occurrence::Definition, as_typed) {
+                (true, true) => &mut found.defining_as_typed,
+                (true, false) => &mut found.defining,
+                (false, true) => &mut found.as_typed,
+                (false, false) => &mut found.sure,
+            };
+            self.terms.add_blobs(&word.postings, blobs)?;
+        }
+        found.defining.union_with(&found.defining_as_typed);
+        found.as_typed.union_with(&found.defining_as_typed);
+        found.sure.union_with(&found.defining);
+        found.sure.union_with(&found.as_typed);
+        found.maybe.clone_from(&found.sure);
+        Ok(found)
+    }
+}
+
+/// A short fragment that many words hold is in most files, and a page fills sooner by opening
+/// them. A long one may be in many words of few files.
+fn word_limit(fragment: &str) -> usize {
+    match fragment.len() {
+        ..=3 => 2_000,
+        4..=5 => 10_000,
+        _ => 200_000,
+    }
+}

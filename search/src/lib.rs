@@ -1,0 +1,27 @@
+//! Answers queries on an index. Pages, the API and the terminal all come through here.
+//!
+//! A [`Query`] is compiled to matchers, the index narrows it to candidate files, these are
+//! ranked by indexed facts alone, and files are opened only until the page is full.
+
+mod candidates;
+mod engine;
+mod error;
+mod fragments;
+pub mod limits;
+mod matching;
+mod outline;
+mod page;
+mod plan;
+mod program;
+pub mod query;
+mod results;
+mod rows;
+mod scan;
+
+pub use engine::Engine;
+pub use error::{Error, Result};
+pub use outline::OutlineSymbol;
+pub use page::{Page, Paging};
+pub use query::Query;
+pub use results::{Copy, Line, Row};
+pub use rows::{Deadline, Fold, Options, Rows};

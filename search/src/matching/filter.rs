@@ -1,0 +1,57 @@
+//! Decides whether a filter holds of a file.
+
+use concord_indexer::{File, Language, Traits};
+use globset::{GlobBuilder, GlobMatcher};
+use regex_automata::meta::Regex;
+
+use super::regex::{compile, line_pattern};
+use crate::query::Filter;
+use crate::{Error, Result};
+
+pub enum FilterMatcher {
+    PathPart(Regex),
+    PathGlob(GlobMatcher),
+    Tree(GlobMatcher),
+    Type(Language),
+    Is(Traits),
+}
+
+impl FilterMatcher {
+    pub fn new(filter: &Filter) -> Result<Self> {
+        Ok(match filter {
+            Filter::Path { pattern, exact_case } if pattern.contains(['*', '?']) => {
+                Self::PathGlob(glob(pattern.trim_start_matches('/'), *exact_case)?)
+            }
+            Filter::Path { pattern, exact_case } => {
+                // A leading slash also stands for the top of the tree.
+                let (start, part) =
+                    pattern.strip_prefix('/').map_or(("", &pattern[..]), |part| ("(^|/)", part));
+                Self::PathPart(compile(&line_pattern(
+                    &format!("{start}{}", regex_syntax::escape(part)),
+                    *exact_case,
+                )?)?)
+            }
+            Filter::Tree(pattern) => Self::Tree(glob(pattern, true)?),
+            Filter::Type(language) => Self::Type(*language),
+            Filter::Is(traits) => Self::Is(*traits),
+        })
+    }
+
+    pub fn holds(&self, file: File) -> bool {
+        match self {
+            Self::PathPart(part) => part.is_match(file.path),
+            Self::PathGlob(glob) => glob.is_match(file.path),
+            Self::Tree(glob) => glob.is_match(&file.tree.name),
+            Self::Type(language) => file.language() == *language,
+            Self::Is(traits) => file.traits().intersects(*traits),
+        }
+    }
+}
+
+fn glob(pattern: &str, exact_case: bool) -> Result<GlobMatcher> {
+    let glob = GlobBuilder::new(pattern).case_insensitive(!exact_case).build();
+    let bad = |error: globset::Error| {
+        Error::BadQuery(format!("bad glob {pattern}: {}; escape it with a backslash", error.kind()))
+    };
+    Ok(glob.map_err(bad)?.compile_matcher())
+}

@@ -1,0 +1,88 @@
+//! Decides which symbols a `defs:` term means.
+
+use concord_indexer::analysis::{Analysis, Kind, Symbol};
+use regex_automata::meta::Regex;
+
+use super::regex::{compile, line_pattern, whole_word};
+use crate::Result;
+use crate::query::{Pattern, Term};
+
+pub struct NameMatcher {
+    /// The scopes that the name must be in, outermost first. An empty first one is the global scope.
+    pub qualifier: Vec<String>,
+    /// The name, or else what all the names that fit start with.
+    pub prefix: String,
+    pub pattern: Option<Regex>,
+    kinds: Vec<Kind>,
+}
+
+impl NameMatcher {
+    pub fn new(term: &Term) -> Result<Self> {
+        let (qualifier, name) = match &term.pattern {
+            Pattern::Regex(source) => (Vec::new(), source.clone()),
+            pattern => split_name(pattern.text()),
+        };
+        let pattern = match &term.pattern {
+            Pattern::Regex(source) => Some(compile(&line_pattern(source, term.exact_case)?)?),
+            Pattern::Wildcard(_) => Some(whole_word(&name, term.exact_case)?),
+            _ if term.exact_case => None,
+            _ => {
+                Some(compile(&line_pattern(&format!("^{}$", regex_syntax::escape(&name)), false)?)?)
+            }
+        };
+        let prefix = match &term.pattern {
+            Pattern::Wildcard(_) if term.exact_case => {
+                name.split(['*', '?']).next().unwrap_or_default().into()
+            }
+            _ if pattern.is_some() => String::new(),
+            _ => name,
+        };
+        Ok(Self { qualifier, prefix, pattern, kinds: term.kinds.clone() })
+    }
+
+    pub fn fits_name(&self, name: &str) -> bool {
+        self.pattern.as_ref().map_or(name == self.prefix, |pattern| pattern.is_match(name))
+    }
+
+    pub fn fits_kind(&self, kind: Kind) -> bool {
+        // A method is a function too.
+        self.kinds.is_empty()
+            || self.kinds.contains(&kind)
+            || (kind == Kind::Method && self.kinds.contains(&Kind::Function))
+    }
+
+    pub fn fits(&self, analysis: &Analysis, symbol: &Symbol) -> bool {
+        symbol.is_definition()
+            && self.fits_name(&symbol.name)
+            && self.fits_kind(symbol.kind)
+            && (self.qualifier.is_empty() || self.fits_scope(analysis, symbol))
+    }
+
+    fn fits_scope(&self, analysis: &Analysis, symbol: &Symbol) -> bool {
+        let mut path = analysis.scope_path(symbol);
+        path.insert(0, "");
+        let ends_path = |path: &[&str]| {
+            path.len() >= self.qualifier.len()
+                && self.qualifier.iter().rev().zip(path.iter().rev()).all(|(a, b)| a == b)
+        };
+        // An enumerator may be named with or without its plain enum.
+        let unnamed_parent = analysis.parent(symbol).filter(|parent| !parent.qualifies_members());
+        ends_path(&path)
+            || unnamed_parent
+                .is_some_and(|parent| ends_path(&[&path[..], &[&parent.name]].concat()))
+    }
+}
+
+/// The scopes and the bare name of `a::b::name`, as the index spells it.
+pub fn split_name(text: &str) -> (Vec<String>, String) {
+    // `operator std::string` has a `::` of its own.
+    let operator = text.find("operator ").unwrap_or(text.len());
+    let (scopes, name) = text[..operator]
+        .rfind("::")
+        .map_or((None, text), |at| (Some(&text[..at]), &text[at + 2..]));
+    let scopes =
+        scopes.into_iter().flat_map(|scopes| scopes.split("::")).map(String::from).collect();
+    let symbol =
+        name.strip_prefix("operator ").filter(|rest| !rest.starts_with(char::is_alphabetic));
+    (scopes, symbol.map_or(name.into(), |symbol| format!("operator{}", symbol.replace(' ', ""))))
+}

@@ -1,0 +1,121 @@
+//! Finds the hits of a `full:` or `refs:` term in a block of text.
+
+use std::ops::Range;
+
+use concord_indexer::Language;
+use concord_indexer::syntax::RegionKind;
+use concord_indexer::words::{is_word_char, word_end, word_start};
+use regex_automata::Input;
+use regex_automata::meta::Regex;
+
+use super::regex::{compile, line_pattern, literal, whole_word};
+use crate::Result;
+use crate::query::{Field, Pattern, Place, Term};
+
+pub struct TextMatcher {
+    finder: Regex,
+    check: Check,
+    places: Vec<Place>,
+    is_reference: bool,
+}
+
+/// What must hold around a find for it to be a hit. Unicode word boundaries in the regex itself
+/// would put it on a slow engine.
+enum Check {
+    Nothing,
+    /// It is not inside a longer word.
+    Edges,
+    /// Nor inside a longer dotted name, as IR has them.
+    DottedEdges,
+    /// The word around it matches.
+    Word(Regex),
+}
+
+impl TextMatcher {
+    pub fn new(term: &Term) -> Result<Self> {
+        let is_reference = term.field == Field::Refs;
+        let (finder, check) = match &term.pattern {
+            Pattern::Regex(source) => {
+                (compile(&line_pattern(source, term.exact_case)?)?, Check::Nothing)
+            }
+            Pattern::Wildcard(wildcard) => {
+                let longest =
+                    wildcard.split(['*', '?']).max_by_key(|piece| piece.len()).unwrap_or_default();
+                (
+                    literal(longest, term.exact_case)?,
+                    Check::Word(whole_word(wildcard, term.exact_case)?),
+                )
+            }
+            Pattern::Substring(text) if !is_reference => {
+                (literal(text, term.exact_case)?, Check::Nothing)
+            }
+            Pattern::Code(text) | Pattern::Substring(text) => {
+                let check = if is_reference && text.contains('.') {
+                    Check::DottedEdges
+                } else {
+                    Check::Edges
+                };
+                (literal(text, term.exact_case)?, check)
+            }
+        };
+        Ok(Self { finder, check, places: term.places.clone(), is_reference })
+    }
+
+    /// The hits in `text`, which is whole lines, in order.
+    pub fn hits(&self, text: &str, language: Language) -> Vec<Range<usize>> {
+        // What follows the last line end is no line.
+        let mut hits = self.finds(text.strip_suffix('\n').unwrap_or(text));
+        let only_code = self.is_reference && !language.prose_refers();
+        if hits.is_empty() || (self.places.is_empty() && !only_code) {
+            return hits;
+        }
+        let mut regions = language.syntax().regions(text).peekable();
+        hits.retain(|hit| {
+            while regions.next_if(|region| region.range.end <= hit.start).is_some() {}
+            let place = match regions.peek().filter(|region| region.range.start <= hit.start) {
+                None => Place::Code,
+                Some(region) if region.kind == RegionKind::Comment => Place::Comment,
+                Some(_) => Place::String,
+            };
+            (self.places.is_empty() || self.places.contains(&place))
+                && (!only_code || place == Place::Code)
+        });
+        hits
+    }
+
+    fn finds(&self, text: &str) -> Vec<Range<usize>> {
+        if let Check::Nothing = self.check {
+            return self.finder.find_iter(text).map(|found| found.range()).collect();
+        }
+        let mut hits = Vec::new();
+        let mut at = 0;
+        while at < text.len()
+            && let Some(found) = self.finder.find(Input::new(text).range(at..))
+        {
+            let (mut range, step) = (found.range(), text.ceil_char_boundary(found.start() + 1));
+            let is_hit = match &self.check {
+                Check::Word(word) => {
+                    range = word_start(text, range.start)..word_end(text, range.end);
+                    word.is_match(&text[range.clone()])
+                }
+                check => stands_apart(text, &range, matches!(check, Check::DottedEdges)),
+            };
+            // The next hit cannot start within the word that this find starts in.
+            at = if is_hit { range.end.max(step) } else { word_end(text, range.start).max(step) };
+            hits.extend(is_hit.then_some(range));
+        }
+        hits
+    }
+}
+
+fn stands_apart(text: &str, range: &Range<usize>, is_dotted: bool) -> bool {
+    let (mut before, hit, mut after) =
+        (&text[..range.start], &text[range.clone()], &text[range.end..]);
+    if is_dotted {
+        before = before.strip_suffix('.').unwrap_or(before);
+        after = after.strip_prefix('.').unwrap_or(after);
+    }
+    let joins_left = hit.starts_with(is_word_char) && before.ends_with(is_word_char);
+    let joins_right = hit.ends_with(is_word_char) && after.starts_with(is_word_char);
+    !joins_left && !joins_right
+}

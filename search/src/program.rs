@@ -1,0 +1,94 @@
+//! A query, compiled.
+
+use concord_indexer::File;
+
+use crate::Result;
+use crate::matching::{FilterMatcher, NameMatcher, TextMatcher};
+use crate::query::{Field, Pattern, Query, Term};
+
+pub struct Program {
+    pub root: Node,
+    pub terms: Vec<CompiledTerm>,
+}
+
+pub enum Node {
+    And(Vec<Node>),
+    Or(Vec<Node>),
+    Not(Box<Node>),
+    /// By its place in [`Program::terms`].
+    Term(usize),
+    Filter(FilterMatcher),
+}
+
+pub struct CompiledTerm {
+    pub term: Term,
+    pub matcher: Matcher,
+    /// Whether its hits are shown, which they are unless it is negated.
+    pub is_shown: bool,
+}
+
+pub enum Matcher {
+    Text(TextMatcher),
+    Name(NameMatcher),
+}
+
+impl Program {
+    pub fn new(query: &Query) -> Result<Self> {
+        let mut terms = Vec::new();
+        Ok(Self { root: compile(query, true, &mut terms)?, terms })
+    }
+}
+
+fn compile(query: &Query, is_shown: bool, terms: &mut Vec<CompiledTerm>) -> Result<Node> {
+    let mut each = |parts: &[Query]| {
+        parts.iter().map(|part| compile(part, is_shown, terms)).collect::<Result<_>>()
+    };
+    Ok(match query {
+        Query::And(parts) => Node::And(each(parts)?),
+        Query::Or(parts) => Node::Or(each(parts)?),
+        Query::Not(inner) => Node::Not(Box::new(compile(inner, !is_shown, terms)?)),
+        Query::Filter(filter) => Node::Filter(FilterMatcher::new(filter)?),
+        Query::Term(term) => {
+            let term = without_sigil(term.clone());
+            let matcher = match term.field {
+                Field::Defs => Matcher::Name(NameMatcher::new(&term)?),
+                Field::Full | Field::Refs => Matcher::Text(TextMatcher::new(&term)?),
+            };
+            terms.push(CompiledTerm { term, matcher, is_shown });
+            Node::Term(terms.len() - 1)
+        }
+    })
+}
+
+/// A name pasted from IR comes with its `@`, `%` or `!`.
+fn without_sigil(mut term: Term) -> Term {
+    if let (Field::Defs | Field::Refs, Pattern::Code(name)) = (term.field, &mut term.pattern)
+        && name.len() > 1
+        && name.starts_with(['@', '%', '!'])
+    {
+        name.remove(0);
+    }
+    term
+}
+
+impl Node {
+    /// `has_hit` says of each term whether it hits the file.
+    pub fn holds(&self, file: File, has_hit: &[bool]) -> bool {
+        match self {
+            Self::And(parts) => parts.iter().all(|part| part.holds(file, has_hit)),
+            Self::Or(parts) => parts.iter().any(|part| part.holds(file, has_hit)),
+            Self::Not(inner) => !inner.holds(file, has_hit),
+            Self::Term(term) => has_hit[*term],
+            Self::Filter(filter) => filter.holds(file),
+        }
+    }
+
+    pub fn has_filter(&self) -> bool {
+        match self {
+            Self::And(parts) | Self::Or(parts) => parts.iter().any(Self::has_filter),
+            Self::Not(inner) => inner.has_filter(),
+            Self::Term(_) => false,
+            Self::Filter(_) => true,
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Queries as data, and the parser of Concord's own syntax.
+
+mod display;
+mod modifiers;
+mod parser;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use concord_indexer::analysis::Kind;
+use concord_indexer::{Language, Traits};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Query {
+    /// All hold of one file.
+    And(Vec<Query>),
+    Or(Vec<Query>),
+    Not(Box<Query>),
+    Term(Term),
+    Filter(Filter),
+}
+
+/// What hits lines.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    pub field: Field,
+    pub pattern: Pattern,
+    pub exact_case: bool,
+    /// Where a hit may be. Empty means anywhere.
+    pub places: Vec<Place>,
+    /// What a definition may be. Empty means anything.
+    pub kinds: Vec<Kind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Field {
+    Full,
+    Defs,
+    Refs,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pattern {
+    /// This text, not inside a longer word.
+    Code(String),
+    /// This text anywhere.
+    Substring(String),
+    /// A whole word, with `*` and `?`.
+    Wildcard(String),
+    Regex(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::EnumIter)]
+#[strum(serialize_all = "lowercase")]
+pub enum Place {
+    Code,
+    Comment,
+    String,
+}
+
+/// What holds of a file, whatever its lines say.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Filter {
+    /// Part of the path, or a glob on all of it.
+    Path {
+        pattern: String,
+        exact_case: bool,
+    },
+    /// A glob on the tree's name.
+    Tree(String),
+    Type(Language),
+    Is(Traits),
+}
+
+impl Pattern {
+    pub fn text(&self) -> &str {
+        let (Self::Code(text) | Self::Substring(text) | Self::Wildcard(text) | Self::Regex(text)) =
+            self;
+        text
+    }
+}
+
+impl Term {
+    pub fn new(field: Field, pattern: Pattern) -> Self {
+        Self {
+            field,
+            pattern,
+            exact_case: field != Field::Full,
+            places: Vec::new(),
+            kinds: Vec::new(),
+        }
+    }
+}
+
+impl Query {
+    /// Finds `text` anywhere, as `grep -F` does.
+    pub fn literal(text: &str) -> Self {
+        Self::Term(Term::new(Field::Full, Pattern::Substring(text.into())))
+    }
+
+    /// One query for which all of `parts` hold.
+    pub fn all(mut parts: Vec<Self>) -> Self {
+        if parts.len() == 1 { parts.remove(0) } else { Self::And(parts) }
+    }
+
+    pub fn any(mut parts: Vec<Self>) -> Self {
+        if parts.len() == 1 { parts.remove(0) } else { Self::Or(parts) }
+    }
+
+    /// Calls `visit` on each term and filter.
+    fn for_each_leaf(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        match self {
+            Self::And(parts) | Self::Or(parts) => {
+                parts.iter_mut().for_each(|part| part.for_each_leaf(visit))
+            }
+            Self::Not(inner) => inner.for_each_leaf(visit),
+            leaf => visit(leaf),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Builds the query tree. `NOT` binds tightest, then `AND`, which a space implies, then `OR`.
+
+use std::iter::Peekable;
+use std::str::FromStr;
+
+use concord_indexer::{Language, Traits};
+use itertools::Itertools;
+use strum::IntoEnumIterator;
+
+use super::modifiers::Part;
+use super::tokens::{Token, tokenize};
+use super::{Field, Filter, Pattern, Query, Term};
+use crate::{Error, Result, limits};
+
+impl Query {
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_in(None, text)
+    }
+
+    /// Parses `text` with `field` as the field of the terms that name none.
+    pub fn parse_in(field: Option<&str>, text: &str) -> Result<Self> {
+        if text.len() > limits::QUERY_BYTES {
+            return Err(bad(format!(
+                "the query is longer than {} bytes; shorten it",
+                limits::QUERY_BYTES
+            )));
+        }
+        let mut parser =
+            Parser { tokens: tokenize(text, field).into_iter().peekable(), exact_case: false };
+        let mut query = parser.any(0)?.into_query()?;
+        if parser.exact_case {
+            query.for_each_leaf(&mut |leaf| {
+                if let Self::Term(Term { exact_case, .. })
+                | Self::Filter(Filter::Path { exact_case, .. }) = leaf
+                {
+                    *exact_case = true;
+                }
+            });
+        }
+        Ok(query)
+    }
+}
+
+pub(super) fn bad(message: impl Into<String>) -> Error {
+    Error::BadQuery(message.into())
+}
+
+struct Parser<'a> {
+    tokens: Peekable<std::vec::IntoIter<Token<'a>>>,
+    exact_case: bool,
+}
+
+impl Parser<'_> {
+    fn any(&mut self, depth: usize) -> Result<Part> {
+        let mut parts = vec![self.all(depth)?];
+        while self.tokens.next_if_eq(&Token::Or).is_some() {
+            parts.push(self.all(depth)?);
+        }
+        Part::any(parts)
+    }
+
+    fn all(&mut self, depth: usize) -> Result<Part> {
+        let mut parts = Vec::new();
+        while !matches!(self.tokens.peek(), None | Some(Token::Or | Token::Close)) {
+            parts.push(self.one(depth)?);
+        }
+        Part::all(parts)
+    }
+
+    fn one(&mut self, depth: usize) -> Result<Part> {
+        if depth > limits::QUERY_DEPTH {
+            return Err(bad(format!(
+                "the query nests more than {} deep; flatten it",
+                limits::QUERY_DEPTH
+            )));
+        }
+        match self.tokens.next_if(|token| *token != Token::Close) {
+            Some(Token::Not) => self.one(depth + 1)?.negated(),
+            Some(Token::Open) => {
+                let group = self.any(depth + 1);
+                self.tokens.next();
+                group
+            }
+            Some(Token::Term(field, pattern)) => self.term(field.unwrap_or("full"), pattern),
+            _ => Ok(Part::Nothing),
+        }
+    }
+
+    fn term(&mut self, field: &str, pattern: Pattern) -> Result<Part> {
+        if let Ok(field) = Field::from_str(field) {
+            return Ok(Part::Query(Query::Term(Term::new(field, pattern))));
+        }
+        let value = pattern.text();
+        let filter = match field {
+            "path" => Filter::Path { pattern: value.into(), exact_case: false },
+            "tree" => Filter::Tree(value.into()),
+            "type" => {
+                let known = Language::iter().map(Language::name);
+                Filter::Type(Language::named(value).ok_or_else(|| unknown(field, value, known))?)
+            }
+            "is" => {
+                let known = Traits::all().iter_names().map(|(name, _)| name.to_lowercase());
+                Filter::Is(
+                    Traits::from_name(&value.to_uppercase())
+                        .ok_or_else(|| unknown(field, value, known))?,
+                )
+            }
+            "in" => return Ok(Part::Places(vec![choice(field, value)?])),
+            "kind" => return Ok(Part::Kinds(vec![choice(field, value)?])),
+            "case" if matches!(value, "yes" | "no") => {
+                self.exact_case = value == "yes";
+                return Ok(Part::Nothing);
+            }
+            "case" => return Err(unknown(field, value, ["yes", "no"].into_iter())),
+            _ => {
+                return Err(bad(format!(
+                    "{field}: searches commit messages, which this index does not have"
+                )));
+            }
+        };
+        Ok(Part::Query(Query::Filter(filter)))
+    }
+}
+
+fn choice<T: FromStr + IntoEnumIterator + std::fmt::Display>(
+    field: &str,
+    value: &str,
+) -> Result<T> {
+    value.parse().map_err(|_| unknown(field, value, T::iter()))
+}
+
+fn unknown(field: &str, value: &str, mut known: impl Iterator<Item: std::fmt::Display>) -> Error {
+    bad(format!(
+        "{field}:{value} is not known; use one of {}, or put it in quotes to find that text",
+        known.join(", ")
+    ))
+}

@@ -1,0 +1,79 @@
+//! What a search gives. These are also the API's JSON.
+
+use std::ops::Range;
+
+use concord_indexer::analysis::{Kind, Name};
+use concord_indexer::{File, FileId};
+use serde::{Serialize, Serializer};
+
+/// A file that matches, and the files that fold into it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Row {
+    #[serde(skip)]
+    pub file: FileId,
+    pub tree: String,
+    pub path: String,
+    /// How many lines are hit, whether or not all are given.
+    pub total_lines: usize,
+    pub lines: Vec<Line>,
+    pub copies: Vec<Copy>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Copy {
+    pub tree: String,
+    pub path: String,
+    /// Whether the whole content is the same, and not only the lines that are hit.
+    pub identical: bool,
+    /// Its own numbers for the row's lines.
+    pub lines: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Line {
+    pub line: u32,
+    /// The line, or a window around its first hit.
+    pub text: String,
+    /// The hits, as byte offsets into `text`.
+    #[serde(serialize_with = "as_pairs")]
+    pub ranges: Vec<Range<usize>>,
+    /// Set if a hit is a definition.
+    pub kind: Option<Kind>,
+    /// The function around the line, and its first line.
+    pub scope: Option<Name>,
+    pub scope_line: Option<u32>,
+    /// How many bytes of the line come before and after `text`.
+    pub bytes_before: usize,
+    pub bytes_after: usize,
+}
+
+fn as_pairs<S: Serializer>(ranges: &[Range<usize>], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(ranges.iter().map(|range| [range.start, range.end]))
+}
+
+impl Row {
+    pub(crate) fn new(file: File, total_lines: usize, lines: Vec<Line>) -> Self {
+        let (tree, path) = (file.tree.name.clone(), file.path.into());
+        Self { file: file.id, tree, path, total_lines, lines, copies: Vec::new() }
+    }
+}
+
+impl Line {
+    /// `hits` are in order and do not overlap. Beyond `most_bytes`, the text is a window.
+    pub(crate) fn new(line: u32, text: &str, hits: &[Range<usize>], most_bytes: usize) -> Self {
+        let lead = hits.first().map_or(0, |hit| hit.start.saturating_sub(most_bytes / 4));
+        let start = text.ceil_char_boundary(lead.min(text.len().saturating_sub(most_bytes)));
+        let end = text.floor_char_boundary(start.saturating_add(most_bytes));
+        let shown = hits.iter().filter(|hit| !hit.is_empty() && hit.start < end);
+        Self {
+            line,
+            text: text[start..end].into(),
+            ranges: shown.map(|hit| hit.start - start..hit.end.min(end) - start).collect(),
+            kind: None,
+            scope: None,
+            scope_line: None,
+            bytes_before: start,
+            bytes_after: text.len() - end,
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! Walks the ranked candidates, keeps those that match, and folds copies into them.
+
+use std::time::{Duration, Instant};
+
+use concord_indexer::{BlobId, File, FileId, FileSet};
+use itertools::Itertools;
+
+use crate::plan::Plan;
+use crate::program::Program;
+use crate::scan::{Depth, Scan, label};
+use crate::{Copy, Engine, Query, Result, Row, limits};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum Fold {
+    /// Also the same file elsewhere, if its matching lines read the same.
+    #[default]
+    Similar,
+    Identical,
+    Off,
+}
+
+/// When a search gives up and says that its answer is partial. By default, never.
+#[derive(Clone, Debug, Default)]
+pub struct Deadline(Option<Instant>);
+
+impl Deadline {
+    pub fn after(time: Duration) -> Self {
+        Self(Instant::now().checked_add(time))
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.0.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The trees to search. Empty means all.
+    pub trees: Vec<String>,
+    pub fold: Fold,
+    /// How many lines of each file are given.
+    pub lines: usize,
+    /// A longer line is given as a window.
+    pub line_bytes: usize,
+    pub deadline: Deadline,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            trees: Vec::new(),
+            fold: Fold::default(),
+            lines: 10,
+            line_bytes: limits::LINE_BYTES,
+            deadline: Deadline::default(),
+        }
+    }
+}
+
+/// The rows of a search, best first. Each file is opened when its turn comes.
+pub struct Rows<'a> {
+    engine: &'a Engine,
+    program: Program,
+    plan: Plan,
+    options: Options,
+    ranked: Box<dyn Iterator<Item = FileId> + Send>,
+    /// The candidates that have been neither passed nor folded.
+    pub(crate) remaining: FileSet,
+    /// How many files were opened.
+    pub(crate) opened: usize,
+    pub(crate) is_cut_short: bool,
+}
+
+impl Engine {
+    pub fn rows(&self, query: &Query, options: &Options) -> Result<Rows<'_>> {
+        let mut within = self.snapshot().no_files();
+        within.set_range(.., options.trees.is_empty());
+        for name in &options.trees {
+            let files = self.tree(name)?.file_ids();
+            within.insert_range(files.start as usize..files.end as usize);
+        }
+        Rows::new(self, query, options, &within)
+    }
+
+    /// The lines of one file that the query's terms hit, whether or not all of it holds there.
+    pub fn lines_matching(&self, query: &Query, file: File, options: &Options) -> Result<Row> {
+        let mut rows = Rows::new(self, query, options, &self.snapshot().no_files())?;
+        let scan = rows.open(file, rows.full_depth())?;
+        rows.row(file, scan)
+    }
+}
+
+impl Iterator for Rows<'_> {
+    type Item = Result<Row>;
+
+    fn next(&mut self) -> Option<Result<Row>> {
+        self.next_row().transpose()
+    }
+}
+
+impl<'a> Rows<'a> {
+    fn new(engine: &'a Engine, query: &Query, options: &Options, within: &FileSet) -> Result<Self> {
+        let program = Program::new(query)?;
+        let plan = Plan::new(engine.snapshot(), &program, within)?;
+        let ranked = Box::new(plan.ranked(engine.snapshot(), &program));
+        let remaining = plan.bounds.maybe.clone();
+        Ok(Self {
+            engine,
+            program,
+            plan,
+            options: options.clone(),
+            ranked,
+            remaining,
+            opened: 0,
+            is_cut_short: false,
+        })
+    }
+
+    fn full_depth(&self) -> Depth {
+        Depth::Lines { count: self.options.lines, bytes: self.options.line_bytes }
+    }
+
+    fn open(&mut self, file: File, depth: Depth) -> Result<Scan> {
+        self.opened += 1;
+        Scan::new(self.engine, &self.program, &self.plan, file, depth)
+    }
+
+    fn row(&self, file: File, mut scan: Scan) -> Result<Row> {
+        if !scan.lines.is_empty() && file.symbol_count() > 0 {
+            label(&mut scan.lines, &*self.engine.analysis(file)?);
+        }
+        Ok(Row::new(file, scan.total_lines, scan.lines))
+    }
+
+    fn next_candidate(&mut self) -> Option<File<'a>> {
+        let id = self.ranked.find(|&id| self.remaining[id as usize])?;
+        self.is_cut_short |= self.options.deadline.has_passed();
+        if self.is_cut_short {
+            return None;
+        }
+        self.remaining.remove(id as usize);
+        Some(self.engine.snapshot().file(id))
+    }
+
+    pub(crate) fn next_row(&mut self) -> Result<Option<Row>> {
+        while let Some(file) = self.next_candidate() {
+            let scan = self.open(file, self.full_depth())?;
+            if self.holds(file, &scan) {
+                let copies = self.fold(file, &scan, self.full_depth())?;
+                return Ok(Some(Row { copies, ..self.row(file, scan)? }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Passes one row, at the least cost, and returns whether there was one.
+    pub(crate) fn skip_row(&mut self) -> Result<bool> {
+        while let Some(file) = self.next_candidate() {
+            let may_fold = self.similar_candidates(file).next().is_some();
+            let depth = if may_fold { Depth::Lines { count: 0, bytes: 0 } } else { Depth::Verdict };
+            if !may_fold && self.is_settled(file) {
+                self.take_copies(file.blob_id());
+                return Ok(true);
+            }
+            let scan = self.open(file, depth)?;
+            if self.holds(file, &scan) {
+                self.fold(file, &scan, depth)?;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the index shows that `file` and all its remaining copies match.
+    fn is_settled(&self, file: File) -> bool {
+        let mut copies = self.engine.snapshot().copies(file.blob_id()).map(|id| id as usize);
+        let sure = &self.plan.bounds.sure;
+        sure[file.id as usize] && copies.all(|id| sure[id] || !self.remaining[id])
+    }
+
+    /// How many rows remain, if that can be told without opening a file.
+    pub(crate) fn known_remaining_rows(&self) -> Option<usize> {
+        let snapshot = self.engine.snapshot();
+        match self.options.fold {
+            _ if !self.remaining.is_subset(&self.plan.bounds.sure) => None,
+            Fold::Off => Some(self.remaining.count_ones(..)),
+            _ if self.folds_similar() => None,
+            Fold::Similar | Fold::Identical => {
+                let mut blobs = snapshot.no_blobs();
+                blobs.extend(
+                    self.remaining.ones().map(|file| snapshot.blob_of(file as FileId) as usize),
+                );
+                Some(blobs.count_ones(..))
+            }
+        }
+    }
+
+    /// Whether the query holds of `file`. Copies of it that fail too are dropped, unopened.
+    fn holds(&mut self, file: File, scan: &Scan) -> bool {
+        let holds =
+            |id: FileId| self.program.root.holds(self.engine.snapshot().file(id), &scan.has_hit);
+        for copy in self.engine.snapshot().copies(file.blob_id()) {
+            if self.remaining[copy as usize]
+                && !self.plan.bounds.sure[copy as usize]
+                && !holds(copy)
+            {
+                self.remaining.remove(copy as usize);
+            }
+        }
+        holds(file.id)
+    }
+
+    /// Takes the remaining files of `blob` out of the walk, unless folding is off.
+    fn take_copies(&mut self, blob: BlobId) -> Vec<FileId> {
+        let copies = self.engine.snapshot().copies(blob).filter(|_| self.options.fold != Fold::Off);
+        let taken = copies.filter(|&id| self.remaining[id as usize]).collect_vec();
+        taken.iter().for_each(|&id| self.remaining.remove(id as usize));
+        taken
+    }
+
+    /// With no lines to compare, only identical files fold.
+    fn folds_similar(&self) -> bool {
+        self.options.fold == Fold::Similar && self.program.terms.iter().any(|term| term.is_shown)
+    }
+
+    /// Other versions of `file` that may match.
+    fn similar_candidates(&self, file: File<'a>) -> impl Iterator<Item = File<'a>> {
+        let snapshot = self.engine.snapshot();
+        let namesakes = self.folds_similar().then(|| snapshot.namesakes(file.id));
+        let remaining = namesakes.into_iter().flatten().filter(|&id| self.remaining[id as usize]);
+        remaining
+            .map(|id| snapshot.file(id))
+            .filter(move |other| other.blob_id() != file.blob_id() && is_same_file(file, *other))
+    }
+
+    fn fold(&mut self, file: File<'a>, scan: &Scan, depth: Depth) -> Result<Vec<Copy>> {
+        let numbers = |scan: &Scan| scan.lines.iter().map(|line| line.line).collect_vec();
+        let identical = self.take_copies(file.blob_id());
+        let mut copies = identical.into_iter().map(|id| (id, numbers(scan))).collect_vec();
+        let similar = self.similar_candidates(file).filter(|_| scan.total_lines > 0);
+        for other in similar.unique_by(File::blob_id).collect_vec() {
+            let other_scan = self.open(other, depth)?;
+            self.holds(other, &other_scan);
+            if scan.reads_as(&other_scan) {
+                copies.extend(
+                    self.take_copies(other.blob_id())
+                        .into_iter()
+                        .map(|id| (id, numbers(&other_scan))),
+                );
+            }
+        }
+        copies.sort();
+        let copy = |(id, lines)| {
+            let copy = self.engine.snapshot().file(id);
+            Copy {
+                tree: copy.tree.name.clone(),
+                path: copy.path.into(),
+                identical: copy.blob_id() == file.blob_id(),
+                lines,
+            }
+        };
+        Ok(copies.into_iter().map(copy).collect())
+    }
+}
+
+/// Of two files with one name: one's path ends with the other's, or their folders share a name.
+fn is_same_file(a: File, b: File) -> bool {
+    let (a, b) = (a.path.rsplit('/').nth(1), b.path.rsplit('/').nth(1));
+    a == b || a.is_none() || b.is_none()
+}

@@ -1,0 +1,184 @@
+//! Opens one file and finds the lines that a query's terms hit.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use concord_indexer::analysis::{Analysis, Kind};
+use concord_indexer::words::word_end;
+use concord_indexer::{Block, File};
+use itertools::Itertools;
+use memchr::{memchr, memchr_iter, memrchr};
+
+use crate::plan::Plan;
+use crate::program::{Matcher, Program};
+use crate::{Engine, Line, Result};
+
+/// How much is wanted of a file.
+#[derive(Clone, Copy)]
+pub enum Depth {
+    /// Only which terms hit it.
+    Verdict,
+    /// All its hits are counted, and this many lines kept, each of at most this many bytes.
+    Lines { count: usize, bytes: usize },
+}
+
+#[derive(Default)]
+pub struct Scan {
+    /// For each term of the program.
+    pub has_hit: Vec<bool>,
+    pub total_lines: usize,
+    pub lines: Vec<Line>,
+    /// Of the text of all the lines that are hit.
+    digest: DefaultHasher,
+}
+
+/// A definition that a `defs:` term hits.
+struct Definition {
+    line: u32,
+    column: u32,
+    name: concord_indexer::analysis::Name,
+    kind: Kind,
+}
+
+impl Scan {
+    pub fn new(
+        engine: &Engine,
+        program: &Program,
+        plan: &Plan,
+        file: File,
+        depth: Depth,
+    ) -> Result<Self> {
+        let mut scan = Self { has_hit: vec![false; program.terms.len()], ..Self::default() };
+        let (mut text_terms, mut definitions) = (Vec::new(), Vec::new());
+        for (index, (term, candidates)) in program.terms.iter().zip(&plan.terms).enumerate() {
+            let blob = file.blob_id() as usize;
+            let needs_lines = term.is_shown && matches!(depth, Depth::Lines { .. });
+            scan.has_hit[index] = candidates.sure[blob];
+            if !candidates.maybe[blob] || (candidates.sure[blob] && !needs_lines) {
+                continue;
+            }
+            match &term.matcher {
+                Matcher::Text(matcher) => text_terms.push((index, matcher, needs_lines)),
+                Matcher::Name(matcher) => {
+                    let analysis = engine.analysis(file)?;
+                    let mut symbols = analysis
+                        .symbols
+                        .iter()
+                        .filter(|symbol| matcher.fits(&analysis, symbol))
+                        .peekable();
+                    scan.has_hit[index] = symbols.peek().is_some();
+                    definitions.extend(symbols.filter(|_| needs_lines).map(|symbol| Definition {
+                        line: symbol.line,
+                        column: symbol.column,
+                        name: symbol.name.clone(),
+                        kind: symbol.kind,
+                    }));
+                }
+            }
+        }
+        definitions.sort_by_key(|definition| (definition.line, definition.column));
+
+        let mut later_definitions = &definitions[..];
+        for block in file.open()?.blocks() {
+            let count =
+                later_definitions.partition_point(|definition| definition.line < block.lines.end);
+            let definitions = later_definitions.split_off(..count).unwrap_or_default();
+            if text_terms.is_empty() && definitions.is_empty() {
+                continue;
+            }
+            let text = block.text()?;
+            let mut hits = definition_hits(&text, block, definitions);
+            text_terms.retain(|&(index, matcher, needs_lines)| {
+                let found = matcher.hits(&text, file.language());
+                scan.has_hit[index] |= !found.is_empty();
+                hits.extend(found.into_iter().filter(|_| needs_lines));
+                needs_lines || !scan.has_hit[index]
+            });
+            if let Depth::Lines { count, bytes } = depth {
+                scan.add_lines(&text, block.lines.start, hits, count, bytes);
+            }
+        }
+        for line in &mut scan.lines {
+            let first = definitions.partition_point(|definition| definition.line < line.line);
+            line.kind = definitions
+                .get(first)
+                .filter(|first| first.line == line.line)
+                .map(|first| first.kind);
+        }
+        Ok(scan)
+    }
+
+    fn add_lines(
+        &mut self,
+        text: &str,
+        first_line: u32,
+        mut hits: Vec<Range<usize>>,
+        count: usize,
+        bytes: usize,
+    ) {
+        hits.sort_by_key(|hit| hit.start);
+        let (mut rest, mut number, mut counted) = (&hits[..], first_line, 0);
+        while let Some(first) = rest.first() {
+            let start = memrchr(b'\n', &text.as_bytes()[..first.start]).map_or(0, |end| end + 1);
+            let end =
+                memchr(b'\n', &text.as_bytes()[start..]).map_or(text.len(), |end| start + end);
+            let in_line = rest.iter().take_while(|hit| hit.start <= end).count();
+            let in_line = rest.split_off(..in_line).unwrap_or_default();
+            self.total_lines += 1;
+            text[start..end].hash(&mut self.digest);
+            if self.lines.len() < count {
+                number += memchr_iter(b'\n', &text.as_bytes()[counted..start]).count() as u32;
+                counted = start;
+                let ranges = in_line.iter().map(|hit| hit.start - start..hit.end - start);
+                let joined = ranges.coalesce(|a, b| {
+                    if b.start < a.end { Ok(a.start..a.end.max(b.end)) } else { Err((a, b)) }
+                });
+                self.lines.push(Line::new(number, &text[start..end], &joined.collect_vec(), bytes));
+            }
+        }
+    }
+
+    /// Whether lines are hit in both, and they read the same.
+    pub fn reads_as(&self, other: &Self) -> bool {
+        self.total_lines > 0 && self.digest.finish() == other.digest.finish()
+    }
+}
+
+/// Where in a block's text the names of `definitions` are.
+fn definition_hits(text: &str, block: &Block, definitions: &[Definition]) -> Vec<Range<usize>> {
+    if definitions.is_empty() {
+        return Vec::new();
+    }
+    let starts: Vec<_> =
+        std::iter::once(0).chain(memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1)).collect();
+    let hit = |definition: &Definition| {
+        let start = starts.get((definition.line - block.lines.start) as usize)?
+            + definition.column as usize
+            - 1;
+        let is_spelled = text.get(start..)?.starts_with(definition.name.as_str());
+        Some(start..if is_spelled { start + definition.name.len() } else { word_end(text, start) })
+    };
+    definitions.iter().filter_map(hit).collect()
+}
+
+/// Gives each line the function around it and, if a hit is a definition, its kind.
+pub fn label(lines: &mut [Line], analysis: &Analysis) {
+    let functions = analysis.functions();
+    for line in lines.iter_mut() {
+        let function = functions.around(line.line);
+        line.scope = function.map(|function| function.name.clone());
+        line.scope_line = function.map(|function| function.first_line);
+    }
+    for symbol in analysis.symbols.iter().filter(|symbol| symbol.is_definition()) {
+        if let Ok(index) = lines.binary_search_by_key(&symbol.line, |line| line.line) {
+            let line = &mut lines[index];
+            let start = (symbol.column as usize - 1).saturating_sub(line.bytes_before);
+            let end =
+                (symbol.column as usize - 1 + symbol.name.len()).saturating_sub(line.bytes_before);
+            let hit = line.ranges.get(line.ranges.partition_point(|hit| hit.end <= start));
+            if hit.is_some_and(|hit| hit.start < end) {
+                line.kind.get_or_insert(symbol.kind);
+            }
+        }
+    }
+}

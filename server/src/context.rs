@@ -1,0 +1,63 @@
+//! What a handler gets.
+
+use std::sync::Arc;
+
+use axum::extract::Request;
+use axum::http::HeaderMap;
+use concord_indexer::File;
+use concord_search::{Deadline, Engine, Fold, Options};
+use percent_encoding::percent_decode_str;
+
+use crate::Settings;
+use crate::error::Result;
+use crate::links::Links;
+use crate::live::LiveIndex;
+use crate::params::Params;
+
+pub struct App {
+    pub index: Arc<LiveIndex>,
+    pub settings: Settings,
+}
+
+pub struct Context {
+    pub engine: Arc<Engine>,
+    pub params: Params,
+    pub headers: HeaderMap,
+    pub links: Links,
+    pub deadline: Deadline,
+    /// The decoded path, without the base.
+    pub route: String,
+}
+
+impl Context {
+    pub fn new(app: &App, request: Request) -> Self {
+        let (mut parts, _) = request.into_parts();
+        Self {
+            engine: app.index.engine(),
+            params: Params::parse(parts.uri.query().unwrap_or_default()),
+            links: parts.extensions.remove().unwrap_or_default(),
+            deadline: Deadline::after(app.settings.search_time),
+            route: percent_decode_str(parts.uri.path()).decode_utf8_lossy().into(),
+            headers: parts.headers,
+        }
+    }
+
+    /// The tree and the path of `/page/TREE/PATH`.
+    pub fn place(&self) -> (&str, &str) {
+        let mut parts = self.route.splitn(4, '/').skip(2);
+        (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
+    }
+
+    pub fn file(&self) -> Result<File<'_>> {
+        let (tree, path) = self.place();
+        Ok(self.engine.file(tree, path)?)
+    }
+
+    pub fn fold(&self) -> Result<Option<Fold>> {
+        self.params.parsed("fold", "similar, identical or off")
+    }
+
+    pub fn search_options(&self) -> Options {
+        Options { deadline: self.deadline.clone(), ..Options::default() }
+    }
+}

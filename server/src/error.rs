@@ -1,0 +1,46 @@
+use axum::http::StatusCode;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A refusal or a failure, with its cause and remedy.
+#[derive(Debug)]
+pub struct Error {
+    pub status: StatusCode,
+    pub message: String,
+}
+
+impl Error {
+    pub fn bad_request(message: impl Into<String>) -> Self {
+        Self { status: StatusCode::BAD_REQUEST, message: message.into() }
+    }
+
+    pub fn not_found(message: impl Into<String>) -> Self {
+        Self { status: StatusCode::NOT_FOUND, message: message.into() }
+    }
+
+    pub fn internal(cause: impl ToString) -> Self {
+        Self { status: StatusCode::INTERNAL_SERVER_ERROR, message: cause.to_string() }
+    }
+}
+
+impl From<concord_search::Error> for Error {
+    fn from(error: concord_search::Error) -> Self {
+        match error {
+            concord_search::Error::BadQuery(message) => Self::bad_request(message),
+            concord_search::Error::NotFound(message) => Self::not_found(message),
+            concord_search::Error::Index(error) => error.into(),
+        }
+    }
+}
+
+impl From<concord_indexer::Error> for Error {
+    fn from(error: concord_indexer::Error) -> Self {
+        Self::internal(error)
+    }
+}
+
+impl From<askama::Error> for Error {
+    fn from(error: askama::Error) -> Self {
+        Self::internal(error)
+    }
+}

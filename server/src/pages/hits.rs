@@ -1,0 +1,38 @@
+//! A file's matching lines, in OpenGrok's markup.
+
+use askama::Template;
+use concord_search::{Line, Row};
+
+use super::clip::clip;
+use crate::links::Links;
+
+#[derive(Template)]
+#[template(path = "hits.html")]
+pub struct Hits<'a> {
+    xref: String,
+    lines: &'a [Line],
+}
+
+impl<'a> Hits<'a> {
+    pub fn new(links: &Links, row: &'a Row) -> Self {
+        Self { xref: links.xref(&row.tree, &row.path), lines: &row.lines }
+    }
+
+    /// The clipped line as runs of text, each with whether it is a hit.
+    fn runs(line: &Line) -> Vec<(&str, bool)> {
+        let hits =
+            line.ranges.first().zip(line.ranges.last()).map(|(first, last)| first.start..last.end);
+        let shown = clip(&line.text, hits.unwrap_or_default());
+        let mut runs = Vec::new();
+        runs.extend((shown.start + line.bytes_before > 0).then_some(("…", false)));
+        let mut at = shown.start;
+        for hit in line.ranges.iter().filter(|hit| hit.start < shown.end && hit.end > shown.start) {
+            let (start, end) = (hit.start.max(at), hit.end.min(shown.end));
+            runs.extend([(&line.text[at..start], false), (&line.text[start..end], true)]);
+            at = end;
+        }
+        runs.push((&line.text[at..shown.end], false));
+        runs.extend((shown.end < line.text.len() + line.bytes_after).then_some(("…", false)));
+        runs
+    }
+}

@@ -1,0 +1,36 @@
+//! "Lines Matching": all the hits in one file.
+
+use askama::Template;
+use axum::response::Response;
+use concord_search::Options;
+
+use super::hits::Hits;
+use super::{Frame, filters, render, request};
+use crate::context::Context;
+use crate::error::{Error, Result};
+
+#[derive(Template)]
+#[template(path = "more.html")]
+struct MorePage<'a> {
+    frame: Frame<'a>,
+    reading: String,
+    total: usize,
+    hits: Hits<'a>,
+}
+
+pub fn lines_matching(context: &Context) -> Result<Response> {
+    let file = context.file()?;
+    let query = request::query(context)?
+        .ok_or_else(|| Error::bad_request("there is no query; add ?q=..."))?;
+    let row = context.engine.lines_matching(
+        &query,
+        file,
+        &Options { lines: usize::MAX, ..context.search_options() },
+    )?;
+    render(&MorePage {
+        frame: Frame::at(context, "Lines matching in", &file.tree.name, file.path),
+        reading: query.to_string(),
+        total: row.total_lines,
+        hits: Hits::new(&context.links, &row),
+    })
+}

@@ -1,0 +1,110 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, Subcommand};
+
+/// Cross-reference code search for many source trees.
+///
+/// The exit status is 0 when done; 1 if nothing was found, a file could not be read or the index
+/// is damaged; and 2 if the command could not run.
+#[derive(Parser)]
+#[command(version)]
+pub struct Arguments {
+    /// The index's folder.
+    #[arg(
+        long,
+        global = true,
+        value_name = "DIR",
+        env = "CONCORD_INDEX",
+        default_value = ".concord"
+    )]
+    pub index: PathBuf,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Add or update one tree for each folder.
+    Index {
+        /// A folder, which gives the tree its name.
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        sources: Sources,
+    },
+    /// Serve the pages and the API, after indexing any PATH.
+    Serve(Serve),
+    /// Print every hit as tree/path:line:text.
+    Search(Search),
+    /// Verify the index, and list what was skipped and why.
+    Check,
+    /// Drop a tree, and free what only it used.
+    Remove { tree: String },
+}
+
+#[derive(Args)]
+pub struct Sources {
+    /// Name the tree, if there is only one.
+    #[arg(long, requires = "paths", conflicts_with = "each")]
+    pub name: Option<String>,
+    /// Take each subfolder of PATH as a tree.
+    #[arg(long, requires = "paths")]
+    pub each: bool,
+    /// Put an outside folder into the tree, as in build=../build.
+    #[arg(long, requires = "paths", value_name = "PLACE=DIR", value_parser = attachment)]
+    pub attach: Vec<(String, PathBuf)>,
+    /// Leave out files and folders whose name or path matches.
+    #[arg(long, requires = "paths", value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Leave out what .gitignore files do.
+    #[arg(long, requires = "paths")]
+    pub gitignore: bool,
+    /// The encoding of files with no byte-order mark [default: utf-8].
+    #[arg(long, requires = "paths", value_name = "LABEL")]
+    pub encoding: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// A folder to index first.
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub sources: Sources,
+    /// The address and port to answer on.
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
+    pub listen: String,
+    /// How long a search may take before it answers with what it has.
+    #[arg(long, value_name = "SECONDS", default_value_t = concord_server::Settings::default().search_time.as_secs())]
+    pub search_time: u64,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// A word, some code, "text", /regex/, defs:Name, refs:Name, path:part, and so on.
+    #[arg(allow_hyphen_values = true)]
+    pub query: String,
+    /// More terms of the query.
+    #[arg(value_name = "TERM")]
+    pub terms: Vec<String>,
+    /// Search only this tree. It may be repeated.
+    #[arg(long)]
+    pub tree: Vec<String>,
+    /// Print JSON, as /api/v2/search does.
+    #[arg(long, conflicts_with = "vimgrep")]
+    pub json: bool,
+    /// Print tree/path:line:column:text for each hit.
+    #[arg(long)]
+    pub vimgrep: bool,
+    /// When to use colour.
+    #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
+    pub color: ColorChoice,
+}
+
+fn attachment(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let (place, folder) =
+        text.split_once('=').ok_or("write it as PLACE=DIR, such as build=../build")?;
+    Ok((place.into(), folder.into()))
+}

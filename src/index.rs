@@ -1,0 +1,133 @@
+//! `concord index` and `concord remove`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail, ensure};
+use bytesize::ByteSize;
+use concord_indexer::{Folder, FolderOptions, Note, NoteKind, Progress, TreeReport};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::Status;
+use crate::args::Sources;
+use crate::output::{counted, printable};
+
+/// The report lists this many notes of each kind. `concord check` lists all.
+const LISTED_NOTES: usize = 5;
+
+pub fn run(index: &Path, paths: &[PathBuf], sources: &Sources) -> Result<Status> {
+    let started = Instant::now();
+    let folders = folders(paths, sources)?;
+    let bar = Bar(ProgressBar::new(0));
+    bar.0.enable_steady_tick(Duration::from_millis(100));
+    let report = concord_indexer::index_folders(index, &folders, &bar);
+    bar.0.finish_and_clear();
+    let report = report?;
+
+    let mut out = io::stdout().lock();
+    if report.leftovers > 0 {
+        writeln!(
+            out,
+            "Deleted {} left by a run that did not finish.",
+            counted(report.leftovers, "file")
+        )?;
+    }
+    report.trees.iter().try_for_each(|tree| print_tree(&mut out, tree))?;
+    writeln!(out, "Indexed into {} in {:.1} s.", index.display(), started.elapsed().as_secs_f64())?;
+    Ok(Status::done_if(report.could_read_everything()))
+}
+
+pub fn remove(index: &Path, tree: &str) -> Result<Status> {
+    concord_indexer::remove_tree(index, tree.trim_end_matches('/'))?;
+    writeln!(io::stdout(), "Removed {tree}.")?;
+    Ok(Status::Done)
+}
+
+fn folders(paths: &[PathBuf], sources: &Sources) -> Result<Vec<Folder>> {
+    let mut folders = Vec::new();
+    for path in paths {
+        match sources.each.then(|| Folder::subfolders(path)).transpose()? {
+            Some(found) if found.is_empty() => {
+                bail!("{} has no subfolders; leave out --each", path.display())
+            }
+            Some(found) => folders.extend(found),
+            None => folders.push(path.clone()),
+        }
+    }
+    let is_for_one = sources.name.is_some() || !sources.attach.is_empty();
+    ensure!(
+        !is_for_one || folders.len() == 1,
+        "--name and --attach apply to one tree; index one folder at a time"
+    );
+    let options = FolderOptions {
+        name: sources.name.clone(),
+        attach: sources.attach.clone(),
+        exclude: sources.exclude.clone(),
+        gitignore: sources.gitignore,
+        encoding: sources.encoding.clone(),
+    };
+    Ok(folders.iter().map(|folder| Folder::new(folder, &options)).collect::<Result<_, _>>()?)
+}
+
+fn print_tree(out: &mut impl Write, tree: &TreeReport) -> io::Result<()> {
+    writeln!(
+        out,
+        "{}: {} ({}), {} ({} new), {}",
+        tree.name,
+        counted(tree.files, "file"),
+        ByteSize(tree.bytes).display().si(),
+        counted(tree.distinct_contents, "distinct content"),
+        indicatif::HumanCount(tree.new_contents as u64),
+        counted(tree.symbols, "symbol"),
+    )?;
+    for notes in tree.notes.chunk_by(|a, b| a.kind == b.kind) {
+        let kind = notes[0].kind;
+        if kind == NoteKind::Binary {
+            writeln!(out, "  {}, found by path only", counted(notes.len(), "binary file"))?;
+            continue;
+        }
+        for note in notes.iter().take(LISTED_NOTES) {
+            // What makes the run end with a failure goes where failures do.
+            if kind == NoteKind::Unreadable {
+                eprintln!("concord: {}", describe(&tree.name, note));
+            } else {
+                writeln!(out, "  {}", describe(&tree.name, note))?;
+            }
+        }
+        if notes.len() > LISTED_NOTES {
+            writeln!(
+                out,
+                "  {} in {} more; `concord check` lists all",
+                kind.label(),
+                notes.len() - LISTED_NOTES
+            )?;
+        }
+    }
+    Ok(())
+}
+
+pub fn describe(tree: &str, note: &Note) -> String {
+    printable(&format!("{tree}/{note}")).into()
+}
+
+/// It draws on standard error, and only if that is a terminal.
+struct Bar(ProgressBar);
+
+impl Progress for Bar {
+    fn stage(&self, label: &str, steps: usize) {
+        let template = if steps == 0 {
+            "{spinner} {msg}"
+        } else {
+            "{spinner} {msg} {wide_bar} {human_pos}/{human_len}"
+        };
+        self.0.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+        self.0.set_message(label.to_owned());
+        self.0.set_length(steps as u64);
+        self.0.set_position(0);
+    }
+
+    fn step(&self) {
+        self.0.inc(1);
+    }
+}

@@ -1,0 +1,57 @@
+//! The `concord` command: arguments, progress and printing.
+
+mod args;
+mod check;
+mod index;
+mod output;
+mod search;
+mod serve;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::{Arguments, Command};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+    /// Nothing was found, something could not be read, or the index is damaged.
+    Lacking = 1,
+    CouldNotRun = 2,
+}
+
+impl Status {
+    fn done_if(is_done: bool) -> Self {
+        if is_done { Self::Done } else { Self::Lacking }
+    }
+}
+
+fn main() -> ExitCode {
+    let Arguments { index, command } = Arguments::parse();
+    let outcome = match command {
+        Command::Index { paths, sources } => index::run(&index, &paths, &sources),
+        Command::Serve(arguments) => serve::run(&index, &arguments),
+        Command::Search(arguments) => search::run(&index, &arguments),
+        Command::Check => check::run(&index),
+        Command::Remove { tree } => index::remove(&index, &tree),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|error| report(&error)) as u8)
+}
+
+fn report(error: &anyhow::Error) -> Status {
+    use concord_indexer::Error::Damaged;
+
+    // The reader has what it wanted, as with `| head`.
+    if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe) {
+        return Status::Done;
+    }
+    eprintln!("concord: {}", output::printable(&error.to_string()));
+    let is_damage = matches!(error.downcast_ref(), Some(Damaged { .. }))
+        || matches!(error.downcast_ref(), Some(concord_search::Error::Index(Damaged { .. })));
+    if is_damage { Status::Lacking } else { Status::CouldNotRun }
+}

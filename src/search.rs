@@ -1,0 +1,81 @@
+//! `concord search`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstyle::Style;
+use anyhow::Result;
+use concord_search::{Engine, Fold, Line, Options, Query, Row, Rows};
+
+use crate::Status;
+use crate::args::Search;
+use crate::output::{HIT, Output};
+
+pub fn run(index: &Path, arguments: &Search) -> Result<Status> {
+    let query = Query::parse(&format!("{} {}", arguments.query, arguments.terms.join(" ")))?;
+    let engine = Engine::open(index)?;
+    let mut options = Options {
+        trees: arguments.tree.clone(),
+        fold: Fold::Off,
+        lines: usize::MAX,
+        ..Options::default()
+    };
+    if !arguments.json {
+        options.line_bytes = usize::MAX;
+    }
+    let rows = engine.rows(&query, &options)?;
+    let mut output = Output::new(arguments.color);
+    let files = if arguments.json {
+        print_json(&mut output.out, rows, engine.snapshot().generation())?
+    } else {
+        let mut files = 0;
+        for row in rows {
+            print_row(&mut output, &row?, arguments.vimgrep)?;
+            files += 1;
+        }
+        files
+    };
+    output.out.flush()?;
+    Ok(Status::done_if(files > 0))
+}
+
+/// Writes one page that holds every row, without keeping the rows.
+fn print_json(out: &mut impl Write, rows: Rows, generation: u64) -> Result<usize> {
+    let mut total = 0;
+    write!(out, r#"{{"files":["#)?;
+    for row in rows {
+        write!(out, "{}{}", if total == 0 { "" } else { "," }, serde_json::to_string(&row?)?)?;
+        total += 1;
+    }
+    let rest = r#""total_is_exact":true,"complete":true,"next_offset":null"#;
+    writeln!(out, r#"],"total_files":{total},{rest},"generation":{generation}}}"#)?;
+    Ok(total)
+}
+
+fn print_row(output: &mut Output, row: &Row, per_hit: bool) -> io::Result<()> {
+    // Only the path or a filter matched.
+    if row.lines.is_empty() {
+        output.place(&row.tree, &row.path, if per_hit { &[1, 1] } else { &[] })?;
+        writeln!(output.out)?;
+    }
+    for line in &row.lines {
+        let times = if per_hit { line.ranges.len().max(1) } else { 1 };
+        for hit in 0..times {
+            let numbers = [line.line as usize, line.ranges.get(hit).map_or(0, |hit| hit.start) + 1];
+            output.place(&row.tree, &row.path, if per_hit { &numbers } else { &numbers[..1] })?;
+            print_line(output, line)?;
+        }
+    }
+    Ok(())
+}
+
+fn print_line(output: &mut Output, line: &Line) -> io::Result<()> {
+    let mut at = 0;
+    for hit in &line.ranges {
+        output.text(Style::new(), &line.text[at..hit.start])?;
+        output.text(HIT, &line.text[hit.clone()])?;
+        at = hit.end;
+    }
+    output.text(Style::new(), &line.text[at..])?;
+    writeln!(output.out)
+}

@@ -1,0 +1,33 @@
+//! `concord serve`.
+
+use std::net::TcpListener;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use concord_search::Engine;
+use concord_server::Settings;
+
+use crate::args::Serve;
+use crate::{Status, index};
+
+pub fn run(index: &Path, arguments: &Serve) -> Result<Status> {
+    // A taken port should be told now, and not after the indexing.
+    let listener = TcpListener::bind(&arguments.listen).map_err(|cause| {
+        anyhow!(
+            "cannot listen on {}: {cause}; name a free address and port with --listen",
+            arguments.listen
+        )
+    })?;
+    if !arguments.paths.is_empty() {
+        index::run(index, &arguments.paths, &arguments.sources)?;
+    }
+    let engine = Engine::open(index)?;
+    println!("Serving on http://{}/", listener.local_addr()?);
+    concord_server::serve(
+        listener,
+        engine,
+        Settings { search_time: Duration::from_secs(arguments.search_time) },
+    )?;
+    Ok(Status::Done)
+}
