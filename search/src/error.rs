@@ -7,6 +7,8 @@ pub enum Error {
     BadQuery(String),
     #[error("{0}")]
     NotFound(String),
+    #[error("the search ran out of time; narrow the query, or raise --search-time")]
+    OutOfTime,
     #[error(transparent)]
     Index(#[from] concord_indexer::Error),
 }

@@ -4,6 +4,7 @@
 //! ranked by indexed facts alone, and files are opened only until the page is full.
 
 mod candidates;
+mod deadline;
 mod engine;
 mod error;
 mod fragments;
@@ -18,10 +19,11 @@ mod results;
 mod rows;
 mod scan;
 
+pub use deadline::Deadline;
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use outline::OutlineSymbol;
 pub use page::{Page, Paging};
 pub use query::Query;
 pub use results::{Copy, Line, Row};
-pub use rows::{Deadline, Fold, Options, Rows};
+pub use rows::{Fold, Options, Rows};

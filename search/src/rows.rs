@@ -1,14 +1,12 @@
 //! Walks the ranked candidates, keeps those that match, and folds copies into them.
 
-use std::time::{Duration, Instant};
-
 use concord_indexer::{BlobId, File, FileId, FileSet};
 use itertools::Itertools;
 
 use crate::plan::Plan;
 use crate::program::Program;
 use crate::scan::{Depth, Scan, label};
-use crate::{Copy, Engine, Query, Result, Row, limits};
+use crate::{Copy, Deadline, Engine, Error, Query, Result, Row, limits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
@@ -18,20 +16,6 @@ pub enum Fold {
     Similar,
     Identical,
     Off,
-}
-
-/// When a search gives up and says that its answer is partial. By default, never.
-#[derive(Clone, Debug, Default)]
-pub struct Deadline(Option<Instant>);
-
-impl Deadline {
-    pub fn after(time: Duration) -> Self {
-        Self(Instant::now().checked_add(time))
-    }
-
-    pub fn has_passed(&self) -> bool {
-        self.0.is_some_and(|deadline| Instant::now() >= deadline)
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -95,7 +79,7 @@ impl Iterator for Rows<'_> {
     type Item = Result<Row>;
 
     fn next(&mut self) -> Option<Result<Row>> {
-        self.next_row().transpose()
+        self.in_time(Self::next_row).transpose()
     }
 }
 
@@ -123,7 +107,7 @@ impl<'a> Rows<'a> {
 
     fn open(&mut self, file: File, depth: Depth) -> Result<Scan> {
         self.opened += 1;
-        Scan::new(self.engine, &self.program, &self.plan, file, depth)
+        Scan::new(self.engine, &self.program, &self.plan, file, depth, &self.options.deadline)
     }
 
     fn row(&self, file: File, mut scan: Scan) -> Result<Row> {
@@ -143,7 +127,17 @@ impl<'a> Rows<'a> {
         Some(self.engine.snapshot().file(id))
     }
 
-    pub(crate) fn next_row(&mut self) -> Result<Option<Row>> {
+    /// A file that the deadline interrupts ends the walk, and leaves no row.
+    fn in_time<T: Default>(&mut self, step: fn(&mut Self) -> Result<T>) -> Result<T> {
+        let outcome = step(self);
+        if let Err(Error::OutOfTime) = outcome {
+            self.is_cut_short = true;
+            return Ok(T::default());
+        }
+        outcome
+    }
+
+    fn next_row(&mut self) -> Result<Option<Row>> {
         while let Some(file) = self.next_candidate() {
             let scan = self.open(file, self.full_depth())?;
             if self.holds(file, &scan) {
@@ -156,6 +150,10 @@ impl<'a> Rows<'a> {
 
     /// Passes one row, at the least cost, and returns whether there was one.
     pub(crate) fn skip_row(&mut self) -> Result<bool> {
+        self.in_time(Self::pass_row)
+    }
+
+    fn pass_row(&mut self) -> Result<bool> {
         while let Some(file) = self.next_candidate() {
             let may_fold = self.similar_candidates(file).next().is_some();
             let depth = if may_fold { Depth::Lines { count: 0, bytes: 0 } } else { Depth::Verdict };
@@ -183,7 +181,7 @@ impl<'a> Rows<'a> {
     pub(crate) fn known_remaining_rows(&self) -> Option<usize> {
         let snapshot = self.engine.snapshot();
         match self.options.fold {
-            _ if !self.remaining.is_subset(&self.plan.bounds.sure) => None,
+            _ if self.is_cut_short || !self.remaining.is_subset(&self.plan.bounds.sure) => None,
             Fold::Off => Some(self.remaining.count_ones(..)),
             _ if self.folds_similar() => None,
             Fold::Similar | Fold::Identical => {

@@ -11,7 +11,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 
 use crate::plan::Plan;
 use crate::program::{Matcher, Program};
-use crate::{Engine, Line, Result};
+use crate::{Deadline, Engine, Line, Result};
 
 /// How much is wanted of a file.
 #[derive(Clone, Copy)]
@@ -47,6 +47,7 @@ impl Scan {
         plan: &Plan,
         file: File,
         depth: Depth,
+        deadline: &Deadline,
     ) -> Result<Self> {
         let mut scan = Self { has_hit: vec![false; program.terms.len()], ..Self::default() };
         let (mut text_terms, mut definitions) = (Vec::new(), Vec::new());
@@ -86,6 +87,7 @@ impl Scan {
             if text_terms.is_empty() && definitions.is_empty() {
                 continue;
             }
+            deadline.check()?;
             let text = block.text()?;
             let mut hits = definition_hits(&text, block, definitions);
             text_terms.retain(|&(index, matcher, needs_lines)| {

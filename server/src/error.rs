@@ -28,6 +28,9 @@ impl From<concord_search::Error> for Error {
         match error {
             concord_search::Error::BadQuery(message) => Self::bad_request(message),
             concord_search::Error::NotFound(message) => Self::not_found(message),
+            concord_search::Error::OutOfTime => {
+                Self { status: StatusCode::SERVICE_UNAVAILABLE, message: error.to_string() }
+            }
             concord_search::Error::Index(error) => error.into(),
         }
     }

@@ -1,1 +1,152 @@
+use itertools::Itertools;
 
+use super::*;
+use crate::LineStarts;
+
+/// `marked` has `«` before the name of each definition and `‹` before that of each declaration.
+/// `expected` gives each one's kind and qualified name, in the same order.
+#[track_caller]
+fn check(language: Language, marked: &str, expected: &str) {
+    let mut text = marked.replace(['«', '‹'], "");
+    let analysis = analyse(&text, language);
+    let symbols = analysis.outline().sorted_by_key(|s| (s.line, s.column)).collect_vec();
+    let lines = LineStarts::new(&text);
+    for offset in (0..text.len()).rev() {
+        let place = lines.line_and_column(offset);
+        for symbol in symbols.iter().filter(|symbol| (symbol.line, symbol.column) == place) {
+            text.insert(offset, if symbol.is_definition() { '«' } else { '‹' });
+        }
+    }
+    assert_eq!(text, marked);
+    let describe = |symbol: &Symbol| format!("{} {}", symbol.kind, analysis.qualified_name(symbol));
+    assert_eq!(
+        symbols.into_iter().map(describe).collect_vec(),
+        expected.split(',').map(str::trim).filter(|one| !one.is_empty()).collect_vec()
+    );
+}
+
+#[track_caller]
+fn cpp(marked: &str, expected: &str) {
+    check(Language::Cpp, marked, expected);
+}
+
+#[test]
+fn scopes_qualify_names() {
+    cpp(
+        "namespace «a::«b { class «C { int «x; void ‹f(); }; void C::«f() { int local; } }
+         namespace { enum «E { «One }; enum class «F : char { «Two = 1 << 2, «Three }; }",
+        "namespace a, namespace a::b, class a::b::C, field a::b::C::x, method a::b::C::f,
+         method a::b::C::f, enum E, enumerator One, enum F, enumerator F::Two, enumerator F::Three",
+    );
+}
+
+#[test]
+fn special_members() {
+    cpp(
+        "struct «Row { «Row() = default; ‹~Row(); Row &«operator << (int) { return *this; }
+           explicit ‹operator bool() const; friend int ‹size(Row); static int ‹count; };
+         Row::«~Row() {} int Row::«count = 0;",
+        "struct Row, method Row::Row, method Row::~Row, method Row::operator<<,
+         method Row::operator bool, function size, field Row::count, method Row::~Row,
+         variable Row::count",
+    );
+}
+
+#[test]
+fn declarators() {
+    cpp(
+        "int «a, *«b[2] = {}, (*«c)(int); extern int ‹d; Widget «e(1, 2); Widget ‹f(Size);
+         typedef void (*«Hook)(); using «Count = unsigned; typedef struct { int «x; } «Point;",
+        "variable a, variable b, variable c, variable d, variable e, function f, typedef Hook,
+         typedef Count, field Point::x, typedef Point",
+    );
+}
+
+#[test]
+fn templates() {
+    cpp(
+        "template <class T, int N = (1 > 2)> struct «Box : Base<Pair<T, T>> { T ‹get(); };
+         template <class T, int N> T Box<T, N>::«get() { return {}; }
+         template <> struct «Box<int, 0> {};
+         template <class T> concept «Small = sizeof(T) < 4;
+         template <class T> requires Small<T> auto «copy(T t) -> T { return t; }",
+        "struct Box, method Box::get, method Box::get, struct Box, concept Small, function copy",
+    );
+}
+
+#[test]
+fn unknown_macros_cost_no_symbol() {
+    cpp(
+        "BEGIN_API
+         class EXPORT_API ALIGNED(8) «Lexer final { NO_COPY(Lexer)
+           int ‹peek() const LOCKS_EXCLUDED(mutex); };
+         REGISTER(Lexer, \"lex\")
+         EXPORT_API Token «next() { return {}; }
+         [[nodiscard]] __attribute__((cold)) int ‹fail();
+         END_API",
+        "class Lexer, method Lexer::peek, function next, function fail",
+    );
+}
+
+#[test]
+fn both_arms_of_a_conditional_count() {
+    cpp(
+        "#ifdef WIDE\nlong «wide(long n) {\n#else\nint «narrow(int n) {\n#endif\n return n; }
+         #if 0\nint never;\n#endif\n#define «TWICE(x) \\\n int x;\nint «after;",
+        "function wide, function narrow, macro TWICE, variable after",
+    );
+}
+
+#[test]
+fn c_that_is_not_cpp() {
+    check(
+        Language::C,
+        "struct «node { int «class; struct node *«next; }; struct node «root;
+         int «add(a, b) int a; int b; { return a + b; }",
+        "struct node, field node::class, field node::next, variable root, function add",
+    );
+}
+
+#[test]
+fn broken_code_costs_one_declaration() {
+    cpp("int «before; int + + ); void «after() {}", "variable before, function after");
+}
+
+#[test]
+fn deep_nesting_is_reported() {
+    let text = "namespace n {".repeat(100_000);
+    assert!(analyse(&text, Language::Cpp).cut_short.unwrap().contains("nest more than"));
+}
+
+#[test]
+fn the_function_around_a_line() {
+    let analysis = analyse("int a;\nvoid\nf() {\n  g();\n}\nint b;", Language::Cpp);
+    let functions = analysis.functions();
+    let names = (1..=6).map(|line| functions.around(line).map_or("-", |function| &function.name));
+    assert_eq!(names.collect::<String>(), "-ffff-");
+}
+
+#[test]
+fn tablegen() {
+    check(
+        Language::TableGen,
+        "class «Inst<int n> { bits<4> «Code = n; let Size = 2; }
+         multiclass «Forms { def «rr : Inst<1>; def : Inst<2>; }
+         let Size = 4 in { defm «ADD : Forms; }
+         defvar «width = 8; deftype «Byte = bits<8>; defset list<Inst> «All = { def «NOP; }
+         /* /* */ def Ghost; */",
+        "class Inst, field Inst::Code, multiclass Forms, record Forms::rr, defm ADD,
+         variable width, typedef Byte, defset All, record NOP",
+    );
+}
+
+#[test]
+fn llvm_ir() {
+    check(
+        Language::Llvm,
+        "%«Pair = type { i8, i8 }\n@«g = global i8 0\n@‹h = external global i8
+         declare void @‹llvm.trap()\n; define void @ghost()
+         define void @\"«a b\"() {\n %x = add i8 1, 2\n ret void\n}\n!«notes = !{!0}\n!0 = !{}",
+        "type Pair, variable g, variable h, function llvm.trap, function a b, metadata notes",
+    );
+}

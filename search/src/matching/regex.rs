@@ -57,6 +57,8 @@ fn within_line(hir: &Hir) -> Option<Hir> {
 pub(super) fn compile(hir: &Hir) -> Result<Regex> {
     let config =
         Regex::config().nfa_size_limit(Some(limits::REGEX_BYTES)).onepass(false).dfa(false);
+    // A lazy DFA that outgrows its cache falls back to an engine a hundred times slower.
+    let config = config.hybrid_cache_capacity(4 * limits::REGEX_BYTES);
     Regex::builder().configure(config).build_from_hir(hir).map_err(|_| {
         let limit = limits::REGEX_BYTES >> 20;
         Error::BadQuery(format!(

@@ -14,7 +14,7 @@ use super::keys;
 use crate::error::{AtPath, Result};
 use crate::store::layout::map;
 
-const FILE_NAME: &str = "vocabulary";
+pub const FILE_NAME: &str = "vocabulary";
 
 pub fn write(folder: &Path, dictionary: &TermDictionary) -> Result<()> {
     let path = folder.join(FILE_NAME);

@@ -144,5 +144,10 @@ pub fn merge(layout: &Layout, parts: &[PartId], used: &BlobSet, id: PartId) -> R
     drop(segments);
     let words = open_segment(&folder)?.reader.inverted_index(WORDS).at(&folder)?;
     vocabulary::write(&folder, words.terms())?;
+    // Tantivy writes its JSON files for their owner alone, and a server may be another user.
+    let usual = fs::metadata(folder.join(vocabulary::FILE_NAME)).at(&folder)?.permissions();
+    for file in fs::read_dir(&folder).at(&folder)? {
+        file.and_then(|file| fs::set_permissions(file.path(), usual.clone())).at(&folder)?;
+    }
     sync_folder(&folder)
 }

@@ -1,0 +1,9 @@
+//! Concord as its users meet it. One binary holds all these tests, so that it links once.
+
+mod api;
+mod commands;
+mod pages;
+mod plain_scan;
+mod search;
+mod store;
+mod support;

@@ -1,0 +1,112 @@
+//! Queries, ranking, folding and paging.
+
+use std::time::Duration;
+
+use concord_search::{Deadline, Fold, Options, Paging, Query};
+use itertools::Itertools;
+
+use crate::support::Project;
+
+#[track_caller]
+fn check(project: &Project, query: &str, expected: &str) {
+    assert_eq!(project.hits(query).iter().sorted().join(" "), expected, "{query}");
+}
+
+#[test]
+fn fields_and_filters() {
+    let project = Project::indexed(
+        r#"//- t/a.cpp
+        namespace isd { enum { Add }; } // Add them
+        int x = isd::Add, Adder;
+        auto s = "Add";
+        //- t/test/b.ll
+        ; add
+        declare void @llvm.add.f16()
+        //- u/c.td
+        def add : Node<"isd::Add">;
+        "#,
+    );
+    check(&project, "defs:Add", "t/a.cpp:1");
+    check(&project, "defs:isd::Add kind:enumerator", "t/a.cpp:1");
+    check(&project, "defs:other::Add OR (defs:Add kind:class)", "");
+    check(&project, "defs:Add*", "t/a.cpp:1 t/a.cpp:2");
+    check(&project, "refs:Add", "t/a.cpp:1 t/a.cpp:2 u/c.td:1");
+    check(&project, "refs:f16 refs:llvm.add.f16", "t/test/b.ll:2");
+    check(&project, "add in:comment", "t/a.cpp:1 t/test/b.ll:1");
+    check(&project, "add in:string -tree:u", "t/a.cpp:3");
+    check(&project, "add case:yes -is:test", "u/c.td:1");
+    check(&project, "add (type:tablegen OR path:*.LL) NOT f16", "u/c.td:1");
+}
+
+#[test]
+fn definitions_come_first_then_exact_case_then_ordinary_code() {
+    let project = Project::indexed(
+        "//- t/a/other_case.c\n// ROUND
+        //- t/b/test/use.c\n// round 1
+        //- t/c/vendor/use.c\n// round 2
+        //- t/d/use.c\n// round 3
+        //- t/e/test/definition.c\nint round;",
+    );
+    let folders = project.rows("round", Fold::Off).iter().map(|row| &row.path[..1]).join("");
+    assert_eq!(folders, "edcba");
+}
+
+#[test]
+fn copies_fold() {
+    let project = Project::indexed(
+        "//- v1/lib/a.c\nint same;\n//- v2/lib/a.c\nint same;\n//- v3/x/lib/a.c\n\nint same;\n\
+         //- v4/lib/a.c\nlong same;\n//- v4/lib/b.c\n\n\nint same;\n",
+    );
+    let sizes =
+        |fold| project.rows("same", fold).iter().map(|row| 1 + row.copies.len()).collect_vec();
+    assert_eq!(sizes(Fold::Off), [1; 5]);
+    assert_eq!(sizes(Fold::Identical), [2, 1, 1, 1]);
+    assert_eq!(sizes(Fold::Similar), [3, 1, 1]);
+    let moved = project.rows("same", Fold::Similar).remove(0).copies.remove(1);
+    assert_eq!((&moved.tree[..], moved.identical, moved.lines), ("v3", false, vec![2]));
+}
+
+#[test]
+fn pages_neither_overlap_nor_skip() {
+    let project = Project::new("");
+    for (tree, file) in (0..3).cartesian_product(0..20) {
+        let text = ["int a->b;", "A->B", "a b"][file % 3];
+        project.write(&format!("t{tree}/f{file}.c"), format!("// {}\n{text}", (tree + file) / 2));
+    }
+    project.index();
+    let engine = project.engine();
+    for (query, fold) in
+        ["a", "a->b"].into_iter().cartesian_product([Fold::Off, Fold::Identical, Fold::Similar])
+    {
+        let all = project.rows(query, fold);
+        let (query, options) =
+            (Query::parse(query).unwrap(), Options { fold, ..Options::default() });
+        let (mut paged, mut next) = (Vec::new(), Some(0));
+        while let Some(offset) = next {
+            let paging = Paging { offset, limit: 7, exact_count: true };
+            let page = engine.search(&query, &options, paging).unwrap();
+            assert_eq!((page.total_files, page.total_is_exact), (all.len(), true));
+            next = page.next_offset;
+            paged.extend(page.files);
+        }
+        assert_eq!(paged, all);
+    }
+}
+
+#[test]
+fn a_search_that_runs_out_of_time_says_so() {
+    let engine = Project::indexed("//- t/a.c\nint a;").engine();
+    let options = Options { deadline: Deadline::after(Duration::ZERO), ..Options::default() };
+    let page = engine.search(&Query::parse("a").unwrap(), &options, Paging::default()).unwrap();
+    assert_eq!((page.complete, page.total_is_exact), (false, false));
+}
+
+#[test]
+fn a_long_line_is_a_window_around_its_hit() {
+    let project = Project::new("");
+    project.write("t/a.txt", format!("{0} needle {0}", "é ".repeat(5000)));
+    project.index();
+    let line = project.rows("needle", Fold::Off).remove(0).lines.remove(0);
+    assert!(line.text.len() <= 1000);
+    assert_eq!(&line.text[line.ranges[0].clone()], "needle");
+}

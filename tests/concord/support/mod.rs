@@ -1,0 +1,5 @@
+mod project;
+mod site;
+
+pub use project::Project;
+pub use site::Site;

@@ -1,0 +1,76 @@
+//! The server, asked without a socket.
+
+use axum::Router;
+use axum::body::{Body, to_bytes};
+use axum::http::{HeaderMap, Request};
+use concord_search::Engine;
+use concord_server::Settings;
+use serde_json::Value;
+use tower::ServiceExt;
+
+pub struct Site(Router);
+
+pub struct Reply {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub bytes: Vec<u8>,
+}
+
+impl Reply {
+    pub fn text(&self) -> &str {
+        str::from_utf8(&self.bytes).unwrap()
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_slice(&self.bytes).unwrap()
+    }
+
+    pub fn header(&self, name: &str) -> &str {
+        self.headers[name].to_str().unwrap()
+    }
+}
+
+impl Site {
+    pub fn new(engine: Engine, settings: Settings) -> Self {
+        Self(concord_server::router(engine, settings))
+    }
+
+    /// The values in the address's query string are encoded here.
+    pub fn get(&self, address: &str) -> Reply {
+        self.get_with(address, &[])
+    }
+
+    pub fn get_with(&self, address: &str, headers: &[(&str, &str)]) -> Reply {
+        let (path, query) = address.split_once('?').unwrap_or((address, ""));
+        let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
+        let mut request = Request::get(format!("{path}?{query}"));
+        for (name, value) in headers {
+            request = request.header(*name, *value);
+        }
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        runtime.block_on(async {
+            let response = self.0.clone().oneshot(request.body(Body::empty()).unwrap()).await;
+            let (parts, body) = response.unwrap().into_parts();
+            let bytes = to_bytes(body, usize::MAX).await.unwrap().into();
+            Reply { status: parts.status.as_u16(), headers: parts.headers, bytes }
+        })
+    }
+
+    #[track_caller]
+    pub fn api(&self, route: &str) -> Value {
+        let reply = self.get(&format!("/api/v2/{route}"));
+        assert_eq!(reply.status, 200, "{}", reply.text());
+        reply.json()
+    }
+
+    /// A page's `main` element, without what changes from day to day.
+    #[track_caller]
+    pub fn main_of(&self, address: &str) -> String {
+        let reply = self.get(address);
+        let (_, main) = reply.text().split_once("<main").unwrap();
+        let main = format!("<main{}", main.split("</main>").next().unwrap());
+        let dates = regex::Regex::new(r"\d\d-[A-Z][a-z]{2}-\d{4}").unwrap();
+        dates.replace_all(&main, "DATE").replace("<br/>", "<br/>\n")
+    }
+}
