@@ -7,6 +7,7 @@ pub mod analysis;
 mod error;
 mod language;
 pub mod limits;
+mod link;
 mod pipeline;
 mod report;
 mod source;
@@ -23,7 +24,7 @@ pub use report::{Note, NoteKind, Report, TreeReport};
 pub use source::{Folder, FolderOptions};
 pub use store::{
     Blob, BlobId, BlobSet, Block, File, FileId, FileSet, Fragment, ListEntry, Occurrence,
-    Placement, Postings, Snapshot, SymbolTerm, Terms, Tree, Verdict, Word, verify,
+    Placement, Postings, Snapshot, SymbolTerm, Terms, Tree, Verdict, Word, shared_folders, verify,
 };
 pub use text::LineStarts;
 pub use traits::Traits;

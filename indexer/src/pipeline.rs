@@ -2,22 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use crate::error::{AtPath, Error, Result};
+use crate::link::link_trees;
 use crate::source::{Found, Status, walk};
 use crate::store::{BlobWriter, Catalog, Entry, Transaction};
 use crate::{
     BlobId, Folder, Language, Note, NoteKind, Report, Snapshot, Traits, TreeReport, limits,
 };
-
-/// What all threads together keep of terms before they write them out.
-const TERMS_MEMORY: usize = 256 << 20;
-const LEAST_TERMS_MEMORY: usize = 16 << 20;
 
 /// Told how a run is going, from any thread.
 pub trait Progress: Sync {
@@ -40,10 +34,7 @@ pub fn index_folders(index: &Path, folders: &[Folder], progress: &dyn Progress) 
     }
     let transaction = Transaction::begin(index)?;
     let index = index.canonicalize().at(index)?;
-    let threads = thread::available_parallelism().map_or(1, usize::from);
-    let memory = (TERMS_MEMORY / threads).max(LEAST_TERMS_MEMORY);
-    let mut writers: Vec<_> = (0..threads).map(|_| transaction.writer(memory)).collect();
-
+    let mut writers = BlobWriter::one_per_core(&transaction);
     let mut changes = Vec::new();
     for folder in folders {
         progress.stage(&format!("Listing {}", folder.name), 0);
@@ -53,8 +44,11 @@ pub fn index_folders(index: &Path, folders: &[Folder], progress: &dyn Progress) 
         let job = Job { folder, base: &transaction.base, previous, progress };
         changes.push((folder.name.clone(), Some(job.catalog(&files, notes, &mut writers)?)));
     }
+    let mut written = BlobWriter::finish_all(writers)?;
+    let catalogs =
+        changes.iter_mut().filter_map(|(name, catalog)| Some((&name[..], catalog.as_mut()?)));
+    written.extend(link_trees(&transaction, &written, catalogs, progress)?);
     progress.stage("Writing the index", 0);
-    let written = writers.into_par_iter().map(BlobWriter::finish).collect::<Result<_>>()?;
     let (leftovers, first_new_blob) = (transaction.leftovers, transaction.first_new_blob());
     let snapshot = transaction.commit(changes, written)?;
     Ok(Report { trees: tree_reports(&snapshot, folders, first_new_blob)?, leftovers })
@@ -83,23 +77,13 @@ impl Job<'_> {
         mut notes: Vec<Note>,
         writers: &mut [BlobWriter],
     ) -> Result<Catalog> {
-        let next = AtomicUsize::new(0);
-        let work = |writer: &mut BlobWriter| -> Result<Vec<(&str, Outcome)>> {
-            let mut outcomes = Vec::new();
-            while let Some(file) = files.get(next.fetch_add(1, Relaxed)) {
-                // The index cannot be written, so the other threads may stop too.
-                let outcome =
-                    self.store(file, writer).inspect_err(|_| next.store(files.len(), Relaxed))?;
-                outcomes.push((file.path.as_str(), outcome));
-                self.progress.step();
-            }
-            Ok(outcomes)
-        };
-        let outcomes: Vec<_> =
-            writers.par_iter_mut().with_max_len(1).map(work).collect::<Result<_>>()?;
+        let outcomes = BlobWriter::share(writers, files.iter(), |writer, file| {
+            self.progress.step();
+            Ok((file.path.as_str(), self.store(file, writer)?))
+        })?;
 
         let mut entries = BTreeMap::new();
-        for (path, outcome) in outcomes.into_iter().flatten() {
+        for (path, outcome) in outcomes {
             match outcome {
                 Ok(entry) => _ = entries.insert(path, entry),
                 Err(note) => notes.push(note),
@@ -151,6 +135,7 @@ impl Job<'_> {
         };
         Ok(Ok(Entry {
             blob,
+            linked: None,
             traits: Traits::of_path(&file.path),
             modified: status.modified,
             stamp: status.stamp,
@@ -160,7 +145,7 @@ impl Job<'_> {
     fn unchanged_blob(&self, file: &Found, status: &Status, language: Language) -> Option<BlobId> {
         let catalog = self.previous?;
         let entry = catalog.entries[catalog.find(&file.path)?];
-        let key = self.base.facts(entry.blob).key;
+        let key = self.base.blobs.facts(entry.blob).key;
         (entry.stamp? == status.stamp? && key.language == language && key.is_current())
             .then_some(entry.blob)
     }

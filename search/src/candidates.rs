@@ -2,7 +2,7 @@
 
 use concord_indexer::analysis::Role;
 use concord_indexer::words::{fold, is_word};
-use concord_indexer::{BlobSet, Fragment, Occurrence, Placement, Snapshot, Terms, Word};
+use concord_indexer::{BlobSet, FileSet, Fragment, Occurrence, Placement, Snapshot, Terms, Word};
 
 use crate::Result;
 use crate::fragments::Need;
@@ -16,6 +16,8 @@ const LOOKUPS_PER_FILE: usize = 20;
 const FEW_FILES: usize = 20;
 
 pub struct Candidates {
+    /// The sets hold the blobs of files' symbols, and not those of their contents.
+    pub are_symbols: bool,
     /// The term hits no other blob.
     pub maybe: BlobSet,
     /// It is known to hit these.
@@ -37,9 +39,14 @@ impl Candidates {
         }
     }
 
+    pub fn files(&self, snapshot: &Snapshot, blobs: &BlobSet) -> FileSet {
+        if self.are_symbols { snapshot.files_by_symbols(blobs) } else { snapshot.files_of(blobs) }
+    }
+
     fn none(snapshot: &Snapshot) -> Self {
         let none = || snapshot.no_blobs();
         Self {
+            are_symbols: false,
             maybe: none(),
             sure: none(),
             as_typed: none(),
@@ -76,7 +83,7 @@ impl Lookup<'_> {
                 })?
             }
         };
-        let mut candidates = Candidates::none(self.snapshot);
+        let mut candidates = Candidates { are_symbols: true, ..Candidates::none(self.snapshot) };
         for symbol in symbols
             .iter()
             .filter(|symbol| symbol.role == Role::Definition && name.fits_kind(symbol.kind))

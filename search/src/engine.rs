@@ -50,6 +50,6 @@ impl Engine {
     }
 
     pub fn analysis(&self, file: File) -> Result<Arc<Analysis>> {
-        self.analyses.get_or_insert_with(&file.blob_id(), || Ok(Arc::new(file.open()?.analysis()?)))
+        self.analyses.get_or_insert_with(&file.symbols_id(), || Ok(Arc::new(file.analysis()?)))
     }
 }

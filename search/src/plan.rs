@@ -42,7 +42,8 @@ impl Plan {
     ) -> impl Iterator<Item = FileId> + use<> {
         let union = |set: fn(&Candidates) -> BlobSet| {
             let shown = self.terms.iter().zip(&program.terms).filter(|(_, term)| term.is_shown);
-            snapshot.files_of(&shown.fold(snapshot.no_blobs(), |all, (term, _)| &all | &set(term)))
+            let blobs = shown.fold(snapshot.no_blobs(), |all, (term, _)| &all | &set(term));
+            &snapshot.files_of(&blobs) | &snapshot.files_by_symbols(&blobs)
         };
         let other_case = union(|term| difference(&term.maybe, &term.as_typed));
         let all = &self.bounds.maybe;
@@ -107,12 +108,12 @@ impl Planner<'_> {
                 }
             }
             Node::Term(term) => {
-                let Candidates { maybe, sure, .. } = &self.terms[*term];
-                let files = &self.snapshot.files_of(maybe) & within;
+                let candidates @ Candidates { maybe, sure, .. } = &self.terms[*term];
+                let files = &candidates.files(self.snapshot, maybe) & within;
                 let sure = if sure == maybe {
                     files.clone()
                 } else {
-                    &self.snapshot.files_of(sure) & within
+                    &candidates.files(self.snapshot, sure) & within
                 };
                 Bounds { maybe: files, sure }
             }

@@ -32,10 +32,26 @@ pub enum Matcher {
     Name(NameMatcher),
 }
 
+/// What the hits in a file depend on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Text,
+    Symbols,
+    Tree,
+}
+
 impl Program {
     pub fn new(query: &Query) -> Result<Self> {
         let mut terms = Vec::new();
         Ok(Self { root: compile(query, true, &mut terms)?, terms })
+    }
+
+    pub fn reach(&self) -> Reach {
+        let reach = |term: &CompiledTerm| match &term.matcher {
+            Matcher::Text(_) => Reach::Text,
+            Matcher::Name(_) => Reach::Symbols,
+        };
+        self.terms.iter().map(reach).max().unwrap_or(Reach::Text)
     }
 }
 

@@ -1,10 +1,10 @@
 //! Walks the ranked candidates, keeps those that match, and folds copies into them.
 
-use concord_indexer::{BlobId, File, FileId, FileSet};
+use concord_indexer::{File, FileId, FileSet};
 use itertools::Itertools;
 
 use crate::plan::Plan;
-use crate::program::Program;
+use crate::program::{Program, Reach};
 use crate::scan::{Depth, Scan, label};
 use crate::{Copy, Deadline, Engine, Error, Query, Result, Row, limits};
 
@@ -158,7 +158,7 @@ impl<'a> Rows<'a> {
             let may_fold = self.similar_candidates(file).next().is_some();
             let depth = if may_fold { Depth::Lines { count: 0, bytes: 0 } } else { Depth::Verdict };
             if !may_fold && self.is_settled(file) {
-                self.take_copies(file.blob_id());
+                self.take_copies(file);
                 return Ok(true);
             }
             let scan = self.open(file, depth)?;
@@ -170,9 +170,20 @@ impl<'a> Rows<'a> {
         Ok(false)
     }
 
+    /// The files that a scan of `file` also speaks for. What a name means depends on the file's
+    /// place, but text is the same in every copy.
+    fn twins(&self, file: File<'a>) -> impl Iterator<Item = FileId> + use<'a> {
+        let (snapshot, reach) = (self.engine.snapshot(), self.program.reach());
+        snapshot.copies(file.blob_id()).filter(move |&id| match reach {
+            Reach::Text => true,
+            Reach::Symbols => snapshot.file(id).symbols_id() == file.symbols_id(),
+            Reach::Tree => id == file.id,
+        })
+    }
+
     /// Whether the index shows that `file` and all its remaining copies match.
-    fn is_settled(&self, file: File) -> bool {
-        let mut copies = self.engine.snapshot().copies(file.blob_id()).map(|id| id as usize);
+    fn is_settled(&self, file: File<'a>) -> bool {
+        let mut copies = self.twins(file).map(|id| id as usize);
         let sure = &self.plan.bounds.sure;
         sure[file.id as usize] && copies.all(|id| sure[id] || !self.remaining[id])
     }
@@ -183,7 +194,7 @@ impl<'a> Rows<'a> {
         match self.options.fold {
             _ if self.is_cut_short || !self.remaining.is_subset(&self.plan.bounds.sure) => None,
             Fold::Off => Some(self.remaining.count_ones(..)),
-            _ if self.folds_similar() => None,
+            _ if self.folds_similar() || self.program.reach() != Reach::Text => None,
             Fold::Similar | Fold::Identical => {
                 let mut blobs = snapshot.no_blobs();
                 blobs.extend(
@@ -195,10 +206,10 @@ impl<'a> Rows<'a> {
     }
 
     /// Whether the query holds of `file`. Copies of it that fail too are dropped, unopened.
-    fn holds(&mut self, file: File, scan: &Scan) -> bool {
+    fn holds(&mut self, file: File<'a>, scan: &Scan) -> bool {
         let holds =
             |id: FileId| self.program.root.holds(self.engine.snapshot().file(id), &scan.has_hit);
-        for copy in self.engine.snapshot().copies(file.blob_id()) {
+        for copy in self.twins(file) {
             if self.remaining[copy as usize]
                 && !self.plan.bounds.sure[copy as usize]
                 && !holds(copy)
@@ -209,9 +220,9 @@ impl<'a> Rows<'a> {
         holds(file.id)
     }
 
-    /// Takes the remaining files of `blob` out of the walk, unless folding is off.
-    fn take_copies(&mut self, blob: BlobId) -> Vec<FileId> {
-        let copies = self.engine.snapshot().copies(blob).filter(|_| self.options.fold != Fold::Off);
+    /// Takes the remaining twins of `file` out of the walk, unless folding is off.
+    fn take_copies(&mut self, file: File<'a>) -> Vec<FileId> {
+        let copies = self.twins(file).filter(|_| self.options.fold != Fold::Off);
         let taken = copies.filter(|&id| self.remaining[id as usize]).collect_vec();
         taken.iter().for_each(|&id| self.remaining.remove(id as usize));
         taken
@@ -222,29 +233,36 @@ impl<'a> Rows<'a> {
         self.options.fold == Fold::Similar && self.program.terms.iter().any(|term| term.is_shown)
     }
 
-    /// Other versions of `file` that may match.
+    /// The files that fold into `file` if their hits read the same: its versions, and its copies
+    /// that are no twins.
     fn similar_candidates(&self, file: File<'a>) -> impl Iterator<Item = File<'a>> {
         let snapshot = self.engine.snapshot();
         let namesakes = self.folds_similar().then(|| snapshot.namesakes(file.id));
         let remaining = namesakes.into_iter().flatten().filter(|&id| self.remaining[id as usize]);
-        remaining
+        let versions = remaining
             .map(|id| snapshot.file(id))
-            .filter(move |other| other.blob_id() != file.blob_id() && is_same_file(file, *other))
+            .filter(move |other| other.blob_id() != file.blob_id() && is_same_file(file, *other));
+        let may_differ = self.options.fold != Fold::Off && self.program.reach() != Reach::Text;
+        let copies = may_differ.then(|| snapshot.copies(file.blob_id())).into_iter().flatten();
+        versions.chain(copies.filter(|&id| self.remaining[id as usize]).map(|id| snapshot.file(id)))
     }
 
     fn fold(&mut self, file: File<'a>, scan: &Scan, depth: Depth) -> Result<Vec<Copy>> {
         let numbers = |scan: &Scan| scan.lines.iter().map(|line| line.line).collect_vec();
-        let identical = self.take_copies(file.blob_id());
+        let identical = self.take_copies(file);
         let mut copies = identical.into_iter().map(|id| (id, numbers(scan))).collect_vec();
         let similar = self.similar_candidates(file).filter(|_| scan.total_lines > 0);
-        for other in similar.unique_by(File::blob_id).collect_vec() {
+        let mut scanned = Vec::new();
+        for other in similar.collect_vec() {
+            if scanned.contains(&other.id) {
+                continue;
+            }
+            scanned.extend(self.twins(other));
             let other_scan = self.open(other, depth)?;
             self.holds(other, &other_scan);
             if scan.reads_as(&other_scan) {
                 copies.extend(
-                    self.take_copies(other.blob_id())
-                        .into_iter()
-                        .map(|id| (id, numbers(&other_scan))),
+                    self.take_copies(other).into_iter().map(|id| (id, numbers(&other_scan))),
                 );
             }
         }

@@ -52,7 +52,8 @@ impl Scan {
         let mut scan = Self { has_hit: vec![false; program.terms.len()], ..Self::default() };
         let (mut text_terms, mut definitions) = (Vec::new(), Vec::new());
         for (index, (term, candidates)) in program.terms.iter().zip(&plan.terms).enumerate() {
-            let blob = file.blob_id() as usize;
+            let blob =
+                if candidates.are_symbols { file.symbols_id() } else { file.blob_id() } as usize;
             let needs_lines = term.is_shown && matches!(depth, Depth::Lines { .. });
             scan.has_hit[index] = candidates.sure[blob];
             if !candidates.maybe[blob] || (candidates.sure[blob] && !needs_lines) {

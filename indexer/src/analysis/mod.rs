@@ -5,6 +5,7 @@
 
 pub mod cpp;
 mod ir;
+mod needs;
 mod symbol;
 pub mod tablegen;
 #[cfg(test)]
@@ -13,7 +14,8 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 use crate::{Language, limits};
-pub use symbol::{Arity, Flags, Kind, Name, Role, Symbol};
+pub use needs::{Include, IncludePlace, MacroUse, Needs};
+pub use symbol::{Arity, Flags, Kind, Name, Role, Step, Symbol};
 
 /// Raise this when an analyser or a syntax table changes, so that stored results are redone.
 pub(crate) const VERSION: u16 = 1;
@@ -22,15 +24,11 @@ pub(crate) const VERSION: u16 = 1;
 pub struct Analysis {
     /// A symbol comes after its parent.
     pub symbols: Vec<Symbol>,
-    pub includes: Vec<Include>,
-    /// Why symbols are missing, if a limit was met.
-    pub cut_short: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Include {
-    pub target: Name,
-    pub line: u32,
+    /// Why symbols may be missing.
+    pub problems: Vec<String>,
+    /// Empty in an analysis read from an index: see [`crate::Blob::needs`].
+    #[serde(skip)]
+    pub needs: Needs,
 }
 
 pub fn analyse(text: &str, language: Language) -> Analysis {
@@ -54,17 +52,19 @@ pub fn analyse(text: &str, language: Language) -> Analysis {
 
 impl Analysis {
     fn without_symbols(cause: String) -> Self {
-        Self { cut_short: Some(cause), ..Self::default() }
+        Self { problems: vec![cause], ..Self::default() }
     }
 
-    fn push(&mut self, symbol: Symbol) -> u32 {
+    pub(crate) fn push(&mut self, symbol: Symbol) -> u32 {
         self.symbols.push(symbol);
         self.symbols.len() as u32 - 1
     }
 
     fn met_depth_limit(&mut self, line: u32) {
         let limit = limits::SCOPE_DEPTH;
-        self.cut_short.get_or_insert(format!("scopes nest more than {limit} deep at line {line}"));
+        if self.problems.is_empty() {
+            self.problems.push(format!("scopes nest more than {limit} deep at line {line}"));
+        }
     }
 
     /// The definitions and declarations, without what only serves name lookup.
@@ -98,6 +98,11 @@ impl Analysis {
         let mut path = self.scope_path(symbol);
         path.push(&symbol.name);
         path.join("::")
+    }
+
+    /// The last name of each class that another derives from.
+    pub fn base_names(&self) -> impl Iterator<Item = &str> {
+        self.outline().flat_map(|symbol| &symbol.bases).map(|base| cpp::last_name(base))
     }
 
     /// The function definitions, by first line.

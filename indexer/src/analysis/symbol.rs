@@ -74,6 +74,8 @@ bitflags::bitflags! {
         const DIRECTIVE = 1 << 7;
         /// Declared as a friend, so it belongs to the namespace and not to the class.
         const FRIEND = 1 << 8;
+        /// A class with an `#include` in its body, so that other files may hold members.
+        const HAS_INCLUDES = 1 << 9;
     }
 }
 
@@ -106,7 +108,22 @@ pub struct Symbol {
     pub bases: Vec<Name>,
     /// A template's parameters, as `T` or `T=default`.
     pub parameters: Vec<Name>,
+    /// A function's parameters as written, if its result may depend on their types.
+    pub arguments: Vec<Name>,
     pub arity: Arity,
+    /// Set on each line that helps to make a TableGen record.
+    pub step: Option<Box<Step>>,
+}
+
+/// One `def` or `defm` in the making of a record.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// Tells the record from others of its name. All its steps share it.
+    pub origin: u32,
+    /// How many `defm`s stand above this step.
+    pub depth: u8,
+    /// An intrinsic's names in TableGen, C++ and IR. Each has steps of its own.
+    pub spellings: Vec<Name>,
 }
 
 impl Symbol {
@@ -125,8 +142,18 @@ impl Symbol {
             ty: Name::default(),
             bases: Vec::new(),
             parameters: Vec::new(),
+            arguments: Vec::new(),
             arity: Arity::default(),
+            step: None,
         }
+    }
+
+    pub fn place(&self) -> (u32, u32) {
+        (self.line, self.column)
+    }
+
+    pub fn spans(&self, line: u32) -> bool {
+        (self.first_line..=self.last_line).contains(&line)
     }
 
     pub fn is_definition(&self) -> bool {

@@ -115,7 +115,7 @@ fn broken_code_costs_one_declaration() {
 #[test]
 fn deep_nesting_is_reported() {
     let text = "namespace n {".repeat(100_000);
-    assert!(analyse(&text, Language::Cpp).cut_short.unwrap().contains("nest more than"));
+    assert!(analyse(&text, Language::Cpp).problems[0].contains("nest more than"));
 }
 
 #[test]

@@ -1,18 +1,19 @@
 //! One distinct content as it is stored: its text in blocks of whole lines, and its analysis.
 //!
 //! A record is a header, the header's CRC, and then one zstd frame for each block, for the
-//! analysis, and for the original bytes where the text does not give them.
+//! analysis, for its needs, and for the original bytes where the text does not give them.
 
 use std::io;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 
 use encoding_rs::Encoding;
 use memchr::{memchr, memchr_iter};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::layout::{compress, decode, decompress, encode};
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Needs};
 use crate::error::{AtPath, Result};
 use crate::{Language, Traits};
 
@@ -30,10 +31,19 @@ pub struct BlobKey {
 
 impl BlobKey {
     pub fn new(bytes: &[u8], language: Language, encoding: &'static Encoding) -> Self {
-        let mut digest = [0; 20];
         // The name goes last: BLAKE3 is fastest on input that starts at a chunk's edge.
+        Self::of([bytes, b"\0", encoding.name().as_bytes()], language)
+    }
+
+    /// The key of the symbols that linking gave a file. `inputs` must determine them.
+    pub fn linked(inputs: &[u8], language: Language) -> Self {
+        Self::of([inputs, b"\0linked"], language)
+    }
+
+    fn of<const N: usize>(parts: [&[u8]; N], language: Language) -> Self {
         let mut hasher = blake3::Hasher::new();
-        hasher.update(bytes).update(b"\0").update(encoding.name().as_bytes());
+        parts.iter().for_each(|part| _ = hasher.update(part));
+        let mut digest = [0; 20];
         hasher.finalize_xof().fill(&mut digest);
         Self { digest, language, analyser: crate::analysis::VERSION }
     }
@@ -68,6 +78,7 @@ struct Header {
     blocks: Vec<(u32, u32)>,
     /// Zero if there is nothing in the analysis.
     analysis_length: u32,
+    needs_length: u32,
     original: Original,
 }
 
@@ -90,14 +101,22 @@ pub fn encode_record(
         frames.extend_from_slice(&frame);
         frame.len() as u32
     };
-    let mut header = Header { blocks: Vec::new(), analysis_length: 0, original: Original::Text };
+    let mut header = Header {
+        blocks: Vec::new(),
+        analysis_length: 0,
+        needs_length: 0,
+        original: Original::Text,
+    };
     for block in split(text, language) {
         let lines =
             memchr_iter(b'\n', block.as_bytes()).count() + usize::from(!block.ends_with('\n'));
         header.blocks.push((lines as u32, append(compress(block.as_bytes())?)));
     }
-    if *analysis != Analysis::default() {
+    if !analysis.symbols.is_empty() || !analysis.problems.is_empty() {
         header.analysis_length = append(encode(analysis)?);
+    }
+    if analysis.needs != Needs::default() {
+        header.needs_length = append(encode(&analysis.needs)?);
     }
     if text.as_bytes() != bytes {
         header.original = Original::TextWithCrlf;
@@ -144,6 +163,7 @@ pub struct Blob<'a> {
     pack: &'a Path,
     blocks: Vec<Block<'a>>,
     analysis: &'a [u8],
+    needs: &'a [u8],
     original: Original,
     original_frame: &'a [u8],
 }
@@ -176,8 +196,8 @@ impl<'a> Blob<'a> {
             blocks.push(Block { lines: line..line + lines, pack, frame: take(length)? });
             line += lines;
         }
-        let analysis = take(header.analysis_length)?;
-        Ok(Self { pack, blocks, analysis, original: header.original, original_frame: rest })
+        let (analysis, needs) = (take(header.analysis_length)?, take(header.needs_length)?);
+        Ok(Self { pack, blocks, analysis, needs, original: header.original, original_frame: rest })
     }
 
     /// None for a binary file.
@@ -194,12 +214,26 @@ impl<'a> Blob<'a> {
         self.blocks.iter().map(Block::text).collect()
     }
 
+    /// The lines `wanted` and maybe more around them, with the number of the first.
+    pub fn text_around(&self, wanted: RangeInclusive<u32>) -> Result<(u32, String)> {
+        let start = self.blocks.partition_point(|block| block.lines.end <= *wanted.start());
+        let blocks =
+            self.blocks[start..].iter().take_while(|block| block.lines.start <= *wanted.end());
+        let first_line = self.blocks.get(start).map_or(*wanted.start(), |block| block.lines.start);
+        Ok((first_line, blocks.map(Block::text).collect::<Result<_>>()?))
+    }
+
+    /// What the content alone shows. [`super::File::analysis`] adds what linking found.
     pub fn analysis(&self) -> Result<Analysis> {
-        if self.analysis.is_empty() {
-            Ok(Analysis::default())
-        } else {
-            decode(self.analysis).damaged(self.pack)
-        }
+        self.decoded(self.analysis)
+    }
+
+    pub fn needs(&self) -> Result<Needs> {
+        self.decoded(self.needs)
+    }
+
+    fn decoded<T: Default + DeserializeOwned>(&self, frame: &[u8]) -> Result<T> {
+        if frame.is_empty() { Ok(T::default()) } else { decode(frame).damaged(self.pack) }
     }
 
     /// The file as it was read.

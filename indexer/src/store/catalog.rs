@@ -2,17 +2,21 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
 use super::BlobId;
 use super::layout::{decode, encode, write_synced};
 use crate::error::{AtPath, Result};
+use crate::link::UnitRecord;
 use crate::{Note, Traits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub blob: BlobId,
+    /// The file's symbols in this tree, if linking changed them.
+    pub linked: Option<BlobId>,
     /// What the path and its source say. The content may add to it.
     pub traits: Traits,
     /// Seconds since 1970.
@@ -22,13 +26,18 @@ pub struct Entry {
 }
 
 /// Entries are in the byte order of their paths, so a folder's are adjacent.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Catalog {
     paths: String,
     path_ends: Vec<u32>,
     pub entries: Vec<Entry>,
     /// What could not be read or was skipped.
     pub notes: Vec<Note>,
+    /// What linking did, so that it need not do it again.
+    pub links: Vec<UnitRecord>,
+    /// Each entry's index, after a hash of its file's name, in order.
+    #[serde(skip)]
+    pub(super) by_name: OnceLock<Vec<(u32, u32)>>,
 }
 
 impl Catalog {
@@ -63,8 +72,8 @@ impl Catalog {
             ..self.partition_point(|path| path < prefix || path.starts_with(prefix))
     }
 
-    /// Whether every query has the same answer on both.
-    pub fn answers_as(&self, other: &Self) -> bool {
+    /// Whether both have the same contents at the same paths.
+    pub fn has_files_of(&self, other: &Self) -> bool {
         let meaning = |entry: &Entry| (entry.blob, entry.traits);
         self.paths == other.paths
             && self.path_ends == other.path_ends

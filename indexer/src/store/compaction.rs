@@ -24,7 +24,7 @@ impl Compaction<'_> {
 
     /// The packs that take the place of the base's.
     pub fn packs(&self) -> Result<Vec<PartId>> {
-        let packs = &self.transaction.base.packs;
+        let packs = &self.transaction.base.blobs.packs;
         let is_small = |pack: &Pack| pack.size() < SMALL_PACK_BYTES;
         let is_crowded = packs.iter().filter(|pack| is_small(pack)).count() > MOST_SMALL_PACKS;
         let (rewritten, kept): (Vec<_>, Vec<_>) = packs.iter().partition(|pack| {

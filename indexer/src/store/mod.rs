@@ -4,8 +4,10 @@
 //! others. Replacing the manifest is the only commit point.
 
 mod blob;
+mod blobs;
 mod catalog;
 mod compaction;
+mod includes;
 mod layout;
 mod manifest;
 mod pack;
@@ -14,17 +16,22 @@ mod terms;
 mod transaction;
 mod tree;
 mod verify;
+mod writer;
 
 use fixedbitset::FixedBitSet;
 
 pub use blob::{Blob, Block};
 pub(crate) use blob::{BlobFacts, BlobKey, Marks};
+pub(crate) use blobs::Blobs;
 pub(crate) use catalog::{Catalog, Entry};
+pub use includes::shared_folders;
+pub(crate) use layout::{decode, encode};
 pub use snapshot::Snapshot;
 pub use terms::{Fragment, Occurrence, Placement, Postings, SymbolTerm, Terms, Word};
-pub(crate) use transaction::{BlobWriter, Transaction};
+pub(crate) use transaction::Transaction;
 pub use tree::{File, ListEntry, Tree};
 pub use verify::{Verdict, verify};
+pub(crate) use writer::{BlobWriter, Written};
 
 /// Numbers a distinct content. Numbers are dense and never reused.
 pub type BlobId = u32;

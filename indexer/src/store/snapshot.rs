@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::layout::{Area, Layout};
 use super::manifest::Manifest;
-use super::pack::{Pack, Slot};
-use super::{Blob, BlobFacts, BlobId, BlobSet, Catalog, File, FileId, FileSet, Terms, Tree};
+use super::{BlobId, BlobSet, Blobs, Catalog, File, FileId, FileSet, Terms, Tree};
 use crate::Traits;
 use crate::error::{AtPath, Error, Result};
 
@@ -18,15 +18,15 @@ const NONE: u32 = u32::MAX;
 pub struct Snapshot {
     pub(super) layout: Layout,
     pub(super) manifest: Manifest,
-    pub(super) packs: Vec<Pack>,
-    /// For each blob, its pack and its slot there.
-    slots: Vec<(u32, u32)>,
+    pub(crate) blobs: Blobs,
     terms: Terms,
     trees: Vec<Tree>,
     file_blobs: Vec<BlobId>,
     /// The files of a blob form a chain, in order.
     first_copy: Vec<FileId>,
     next_copy: Vec<FileId>,
+    /// The files that linking gave symbols, by the blob that holds those.
+    linked: Vec<(BlobId, FileId)>,
     /// The files of one name form a ring.
     next_namesake: OnceLock<Vec<FileId>>,
     trait_sets: Vec<(Traits, FileSet)>,
@@ -50,8 +50,7 @@ impl Snapshot {
     }
 
     pub(super) fn load(layout: &Layout, manifest: Manifest) -> Result<Self> {
-        let packs: Vec<_> =
-            manifest.packs.par_iter().map(|&id| Pack::open(layout, id)).collect::<Result<_>>()?;
+        let blobs = Blobs::open(layout, &manifest.packs, manifest.next_blob)?;
         let catalogs = manifest
             .trees
             .par_iter()
@@ -59,34 +58,34 @@ impl Snapshot {
         let catalogs: Vec<_> = catalogs.collect::<Result<_>>()?;
         let terms = Terms::open(layout, &manifest.terms, manifest.next_blob)?;
 
-        let mut slots = vec![(NONE, NONE); manifest.next_blob as usize];
-        for (pack_index, pack) in (0..).zip(&packs) {
-            for (slot_index, slot) in (0..).zip(&pack.slots) {
-                let place = slots.get_mut(slot.id as usize).ok_or("it counts too few blobs");
-                *place.damaged(&layout.manifest())? = (pack_index, slot_index);
-            }
-        }
-        let (mut trees, mut file_blobs) = (Vec::new(), Vec::new());
+        let (mut trees, mut file_blobs, mut linked) = (Vec::new(), Vec::new(), Vec::new());
         for (record, catalog) in manifest.trees.iter().zip(catalogs) {
             let first_file = file_blobs.len() as FileId;
             file_blobs.extend(catalog.entries.iter().map(|entry| entry.blob));
+            let entries = catalog.entries.iter().zip(first_file..);
+            linked.extend(entries.filter_map(|(entry, file)| Some((entry.linked?, file))));
             let indexed_at =
                 jiff::Timestamp::from_nanosecond(record.indexed_at.into()).unwrap_or_default();
             trees.push(Tree { name: record.name.clone(), indexed_at, catalog, first_file });
         }
-        let (mut first_copy, mut next_copy) =
-            (vec![NONE; slots.len()], vec![NONE; file_blobs.len()]);
+        if !file_blobs
+            .iter()
+            .chain(linked.iter().map(|(blob, _)| blob))
+            .all(|&blob| blobs.contains(blob))
+        {
+            return Err("a file's content is in no pack").damaged(&layout.manifest());
+        }
+        let mut first_copy = vec![NONE; manifest.next_blob as usize];
+        let mut next_copy = vec![NONE; file_blobs.len()];
         for (file, &blob) in file_blobs.iter().enumerate().rev() {
-            if slots.get(blob as usize).is_none_or(|&(pack, _)| pack == NONE) {
-                return Err("a file's content is in no pack").damaged(&layout.manifest());
-            }
             next_copy[file] = std::mem::replace(&mut first_copy[blob as usize], file as FileId);
         }
+        linked.sort_unstable();
         let mut snapshot = Self {
             layout: layout.clone(),
             manifest,
-            packs,
-            slots,
+            blobs,
+            linked,
             terms,
             trees,
             file_blobs,
@@ -161,7 +160,7 @@ impl Snapshot {
     }
 
     pub fn no_blobs(&self) -> BlobSet {
-        BlobSet::with_capacity(self.slots.len())
+        BlobSet::with_capacity(self.first_copy.len())
     }
 
     /// The files that have any of `traits`.
@@ -189,6 +188,20 @@ impl Snapshot {
         files
     }
 
+    /// The files whose symbols are those of `blob`.
+    pub fn holders_of_symbols(&self, blob: BlobId) -> impl Iterator<Item = FileId> {
+        let linked = self.linked[self.linked.partition_point(|&(other, _)| other < blob)..].iter();
+        let linked = linked.take_while(move |&&(other, _)| other == blob).map(|&(_, file)| file);
+        self.copies(blob).filter(move |&file| self.file(file).symbols_id() == blob).chain(linked)
+    }
+
+    /// The files whose symbols are those of any of `blobs`.
+    pub fn files_by_symbols(&self, blobs: &BlobSet) -> FileSet {
+        let mut files = self.files_of(blobs);
+        self.linked.iter().for_each(|&(blob, file)| files.set(file as usize, blobs[blob as usize]));
+        files
+    }
+
     /// The other files with the same last name as `file`, in any tree.
     pub fn namesakes(&self, file: FileId) -> impl Iterator<Item = FileId> {
         let next = self.next_namesake.get_or_init(|| {
@@ -205,23 +218,9 @@ impl Snapshot {
             .take_while(move |&other| other != file)
     }
 
-    fn slot(&self, blob: BlobId) -> (&Pack, &Slot) {
-        let (pack, slot) = self.slots[blob as usize];
-        let pack = &self.packs[pack as usize];
-        (pack, &pack.slots[slot as usize])
-    }
-
-    pub(crate) fn facts(&self, blob: BlobId) -> &BlobFacts {
-        &self.slot(blob).1.facts
-    }
-
-    pub(super) fn blob(&self, blob: BlobId) -> Result<Blob<'_>> {
-        let (pack, slot) = self.slot(blob);
-        pack.blob(slot)
-    }
-
-    /// The blobs that some file holds.
+    /// The blobs that hold some file's content or symbols.
     pub(super) fn used_blobs(&self) -> impl Iterator<Item = BlobId> {
-        (0..).zip(&self.first_copy).filter(|&(_, &file)| file != NONE).map(|(blob, _)| blob)
+        let contents = (0..).zip(&self.first_copy).filter(|&(_, &file)| file != NONE);
+        contents.map(|(blob, _)| blob).chain(self.linked.iter().map(|&(blob, _)| blob).dedup())
     }
 }

@@ -6,18 +6,13 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
-use encoding_rs::Encoding;
 use rustc_hash::FxHashMap;
 use strum::IntoEnumIterator;
 
-use super::blob::encode_record;
 use super::layout::{Area, Layout, PartId, sync_folder};
 use super::manifest::{Manifest, TreeRecord};
-use super::pack::PackWriter;
-use super::terms::TermsWriter;
-use super::{BlobFacts, BlobId, BlobKey, BlobSet, Catalog, Marks, Snapshot, compaction};
+use super::{BlobId, BlobKey, BlobSet, Blobs, Catalog, Snapshot, Written, compaction};
 use crate::error::{AtPath, Error, Result};
-use crate::{Language, Traits, analysis, text};
 
 pub struct Transaction {
     /// The index as it was when the lock was taken.
@@ -29,13 +24,6 @@ pub struct Transaction {
     next_blob: AtomicU32,
     next_part: AtomicU64,
     _lock: File,
-}
-
-/// The packs and terms that a [`BlobWriter`] made.
-#[derive(Default)]
-pub struct Written {
-    pub(super) packs: Vec<PartId>,
-    pub(super) terms: Vec<PartId>,
 }
 
 impl Transaction {
@@ -62,7 +50,9 @@ impl Transaction {
         sync_folder(folder)?;
         Ok(Self {
             leftovers,
-            known: Mutex::new(base.used_blobs().map(|blob| (base.facts(blob).key, blob)).collect()),
+            known: Mutex::new(
+                base.used_blobs().map(|blob| (base.blobs.facts(blob).key, blob)).collect(),
+            ),
             next_blob: base.manifest.next_blob.into(),
             next_part: base.manifest.next_part.into(),
             base,
@@ -83,15 +73,23 @@ impl Transaction {
         self.base.manifest.next_blob
     }
 
-    /// A writer for one thread, which keeps up to `memory` bytes of terms.
-    pub fn writer(&self, memory: usize) -> BlobWriter<'_> {
-        BlobWriter {
-            transaction: self,
-            memory,
-            pack: None,
-            terms: None,
-            written: Written::default(),
+    pub fn known_blob(&self, key: &BlobKey) -> Option<BlobId> {
+        self.known.lock().expect("no holder panics").get(key).copied()
+    }
+
+    /// The blob for `key`, and whether it is new, so that the caller must write it.
+    pub(super) fn claim(&self, key: BlobKey) -> (BlobId, bool) {
+        match self.known.lock().expect("no holder panics").entry(key) {
+            Occupied(known) => (*known.get(), false),
+            Vacant(new) => (*new.insert(self.next_blob.fetch_add(1, Relaxed)), true),
         }
+    }
+
+    /// The base's blobs, and those that are `written`.
+    pub fn blobs(&self, written: &[Written]) -> Result<Blobs> {
+        let fresh = written.iter().flat_map(|written| &written.packs);
+        let packs: Vec<_> = self.base.manifest.packs.iter().chain(fresh).copied().collect();
+        Blobs::open(self.layout(), &packs, self.next_blob.load(Relaxed))
     }
 
     /// Publishes the base with each named tree set to its catalog, or dropped if it has none.
@@ -114,13 +112,14 @@ impl Transaction {
             .filter(|tree| !is_changed(&tree.name))
             .map(|tree| &tree.catalog);
         for catalog in kept.chain(changes.iter().filter_map(|(_, catalog)| catalog.as_ref())) {
-            used.extend(catalog.entries.iter().map(|entry| entry.blob as usize));
+            let blobs = catalog.entries.iter().flat_map(|entry| [Some(entry.blob), entry.linked]);
+            used.extend(blobs.flatten().map(|blob| blob as usize));
         }
         let mut answers_differ = false;
         for (name, catalog) in &changes {
             let before = self.base.tree(name).ok().map(|tree| &tree.catalog);
             answers_differ |=
-                !before.zip(catalog.as_ref()).is_some_and(|(old, new)| old.answers_as(new));
+                !before.zip(catalog.as_ref()).is_some_and(|(old, new)| old.has_files_of(new));
             if let Some(catalog) = catalog {
                 let id = self.new_part();
                 catalog.write(&layout.part(Area::Catalogs, id))?;
@@ -165,67 +164,4 @@ fn delete_unused(layout: &Layout, manifest: &Manifest) -> Result<usize> {
         if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.at(path)?;
     }
     Ok(unused.len())
-}
-
-/// Stores contents that the index does not hold yet.
-pub struct BlobWriter<'a> {
-    transaction: &'a Transaction,
-    memory: usize,
-    pack: Option<PackWriter>,
-    terms: Option<TermsWriter>,
-    written: Written,
-}
-
-impl BlobWriter<'_> {
-    pub fn add(
-        &mut self,
-        bytes: &[u8],
-        language: Language,
-        encoding: &'static Encoding,
-    ) -> Result<BlobId> {
-        let transaction = self.transaction;
-        let key = BlobKey::new(bytes, language, encoding);
-        let id = match transaction.known.lock().expect("no holder panics").entry(key) {
-            Occupied(known) => return Ok(*known.get()),
-            Vacant(new) => *new.insert(transaction.next_blob.fetch_add(1, Relaxed)),
-        };
-
-        let decoded = text::decode(bytes, encoding);
-        let text = decoded
-            .as_ref()
-            .filter(|_| language != Language::Link)
-            .map_or("", |decoded| &decoded.text);
-        let analysis = analysis::analyse(text, language);
-        let mut marks = Marks::empty();
-        marks.set(Marks::BINARY, decoded.is_none());
-        marks.set(
-            Marks::REPLACED_BYTES,
-            decoded.as_ref().is_some_and(|decoded| decoded.replaced_bytes),
-        );
-        marks.set(Marks::PARTLY_ANALYSED, analysis.cut_short.is_some());
-        let (size, symbols) = (bytes.len() as u32, analysis.outline().count() as u32);
-        let facts = BlobFacts { key, size, symbols, marks, traits: Traits::of_text(text) };
-
-        let layout = transaction.layout();
-        let pack = match &mut self.pack {
-            Some(pack) => pack,
-            none => none.insert(PackWriter::create(layout, transaction.new_part())?),
-        };
-        pack.append(id, facts, &encode_record(bytes, text, language, &analysis).at(&layout.root)?)?;
-        let terms = match &mut self.terms {
-            Some(terms) => terms,
-            none => none.insert(TermsWriter::create(layout, transaction.new_part())?),
-        };
-        terms.add(id, text, language, &analysis)?;
-        if let Some(full) = self.terms.take_if(|terms| terms.memory() > self.memory) {
-            self.written.terms.push(full.finish()?);
-        }
-        Ok(id)
-    }
-
-    pub fn finish(mut self) -> Result<Written> {
-        self.written.packs.extend(self.pack.map(PackWriter::finish).transpose()?);
-        self.written.terms.extend(self.terms.map(TermsWriter::finish).transpose()?);
-        Ok(self.written)
-    }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use jiff::Timestamp;
 
 use super::{Blob, BlobFacts, BlobId, Catalog, Entry, FileId, Marks, Snapshot};
+use crate::analysis::{Analysis, Include};
 use crate::error::Result;
 use crate::{Language, Note, NoteKind, Traits};
 
@@ -42,7 +43,7 @@ pub struct File<'a> {
 
 impl<'a> File<'a> {
     fn facts(&self) -> &'a BlobFacts {
-        self.snapshot.facts(self.entry.blob)
+        self.snapshot.blobs.facts(self.entry.blob)
     }
 
     pub fn name(&self) -> &'a str {
@@ -59,7 +60,22 @@ impl<'a> File<'a> {
     }
 
     pub fn open(&self) -> Result<Blob<'a>> {
-        self.snapshot.blob(self.entry.blob)
+        self.snapshot.blobs.get(self.entry.blob)
+    }
+
+    /// The blob that holds its symbols: its own, unless linking added to them.
+    pub fn symbols_id(&self) -> BlobId {
+        self.entry.linked.unwrap_or(self.entry.blob)
+    }
+
+    pub fn analysis(&self) -> Result<Analysis> {
+        self.snapshot.blobs.get(self.symbols_id())?.analysis()
+    }
+
+    /// The file that one of its includes means, if the tree has it.
+    pub fn included(&self, include: &Include) -> Option<FileId> {
+        let Tree { catalog, first_file, .. } = self.tree;
+        Some(first_file + catalog.included((self.id - first_file) as usize, include)? as FileId)
     }
 
     pub fn language(&self) -> Language {
@@ -75,7 +91,7 @@ impl<'a> File<'a> {
     }
 
     pub fn symbol_count(&self) -> u32 {
-        self.facts().symbols
+        self.snapshot.blobs.facts(self.symbols_id()).symbols
     }
 
     pub fn modified(&self) -> Timestamp {
@@ -112,8 +128,11 @@ impl<'a> File<'a> {
                 "some bytes are not valid in its encoding; --encoding names another",
             );
         }
-        if marks.contains(Marks::PARTLY_ANALYSED) {
-            note(NoteKind::PartlyAnalysed, &self.open()?.analysis()?.cut_short.unwrap_or_default());
+        if self.snapshot.blobs.facts(self.symbols_id()).marks.contains(Marks::PARTLY_ANALYSED) {
+            self.analysis()?
+                .problems
+                .iter()
+                .for_each(|cause| note(NoteKind::PartlyAnalysed, cause));
         }
         Ok(notes)
     }

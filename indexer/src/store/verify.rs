@@ -25,7 +25,8 @@ pub fn verify(snapshot: &Snapshot) -> Result<Verdict> {
             Ok(()) if !with_terms[blob as usize] => "its words are missing from the index".into(),
             Ok(()) => return None,
         };
-        let file = snapshot.file(snapshot.copies(blob).next()?);
+        let file =
+            snapshot.file(snapshot.copies(blob).chain(snapshot.holders_of_symbols(blob)).next()?);
         Some(format!("{}/{}: {cause}", file.tree.name, file.path))
     };
     let mut damage: Vec<String> = blobs.par_iter().filter_map(describe).collect();
@@ -36,8 +37,9 @@ pub fn verify(snapshot: &Snapshot) -> Result<Verdict> {
 
 /// Each frame has a checksum, so reading it verifies it.
 fn read(snapshot: &Snapshot, blob: BlobId) -> Result<()> {
-    let blob = snapshot.blob(blob)?;
+    let blob = snapshot.blobs.get(blob)?;
     blob.blocks().iter().try_for_each(|block| block.text().map(drop))?;
     blob.analysis()?;
+    blob.needs()?;
     blob.bytes().map(drop)
 }

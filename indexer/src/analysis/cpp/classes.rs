@@ -208,6 +208,10 @@ impl<'a> Reader<'_, 'a> {
         let mut at = list.start;
         while at < list.end {
             let is_call = code.text(at + 1) == "(";
+            let lacks_comma = code.is_word(at + 1) || at + 1 == list.end;
+            if is_call || (lacks_comma && looks_like_macro(code.text(at))) {
+                self.suspect_macro(at);
+            }
             if is_call || !code.is_word(at) {
                 at = code.after(at + usize::from(is_call));
             } else if code.starts_line(at + 1) && code.is_word(at + 1) && at + 1 < list.end {

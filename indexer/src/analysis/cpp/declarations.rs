@@ -16,6 +16,7 @@ struct Tail {
     has_code: bool,
     is_defined: bool,
     returns: Option<Range<usize>>,
+    body: Range<usize>,
 }
 
 impl<'a> Reader<'_, 'a> {
@@ -60,9 +61,10 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Where to go on after a statement that could not be read. A macro or a line is dropped.
-    fn recover(&self, at: usize, stop: Option<usize>, statement: &Statement) -> usize {
+    fn recover(&mut self, at: usize, stop: Option<usize>, statement: &Statement) -> usize {
         let code = self.code;
         if code.is_identifier(at) && code.text(at + 1) == "(" {
+            self.suspect_macro(at);
             return code.after(at + 1);
         }
         let mut lines =
@@ -156,6 +158,7 @@ impl<'a> Reader<'_, 'a> {
         });
         if !has_type && !is_structor && !is_conversion {
             // With no type it is a macro's use, or else a function in old C.
+            self.suspect_macro(parameters.start.saturating_sub(2));
             if !tail.has_code {
                 return tail.end;
             } else if looks_like_macro(&symbol.name) {
@@ -168,6 +171,12 @@ impl<'a> Reader<'_, 'a> {
             symbol.ty = symbol.name["operator ".len()..].into();
         } else if let Some(returns) = tail.returns {
             symbol.ty = code.spell(returns);
+        } else if matches!(symbol.ty.trim_end_matches('*'), "auto" | "decltype(auto)") {
+            symbol.ty = self.deduced_result(tail.body).unwrap_or(symbol.ty);
+        }
+        if !symbol.parameters.is_empty() || symbol.ty.starts_with("decltype") {
+            let declared = |item: Range<usize>| code.spell(item.start..code.find(item, &["="]));
+            symbol.arguments = code.items(parameters.clone()).map(declared).collect();
         }
         if !tail.is_defined {
             symbol.role = Role::Declaration;
@@ -193,6 +202,14 @@ impl<'a> Reader<'_, 'a> {
         tail.end
     }
 
+    /// The type of what a body's last statement returns, if that is short.
+    fn deduced_result(&self, body: Range<usize>) -> Option<Name> {
+        let code = self.code;
+        let start = code.terms(body.clone()).filter(|&at| code.text(at) == "return").last()? + 1;
+        let value = start..code.find(start..body.end, &[";"]);
+        (value.len() < LONGEST_DEDUCED).then(|| format!("decltype({})", code.spell(value)).into())
+    }
+
     fn arity(&self, parameters: Range<usize>) -> Arity {
         let code = self.code;
         let mut arity = Arity::default();
@@ -210,7 +227,8 @@ impl<'a> Reader<'_, 'a> {
 
     fn tail(&self, mut at: usize, statement: &Statement) -> Tail {
         let code = self.code;
-        let mut tail = Tail { end: at, has_code: false, is_defined: false, returns: None };
+        let mut tail =
+            Tail { end: at, has_code: false, is_defined: false, returns: None, body: at..at };
         let mut in_initialisers = false;
         while at < statement.limit {
             at = match code.text(at) {
@@ -235,6 +253,7 @@ impl<'a> Reader<'_, 'a> {
                 }
                 "{" => {
                     (tail.has_code, tail.is_defined) = (true, true);
+                    tail.body = code.inside(at);
                     at = code.partner(at);
                     while code.text(at + 1) == "catch" {
                         at = code.partner(code.after(at + 2));

@@ -1,7 +1,11 @@
 //! `#define` and `#include`.
 
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+
 use super::Token;
-use crate::analysis::{Analysis, Flags, Include, Kind, Symbol};
+use crate::analysis::{Analysis, Flags, Include, IncludePlace, Kind, Symbol};
 
 /// A preprocessor line, or the code between two of them.
 pub enum Part<'t, 'a> {
@@ -9,40 +13,94 @@ pub enum Part<'t, 'a> {
     Code(&'t [Token<'a>]),
 }
 
+impl<'t, 'a> Part<'t, 'a> {
+    pub fn of(run: &'t [Token<'a>]) -> Self {
+        match run {
+            [first, ..] if !first.in_directive => Self::Code(run),
+            [_, name, arguments @ ..] => Self::Directive { name: name.text, arguments },
+            _ => Self::Directive { name: "", arguments: &[] },
+        }
+    }
+}
+
+/// The tokens of each part.
+pub fn runs<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    tokens.chunk_by(|a, b| a.in_directive == b.in_directive && !b.starts_directive())
+}
+
 pub fn parts<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = Part<'t, 'a>> {
-    let together = |a: &Token, b: &Token| a.in_directive == b.in_directive && !b.starts_directive();
-    tokens.chunk_by(together).map(|part| match part {
-        [first, ..] if !first.in_directive => Part::Code(part),
-        [_, name, arguments @ ..] => Part::Directive { name: name.text, arguments },
-        _ => Part::Directive { name: "", arguments: &[] },
-    })
+    runs(tokens).map(Part::of)
 }
 
 pub fn include_target<'a>(arguments: &[Token<'a>]) -> Option<&'a str> {
     arguments.first()?.text.strip_prefix(['"', '<'])?.strip_suffix(['"', '>'])
 }
 
+/// Adds the macros and the includes to an analysis that has the other symbols.
 pub(super) fn record(tokens: &[Token], analysis: &mut Analysis) {
+    let guard = guard(tokens);
+    let mut needs = std::mem::take(&mut analysis.needs);
+    let mut digest = FxHasher::default();
+    let mut macros = Vec::new();
     for part in parts(tokens) {
-        match part {
-            Part::Directive { name: "define", arguments: all @ [name, rest @ ..] }
-                if name.is_word() =>
-            {
-                let mut symbol = Symbol::definition(name.text, Kind::Macro, name.place());
-                symbol.last_line = all[all.len() - 1].line;
-                symbol
-                    .flags
-                    .set(Flags::CALLABLE, rest.first().is_some_and(|t| t.text == "(" && !t.spaced));
-                analysis.push(symbol);
+        let Part::Directive { name: directive, arguments } = part else { continue };
+        match (directive, arguments) {
+            ("include" | "include_next" | "import", [first, ..]) => {
+                needs.includes.extend(include_target(arguments).map(|target| Include {
+                    is_system: first.text.starts_with('<'),
+                    ..Include::new(target, first.line)
+                }));
+                continue;
             }
-            Part::Directive { name: "include" | "include_next" | "import", arguments } => {
-                if let Some(target) = include_target(arguments) {
-                    analysis
-                        .includes
-                        .push(Include { target: target.into(), line: arguments[0].line });
-                }
+            ("pragma", [word]) if word.text == "once" => needs.is_guarded = true,
+            ("define", [name, rest @ ..]) if name.is_word() => {
+                let mut symbol = Symbol::definition(name.text, Kind::Macro, name.place());
+                symbol.last_line = arguments[arguments.len() - 1].line;
+                symbol.flags.set(Flags::CALLABLE, opens_parameters(rest));
+                macros.push(symbol);
+                needs.macros.extend((Some(name.text) != guard).then(|| name.text.into()));
             }
             _ => {}
+        }
+        directive.hash(&mut digest);
+        arguments.iter().for_each(|token| (token.text, token.spaced).hash(&mut digest));
+    }
+    needs.is_guarded |= guard.is_some();
+    needs.macros.sort();
+    needs.macros.dedup();
+    needs.macro_digest = if needs.macros.is_empty() { 0 } else { digest.finish() | 1 };
+    needs.opens_namespaces = analysis.symbols.iter().any(|s| s.flags.contains(Flags::DIRECTIVE));
+    place_includes(&mut needs.includes, &mut analysis.symbols);
+    analysis.symbols.extend(macros);
+    analysis.needs = needs;
+}
+
+/// Whether what follows a macro's name starts with a list of parameters.
+pub fn opens_parameters(rest: &[Token]) -> bool {
+    rest.first().is_some_and(|token| token.text == "(" && !token.spaced)
+}
+
+/// The name in an opening `#ifndef NAME`, `#define NAME`.
+fn guard<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
+    let mut parts = parts(tokens);
+    match (parts.next()?, parts.next()?) {
+        (
+            Part::Directive { name: "ifndef" | "if", arguments: condition },
+            Part::Directive { name: "define", arguments: [name] | [name, _] },
+        ) => condition.iter().any(|token| token.text == name.text).then_some(name.text),
+        _ => None,
+    }
+}
+
+fn place_includes(includes: &mut [Include], symbols: &mut [Symbol]) {
+    for symbol in symbols {
+        let start = includes.partition_point(|include| include.line < symbol.first_line);
+        let end = includes.partition_point(|include| include.line <= symbol.last_line);
+        let is_scope = symbol.kind.is_class()
+            || matches!(symbol.kind, Kind::Namespace | Kind::Enum | Kind::Enumerator);
+        symbol.flags.set(Flags::HAS_INCLUDES, is_scope && start < end);
+        for include in includes.get_mut(start..end).unwrap_or_default() {
+            include.place = if is_scope { IncludePlace::Scope } else { IncludePlace::Code };
         }
     }
 }

@@ -8,7 +8,7 @@ mod classes;
 mod code;
 mod conditionals;
 mod declarations;
-mod directives;
+pub mod directives;
 mod grammar;
 mod lexer;
 mod scopes;
@@ -18,16 +18,21 @@ use rustc_hash::FxHashMap;
 
 use super::{Analysis, Name, Symbol};
 pub use code::Code;
+pub use conditionals::reading;
 pub use lexer::{Token, TokenKind, tokenize};
+pub use shape::is_builtin_type;
 
 /// Arms of a conditional that cannot stand side by side are read in turn, up to this many.
-const READINGS: usize = 4;
+pub const READINGS: usize = 4;
 
 pub(super) fn analyse(text: &str) -> Analysis {
-    let tokens = tokenize(text);
+    analyse_tokens(&tokenize(text))
+}
+
+pub fn analyse_tokens(tokens: &[Token]) -> Analysis {
     let mut analysis = Analysis::default();
     for arm in 0..READINGS {
-        let (code, has_more) = conditionals::reading(&tokens, arm);
+        let (code, has_more) = conditionals::reading(tokens, arm);
         let reading = scopes::read(&Code::new(code));
         if arm == 0 {
             analysis = reading;
@@ -38,13 +43,18 @@ pub(super) fn analyse(text: &str) -> Analysis {
             break;
         }
     }
-    directives::record(&tokens, &mut analysis);
+    directives::record(tokens, &mut analysis);
     analysis
 }
 
 /// Adds the symbols that only `other` has.
 fn merge(analysis: &mut Analysis, other: Analysis) {
-    let place = |symbol: &Symbol| (symbol.line, symbol.column);
+    let uses = &mut analysis.needs.macro_uses;
+    uses.extend(other.needs.macro_uses);
+    uses.sort_by_key(|one| one.place);
+    uses.dedup();
+    // One use of a macro may make several symbols.
+    let place = |symbol: &Symbol| (symbol.place(), symbol.name.clone());
     let known: FxHashMap<_, _> = analysis.symbols.iter().map(place).zip(0..).collect();
     let mut moved_to: Vec<u32> = Vec::with_capacity(other.symbols.len());
     for symbol in other.symbols {
@@ -60,6 +70,21 @@ fn merge(analysis: &mut Analysis, other: Analysis) {
 pub fn looks_like_macro(name: &str) -> bool {
     name.starts_with("__")
         || (name.len() > 1 && !name.bytes().any(|byte| byte.is_ascii_lowercase()))
+}
+
+/// The `c` of `a<x>::b::c<y>`.
+pub fn last_name(ty: &str) -> &str {
+    let (mut depth, mut name) = (0, 0..0);
+    let mut at = 0;
+    for word in crate::words::words(ty) {
+        depth += ty[at..word.start].matches(['<', '(']).count() as isize;
+        depth -= ty[at..word.start].matches(['>', ')']).count() as isize;
+        at = word.end;
+        if depth == 0 {
+            name = word;
+        }
+    }
+    &ty[name]
 }
 
 /// Tokens as text, with single spaces where the source had any.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::shape::Specifiers;
 use super::{Code, TokenKind, looks_like_macro};
-use crate::analysis::{Analysis, Flags, Kind, Name, Role, Symbol};
+use crate::analysis::{Analysis, Flags, Kind, MacroUse, Name, Role, Symbol};
 use crate::limits;
 
 pub fn read(code: &Code) -> Analysis {
@@ -75,6 +75,15 @@ impl<'a> Reader<'_, 'a> {
         symbol
     }
 
+    /// Notes that the word at `at` may be a macro, which linking can then expand.
+    pub fn suspect_macro(&mut self, at: usize) {
+        let uses = &mut self.analysis.needs.macro_uses;
+        let token = self.code.tokens.get(at).filter(|token| token.is_identifier());
+        let token =
+            token.filter(|token| uses.last().is_none_or(|last| last.place != token.place()));
+        uses.extend(token.map(|token| MacroUse { name: token.text.into(), place: token.place() }));
+    }
+
     /// Reads one statement, and returns where the next starts.
     fn statement(&mut self, mut statement: Statement<'a>) -> usize {
         let code = self.code;
@@ -122,8 +131,15 @@ impl<'a> Reader<'_, 'a> {
                 _ => match (code.after_attribute(at), self.macro_end(at, &statement)) {
                     (Some(end), _) => end,
                     (_, Some(end)) if statement.parameters.is_some() => end,
-                    (_, Some(end)) => return end,
+                    (_, Some(end)) => {
+                        self.suspect_macro(at);
+                        return end;
+                    }
                     _ => {
+                        let is_alone = next == "(" || next == ";" || code.starts_line(at + 1);
+                        if is_alone && looks_like_macro(code.text(at)) {
+                            self.suspect_macro(at);
+                        }
                         let class = self.class(&statement, at);
                         return class.unwrap_or_else(|| self.declaration(statement, at));
                     }
@@ -223,6 +239,9 @@ impl<'a> Reader<'_, 'a> {
         let end = code.after(stop);
         if code.text(stop) != "{" {
             return end;
+        }
+        for at in code.terms(keyword..stop).filter(|&at| looks_like_macro(code.text(at))) {
+            self.suspect_macro(at);
         }
         let is_name = |&at: &usize| code.is_identifier(at) && code.text(at + 1) != "(";
         let mut names: Vec<usize> = code.terms(keyword..stop).filter(is_name).collect();

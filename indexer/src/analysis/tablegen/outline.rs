@@ -63,9 +63,7 @@ impl<'a> Reader<'a> {
     fn include(&mut self) {
         if let Some(target) = self.peek().strip_prefix('"') {
             let line = self.place(self.at).0;
-            self.analysis
-                .includes
-                .push(Include { target: target.trim_end_matches('"').into(), line });
+            self.analysis.needs.includes.push(Include::new(target.trim_end_matches('"'), line));
         }
     }
 

@@ -82,6 +82,11 @@ pub fn write_symbol(key: &mut Vec<u8>, name: &str, role: Role, kind: Kind, owner
     key.extend(clip(name).bytes().chain([0, is_definition, kind as u8]).chain(clip(owner).bytes()));
 }
 
+/// The term of the blobs in which something derives from a class called `name`.
+pub fn write_base(key: &mut Vec<u8>, name: &str) {
+    key.extend(clip(name).bytes().chain([0]));
+}
+
 pub fn read_symbol(key: &[u8]) -> Option<(&str, Role, Kind, &str)> {
     let (name, [is_definition, kind, owner @ ..]) = split(key)? else { return None };
     let role = if *is_definition == 1 { Role::Definition } else { Role::Declaration };

@@ -205,6 +205,18 @@ impl Terms {
         Ok(symbols)
     }
 
+    /// Calls `visit` on the blobs in which something derives from a class called `name`.
+    pub fn for_each_deriving(&self, name: &str, mut visit: impl FnMut(BlobId)) -> Result<()> {
+        let mut key = Vec::new();
+        keys::write_base(&mut key, name);
+        for (part, Part { symbols, folder, .. }) in self.parts.iter().enumerate() {
+            if let Some(info) = symbols.terms().get(&key).damaged(folder)? {
+                self.for_each_blob(&Postings { part, is_symbol: true, info }, &mut visit)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Adds the blobs that have a word too long to index.
     pub fn add_overlong(&self, blobs: &mut BlobSet) -> Result<()> {
         for (part, Part { words, folder, .. }) in self.parts.iter().enumerate() {

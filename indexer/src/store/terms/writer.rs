@@ -85,6 +85,11 @@ impl TermsWriter {
                 document.add_bytes(SYMBOLS, &key);
             }
         }
+        for base in analysis.base_names() {
+            key.clear();
+            keys::write_base(&mut key, base);
+            document.add_bytes(SYMBOLS, &key);
+        }
         self.segment.add_document(document).at(&self.folder)
     }
 

@@ -1,0 +1,43 @@
+//! Joins a file's own symbols with what units contribute to it.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Contribution;
+use crate::analysis::{Analysis, Role, Symbol};
+
+/// A contribution knows better what scope a name is in, so it supersedes the same name at the
+/// same place.
+pub fn merged(own: Analysis, contributions: Vec<Contribution>) -> Analysis {
+    let (whole, parts): (Vec<_>, Vec<_>) = contributions.into_iter().partition(|one| one.is_whole);
+    let mut all = whole.into_iter().next().map_or(own, |whole| whole.analysis);
+    let own_count = all.symbols.len();
+    let identity = |analysis: &Analysis, symbol: &Symbol| {
+        let origin = symbol.step.as_ref().map(|step| step.origin);
+        (symbol.place(), analysis.qualified_name(symbol), origin)
+    };
+    let mut known: FxHashMap<_, u32> =
+        all.symbols.iter().map(|symbol| identity(&all, symbol)).zip(0..).collect();
+    let (mut confirmed, mut contributed) = (FxHashSet::default(), FxHashSet::default());
+    for Contribution { analysis, .. } in parts {
+        let mut moved_to: Vec<u32> = Vec::with_capacity(analysis.symbols.len());
+        for symbol in &analysis.symbols {
+            let parent = symbol.parent.map(|parent| moved_to[parent as usize]);
+            let index = known.entry(identity(&analysis, symbol));
+            let index = *index.or_insert_with(|| all.push(Symbol { parent, ..symbol.clone() }));
+            moved_to.push(index);
+            confirmed.insert(index as usize);
+            contributed.insert((symbol.place(), symbol.name.clone()));
+        }
+        all.problems.extend(analysis.problems);
+    }
+    for (index, symbol) in all.symbols[..own_count].iter_mut().enumerate() {
+        if !confirmed.contains(&index)
+            && contributed.contains(&(symbol.place(), symbol.name.clone()))
+        {
+            symbol.role = Role::Lookup;
+        }
+    }
+    all.problems = all.problems.into_iter().unique().collect();
+    all
+}

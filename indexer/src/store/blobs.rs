@@ -1,0 +1,48 @@
+//! The blobs of a set of packs, by number.
+
+use rayon::prelude::*;
+
+use super::layout::{Layout, PartId};
+use super::pack::{Pack, Slot};
+use super::{Blob, BlobFacts, BlobId};
+use crate::error::{AtPath, Result};
+
+pub struct Blobs {
+    pub(super) packs: Vec<Pack>,
+    /// For each blob, its pack and its slot there.
+    slots: Vec<Option<(u32, u32)>>,
+}
+
+impl Blobs {
+    pub(super) fn open(layout: &Layout, packs: &[PartId], next_blob: BlobId) -> Result<Self> {
+        let packs: Vec<_> =
+            packs.par_iter().map(|&id| Pack::open(layout, id)).collect::<Result<_>>()?;
+        let mut slots = vec![None; next_blob as usize];
+        for (pack_index, pack) in (0..).zip(&packs) {
+            for (slot_index, slot) in (0..).zip(&pack.slots) {
+                let place = slots.get_mut(slot.id as usize).ok_or("it counts too few blobs");
+                *place.damaged(&layout.manifest())? = Some((pack_index, slot_index));
+            }
+        }
+        Ok(Self { packs, slots })
+    }
+
+    pub(super) fn contains(&self, blob: BlobId) -> bool {
+        self.slots.get(blob as usize).is_some_and(Option::is_some)
+    }
+
+    fn slot(&self, blob: BlobId) -> (&Pack, &Slot) {
+        let (pack, slot) = self.slots[blob as usize].expect("catalogs name only stored blobs");
+        let pack = &self.packs[pack as usize];
+        (pack, &pack.slots[slot as usize])
+    }
+
+    pub fn facts(&self, blob: BlobId) -> &BlobFacts {
+        &self.slot(blob).1.facts
+    }
+
+    pub fn get(&self, blob: BlobId) -> Result<Blob<'_>> {
+        let (pack, slot) = self.slot(blob);
+        pack.blob(slot)
+    }
+}
