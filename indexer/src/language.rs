@@ -94,6 +94,18 @@ impl Language {
         matches!(self, Self::C | Self::Cpp)
     }
 
+    /// Whether code in `other` can refer to a symbol of this language.
+    pub fn may_be_named_in(self, other: Self) -> bool {
+        match self {
+            Self::C | Self::Cpp => other.is_c_family() || other == Self::TableGen,
+            Self::TableGen => other.is_c_family() || matches!(other, Self::TableGen | Self::Llvm),
+            Self::JavaScript | Self::TypeScript => {
+                matches!(other, Self::JavaScript | Self::TypeScript)
+            }
+            _ => self == other,
+        }
+    }
+
     /// Whether a name in a comment or string counts as a reference. In TableGen strings name
     /// C++, and in IR comments hold the checks.
     pub fn prose_refers(self) -> bool {

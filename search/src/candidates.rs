@@ -36,6 +36,14 @@ impl Candidates {
         match &compiled.matcher {
             Matcher::Name(name) => lookup.definitions(name),
             Matcher::Text(_) => lookup.text(),
+            Matcher::Symbol(symbol, _) => {
+                let name = Pattern::Code(symbol.name.trim_start_matches('~').into());
+                let term = &Term { pattern: name, ..compiled.term.clone() };
+                let mut candidates = Lookup { term, ..lookup }.text()?;
+                lookup.add_definitions_of(compiled.term.pattern.text(), &mut candidates)?;
+                candidates.sure.clear();
+                Ok(candidates)
+            }
         }
     }
 

@@ -1,35 +1,55 @@
+use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
 
-use concord_indexer::analysis::Analysis;
 use concord_indexer::{BlobId, File, Snapshot, Tree};
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
+use crate::xref::{Answers, Directory, Table};
 use crate::{Error, Result};
 
-/// About 100 MB of analyses.
-const CACHED_SYMBOLS: u64 = 500_000;
+/// About 200 MB of analyses.
+const CACHED_SYMBOLS: u64 = 1_000_000;
 
 /// One state of an index, ready to answer from any number of threads.
 pub struct Engine {
     snapshot: Snapshot,
-    analyses: Cache<BlobId, Arc<Analysis>, BySymbols>,
+    analyses: Weighed<BlobId, Arc<Table>>,
+    pub(crate) directory: Directory,
+    pub(crate) answers: Answers,
 }
 
-#[derive(Clone)]
-struct BySymbols;
+pub(crate) type Weighed<K, V> = Cache<K, V, Weigh<V>>;
 
-impl Weighter<BlobId, Arc<Analysis>> for BySymbols {
-    fn weight(&self, _: &BlobId, analysis: &Arc<Analysis>) -> u64 {
-        analysis.symbols.len() as u64 + 1
+#[derive(Clone)]
+pub(crate) struct Weigh<V>(fn(&V) -> usize);
+
+impl<K, V> Weighter<K, V> for Weigh<V> {
+    fn weight(&self, _: &K, value: &V) -> u64 {
+        (self.0)(value) as u64 + 1
     }
+}
+
+/// One shard, since a value heavier than its shard is never kept.
+pub(crate) fn weighed_cache<K: Eq + Hash, V: Clone>(
+    capacity: u64,
+    weigh: fn(&V) -> usize,
+) -> Weighed<K, V> {
+    let mut options = quick_cache::OptionsBuilder::new();
+    options.shards(1).estimated_items_capacity(10_000).weight_capacity(capacity);
+    let options = options.build().expect("the options are valid");
+    Cache::with_options(options, Weigh(weigh), Default::default(), Default::default())
 }
 
 impl Engine {
     pub fn open(folder: &Path) -> Result<Self> {
-        let analyses = Cache::with_weighter(10_000, CACHED_SYMBOLS, BySymbols);
-        Ok(Self { snapshot: Snapshot::open(folder)?, analyses })
+        Ok(Self {
+            snapshot: Snapshot::open(folder)?,
+            analyses: weighed_cache(CACHED_SYMBOLS, |table| table.symbols.len()),
+            directory: Directory::default(),
+            answers: Answers::default(),
+        })
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -38,6 +58,15 @@ impl Engine {
 
     pub fn tree(&self, name: &str) -> Result<&Tree> {
         self.snapshot.tree(name).map_err(|error| Error::NotFound(error.to_string()))
+    }
+
+    /// No names mean all trees.
+    pub fn trees_named(&self, names: &[String]) -> Result<Vec<&Tree>> {
+        if names.is_empty() {
+            Ok(self.snapshot.trees().iter().collect())
+        } else {
+            names.iter().map(|name| self.tree(name)).collect()
+        }
     }
 
     pub fn file(&self, tree: &str, path: &str) -> Result<File<'_>> {
@@ -49,7 +78,8 @@ impl Engine {
         Ok(self.snapshot.file(self.tree(tree)?.find(path).ok_or_else(missing)?))
     }
 
-    pub fn analysis(&self, file: File) -> Result<Arc<Analysis>> {
-        self.analyses.get_or_insert_with(&file.symbols_id(), || Ok(Arc::new(file.analysis()?)))
+    pub fn analysis(&self, file: File) -> Result<Arc<Table>> {
+        self.analyses
+            .get_or_insert_with(&file.symbols_id(), || Ok(Table::new(file.analysis()?, None)))
     }
 }

@@ -18,6 +18,7 @@ pub mod query;
 mod results;
 mod rows;
 mod scan;
+pub mod xref;
 
 pub use deadline::Deadline;
 pub use engine::Engine;

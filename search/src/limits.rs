@@ -8,3 +8,5 @@ pub const REGEX_BYTES: usize = 10 << 20;
 pub const PAGE_ROWS: usize = 1000;
 /// A longer line is given as a window around its first hit.
 pub const LINE_BYTES: usize = 1000;
+/// A symbol that is a namespace lists this many of the files that open it, and counts the rest.
+pub const NAMESPACE_FILES: usize = 100;

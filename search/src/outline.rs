@@ -1,7 +1,8 @@
 //! A file's symbols, in the order of its lines.
 
 use concord_indexer::File;
-use concord_indexer::analysis::{Kind, Name, Role};
+use concord_indexer::analysis::{Kind, Name, Role, Symbol};
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::{Engine, Result};
@@ -18,16 +19,22 @@ pub struct OutlineSymbol {
 
 impl Engine {
     pub fn outline(&self, file: File) -> Result<Vec<OutlineSymbol>> {
-        let analysis = self.analysis(file)?;
-        let symbols = analysis.outline().map(|symbol| OutlineSymbol {
-            name: symbol.name.clone(),
-            qualified: analysis.qualified_name(symbol),
-            kind: symbol.kind,
-            role: symbol.role,
-            line: symbol.line,
-            column: symbol.column,
-        });
-        let mut symbols: Vec<_> = symbols.collect();
+        let all = self.symbols(file.id)?;
+        let decls = all
+            .matching(|symbol| symbol.role != Role::Lookup && symbol.step.is_none())
+            .collect_vec();
+        let mut symbols = Vec::new();
+        for (decl, qualified) in decls.iter().zip(self.qualified_names(&decls)?) {
+            let Symbol { kind, role, line, column, .. } = **decl;
+            symbols.push(OutlineSymbol {
+                name: decl.name.clone(),
+                qualified,
+                kind,
+                role,
+                line,
+                column,
+            });
+        }
         symbols.sort_by_key(|symbol| (symbol.line, symbol.column));
         Ok(symbols)
     }

@@ -3,7 +3,7 @@
 use concord_indexer::File;
 
 use crate::Result;
-use crate::matching::{FilterMatcher, NameMatcher, TextMatcher};
+use crate::matching::{FilterMatcher, NameMatcher, SymbolMatcher, TextMatcher};
 use crate::query::{Field, Pattern, Query, Term};
 
 pub struct Program {
@@ -30,6 +30,8 @@ pub struct CompiledTerm {
 pub enum Matcher {
     Text(TextMatcher),
     Name(NameMatcher),
+    /// The text stands in, in a tree that has no such symbol.
+    Symbol(SymbolMatcher, TextMatcher),
 }
 
 /// What the hits in a file depend on.
@@ -49,7 +51,8 @@ impl Program {
     pub fn reach(&self) -> Reach {
         let reach = |term: &CompiledTerm| match &term.matcher {
             Matcher::Text(_) => Reach::Text,
-            Matcher::Name(_) => Reach::Symbols,
+            Matcher::Name(name) if name.qualifier.len() < 2 => Reach::Symbols,
+            Matcher::Name(_) | Matcher::Symbol(..) => Reach::Tree,
         };
         self.terms.iter().map(reach).max().unwrap_or(Reach::Text)
     }
@@ -68,7 +71,10 @@ fn compile(query: &Query, is_shown: bool, terms: &mut Vec<CompiledTerm>) -> Resu
             let term = without_sigil(term.clone());
             let matcher = match term.field {
                 Field::Defs => Matcher::Name(NameMatcher::new(&term)?),
-                Field::Full | Field::Refs => Matcher::Text(TextMatcher::new(&term)?),
+                Field::Full | Field::Refs => match SymbolMatcher::new(&term) {
+                    Some(symbol) => Matcher::Symbol(symbol, TextMatcher::new(&term)?),
+                    None => Matcher::Text(TextMatcher::new(&term)?),
+                },
             };
             terms.push(CompiledTerm { term, matcher, is_shown });
             Node::Term(terms.len() - 1)

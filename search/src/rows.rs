@@ -112,7 +112,7 @@ impl<'a> Rows<'a> {
 
     fn row(&self, file: File, mut scan: Scan) -> Result<Row> {
         if !scan.lines.is_empty() && file.symbol_count() > 0 {
-            label(&mut scan.lines, &*self.engine.analysis(file)?);
+            label(&mut scan.lines, self.engine.analysis(file)?.as_ref());
         }
         Ok(Row::new(file, scan.total_lines, scan.lines))
     }

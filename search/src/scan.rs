@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use concord_indexer::analysis::{Analysis, Kind};
+use concord_indexer::analysis::{Analysis, Kind, Name};
 use concord_indexer::words::word_end;
 use concord_indexer::{Block, File};
 use itertools::Itertools;
@@ -11,6 +11,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 
 use crate::plan::Plan;
 use crate::program::{Matcher, Program};
+use crate::xref::Place;
 use crate::{Deadline, Engine, Line, Result};
 
 /// How much is wanted of a file.
@@ -32,12 +33,18 @@ pub struct Scan {
     digest: DefaultHasher,
 }
 
-/// A definition that a `defs:` term hits.
-struct Definition {
+/// A hit that is known by its place, and not by matching text.
+struct Spot {
     line: u32,
     column: u32,
-    name: concord_indexer::analysis::Name,
-    kind: Kind,
+    name: Name,
+    kind: Option<Kind>,
+}
+
+impl Spot {
+    fn new((line, column): Place, name: &Name, kind: Option<Kind>) -> Self {
+        Self { line, column, name: name.clone(), kind }
+    }
 }
 
 impl Scan {
@@ -50,7 +57,7 @@ impl Scan {
         deadline: &Deadline,
     ) -> Result<Self> {
         let mut scan = Self { has_hit: vec![false; program.terms.len()], ..Self::default() };
-        let (mut text_terms, mut definitions) = (Vec::new(), Vec::new());
+        let (mut text_terms, mut spots) = (Vec::new(), Vec::new());
         for (index, (term, candidates)) in program.terms.iter().zip(&plan.terms).enumerate() {
             let blob =
                 if candidates.are_symbols { file.symbols_id() } else { file.blob_id() } as usize;
@@ -59,38 +66,39 @@ impl Scan {
             if !candidates.maybe[blob] || (candidates.sure[blob] && !needs_lines) {
                 continue;
             }
+            let mut add = |found: Vec<Spot>| {
+                scan.has_hit[index] = !found.is_empty();
+                spots.extend(found.into_iter().filter(|_| needs_lines));
+            };
             match &term.matcher {
                 Matcher::Text(matcher) => text_terms.push((index, matcher, needs_lines)),
                 Matcher::Name(matcher) => {
-                    let analysis = engine.analysis(file)?;
-                    let mut symbols = analysis
-                        .symbols
-                        .iter()
-                        .filter(|symbol| matcher.fits(&analysis, symbol))
-                        .peekable();
-                    scan.has_hit[index] = symbols.peek().is_some();
-                    definitions.extend(symbols.filter(|_| needs_lines).map(|symbol| Definition {
-                        line: symbol.line,
-                        column: symbol.column,
-                        name: symbol.name.clone(),
-                        kind: symbol.kind,
-                    }));
+                    let found = matcher.definitions(engine, file)?.into_iter();
+                    add(found
+                        .map(|decl| Spot::new(decl.place(), &decl.name, Some(decl.kind)))
+                        .collect());
                 }
+                Matcher::Symbol(matcher, text) => match matcher.places(engine, file, deadline)? {
+                    Some(places) => add(places
+                        .into_iter()
+                        .map(|place| Spot::new(place, &matcher.name, None))
+                        .collect()),
+                    None => text_terms.push((index, text, needs_lines)),
+                },
             }
         }
-        definitions.sort_by_key(|definition| (definition.line, definition.column));
+        spots.sort_by_key(|spot| (spot.line, spot.column));
 
-        let mut later_definitions = &definitions[..];
+        let mut later_spots = &spots[..];
         for block in file.open()?.blocks() {
-            let count =
-                later_definitions.partition_point(|definition| definition.line < block.lines.end);
-            let definitions = later_definitions.split_off(..count).unwrap_or_default();
-            if text_terms.is_empty() && definitions.is_empty() {
+            let count = later_spots.partition_point(|spot| spot.line < block.lines.end);
+            let spots = later_spots.split_off(..count).unwrap_or_default();
+            if text_terms.is_empty() && spots.is_empty() {
                 continue;
             }
             deadline.check()?;
             let text = block.text()?;
-            let mut hits = definition_hits(&text, block, definitions);
+            let mut hits = spot_hits(&text, block, spots);
             text_terms.retain(|&(index, matcher, needs_lines)| {
                 let found = matcher.hits(&text, file.language());
                 scan.has_hit[index] |= !found.is_empty();
@@ -102,11 +110,11 @@ impl Scan {
             }
         }
         for line in &mut scan.lines {
-            let first = definitions.partition_point(|definition| definition.line < line.line);
-            line.kind = definitions
+            let first = spots.partition_point(|spot| spot.line < line.line);
+            line.kind = spots
                 .get(first)
                 .filter(|first| first.line == line.line)
-                .map(|first| first.kind);
+                .and_then(|first| first.kind);
         }
         Ok(scan)
     }
@@ -147,21 +155,20 @@ impl Scan {
     }
 }
 
-/// Where in a block's text the names of `definitions` are.
-fn definition_hits(text: &str, block: &Block, definitions: &[Definition]) -> Vec<Range<usize>> {
-    if definitions.is_empty() {
+/// Where in a block's text the names of `spots` are.
+fn spot_hits(text: &str, block: &Block, spots: &[Spot]) -> Vec<Range<usize>> {
+    if spots.is_empty() {
         return Vec::new();
     }
     let starts: Vec<_> =
         std::iter::once(0).chain(memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1)).collect();
-    let hit = |definition: &Definition| {
-        let start = starts.get((definition.line - block.lines.start) as usize)?
-            + definition.column as usize
-            - 1;
-        let is_spelled = text.get(start..)?.starts_with(definition.name.as_str());
-        Some(start..if is_spelled { start + definition.name.len() } else { word_end(text, start) })
+    let hit = |spot: &Spot| {
+        let start =
+            starts.get((spot.line - block.lines.start) as usize)? + spot.column as usize - 1;
+        let is_spelled = text.get(start..)?.starts_with(spot.name.as_str());
+        Some(start..if is_spelled { start + spot.name.len() } else { word_end(text, start) })
     };
-    definitions.iter().filter_map(hit).collect()
+    spots.iter().filter_map(hit).collect()
 }
 
 /// Gives each line the function around it and, if a hit is a definition, its kind.

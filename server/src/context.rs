@@ -1,15 +1,16 @@
 //! What a handler gets.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use axum::extract::Request;
 use axum::http::HeaderMap;
-use concord_indexer::File;
+use concord_indexer::{File, Tree};
 use concord_search::{Deadline, Engine, Fold, Options};
 use percent_encoding::percent_decode_str;
 
 use crate::Settings;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::links::Links;
 use crate::live::LiveIndex;
 use crate::params::Params;
@@ -51,6 +52,23 @@ impl Context {
     pub fn file(&self) -> Result<File<'_>> {
         let (tree, path) = self.place();
         Ok(self.engine.file(tree, path)?)
+    }
+
+    /// The trees that `tree` parameters name, or all.
+    pub fn trees(&self) -> Result<Vec<&Tree>> {
+        Ok(self
+            .engine
+            .trees_named(&self.params.all("tree").map(String::from).collect::<Vec<_>>())?)
+    }
+
+    pub fn line_and_column(&self) -> Result<(u32, u32)> {
+        let number = |name| {
+            self.params.required(name)?;
+            Ok::<_, Error>(
+                self.params.parsed::<NonZeroU32>(name, "a number from 1")?.map_or(1, u32::from),
+            )
+        };
+        Ok((number("line")?, number("column")?))
     }
 
     pub fn fold(&self) -> Result<Option<Fold>> {

@@ -33,6 +33,7 @@ pub enum Kind {
     Metadata,
     /// A `using` declaration or directive.
     Using,
+    Label,
 }
 
 impl Kind {
@@ -84,6 +85,12 @@ bitflags::bitflags! {
 pub struct Arity {
     pub least: u8,
     pub most: u8,
+}
+
+impl Arity {
+    pub fn takes(self, count: usize) -> bool {
+        usize::from(self.least) <= count && (count <= self.most.into() || self.most == u8::MAX)
+    }
 }
 
 /// One definition or declaration, as written.
@@ -158,6 +165,12 @@ impl Symbol {
 
     pub fn is_definition(&self) -> bool {
         self.role == Role::Definition
+    }
+
+    /// Whether looking its name up can find it, as it can a `using` declaration.
+    pub fn is_named_by_lookup(&self) -> bool {
+        self.role != Role::Lookup
+            || (self.kind == Kind::Using && !self.flags.contains(Flags::DIRECTIVE))
     }
 
     /// Whether its name is part of its members' qualified names.

@@ -139,6 +139,10 @@ impl Snapshot {
         self.file_blobs.len()
     }
 
+    pub fn has_file(&self, id: FileId) -> bool {
+        (id as usize) < self.file_count()
+    }
+
     pub fn file(&self, id: FileId) -> File<'_> {
         let tree = &self.trees[self.trees.partition_point(|tree| tree.first_file <= id) - 1];
         let index = (id - tree.first_file) as usize;

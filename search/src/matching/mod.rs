@@ -3,9 +3,11 @@
 mod filter;
 mod name;
 mod regex;
+mod symbol;
 mod text;
 
 pub use self::regex::{line_pattern, whole_word};
 pub use filter::FilterMatcher;
-pub use name::{NameMatcher, split_name};
+pub use name::{NameMatcher, is_within, split_name};
+pub use symbol::SymbolMatcher;
 pub use text::TextMatcher;

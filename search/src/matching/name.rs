@@ -1,11 +1,13 @@
 //! Decides which symbols a `defs:` term means.
 
-use concord_indexer::analysis::{Analysis, Kind, Symbol};
+use concord_indexer::File;
+use concord_indexer::analysis::{Kind, Symbol};
 use regex_automata::meta::Regex;
 
 use super::regex::{compile, line_pattern, whole_word};
-use crate::Result;
 use crate::query::{Pattern, Term};
+use crate::xref::Decl;
+use crate::{Engine, Result};
 
 pub struct NameMatcher {
     /// The scopes that the name must be in, outermost first. An empty first one is the global scope.
@@ -51,26 +53,36 @@ impl NameMatcher {
             || (kind == Kind::Method && self.kinds.contains(&Kind::Function))
     }
 
-    pub fn fits(&self, analysis: &Analysis, symbol: &Symbol) -> bool {
-        symbol.is_definition()
-            && self.fits_name(&symbol.name)
-            && self.fits_kind(symbol.kind)
-            && (self.qualifier.is_empty() || self.fits_scope(analysis, symbol))
-    }
-
-    fn fits_scope(&self, analysis: &Analysis, symbol: &Symbol) -> bool {
-        let mut path = analysis.scope_path(symbol);
-        path.insert(0, "");
-        let ends_path = |path: &[&str]| {
-            path.len() >= self.qualifier.len()
-                && self.qualifier.iter().rev().zip(path.iter().rev()).all(|(a, b)| a == b)
+    pub fn definitions(&self, engine: &Engine, file: File) -> Result<Vec<Decl>> {
+        let fits = |symbol: &Symbol| {
+            symbol.is_definition() && self.fits_name(&symbol.name) && self.fits_kind(symbol.kind)
         };
-        // An enumerator may be named with or without its plain enum.
-        let unnamed_parent = analysis.parent(symbol).filter(|parent| !parent.qualifies_members());
-        ends_path(&path)
-            || unnamed_parent
-                .is_some_and(|parent| ends_path(&[&path[..], &[&parent.name]].concat()))
+        let mut definitions = Vec::new();
+        for decl in engine.symbols(file.id)?.matching(fits) {
+            // After `using namespace a`, the file writes `B::f` for `a::B::f`.
+            let may_be_longer =
+                decl.is_out_of_line() && self.qualifier.len() > decl.written_path().len();
+            let qualified = if may_be_longer {
+                engine.qualified_name(&decl)?
+            } else {
+                decl.home.table.qualified_name(&decl)
+            };
+            definitions.extend(is_within(&decl, &qualified, &self.qualifier).then_some(decl));
+        }
+        Ok(definitions)
     }
+}
+
+/// Whether `qualifier` is a tail of the scopes of `decl`, whose whole name is `qualified`. An empty
+/// first part is the global scope.
+pub fn is_within(decl: &Decl, qualified: &str, qualifier: &[String]) -> bool {
+    let scopes = format!("::::{}", &qualified[..qualified.len() - decl.name.len()]);
+    let wanted = format!("::{}::", qualifier.join("::"));
+    // An enumerator may be named with or without its plain enum.
+    let parent = decl.enclosing().filter(|parent| !parent.qualifies_members());
+    qualifier.is_empty()
+        || scopes.ends_with(&wanted)
+        || parent.is_some_and(|parent| format!("{scopes}{}::", parent.name).ends_with(&wanted))
 }
 
 /// The scopes and the bare name of `a::b::name`, as the index spells it.

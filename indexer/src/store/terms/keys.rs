@@ -78,8 +78,8 @@ pub fn clip(name: &str) -> &str {
 }
 
 pub fn write_symbol(key: &mut Vec<u8>, name: &str, role: Role, kind: Kind, owner: &str) {
-    let is_definition = u8::from(role == Role::Definition);
-    key.extend(clip(name).bytes().chain([0, is_definition, kind as u8]).chain(clip(owner).bytes()));
+    let names = clip(name).bytes().chain([0]).chain(clip(owner).bytes());
+    key.extend(names.chain([0, role as u8, kind as u8]));
 }
 
 /// The term of the blobs in which something derives from a class called `name`.
@@ -88,9 +88,10 @@ pub fn write_base(key: &mut Vec<u8>, name: &str) {
 }
 
 pub fn read_symbol(key: &[u8]) -> Option<(&str, Role, Kind, &str)> {
-    let (name, [is_definition, kind, owner @ ..]) = split(key)? else { return None };
-    let role = if *is_definition == 1 { Role::Definition } else { Role::Declaration };
-    Some((name, role, Kind::iter().nth(*kind as usize)?, str::from_utf8(owner).ok()?))
+    let (name, rest) = split(key)?;
+    let (owner, [role, kind]) = split(rest)? else { return None };
+    let role = *[Role::Definition, Role::Declaration, Role::Lookup].get(*role as usize)?;
+    Some((name, role, Kind::iter().nth(*kind as usize)?, owner))
 }
 
 #[cfg(test)]

@@ -180,6 +180,14 @@ impl Terms {
         self.symbols_starting_with(&format!("{}\0", keys::clip(name)), |_| true)
     }
 
+    /// The symbols named `name` whose innermost scope is named `owner`.
+    pub fn symbols_in(&self, owner: &str, name: &str) -> Result<Vec<SymbolTerm>> {
+        self.symbols_starting_with(
+            &format!("{}\0{}\0", keys::clip(name), keys::clip(owner)),
+            |_| true,
+        )
+    }
+
     pub fn symbols_starting_with(
         &self,
         prefix: &str,

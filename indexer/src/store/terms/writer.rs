@@ -76,7 +76,7 @@ impl TermsWriter {
             }
             document.add_bytes(WORDS, &key);
         }
-        for symbol in analysis.outline() {
+        for symbol in analysis.symbols.iter().filter(|symbol| symbol.is_named_by_lookup()) {
             let owner = analysis.scope_path(symbol).pop().unwrap_or_default();
             // The term with no name lists the blobs that have any symbol of this kind.
             for (name, owner) in [(symbol.name.as_str(), owner), ("", "")] {

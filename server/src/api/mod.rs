@@ -1,5 +1,7 @@
 //! `/api/v2`.
 
+mod symbols;
+
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use concord_search::{Options, Paging, Query, limits};
@@ -7,6 +9,7 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
+pub use symbols::{references, resolve, symbol};
 
 pub fn error(error: &Error) -> Response {
     (error.status, Json(json!({ "error": error.message }))).into_response()

@@ -1,0 +1,192 @@
+//! What calls, operators and loops over ranges give.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use concord_indexer::analysis::cpp::{Code, tokenize};
+use itertools::Itertools;
+
+use super::Resolver;
+use super::expressions::Context;
+use super::model::{Base, Bindings, Found, Frame, Member, Scope, Ty, Value, Want};
+use super::templates::{bind, with_bindings};
+use super::types::TypeName;
+
+/// The overloads that take `count` arguments, or all if none does.
+pub fn fitting(members: &[Member], count: usize) -> Vec<Member> {
+    let fits = |member: &&Member| member.decl.kind.is_function() && member.decl.arity.takes(count);
+    let fitting = members.iter().filter(fits).cloned().collect_vec();
+    if fitting.is_empty() { members.into() } else { fitting }
+}
+
+impl Resolver<'_> {
+    /// The result of calling `callee` with the arguments that open at `open`.
+    pub fn call(&mut self, context: &Context, callee: Value, open: usize) -> Ty {
+        match callee {
+            Value::Type(ty) => ty,
+            Value::Object(Ty { base: Base::Function(result), .. }) => self.results[result as usize],
+            Value::Object(ty) => self.operator(ty, "operator()").unwrap_or_default(),
+            Value::Namespace(_) => Ty::default(),
+            Value::Functions(members, written) => {
+                let arguments = context.code.items(context.code.inside(open)).collect_vec();
+                self.result_of(context, &fitting(&members, arguments.len()), &written, &arguments)
+            }
+        }
+    }
+
+    /// The result of the first overload for which it can be told.
+    pub fn result_of(
+        &mut self,
+        context: &Context,
+        overloads: &[Member],
+        written: &[Ty],
+        arguments: &[Range<usize>],
+    ) -> Ty {
+        const OVERLOADS_TRIED: usize = 4;
+        let is_template = |member: &Member| !member.decl.arguments.is_empty();
+        let overloads = overloads.iter().filter(|member| member.decl.kind.is_function());
+        let overloads = overloads
+            .sorted_by_key(|member| !written.is_empty() && member.decl.parameters.is_empty())
+            .collect_vec();
+        let needs_types = overloads.iter().any(|member| is_template(member));
+        let types = arguments
+            .iter()
+            .filter(|_| needs_types)
+            .map(|argument| self.expression(context, argument.clone()))
+            .collect_vec();
+
+        // `cast<T>(x)` and its kin reach `T` through traits that are too deep to follow.
+        let converted = written
+            .first()
+            .filter(|ty| ty.class().is_some() && arguments.len() == 1)
+            .map(|target| {
+                let is_reference =
+                    types.first().is_some_and(|ty| ty.class().is_some() && ty.pointers == 0);
+                Ty { pointers: target.pointers.max(u8::from(!is_reference)), ..*target }
+            });
+        if let Some(converted) = converted
+            .filter(|_| overloads.iter().any(|member| member.decl.ty.starts_with("decltype")))
+        {
+            return converted;
+        }
+        let mut results = overloads
+            .iter()
+            .take(OVERLOADS_TRIED)
+            .map(|member| self.nested(|this| this.result(member, written, &types)));
+        let result = results.find(|ty| ty.is_known()).or(converted);
+        // A template that takes a range and gives something unknown most likely adapts it.
+        let range = types.first().copied().filter(|_| result.is_none());
+        result
+            .or_else(|| range.filter(|&ty| self.operator(ty, "begin").is_some()))
+            .unwrap_or_default()
+    }
+
+    fn result(&mut self, function: &Member, written: &[Ty], types: &[Ty]) -> Ty {
+        let decl = &function.decl;
+        if decl.parameters.is_empty() && decl.arguments.is_empty() {
+            return self.declared_type(function);
+        }
+        let around = self.scope_of(function);
+        let mut bindings = bind(decl, written);
+        let mut named = Bindings::new();
+        for (index, parameter) in decl.arguments.iter().enumerate() {
+            let code = Code::new(tokenize(parameter));
+            let Some(pattern) = TypeName::read(&code, 0..code.tokens.len()) else { continue };
+            let (context, given) =
+                (Context::new(&code, &around), types.get(index).copied().unwrap_or_default());
+            self.matches(&context, 0..pattern.end, given, &mut bindings, false);
+            if decl.ty.contains("decltype") {
+                let scope = with_bindings(&around, decl, bindings.clone());
+                let declared = self.type_of(&Context::new(&code, &scope), 0..pattern.end);
+                named.push((
+                    code.text(code.tokens.len() - 1).into(),
+                    declared.known().unwrap_or(given),
+                ));
+            }
+        }
+        self.bind_defaults(decl, &mut bindings, written.len(), &around);
+        self.type_named(
+            &decl.ty,
+            &with_bindings(&around, decl, bindings).with(Frame::Arguments(Rc::new(named))),
+        )
+    }
+
+    /// What the member function `name` gives with no arguments known, if the class has one.
+    pub fn operator(&mut self, ty: Ty, name: &str) -> Option<Ty> {
+        let mut members =
+            self.member(ty.class().filter(|_| ty.pointers == 0)?, name, Want::Anything);
+        // A binary `*` is a product.
+        members.retain(|member| name != "operator*" || member.decl.arity.most == 0);
+        let (code, scope) = (Code::new(Vec::new()), Scope::default());
+        (!members.is_empty())
+            .then(|| self.result_of(&Context::new(&code, &scope), &members, &[], &[]))
+    }
+
+    /// The type of `x` in `for (auto x : range)`.
+    pub fn element_of(&mut self, range: Ty) -> Ty {
+        if range.pointers > 0 {
+            return range.indirect(-1);
+        }
+        let element = self.operator(range, "begin").map(|iterator| self.pointee(iterator));
+        element.and_then(Ty::known).unwrap_or_else(|| self.held_by(range))
+    }
+
+    /// What an iterator or a container holds, where its own declarations are too deep to follow:
+    /// what its first argument yields, if that is an iterator too, or else that argument.
+    pub fn held_by(&mut self, holder: Ty) -> Ty {
+        let first = holder
+            .class()
+            .and_then(|class| self.class(class).arguments.first().copied())
+            .unwrap_or_default();
+        let is_iterator = self.operator(first, "operator++").is_some();
+        if is_iterator { self.nested(|this| this.pointee(first)) } else { first }
+    }
+
+    /// The type of the name numbered `position` in `auto [a, b] = whole`.
+    pub fn part_of(&mut self, whole: Ty, position: usize) -> Ty {
+        let Some(class) = whole.class() else { return whole.indirect(-1) };
+        match self.fields(class).get(position) {
+            Some(field) => self.declared_type(field),
+            None => self.class(class).arguments.get(position).copied().unwrap_or_default(),
+        }
+    }
+
+    /// Adds the functions of the arguments' namespaces, unless `found` has one that takes them.
+    pub fn with_argument_lookup(
+        &mut self,
+        context: &Context,
+        found: Found,
+        name: usize,
+        open: usize,
+    ) -> Found {
+        let code = context.code;
+        let count = code.items(code.inside(open)).count();
+        let mut members = match found {
+            Found::Nothing => Vec::new(),
+            Found::Members(members)
+                if members
+                    .iter()
+                    .all(|member| member.owner.is_none() && member.decl.kind.is_function()) =>
+            {
+                members
+            }
+            found => return found,
+        };
+        let is_answered = |member: &Member| {
+            member.decl.arity.takes(count) && self.visible.files.contains(&member.decl.file())
+        };
+        if members.iter().any(is_answered) {
+            return members.into();
+        }
+        for argument in code.items(code.inside(open)) {
+            if let Some(class) = self.expression(context, argument).class() {
+                let path = self.body(class).1.namespace();
+                let near =
+                    self.in_namespace(&path, code.text(name), Want::Anything, context.scope, true);
+                members
+                    .splice(0..0, near.into_iter().filter(|member| member.decl.kind.is_function()));
+            }
+        }
+        members.into()
+    }
+}

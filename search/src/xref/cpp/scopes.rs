@@ -1,0 +1,113 @@
+//! The scope that a declaration stands in.
+
+use std::rc::Rc;
+
+use concord_indexer::analysis::{Flags, Kind, Name};
+
+use super::Resolver;
+use super::model::{ClassId, Frame, Member, Scope, Ty, Value};
+use crate::xref::table::Decl;
+
+/// The name of a template parameter that is stored as `T` or `T=default`, and its default.
+pub fn split_parameter(parameter: &str) -> (&str, &str) {
+    parameter.split_once('=').unwrap_or((parameter, ""))
+}
+
+/// `scope`, and in it the template parameters of `decl`, with no types known.
+pub fn with_parameters(scope: Scope, decl: &Decl) -> Scope {
+    let unbound = decl
+        .parameters
+        .iter()
+        .map(|parameter| (split_parameter(parameter).0.into(), Ty::default()));
+    if decl.parameters.is_empty() {
+        scope
+    } else {
+        scope.with(Frame::Parameters(decl.clone(), Rc::new(unbound.collect())))
+    }
+}
+
+impl Resolver<'_> {
+    /// Where the text of `decl` stands, which its qualifier does not change.
+    pub fn scope_before(&mut self, decl: &Decl) -> Scope {
+        match (decl.enclosing(), decl.home.table.local_to) {
+            (Some(parent), _) => self.scope_within(&parent),
+            (None, Some(function)) => self.local_scopes.get(&function).cloned().unwrap_or_default(),
+            (None, None) => Scope::global(decl.file()),
+        }
+    }
+
+    /// The scope that `decl` is a member of.
+    pub fn scope_around(&mut self, decl: &Decl) -> Scope {
+        let before = self.scope_before(decl);
+        let scope = match &decl.qualifier[..] {
+            "" => return before,
+            "::" => Scope::global(decl.file()),
+            qualifier => match self.nested(|this| this.evaluate_name(qualifier, &before)) {
+                Value::Namespace(path) => {
+                    let frames =
+                        (0..=path.len()).map(|length| Frame::Namespace(path[..length].into()));
+                    Scope { file: decl.file(), frames: frames.collect() }
+                }
+                value => value.ty().class().map_or(before, |class| self.body(class).1),
+            },
+        };
+        Scope { file: decl.file(), ..scope }
+    }
+
+    /// The scope of what `decl` holds: its members, or its parameters and body.
+    pub fn scope_within(&mut self, decl: &Decl) -> Scope {
+        if let Some(scope) = self.scopes.get(decl) {
+            return scope.clone();
+        }
+        let around = self.scope_around(decl);
+        let scope = if decl.kind == Kind::Namespace && decl.qualifies_members() {
+            let path = around.namespace();
+            around.with(Frame::Namespace(path.iter().cloned().chain([decl.name.clone()]).collect()))
+        } else if decl.kind.is_class()
+            || decl.kind == Kind::Enum
+            || decl.flags.contains(Flags::NAMES_CLASS)
+        {
+            let class = self.generic_class(decl);
+            self.body(class).1
+        } else {
+            with_parameters(around, decl)
+        };
+        if !self.is_spent() {
+            self.scopes.insert(decl.clone(), scope.clone());
+        }
+        scope
+    }
+
+    /// A class as its own code sees it, with no template arguments known.
+    pub fn generic_class(&mut self, decl: &Decl) -> ClassId {
+        let outer = self.scope_around(decl).class();
+        // A fragment repeats the class that includes it, with no members.
+        let decl = if decl.line == 0 { self.primary(decl) } else { decl.clone() };
+        self.intern(decl, Vec::new(), outer)
+    }
+
+    /// The scope in which the types of a member's declaration are read.
+    pub fn scope_of(&mut self, member: &Member) -> Scope {
+        match member.owner {
+            Some(owner) => self.body(owner).1,
+            None => self.scope_around(&member.decl),
+        }
+    }
+
+    pub fn path_and_classes(&mut self, decl: &Decl) -> (Vec<Name>, Vec<Decl>) {
+        let scope = self.scope_around(decl);
+        let frames = scope.frames.iter();
+        let classes = frames
+            .filter_map(|frame| if let Frame::Class(class) = frame { Some(*class) } else { None });
+        let classes: Vec<Decl> = classes.map(|class| self.class(class).decl.clone()).collect();
+        let named = classes
+            .iter()
+            .filter(|class| class.qualifies_members())
+            .map(|class| class.name.clone());
+        let path: Vec<Name> = scope.namespace().iter().cloned().chain(named).collect();
+        let written = decl.written_path();
+        // A qualifier that names nothing known stays as it is written.
+        let is_whole = path.len() >= written.len();
+        (if is_whole { path } else { written.into_iter().map(Name::from).collect() }, classes)
+    }
+}

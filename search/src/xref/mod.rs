@@ -1,0 +1,126 @@
+//! Cross-references: what a name means, and what else means the same.
+//!
+//! A name at a place has a [`Meaning`], which is declarations. Declarations that are one thing to
+//! a reader form an [`Entity`]. Its references are the places whose meaning is one of them.
+
+mod cpp;
+mod directory;
+mod entity;
+mod guess;
+mod identity;
+mod references;
+mod relations;
+mod sites;
+mod table;
+mod unreferenced;
+
+use std::sync::Arc;
+
+use concord_indexer::analysis::Name;
+use concord_indexer::words::{word_end, word_start};
+use concord_indexer::{File, FileId};
+use itertools::Itertools;
+
+use crate::engine::{Weighed, weighed_cache};
+use crate::{Deadline, Engine, Result};
+pub(crate) use directory::Directory;
+pub use entity::Entity;
+pub(crate) use references::{Finder, Standing};
+pub use references::{Reference, References};
+pub use relations::Relations;
+pub use sites::{Description, Site};
+pub use table::{Decl, Table};
+
+/// A line and a column.
+pub type Place = (u32, u32);
+
+#[derive(Default)]
+pub struct Meaning {
+    /// Likeliest first.
+    decls: Vec<Decl>,
+    /// False if only the name agrees.
+    is_certain: bool,
+    /// How many parameters the overloads have that the call fits. Empty if any may be meant.
+    overloads: Vec<u8>,
+    /// If it is a class's name, a constructor is called.
+    is_construction: bool,
+}
+
+impl Meaning {
+    fn certain(decls: Vec<Decl>) -> Self {
+        Self { decls, is_certain: true, ..Self::default() }
+    }
+}
+
+/// What the name at some place leads to.
+pub struct Resolution {
+    /// Likeliest first.
+    pub entities: Vec<Entity>,
+    pub is_certain: bool,
+    /// The definitions of the first that can be meant, or else its declarations.
+    pub targets: Vec<Decl>,
+    /// The place is one of the first's own definitions.
+    pub is_definition: bool,
+}
+
+/// Answers that take many files to work out.
+pub(crate) struct Answers {
+    derived: Weighed<(FileId, u32), Arc<[(FileId, u32)]>>,
+    references: Weighed<(u64, FileId), Arc<[references::Hit]>>,
+    namesakes: Weighed<Name, Arc<[(Name, directory::Holder)]>>,
+}
+
+impl Default for Answers {
+    fn default() -> Self {
+        Self {
+            derived: weighed_cache(500_000, |derived| 8 + derived.len()),
+            references: weighed_cache(2_000_000, |hits| 8 + hits.len()),
+            namesakes: weighed_cache(500_000, |holders| 8 + holders.len()),
+        }
+    }
+}
+
+impl Engine {
+    pub fn resolve(&self, file: File, place: Place, deadline: &Deadline) -> Result<Resolution> {
+        let meaning = self.meanings(file, &[place], deadline)?.pop().unwrap_or_default();
+        let mut entities: Vec<Entity> = Vec::new();
+        for decl in &meaning.decls {
+            if !entities.iter().any(|entity| entity.contains(decl)) {
+                deadline.check()?;
+                entities.push(self.entity_of(decl)?);
+            }
+        }
+        let first = entities.first();
+        let all = first.iter().flat_map(|entity| entity.best()).cloned().collect_vec();
+        let fitting = all
+            .iter()
+            .filter(|decl| meaning.overloads.contains(&decl.arity.most))
+            .cloned()
+            .collect_vec();
+        let is_here = |decl: &Decl| {
+            (decl.file(), decl.line) == (file.id, place.0)
+                && (decl.column..=decl.column + decl.name.len() as u32).contains(&place.1)
+        };
+        Ok(Resolution {
+            is_certain: meaning.is_certain,
+            is_definition: all.iter().any(is_here),
+            targets: if fitting.is_empty() { all } else { fitting },
+            entities,
+        })
+    }
+
+    /// The meaning of the name at each of `places`, which are in order.
+    fn meanings(&self, file: File, places: &[Place], deadline: &Deadline) -> Result<Vec<Meaning>> {
+        if file.language().is_c_family() {
+            return cpp::resolve_all(self, file, places, deadline);
+        }
+        let mut lines = sites::Lines::new(file)?;
+        let by_name = |&(line, column): &Place| {
+            deadline.check()?;
+            let text = lines.get(line)?;
+            let at = text.floor_char_boundary((column as usize).saturating_sub(1));
+            self.meaning_by_name(file, &text[word_start(text, at)..word_end(text, at)], line)
+        };
+        places.iter().map(by_name).collect()
+    }
+}
