@@ -38,6 +38,16 @@ pub enum Command {
     Serve(Serve),
     /// Print every hit as tree/path:line:text.
     Search(Search),
+    /// Print where a symbol is defined.
+    Def(Lookup),
+    /// Print the references to a symbol.
+    Refs {
+        #[command(flatten)]
+        lookup: Lookup,
+        /// Print the places where only the name is known to agree, in place of the others.
+        #[arg(long)]
+        uncertain: bool,
+    },
     /// Verify the index, and list what was skipped and why.
     Check,
     /// Drop a tree, and free what only it used.
@@ -96,6 +106,21 @@ pub struct Search {
     #[arg(long, conflicts_with = "vimgrep")]
     pub json: bool,
     /// Print tree/path:line:column:text for each hit.
+    #[arg(long)]
+    pub vimgrep: bool,
+    /// When to use colour.
+    #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
+    pub color: ColorChoice,
+}
+
+#[derive(Args)]
+pub struct Lookup {
+    /// A bare name, or any tail of a qualified one.
+    pub name: String,
+    /// Look only in this tree. It may be repeated.
+    #[arg(long)]
+    pub tree: Vec<String>,
+    /// Print tree/path:line:column:text.
     #[arg(long)]
     pub vimgrep: bool,
     /// When to use colour.

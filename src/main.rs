@@ -6,6 +6,7 @@ mod index;
 mod output;
 mod search;
 mod serve;
+mod symbols;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -37,6 +38,8 @@ fn main() -> ExitCode {
         Command::Index { paths, sources } => index::run(&index, &paths, &sources),
         Command::Serve(arguments) => serve::run(&index, &arguments),
         Command::Search(arguments) => search::run(&index, &arguments),
+        Command::Def(lookup) => symbols::definitions(&index, &lookup),
+        Command::Refs { lookup, uncertain } => symbols::references(&index, &lookup, uncertain),
         Command::Check => check::run(&index),
         Command::Remove { tree } => index::remove(&index, &tree),
     };

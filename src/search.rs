@@ -69,7 +69,7 @@ fn print_row(output: &mut Output, row: &Row, per_hit: bool) -> io::Result<()> {
     Ok(())
 }
 
-fn print_line(output: &mut Output, line: &Line) -> io::Result<()> {
+pub fn print_line(output: &mut Output, line: &Line) -> io::Result<()> {
     let mut at = 0;
     for hit in &line.ranges {
         output.text(Style::new(), &line.text[at..hit.start])?;

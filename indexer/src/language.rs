@@ -94,6 +94,10 @@ impl Language {
         matches!(self, Self::C | Self::Cpp)
     }
 
+    pub fn has_symbols(self) -> bool {
+        self.is_c_family() || matches!(self, Self::TableGen | Self::Llvm)
+    }
+
     /// Whether code in `other` can refer to a symbol of this language.
     pub fn may_be_named_in(self, other: Self) -> bool {
         match self {

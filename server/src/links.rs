@@ -1,5 +1,6 @@
 //! The addresses of pages. Every path goes through here to be encoded.
 
+use concord_search::xref::{Entity, Site};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::params::Params;
@@ -26,6 +27,23 @@ impl Links {
 
     pub fn xref(&self, tree: &str, path: &str) -> String {
         self.to("xref", tree, path)
+    }
+
+    pub fn symbol(&self, tree: &str, entity: &Entity) -> String {
+        format!(
+            "{}/symbol?{}",
+            self.base,
+            Params::default().with("tree", tree).with("id", &entity.id).encode()
+        )
+    }
+
+    pub fn site(&self, site: &Site) -> String {
+        format!("{}#{}", self.xref(&site.tree, &site.path), site.line)
+    }
+
+    /// What a click on the name at `site` leads to.
+    pub fn jump(&self, site: &Site) -> String {
+        format!("{}?at={}.{}", self.xref(&site.tree, &site.path), site.line, site.column)
     }
 
     pub fn search(&self, params: &Params) -> String {

@@ -25,6 +25,7 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/", blocking(pages::home))
         .route("/search", blocking(pages::search))
         .route("/s", blocking(pages::search))
+        .route("/symbol", blocking(pages::symbol))
         .route("/more/{*place}", blocking(pages::lines_matching))
         .route("/xref", blocking(pages::home))
         .route("/xref/", blocking(pages::home))

@@ -2,8 +2,11 @@
 
 mod api;
 mod commands;
+mod cpp_lookup;
+mod cpp_macros;
 mod pages;
 mod plain_scan;
 mod search;
 mod store;
 mod support;
+mod symbols;

@@ -100,11 +100,6 @@ impl Analysis {
         path.join("::")
     }
 
-    /// The last name of each class that another derives from.
-    pub fn base_names(&self) -> impl Iterator<Item = &str> {
-        self.outline().flat_map(|symbol| &symbol.bases).map(|base| cpp::last_name(base))
-    }
-
     /// The function definitions, by first line.
     pub fn functions(&self) -> Functions<'_> {
         let mut functions: Vec<_> =

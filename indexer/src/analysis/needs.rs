@@ -12,6 +12,7 @@ pub struct Needs {
     pub is_guarded: bool,
     /// The macros that it defines, but for its guard.
     pub macros: Vec<Name>,
+    pub undefined: Vec<Name>,
     /// Changes with any directive that bears on those macros. Zero if there are none.
     pub macro_digest: u64,
     /// What may be macros, where a declaration could stand.

@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 
+use crate::words::words;
+
 pub type Name = compact_str::CompactString;
 
 /// Stored in the index by position: add new kinds at the end.
@@ -110,13 +112,13 @@ pub struct Symbol {
     pub parent: Option<u32>,
     /// The `A::B` of `void A::B::f()`, without template arguments.
     pub qualifier: Name,
-    /// The declared or returned type, or what an alias stands for.
+    /// The declared or returned type, or the name that an alias or a macro stands for.
     pub ty: Name,
     pub bases: Vec<Name>,
-    /// A template's parameters, as `T` or `T=default`.
+    /// A template's parameters, as `T`, `T=default` or `...Pack`.
     pub parameters: Vec<Name>,
-    /// A function's parameters as written, if its result may depend on their types.
-    pub arguments: Vec<Name>,
+    /// A function's parameters as written, without their defaults.
+    pub signature: Name,
     pub arity: Arity,
     /// Set on each line that helps to make a TableGen record.
     pub step: Option<Box<Step>>,
@@ -149,7 +151,7 @@ impl Symbol {
             ty: Name::default(),
             bases: Vec::new(),
             parameters: Vec::new(),
-            arguments: Vec::new(),
+            signature: Name::default(),
             arity: Arity::default(),
             step: None,
         }
@@ -165,6 +167,17 @@ impl Symbol {
 
     pub fn is_definition(&self) -> bool {
         self.role == Role::Definition
+    }
+
+    /// The names of the classes that it may derive from. A template among its bases may derive from
+    /// an argument, and a parameter among them has its default.
+    pub fn base_words(&self) -> impl Iterator<Item = &str> {
+        let defaults = self.parameters.iter().filter_map(|parameter| parameter.split_once('='));
+        let defaults = defaults.filter(|(name, _)| self.bases.iter().any(|base| base == name));
+        let texts = self.bases.iter().map(Name::as_str).chain(defaults.map(|(_, default)| default));
+        texts.flat_map(|text| {
+            words(text).filter(|word| !text[word.end..].starts_with("::")).map(|word| &text[word])
+        })
     }
 
     /// Whether looking its name up can find it, as it can a `using` declaration.

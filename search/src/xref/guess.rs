@@ -49,14 +49,17 @@ impl Engine {
 
     pub(super) fn guess(&self, reader: File, name: &str, clues: &Clues) -> Result<Vec<Decl>> {
         let (namesakes, files) = (self.namesakes(name)?, reader.tree.file_ids());
-        let is_possible = |(_, holder): &&(Name, Holder)| {
+        let is_possible = |(owner, holder): &&(Name, Holder)| {
             let language = || self.snapshot().file(holder.file).language();
             let is_akin = || {
                 language() == reader.language()
                     || (language().is_c_family() && reader.language().is_c_family())
             };
             let is_member = matches!(holder.kind, Kind::Method | Kind::Field | Kind::Enumerator);
-            files.contains(&holder.file) && (is_member || !clues.is_member) && is_akin()
+            files.contains(&holder.file)
+                && (is_member || !clues.is_member)
+                && owner != name
+                && is_akin()
         };
         let nearby: FxHashSet<&str> = clues.nearby.iter().copied().collect();
         let odds = |(owner, holder): &(Name, Holder)| {

@@ -128,6 +128,15 @@ impl Engine {
                 Family::Function | Family::Value if is_c && decls[0].kind != Kind::Enumerator => {
                     self.by_linkage(decls)?
                 }
+                // A typedef may be repeated, as a function's declaration is.
+                Family::Type
+                    if is_c
+                        && decls
+                            .iter()
+                            .all(|decl| decl.kind == Kind::Typedef && decl.ty == decls[0].ty) =>
+                {
+                    self.by_linkage(decls)?
+                }
                 _ => self.by_nearest_definition(decls),
             };
             entities.extend(parts.into_iter().map(|decls| Entity::new(self, &path, decls)));

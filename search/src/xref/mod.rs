@@ -8,16 +8,17 @@ mod directory;
 mod entity;
 mod guess;
 mod identity;
+mod names;
 mod references;
 mod relations;
 mod sites;
 mod table;
 mod unreferenced;
+mod versions;
 
 use std::sync::Arc;
 
 use concord_indexer::analysis::Name;
-use concord_indexer::words::{word_end, word_start};
 use concord_indexer::{File, FileId};
 use itertools::Itertools;
 
@@ -25,11 +26,13 @@ use crate::engine::{Weighed, weighed_cache};
 use crate::{Deadline, Engine, Result};
 pub(crate) use directory::Directory;
 pub use entity::Entity;
+pub use names::names;
 pub(crate) use references::{Finder, Standing};
 pub use references::{Reference, References};
 pub use relations::Relations;
 pub use sites::{Description, Site};
 pub use table::{Decl, Table};
+pub use versions::{Change, Version};
 
 /// A line and a column.
 pub type Place = (u32, u32);
@@ -40,8 +43,8 @@ pub struct Meaning {
     decls: Vec<Decl>,
     /// False if only the name agrees.
     is_certain: bool,
-    /// How many parameters the overloads have that the call fits. Empty if any may be meant.
-    overloads: Vec<u8>,
+    /// The overloads that the call fits. Empty if any may be meant.
+    overloads: Vec<Decl>,
     /// If it is a class's name, a constructor is called.
     is_construction: bool,
 }
@@ -92,11 +95,7 @@ impl Engine {
         }
         let first = entities.first();
         let all = first.iter().flat_map(|entity| entity.best()).cloned().collect_vec();
-        let fitting = all
-            .iter()
-            .filter(|decl| meaning.overloads.contains(&decl.arity.most))
-            .cloned()
-            .collect_vec();
+        let fitting = cpp::like_any(all.clone(), &meaning.overloads.iter().collect_vec());
         let is_here = |decl: &Decl| {
             (decl.file(), decl.line) == (file.id, place.0)
                 && (decl.column..=decl.column + decl.name.len() as u32).contains(&place.1)
@@ -109,6 +108,13 @@ impl Engine {
         })
     }
 
+    /// The word at a place. Empty if there is none.
+    pub fn word_at(&self, file: File, (line, column): Place) -> Result<String> {
+        let mut lines = sites::Lines::new(file)?;
+        let text = lines.get(line)?;
+        Ok(text[names::word_at(text, column)].into())
+    }
+
     /// The meaning of the name at each of `places`, which are in order.
     fn meanings(&self, file: File, places: &[Place], deadline: &Deadline) -> Result<Vec<Meaning>> {
         if file.language().is_c_family() {
@@ -118,8 +124,7 @@ impl Engine {
         let by_name = |&(line, column): &Place| {
             deadline.check()?;
             let text = lines.get(line)?;
-            let at = text.floor_char_boundary((column as usize).saturating_sub(1));
-            self.meaning_by_name(file, &text[word_start(text, at)..word_end(text, at)], line)
+            self.meaning_by_name(file, &text[names::word_at(text, column)], line)
         };
         places.iter().map(by_name).collect()
     }

@@ -158,6 +158,8 @@ impl Finder {
         Some(match (meaning.decls.iter().position(is_it)?, meaning.is_certain) {
             (0, true) => Standing::Certain,
             (0, false) => Standing::Likely,
+            // The name of a constructor's own declaration is no use of its class.
+            (_, true) if self.entity.kind.is_class() => return None,
             _ => Standing::Possible,
         })
     }

@@ -7,7 +7,7 @@ use concord_indexer::analysis::{Flags, Kind};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::cpp::Resolver;
+use super::cpp::{Resolver, like_any};
 use super::entity::Entity;
 use super::table::Decl;
 use crate::{Deadline, Engine, Result};
@@ -31,7 +31,10 @@ impl Engine {
                 relations.bases.extend(self.bases(class)?);
             }
             relations.bases = relations.bases.into_iter().unique().collect();
-            relations.derived = self.derived(entity.first(), deadline)?;
+            // A template may have no definition but its specialisations.
+            let primary =
+                entity.decls.iter().find(|decl| !decl.flags.contains(Flags::SPECIALIZATION));
+            relations.derived = self.derived(primary.unwrap_or(entity.first()), deadline)?;
         }
         relations.overridden = self.overridden(entity)?;
         let inherits = |method: &Decl| {
@@ -95,8 +98,7 @@ impl Engine {
                     deadline.check()?;
                     let symbols = self.symbols(file)?;
                     let names_it = |symbol: &concord_indexer::analysis::Symbol| {
-                        symbol.is_definition()
-                            && symbol.bases.iter().any(|base| last_name(base) == class.name)
+                        symbol.is_definition() && symbol.base_words().any(|word| word == class.name)
                     };
                     for other in symbols.matching(names_it) {
                         derived.extend(
@@ -118,21 +120,17 @@ fn in_class(entity: &Entity) -> impl Iterator<Item = &Decl> {
     entity.decls.iter().filter(|decl| decl.kind == Kind::Method && decl.qualifier.is_empty())
 }
 
-/// The methods of `classes` with the name of `methods`, and as many parameters as one of them.
+/// The methods of `classes` with the name of `methods`, and the parameters of one of them.
 fn counterparts(classes: &[Decl], methods: &[&Decl]) -> Vec<Decl> {
     let own = |class: &Decl| {
         let name = &methods[0].name;
         let name =
             if name.starts_with('~') { format!("~{}", class.name) } else { name.to_string() };
-        let matches = |other: &Decl| {
-            other.kind == Kind::Method
-                && methods.iter().any(|method| method.arity.most == other.arity.most)
-        };
-        class
+        let namesakes = class
             .home
             .named(&name)
-            .filter(|other| other.parent == Some(class.index) && matches(other))
-            .collect_vec()
+            .filter(|other| other.parent == Some(class.index) && other.kind == Kind::Method);
+        like_any(namesakes.collect(), methods)
     };
     classes.iter().flat_map(own).collect()
 }

@@ -102,6 +102,14 @@ impl Engine {
         Ok(sites)
     }
 
+    /// One site for each of `decls`, even where several share a place.
+    pub fn sites_of_each<'a>(
+        &self,
+        decls: impl IntoIterator<Item = &'a Decl>,
+    ) -> Result<Vec<Site>> {
+        decls.into_iter().map(|decl| self.sites([decl])).flatten_ok().collect()
+    }
+
     /// The head of its first definition, and the first comment that it has anywhere.
     pub fn describe(&self, entity: &Entity) -> Result<Description> {
         const SITES_TRIED: usize = 3;

@@ -2,7 +2,7 @@
 //!
 //! A mark must be right, so a definition that would cost too much to settle gets none.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 use concord_indexer::analysis::cpp::tokenize;
 use concord_indexer::analysis::{Flags, Kind, Name, Symbol};
@@ -35,7 +35,7 @@ fn is_called_by_name(decl: &Decl) -> bool {
 
 impl Engine {
     /// The places of the unreferenced definitions among `lines`.
-    pub fn unreferenced(&self, file: File, lines: RangeInclusive<u32>) -> Result<FxHashSet<Place>> {
+    pub fn unreferenced(&self, file: File, lines: Range<u32>) -> Result<FxHashSet<Place>> {
         let symbols = self.symbols(file.id)?;
         let mut counts: FxHashMap<FileId, FxHashMap<Name, usize>> = FxHashMap::default();
         let (mut counted, mut resolved) = (0, 0);

@@ -33,7 +33,7 @@ impl<'a> Frame<'a> {
     /// The frame of a page about `path`. Its form searches that tree.
     pub fn at(context: &'a Context, title: &str, tree: &'a str, path: &'a str) -> Self {
         let mut frame = Self::new(context, format!("{title} /{tree}/{path}"));
-        frame.trees.iter_mut().for_each(|(name, is_picked)| *is_picked = *name == tree);
+        frame.pick(tree);
         frame.crumbs.push((tree, context.links.xref(tree, "")));
         let mut end = 0;
         for step in path.split_inclusive('/') {
@@ -41,6 +41,11 @@ impl<'a> Frame<'a> {
             frame.crumbs.push((step.trim_end_matches('/'), context.links.xref(tree, &path[..end])));
         }
         frame
+    }
+
+    /// Makes the form search one tree.
+    pub fn pick(&mut self, tree: &str) {
+        self.trees.iter_mut().for_each(|(name, is_picked)| *is_picked = *name == tree);
     }
 
     pub fn asset(&self, name: &str) -> String {

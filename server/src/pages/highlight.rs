@@ -1,65 +1,150 @@
-//! Writes source as numbered, coloured lines of HTML.
+//! Writes source as numbered, coloured and linked lines of HTML.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use askama::filters::{Escaper, Html};
 use concord_indexer::Language;
 use concord_indexer::syntax::RegionKind;
 use concord_indexer::words::words;
+use concord_search::xref::{Place, names};
+use rustc_hash::FxHashMap;
 
 /// Lines come in chunks that the browser lays out only when they are in view. The style sheet
 /// has the same number.
-const CHUNK_LINES: u32 = 200;
+pub const CHUNK_LINES: u32 = 200;
 
-pub struct Listing {
-    language: Language,
-    html: String,
-    line: u32,
-    is_line_open: bool,
+/// What the index knows of a file's names.
+#[derive(Default)]
+pub struct Marks {
+    pub definitions: FxHashMap<Place, Definition>,
+    /// The address that the include on each line leads to.
+    pub includes: FxHashMap<u32, String>,
 }
 
-impl Listing {
-    pub fn new(language: Language) -> Self {
-        Self { language, html: String::new(), line: 0, is_line_open: false }
+pub struct Definition {
+    pub is_function: bool,
+    pub is_unreferenced: bool,
+    /// It is the first of its name, which `#name` leads to.
+    pub is_anchor: bool,
+}
+
+pub struct Listing<'a> {
+    language: Language,
+    /// With none, nothing is a link.
+    marks: Option<&'a Marks>,
+    wanted: Range<u32>,
+    html: String,
+    line: u32,
+    column: u32,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(language: Language, marks: Option<&'a Marks>, wanted: Range<u32>) -> Self {
+        Self { language, marks, wanted, html: String::new(), line: 0, column: 1 }
     }
 
-    /// `text` is whole lines, and starts outside comments and strings.
-    pub fn append(&mut self, text: &str) {
+    /// `text` is whole lines from `first_line` on, and starts outside comments and strings.
+    pub fn append(&mut self, first_line: u32, text: &str) {
+        (self.line, self.column) = (first_line, 1);
+        let all_names = self.marks.map(|_| names(text, self.language)).unwrap_or_default();
+        let mut names = &all_names[..];
         let mut at = 0;
         for region in self.language.syntax().regions(text) {
-            self.code(&text[at..region.range.start]);
+            self.stretch(text, at..region.range.start, None, &mut names);
             at = region.range.end;
-            self.span(
-                if region.kind == RegionKind::Comment { "c" } else { "str" },
-                &text[region.range],
-            );
+            self.stretch(text, region.range, Some(region.kind), &mut names);
         }
-        self.code(&text[at..]);
+        self.stretch(text, at..text.len(), None, &mut names);
     }
 
     pub fn finish(mut self) -> String {
-        if self.line > 0 {
+        if !self.html.is_empty() {
             self.html.push_str("</pre>");
         }
         self.html
     }
 
+    /// Code, a comment or a string, with the names that start in it.
+    fn stretch(
+        &mut self,
+        text: &str,
+        range: Range<usize>,
+        kind: Option<RegionKind>,
+        names: &mut &[Range<usize>],
+    ) {
+        let include = self
+            .marks
+            .and_then(|marks| marks.includes.get(&self.line))
+            .filter(|_| kind == Some(RegionKind::String));
+        if let Some(address) = include.filter(|_| !text[range.clone()].contains('\n')) {
+            return self.element("a", &text[range], |html| {
+                _ = write!(html, " class=\"str\" href=\"{address}\"")
+            });
+        }
+        let mut at = range.start;
+        while let Some(name) = names.first().filter(|name| name.start < range.end).cloned() {
+            names.split_off_first();
+            self.between(text, at..name.start.max(at), kind);
+            at = name.end.min(range.end);
+            self.name(&text[name.start.max(range.start)..at], kind);
+        }
+        self.between(text, at..range.end, kind);
+    }
+
+    fn between(&mut self, text: &str, range: Range<usize>, kind: Option<RegionKind>) {
+        match kind {
+            Some(RegionKind::Comment) => self.span("c", &text[range]),
+            Some(RegionKind::String) => self.span("str", &text[range]),
+            None => self.code(&text[range]),
+        }
+    }
+
+    fn name(&mut self, name: &str, kind: Option<RegionKind>) {
+        let (line, column) = (self.line, self.column);
+        let shift = u32::from(name.starts_with(['@', '%', '!']));
+        let at = |column| self.marks?.definitions.get(&(line, column));
+        let definition =
+            at(column + shift).or_else(|| at(column - 1).filter(|found| found.is_function));
+        self.element("a", name, |html| {
+            _ = write!(html, " href=\"?at={line}.{column}\"");
+            let Some(definition) = definition else {
+                return html.push_str(if kind.is_some() { " class=\"str\"" } else { "" });
+            };
+            // OpenGrok's clients find functions by these classes.
+            html.push_str(if definition.is_function {
+                " class=\"d xf intelliWindow-symbol"
+            } else {
+                " class=\"d"
+            });
+            html.push_str(if definition.is_unreferenced {
+                " u\" title=\"Unreferenced\""
+            } else {
+                "\""
+            });
+            if definition.is_anchor {
+                html.push_str(" name=\"");
+                _ = Html.write_escaped_str(&mut *html, &name[shift as usize..]);
+                html.push('"');
+            }
+        });
+    }
+
     fn code(&mut self, code: &str) {
-        let mut at = 0;
-        for word in words(code).filter(|_| self.language != Language::Plain).collect::<Vec<_>>() {
-            let sigil = code[..word.start].chars().next_back();
-            let is_directive = self.language.is_c_family()
-                && code[..word.start].trim_end_matches(' ').ends_with('#');
+        let (mut at, language) = (0, self.language);
+        for word in words(code).filter(|_| language != Language::Plain) {
+            let before = &code[..word.start];
             let class = match &code[word.clone()] {
-                _ if matches!(sigil, Some('%' | '@' | '$' | '.')) => continue,
+                _ if before.ends_with(['%', '@', '$', '.']) => continue,
                 number if number.starts_with(|c: char| c.is_ascii_digit()) => "n",
-                word if self.language.syntax().is_keyword(word) => "k",
-                "include" | "define" | "undef" | "ifdef" | "ifndef" | "elif" | "endif"
-                | "pragma" | "error"
-                    if is_directive =>
+                word if language.syntax().is_keyword(word) => "k",
+                _ if language.is_c_family()
+                    && before.trim_end_matches(' ').ends_with('#')
+                    && !before.ends_with("##") =>
                 {
                     "k"
                 }
+                _ if language == Language::TableGen && before.ends_with('!') => "k",
                 _ => continue,
             };
             self.span("", &code[at..word.start]);
@@ -72,32 +157,47 @@ impl Listing {
     /// No element spans lines, so that a chunk can end at any of them.
     fn span(&mut self, class: &str, text: &str) {
         for piece in text.split_inclusive('\n') {
-            self.open_line();
             let content = piece.strip_suffix('\n').unwrap_or(piece);
-            if !class.is_empty() {
-                _ = write!(self.html, "<span class=\"{class}\">");
-            }
-            // A browser would break the line at a lone CR.
-            _ = Html.write_escaped_str(&mut self.html, &content.replace('\r', "␍"));
-            if !class.is_empty() {
-                self.html.push_str("</span>");
-            }
+            let tag = if class.is_empty() || content.is_empty() { "" } else { "span" };
+            self.element(tag, content, |html| _ = write!(html, " class=\"{class}\""));
             if content.len() < piece.len() {
-                self.html.push('\n');
-                self.is_line_open = false;
+                self.html.extend(self.wanted.contains(&self.line).then_some('\n'));
+                (self.line, self.column) = (self.line + 1, 1);
             }
         }
     }
 
-    fn open_line(&mut self) {
-        if std::mem::replace(&mut self.is_line_open, true) {
+    /// An empty tag gives bare text.
+    fn element(&mut self, tag: &str, text: &str, attributes: impl FnOnce(&mut String)) {
+        let starts_line = self.column == 1;
+        self.column += text.len() as u32;
+        if !self.wanted.contains(&self.line) {
             return;
         }
-        if self.line.is_multiple_of(CHUNK_LINES) {
-            self.html.push_str(if self.line == 0 { "<pre>" } else { "</pre><pre>" });
+        if starts_line {
+            self.open_line();
         }
-        self.line += 1;
-        let (line, class) = (self.line, if self.line.is_multiple_of(10) { "hl" } else { "l" });
+        if !tag.is_empty() {
+            _ = write!(self.html, "<{tag}");
+            attributes(&mut self.html);
+            self.html.push('>');
+        }
+        // A browser would break the line at a lone CR.
+        for (index, piece) in text.split('\r').enumerate() {
+            self.html.push_str(if index > 0 { "␍" } else { "" });
+            _ = Html.write_escaped_str(&mut self.html, piece);
+        }
+        if !tag.is_empty() {
+            _ = write!(self.html, "</{tag}>");
+        }
+    }
+
+    fn open_line(&mut self) {
+        let line = self.line;
+        if self.html.is_empty() || line % CHUNK_LINES == 1 {
+            self.html.push_str(if self.html.is_empty() { "<pre>" } else { "</pre><pre>" });
+        }
+        let class = if line.is_multiple_of(10) { "hl" } else { "l" };
         _ = write!(self.html, "<a class=\"{class}\" name=\"{line}\" href=\"#{line}\">{line}</a>");
     }
 }

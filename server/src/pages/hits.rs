@@ -1,7 +1,9 @@
 //! A file's matching lines, in OpenGrok's markup.
 
 use askama::Template;
+use concord_search::xref::Site;
 use concord_search::{Line, Row};
+use itertools::Itertools;
 
 use super::clip::clip;
 use crate::links::Links;
@@ -34,5 +36,55 @@ impl<'a> Hits<'a> {
         runs.push((&line.text[at..shown.end], false));
         runs.extend((shown.end < line.text.len() + line.bytes_after).then_some(("…", false)));
         runs
+    }
+}
+
+/// Sites, by file.
+#[derive(Template)]
+#[template(path = "sites.html")]
+pub struct SiteList {
+    files: Vec<SiteFile>,
+    pub count: usize,
+}
+
+struct SiteFile {
+    tree: String,
+    path: String,
+    xref: String,
+    lines: Vec<Line>,
+}
+
+impl SiteList {
+    pub fn new(links: &Links, sites: Vec<Site>) -> Self {
+        let file = |sites: &[Site]| {
+            // Two uses on one line are shown as one line.
+            let lines = sites.iter().map(|site| site.shown.clone()).coalesce(|mut line, next| {
+                if (line.line, line.bytes_before) != (next.line, next.bytes_before) {
+                    return Err((line, next));
+                }
+                line.ranges.extend(next.ranges);
+                Ok(line)
+            });
+            let Site { tree, path, .. } = &sites[0];
+            SiteFile {
+                tree: tree.clone(),
+                path: path.clone(),
+                xref: links.xref(tree, path),
+                lines: lines.collect(),
+            }
+        };
+        let files = sites.chunk_by(|a, b| (&a.path, &a.tree) == (&b.path, &b.tree)).map(file);
+        Self { files: files.collect(), count: sites.len() }
+    }
+
+    pub fn without_scopes(mut self) -> Self {
+        self.files.iter_mut().flat_map(|file| &mut file.lines).for_each(|line| line.scope = None);
+        self
+    }
+}
+
+impl SiteFile {
+    fn hits(&self) -> Hits<'_> {
+        Hits { xref: self.xref.clone(), lines: &self.lines }
     }
 }

@@ -1,5 +1,6 @@
 //! The pages. Each handler fills one template.
 
+mod choice;
 mod clip;
 mod filters;
 mod folder;
@@ -7,11 +8,13 @@ mod frame;
 mod highlight;
 mod hits;
 mod home;
+mod jump;
 mod more;
 mod raw;
 mod request;
 mod search;
 mod source;
+mod symbol;
 
 use askama::Template;
 use axum::response::{Html, IntoResponse, Redirect, Response};
@@ -23,6 +26,7 @@ pub use home::home;
 pub use more::lines_matching;
 pub use raw::{download, raw};
 pub use search::search;
+pub use symbol::symbol;
 
 fn render(page: &impl Template) -> Result<Response> {
     Ok(Html(page.render()?).into_response())
@@ -34,7 +38,9 @@ pub fn xref(context: &Context) -> Result<Response> {
     let tree = context.engine.tree(name)?;
     let folder =
         if path.is_empty() { String::new() } else { format!("{}/", path.trim_end_matches('/')) };
-    if tree.find(path).is_some()
+    if let Some(at) = context.params.get("at") {
+        jump::jump(context, at)
+    } else if tree.find(path).is_some()
         || (!path.is_empty() && tree.files_starting_with(&folder).is_empty())
     {
         source::source(context)

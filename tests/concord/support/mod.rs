@@ -1,5 +1,7 @@
+mod marks;
 mod project;
 mod site;
 
+pub use marks::check_jumps;
 pub use project::Project;
 pub use site::Site;

@@ -58,6 +58,11 @@ impl<'a> Reader<'_, 'a> {
 
         let scope = Scope { parent: parent.or(statement.scope.parent), ..statement.scope };
         if head.kind == Kind::Enum {
+            if named.is_none() {
+                // Its lines tell that an `#include` among them is in a scope.
+                let unnamed = self.symbol(&statement, key, Kind::Enum, end);
+                self.analysis.push(Symbol { name: Name::default(), role: Role::Lookup, ..unnamed });
+            }
             self.enumerators(
                 code.inside(head.stop),
                 &Statement { scope, parameters: None, ..statement },

@@ -51,7 +51,10 @@ impl<'a> Code<'a> {
     }
 
     pub fn is_identifier(&self, at: usize) -> bool {
-        self.tokens.get(at).is_some_and(Token::is_identifier)
+        // These two are keywords only after a declarator.
+        let is_called =
+            || self.text(at + 1) == "(" && matches!(self.text(at), "final" | "override");
+        self.tokens.get(at).is_some_and(Token::is_identifier) || is_called()
     }
 
     pub fn starts_line(&self, at: usize) -> bool {
@@ -170,12 +173,14 @@ impl<'a> Code<'a> {
         name
     }
 
-    /// The parameters in a template's head, as `T` or `T=default`. An unnamed one is empty.
+    /// The parameters in a template's head, as [`crate::analysis::Symbol`] keeps them.
     pub fn template_parameters(&self, list: Range<usize>) -> Vec<Name> {
         let parameter = |item: Range<usize>| {
             let equals = self.find(item.clone(), &["="]);
             let is_named = equals > item.start + 1 && self.is_identifier(equals - 1);
-            let mut text = Name::from(if is_named { self.text(equals - 1) } else { "" });
+            let is_pack = self.find(item.start..equals, &["..."]) < equals;
+            let mut text = Name::from(if is_pack { "..." } else { "" });
+            text.push_str(if is_named { self.text(equals - 1) } else { "" });
             if equals < item.end {
                 text.push('=');
                 text.push_str(&self.spell(equals + 1..item.end));

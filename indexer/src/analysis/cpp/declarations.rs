@@ -174,9 +174,9 @@ impl<'a> Reader<'_, 'a> {
         } else if matches!(symbol.ty.trim_end_matches('*'), "auto" | "decltype(auto)") {
             symbol.ty = self.deduced_result(tail.body).unwrap_or(symbol.ty);
         }
-        if !symbol.parameters.is_empty() || symbol.ty.starts_with("decltype") {
-            let declared = |item: Range<usize>| code.spell(item.start..code.find(item, &["="]));
-            symbol.arguments = code.items(parameters.clone()).map(declared).collect();
+        for item in code.items(parameters.clone()) {
+            symbol.signature.push_str(if symbol.signature.is_empty() { "" } else { ", " });
+            symbol.signature.push_str(&code.spell(item.start..code.find(item, &["="])));
         }
         if !tail.is_defined {
             symbol.role = Role::Declaration;

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 
-use super::Token;
+use super::{Token, spell};
 use crate::analysis::{Analysis, Flags, Include, IncludePlace, Kind, Symbol};
 
 /// A preprocessor line, or the code between two of them.
@@ -53,10 +53,13 @@ pub(super) fn record(tokens: &[Token], analysis: &mut Analysis) {
                 continue;
             }
             ("pragma", [word]) if word.text == "once" => needs.is_guarded = true,
+            ("undef", [name]) => needs.undefined.push(name.text.into()),
             ("define", [name, rest @ ..]) if name.is_word() => {
                 let mut symbol = Symbol::definition(name.text, Kind::Macro, name.place());
                 symbol.last_line = arguments[arguments.len() - 1].line;
                 symbol.flags.set(Flags::CALLABLE, opens_parameters(rest));
+                let is_name = |token: &Token| token.is_identifier() || token.text == "::";
+                symbol.ty = if rest.iter().all(is_name) { spell(rest) } else { symbol.ty };
                 macros.push(symbol);
                 needs.macros.extend((Some(name.text) != guard).then(|| name.text.into()));
             }
@@ -68,7 +71,8 @@ pub(super) fn record(tokens: &[Token], analysis: &mut Analysis) {
     needs.is_guarded |= guard.is_some();
     needs.macros.sort();
     needs.macros.dedup();
-    needs.macro_digest = if needs.macros.is_empty() { 0 } else { digest.finish() | 1 };
+    needs.macro_digest =
+        if needs.macros.is_empty() && needs.undefined.is_empty() { 0 } else { digest.finish() | 1 };
     needs.opens_namespaces = analysis.symbols.iter().any(|s| s.flags.contains(Flags::DIRECTIVE));
     place_includes(&mut needs.includes, &mut analysis.symbols);
     analysis.symbols.extend(macros);

@@ -84,6 +84,22 @@ impl<'a> Reader<'_, 'a> {
         uses.extend(token.map(|token| MacroUse { name: token.text.into(), place: token.place() }));
     }
 
+    /// Notes each macro at the start of a statement that has arguments or ends a line.
+    fn suspect_leading_macros(&mut self, mut at: usize) {
+        /// More in a row are met again as later statements.
+        const LONGEST_RUN: usize = 4;
+        for _ in 0..LONGEST_RUN {
+            let (code, next) = (self.code, self.code.text(at + 1));
+            if !looks_like_macro(code.text(at))
+                || !(matches!(next, "(" | ";") || code.starts_line(at + 1))
+            {
+                return;
+            }
+            self.suspect_macro(at);
+            at = code.after(at + usize::from(next == "("));
+        }
+    }
+
     /// Reads one statement, and returns where the next starts.
     fn statement(&mut self, mut statement: Statement<'a>) -> usize {
         let code = self.code;
@@ -136,10 +152,7 @@ impl<'a> Reader<'_, 'a> {
                         return end;
                     }
                     _ => {
-                        let is_alone = next == "(" || next == ";" || code.starts_line(at + 1);
-                        if is_alone && looks_like_macro(code.text(at)) {
-                            self.suspect_macro(at);
-                        }
+                        self.suspect_leading_macros(at);
                         let class = self.class(&statement, at);
                         return class.unwrap_or_else(|| self.declaration(statement, at));
                     }
@@ -270,13 +283,17 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// An alias, a directive or a declaration, after its `using`.
-    fn using(&mut self, statement: &Statement, at: usize) -> usize {
+    fn using(&mut self, statement: &Statement<'a>, at: usize) -> usize {
         let code = self.code;
         let end = self.statement_end(at, statement);
         let equals = code.find(at..end - 1, &["="]);
         if equals < end - 1 && code.is_identifier(at) {
             let alias = self.symbol(statement, at, Kind::Typedef, end);
-            self.analysis.push(Symbol { ty: code.spell(equals + 1..end - 1), ..alias });
+            let body = code.find(equals..end - 1, &["{"]);
+            self.analysis.push(Symbol { ty: code.spell(equals + 1..body), ..alias });
+            if body < end - 1 {
+                self.class(statement, equals + 1);
+            }
             return end;
         }
         let is_directive = matches!(code.text(at), "namespace" | "enum");

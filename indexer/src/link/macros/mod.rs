@@ -73,7 +73,7 @@ impl<'a> Macros<'a> {
         }
         inputs.insert(0, root);
         let mut headers = graph.closure(vec![root], |_| true);
-        headers.retain(|&file| !graph.needs(file).macros.is_empty());
+        headers.retain(|&file| graph.needs(file).macro_digest != 0);
         let sees =
             |definers: &Vec<usize>| headers.iter().any(|file| definers.binary_search(file).is_ok());
         let is_needed = inputs.len() > 1 || definers.any(sees);
@@ -90,7 +90,10 @@ impl<'a> Macros<'a> {
             let exports = self.exports[header].get_or_init(|| {
                 // Damage is met again, and reported, where a unit reads its own files.
                 let text = self.graph.blob(header).and_then(|blob| blob.text()).unwrap_or_default();
-                preprocessor::exports(&text)
+                let included = |line| self.graph.included_at(header, line);
+                preprocessor::exports(&text, |line| {
+                    included(line).map_or(&[], |file| &self.graph.needs(file).undefined)
+                })
             });
             exports.get(name).map(Name::as_str)
         })

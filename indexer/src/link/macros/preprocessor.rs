@@ -84,7 +84,10 @@ fn define<'a>(expander: &mut Expander<'a>, directive: &str, arguments: &[Token<'
 
 /// The macros that a header leaves defined, each as the text after its `#define`. Where the
 /// conditionals leave a macro out, its first definition stands in.
-pub fn exports(text: &str) -> FxHashMap<Name, Name> {
+pub fn exports<'a>(
+    text: &str,
+    undefined_by_include: impl Fn(u32) -> &'a [Name],
+) -> FxHashMap<Name, Name> {
     let (tokens, arena) = (tokenize(text), Bump::new());
     let (mut expander, mut arms) = (Expander::new(&arena, &|_| None), Arms::default());
     let mut exports = FxHashMap::default();
@@ -99,6 +102,9 @@ pub fn exports(text: &str) -> FxHashMap<Name, Name> {
         match (name, arguments.first()) {
             ("define", Some(first)) if arms.is_on() || !exports.contains_key(first.text) => {
                 exports.insert(first.text.into(), spell(arguments));
+            }
+            ("include", Some(first)) => {
+                undefined_by_include(first.line).iter().for_each(|name| _ = exports.remove(name))
             }
             ("undef", Some(first)) if arms.is_on() => _ = exports.remove(first.text),
             _ => {}

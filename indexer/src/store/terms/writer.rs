@@ -13,7 +13,7 @@ use tantivy::{BitSet, Index, IndexSettings, SingleSegmentIndexWriter, TantivyDoc
 use super::keys::{self, Occurrence};
 use super::{BLOB, OpenSegment, SYMBOLS, WORDS, open_segment, schema, vocabulary};
 use crate::Language;
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Symbol};
 use crate::error::{AtPath, Result};
 use crate::store::layout::{Area, Layout, PartId, sync_folder};
 use crate::store::{BlobId, BlobSet};
@@ -85,7 +85,7 @@ impl TermsWriter {
                 document.add_bytes(SYMBOLS, &key);
             }
         }
-        for base in analysis.base_names() {
+        for base in analysis.outline().flat_map(Symbol::base_words) {
             key.clear();
             keys::write_base(&mut key, base);
             document.add_bytes(SYMBOLS, &key);

@@ -9,15 +9,8 @@ use itertools::Itertools;
 use super::Resolver;
 use super::expressions::Context;
 use super::model::{Base, Bindings, Found, Frame, Member, Scope, Ty, Value, Want};
-use super::templates::{bind, with_bindings};
+use super::templates::with_bindings;
 use super::types::TypeName;
-
-/// The overloads that take `count` arguments, or all if none does.
-pub fn fitting(members: &[Member], count: usize) -> Vec<Member> {
-    let fits = |member: &&Member| member.decl.kind.is_function() && member.decl.arity.takes(count);
-    let fitting = members.iter().filter(fits).cloned().collect_vec();
-    if fitting.is_empty() { members.into() } else { fitting }
-}
 
 impl Resolver<'_> {
     /// The result of calling `callee` with the arguments that open at `open`.
@@ -29,7 +22,15 @@ impl Resolver<'_> {
             Value::Namespace(_) => Ty::default(),
             Value::Functions(members, written) => {
                 let arguments = context.code.items(context.code.inside(open)).collect_vec();
-                self.result_of(context, &fitting(&members, arguments.len()), &written, &arguments)
+                // The choice among overloads matters here only if their results differ.
+                let is_plain = members.iter().all(|member| member.decl.parameters.is_empty());
+                let overloads =
+                    if is_plain && members.iter().map(|member| &member.decl.ty).all_equal() {
+                        members
+                    } else {
+                        self.fitting(context, members, open)
+                    };
+                self.result_of(context, &overloads, &written, &arguments)
             }
         }
     }
@@ -43,7 +44,9 @@ impl Resolver<'_> {
         arguments: &[Range<usize>],
     ) -> Ty {
         const OVERLOADS_TRIED: usize = 4;
-        let is_template = |member: &Member| !member.decl.arguments.is_empty();
+        let is_template = |member: &Member| {
+            !member.decl.parameters.is_empty() || member.decl.ty.starts_with("decltype")
+        };
         let overloads = overloads.iter().filter(|member| member.decl.kind.is_function());
         let overloads = overloads
             .sorted_by_key(|member| !written.is_empty() && member.decl.parameters.is_empty())
@@ -83,25 +86,30 @@ impl Resolver<'_> {
 
     fn result(&mut self, function: &Member, written: &[Ty], types: &[Ty]) -> Ty {
         let decl = &function.decl;
-        if decl.parameters.is_empty() && decl.arguments.is_empty() {
+        let names_values = decl.ty.contains("decltype");
+        if decl.parameters.is_empty() && !names_values {
             return self.declared_type(function);
         }
         let around = self.scope_of(function);
-        let mut bindings = bind(decl, written);
+        let mut bindings = self.bind(decl, written);
         let mut named = Bindings::new();
-        for (index, parameter) in decl.arguments.iter().enumerate() {
-            let code = Code::new(tokenize(parameter));
-            let Some(pattern) = TypeName::read(&code, 0..code.tokens.len()) else { continue };
-            let (context, given) =
-                (Context::new(&code, &around), types.get(index).copied().unwrap_or_default());
-            self.matches(&context, 0..pattern.end, given, &mut bindings, false);
-            if decl.ty.contains("decltype") {
+        let code = Code::new(tokenize(&decl.signature));
+        for (index, parameter) in code.items(0..code.tokens.len()).enumerate() {
+            let Some(written) = TypeName::read(&code, parameter.clone()) else { continue };
+            let (pattern, given) =
+                (parameter.start..written.end, types.get(index).copied().unwrap_or_default());
+            self.matches(
+                &Context::new(&code, &around),
+                pattern.clone(),
+                given,
+                &mut bindings,
+                false,
+            );
+            if names_values {
                 let scope = with_bindings(&around, decl, bindings.clone());
-                let declared = self.type_of(&Context::new(&code, &scope), 0..pattern.end);
-                named.push((
-                    code.text(code.tokens.len() - 1).into(),
-                    declared.known().unwrap_or(given),
-                ));
+                let declared = self.type_of(&Context::new(&code, &scope), pattern);
+                named
+                    .push((code.text(parameter.end - 1).into(), declared.known().unwrap_or(given)));
             }
         }
         self.bind_defaults(decl, &mut bindings, written.len(), &around);

@@ -5,7 +5,6 @@ use concord_indexer::analysis::cpp::{self, Token, looks_like_macro, tokenize};
 use concord_indexer::analysis::{Flags, Kind};
 use itertools::Itertools;
 
-use super::calls::fitting;
 use super::excerpt::{Excerpt, lines_around};
 use super::expressions::{Context, selector};
 use super::model::{Found, Member, Value, Want};
@@ -80,8 +79,18 @@ impl Resolver<'_> {
                 is_destructor || code.text(at) == "~",
             )
         } else {
-            let overloads = spelled.iter().map(|decl| decl.arity.most).collect();
-            Meaning { overloads, ..Meaning::certain(spelled) }
+            // A constructor's name is also that of its class.
+            let class = spelled[0]
+                .kind
+                .is_function()
+                .then(|| self.scope_around(&spelled[0]).class())
+                .flatten();
+            let class = class.map(|class| self.class(class).decl.clone());
+            let class = class.filter(|class| class.name == spelled[0].name.trim_start_matches('~'));
+            Meaning {
+                overloads: spelled.clone(),
+                ..Meaning::certain(spelled.into_iter().chain(class).collect())
+            }
         };
         // A macro's argument may name something, and also be pasted into new names.
         if !meaning.is_certain && !made.is_empty() {
@@ -132,7 +141,14 @@ impl Resolver<'_> {
             Found::Parameter(of, _) => {
                 Meaning::certain(self.template_parameter(&of, name).into_iter().collect())
             }
-            Found::Members(members) => self.chosen(members, count, is_destructor),
+            Found::Members(members) => match call {
+                Some(open) if members.len() > 1 => {
+                    let fitting = self.fitting(context, members, open);
+                    let meaning = self.chosen(fitting, is_destructor);
+                    Meaning { overloads: meaning.decls.clone(), ..meaning }
+                }
+                _ => self.chosen(members, is_destructor),
+            },
             Found::Nothing | Found::Argument(_) => Meaning::default(),
         };
         let is_in_sight = |decl: &Decl| self.visible.files.contains(&decl.file());
@@ -151,13 +167,7 @@ impl Resolver<'_> {
         meaning
     }
 
-    fn chosen(
-        &mut self,
-        members: Vec<Member>,
-        count: Option<usize>,
-        is_destructor: bool,
-    ) -> Meaning {
-        let members = count.map_or(members.clone(), |count| fitting(&members, count));
+    fn chosen(&mut self, members: Vec<Member>, is_destructor: bool) -> Meaning {
         let mut best = likeliest(&members).decl.clone();
         if best.kind.is_class() || best.kind == Kind::Enum {
             best = self.primary(&best);
@@ -176,12 +186,7 @@ impl Resolver<'_> {
                 && best.kind.is_function()
         };
         let rivals = members.into_iter().map(|member| member.decl).filter(is_rival).collect_vec();
-        let overloads =
-            rivals.iter().filter(|_| count.is_some()).map(|decl| decl.arity.most).collect();
-        Meaning {
-            overloads,
-            ..Meaning::certain([best].into_iter().chain(rivals).unique().collect())
-        }
+        Meaning::certain([best].into_iter().chain(rivals).unique().collect())
     }
 
     /// The tree's own standard library, if it has one, declares what the built-in model stood for.
@@ -232,7 +237,7 @@ impl Resolver<'_> {
             None => self.lookup(context.scope, &name, Want::Anything),
         };
         if let Found::Members(members) = members {
-            self.chosen(members, None, false)
+            self.chosen(members, false)
         } else {
             Meaning::default()
         }
@@ -271,7 +276,7 @@ impl Resolver<'_> {
         Meaning { decls: self.or_fail(guesses), ..Meaning::default() }
     }
 
-    fn macros(&mut self, name: &str, may_call: bool) -> Vec<Decl> {
+    pub fn macros(&mut self, name: &str, may_call: bool) -> Vec<Decl> {
         let (snapshot, reader) = (self.engine.snapshot(), self.reader);
         let holders = self.or_fail(self.engine.holders(reader.tree, "", name)).into_iter();
         let files = holders.filter(|holder| {

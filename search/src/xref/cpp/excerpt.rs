@@ -80,7 +80,13 @@ impl<'a> Excerpt<'a> {
     pub fn setting(&mut self, resolver: &mut Resolver, at: usize) -> Setting<'a> {
         let place = self.code.tokens[at].place();
         let around = |symbols: &Symbols| -> Vec<Decl> {
-            symbols.matching(|symbol| symbol.spans(place.0) && symbol.kind != Kind::Macro).collect()
+            symbols
+                .matching(|symbol| {
+                    symbol.spans(place.0)
+                        && symbol.kind != Kind::Macro
+                        && (symbol.kind != Kind::Enum || !symbol.name.is_empty())
+                })
+                .collect()
         };
         let mut spanning = around(&self.symbols);
         let enclosing = self.enclosing(&spanning, at);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use concord_indexer::analysis::cpp::Code;
+use concord_indexer::analysis::cpp::{Code, looks_like_macro};
 
 use super::Resolver;
 use super::locals::{Locals, Source};
@@ -124,6 +124,12 @@ impl Resolver<'_> {
     pub fn found_at(&mut self, context: &Context, at: usize, want: Want) -> (Found, Option<Value>) {
         let code = context.code;
         let Some(selector) = selector(code, at) else {
+            let open = code.partner(at + 1);
+            if code.text(at.wrapping_sub(1)) == "," && code.text(open.wrapping_sub(1)) == "offsetof"
+            {
+                let class = Value::Type(self.type_of(context, open + 1..at - 1));
+                return (self.select(context, &class, at, want), Some(class));
+            }
             return (self.unqualified(context, at, want), None);
         };
         let wanted = if code.text(selector) == "::" { Want::Type } else { Want::Anything };
@@ -297,12 +303,18 @@ impl Resolver<'_> {
             Some(left) => self.select(context, left, at, want),
             None => self.unqualified(context, at, want),
         };
+        if matches!(found, Found::Nothing)
+            && looks_like_macro(code.text(at))
+            && let Some(alias) =
+                self.macros(code.text(at), false).into_iter().find(|alias| !alias.ty.is_empty())
+        {
+            return (Some(self.nested(|this| this.evaluate_name(&alias.ty, context.scope))), end);
+        }
         if left.is_none() && code.text(end) == "(" && end < range.end {
             found = self.with_argument_lookup(context, found, at, end);
         }
-        let arguments = (end > at + 1 && !matches!(found, Found::Nothing)).then(|| {
-            code.items(at + 2..end - 1).map(|argument| self.type_of(context, argument)).collect()
-        });
+        let arguments = (end > at + 1 && !matches!(found, Found::Nothing))
+            .then(|| self.template_arguments(context, at + 2..end - 1));
         (Some(self.value_of(context, found, arguments)), end)
     }
 

@@ -12,6 +12,7 @@ mod locals;
 mod lookup;
 mod members;
 mod model;
+mod overloads;
 mod scopes;
 mod templates;
 mod types;
@@ -28,6 +29,8 @@ use super::table::{Decl, Symbols, Table};
 use crate::{Engine, Error, Result};
 pub use cursor::resolve_all;
 use model::{Class, ClassId, Member, Path, Scope, Ty};
+pub use overloads::like_any;
+use scopes::split_parameter;
 
 /// Stands for the file of the built-in model of the standard library.
 const LIBRARY_FILE: FileId = FileId::MAX;
@@ -57,6 +60,8 @@ pub struct Resolver<'e> {
     declared_types: FxHashMap<Member, Ty>,
     /// What each function type returns.
     results: Vec<Ty>,
+    /// The arguments that each pack holds.
+    packs: Vec<Vec<Ty>>,
     steps: u32,
     depth: u32,
     /// A damaged file reads as empty, and fails the answer at the end.
@@ -78,6 +83,7 @@ impl<'e> Resolver<'e> {
             class_ids: FxHashMap::default(),
             declared_types: FxHashMap::default(),
             results: Vec::new(),
+            packs: Vec::new(),
             steps: 0,
             depth: 0,
             failure: None,
@@ -131,11 +137,32 @@ impl<'e> Resolver<'e> {
         self.answer(|this| this.primary(class))
     }
 
-    /// The definitions of the classes that `class` derives from directly.
+    /// The definitions of the classes that `class` derives from: directly, or as the argument of a
+    /// template that derives from its parameter.
     pub fn bases_of(&mut self, class: &Decl) -> Result<Vec<Decl>> {
         self.answer(|this| {
-            let class = this.generic_class(class);
-            let bases = this.bases(class);
+            let outer = this.scope_around(class).class();
+            // An unknown first argument leaves the other parameters to their defaults.
+            let class = this.intern(
+                class.clone(),
+                Vec::from_iter(class.parameters.first().map(|_| Ty::default())),
+                outer,
+            );
+            let mut bases = this.bases(class).to_vec();
+            for base in bases.clone() {
+                let (decl, _) = this.body(base);
+                let is_parameter = |name: &Name| {
+                    decl.parameters.iter().any(|parameter| split_parameter(parameter).0 == name)
+                };
+                if decl.bases.iter().any(is_parameter) {
+                    let arguments = this.class(base).arguments.clone();
+                    bases.extend(
+                        this.bases(base)
+                            .iter()
+                            .filter(|&&above| arguments.contains(&Ty::of_class(above))),
+                    );
+                }
+            }
             let bases = bases.iter().map(|&base| this.class(base).decl.clone());
             bases.filter(|base| base.file() != LIBRARY_FILE).collect()
         })

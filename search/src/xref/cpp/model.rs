@@ -31,6 +31,8 @@ pub enum Base {
     Class(ClassId),
     /// By the number of its result.
     Function(u32),
+    /// The arguments of a parameter pack, by number.
+    Pack(u32),
 }
 
 impl Ty {

@@ -10,6 +10,7 @@ use crate::xref::table::Decl;
 
 /// The name of a template parameter that is stored as `T` or `T=default`, and its default.
 pub fn split_parameter(parameter: &str) -> (&str, &str) {
+    let parameter = parameter.trim_start_matches('.');
     parameter.split_once('=').unwrap_or((parameter, ""))
 }
 
@@ -107,7 +108,7 @@ impl Resolver<'_> {
         let path: Vec<Name> = scope.namespace().iter().cloned().chain(named).collect();
         let written = decl.written_path();
         // A qualifier that names nothing known stays as it is written.
-        let is_whole = path.len() >= written.len();
+        let is_whole = path.last().map(Name::as_str) == written.last().copied();
         (if is_whole { path } else { written.into_iter().map(Name::from).collect() }, classes)
     }
 }

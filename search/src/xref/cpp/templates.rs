@@ -14,12 +14,6 @@ use super::scopes::split_parameter;
 use super::types::TypeName;
 use crate::xref::table::Decl;
 
-/// `decl`'s parameters, with `arguments` for the first.
-pub fn bind(decl: &Decl, arguments: &[Ty]) -> Bindings {
-    let types = arguments.iter().copied().chain(std::iter::repeat(Ty::default()));
-    decl.parameters.iter().map(|parameter| split_parameter(parameter).0.into()).zip(types).collect()
-}
-
 pub fn with_bindings(scope: &Scope, decl: &Decl, bindings: Bindings) -> Scope {
     if bindings.is_empty() {
         scope.clone()
@@ -29,6 +23,69 @@ pub fn with_bindings(scope: &Scope, decl: &Decl, bindings: Bindings) -> Scope {
 }
 
 impl Resolver<'_> {
+    /// `decl`'s parameters, with `arguments` for the first. A pack takes the rest, if any are given.
+    pub fn bind(&mut self, decl: &Decl, arguments: &[Ty]) -> Bindings {
+        let binding = |(index, parameter): (usize, &Name)| {
+            let rest = arguments.get(index..).unwrap_or_default();
+            let is_pack = parameter.starts_with('.') && !arguments.is_empty();
+            let ty =
+                if is_pack { self.pack(rest) } else { rest.first().copied().unwrap_or_default() };
+            (split_parameter(parameter).0.into(), ty)
+        };
+        decl.parameters.iter().enumerate().map(binding).collect()
+    }
+
+    fn pack(&mut self, types: &[Ty]) -> Ty {
+        let types = self.unpacked(types.iter().copied());
+        Ty { base: Base::Pack(number_in(&mut self.packs, types)), pointers: 0 }
+    }
+
+    /// `types`, with each pack's arguments in its place.
+    pub fn unpacked(&self, types: impl IntoIterator<Item = Ty>) -> Vec<Ty> {
+        let unpack = |ty: Ty| {
+            if let Base::Pack(pack) = ty.base {
+                self.packs[pack as usize].clone()
+            } else {
+                vec![ty]
+            }
+        };
+        types.into_iter().flat_map(unpack).collect()
+    }
+
+    /// The template arguments in `list`. An empty list is an empty pack, which tells it from none.
+    pub fn template_arguments(&mut self, context: &Context, list: Range<usize>) -> Vec<Ty> {
+        let types =
+            context.code.items(list).map(|argument| self.type_of(context, argument)).collect_vec();
+        Some(self.unpacked(types))
+            .filter(|types| !types.is_empty())
+            .unwrap_or_else(|| vec![self.pack(&[])])
+    }
+
+    /// Whether each of `types` fits its pattern in `list`, where a last `P...` takes the rest.
+    fn all_match(
+        &mut self,
+        context: &Context,
+        list: Range<usize>,
+        types: &[Ty],
+        bindings: &mut Bindings,
+        is_exact: bool,
+    ) -> bool {
+        let types = self.unpacked(types.iter().copied());
+        let mut is_match = true;
+        for (index, pattern) in context.code.items(list.clone()).enumerate() {
+            let is_pack = context.code.text(pattern.end - 1) == "...";
+            let ty = if is_pack {
+                Some(self.pack(types.get(index..).unwrap_or_default()))
+            } else {
+                types.get(index).copied()
+            };
+            is_match &= ty.is_some_and(|ty| {
+                self.nested(|this| this.matches(context, pattern, ty, bindings, is_exact))
+            });
+        }
+        is_match && (!list.is_empty() || types.is_empty())
+    }
+
     /// Gives each parameter from number `first` on its default, unless it has a type.
     pub fn bind_defaults(
         &mut self,
@@ -62,7 +119,13 @@ impl Resolver<'_> {
             Some((decl.clone(), Scope { file: decl.file(), ..scope }))
         };
         // A default or a pattern may need the class itself, and then gets this much of it.
-        let mut bindings = bind(&primary, &arguments);
+        let given = self.unpacked(arguments.iter().copied());
+        let mut bindings = self.bind(&primary, &arguments);
+        if given.is_empty()
+            && !primary.parameters.iter().any(|parameter| parameter.starts_with('.'))
+        {
+            bindings = self.bind(&primary, &[]);
+        }
         self.classes[class.0 as usize].body = within(&primary, bindings.clone());
         if !arguments.is_empty() {
             let siblings = self.siblings(&primary);
@@ -70,15 +133,11 @@ impl Resolver<'_> {
             let announced =
                 siblings.iter().filter(|other| !other.flags.contains(Flags::SPECIALIZATION));
             for decl in [&primary].into_iter().chain(announced.filter(|&other| *other != primary)) {
-                let mut own = bind(decl, &bindings.iter().map(|&(_, ty)| ty).collect_vec());
-                self.bind_defaults(decl, &mut own, arguments.len(), &around);
+                let mut own = self.bind(decl, &bindings.iter().map(|&(_, ty)| ty).collect_vec());
+                self.bind_defaults(decl, &mut own, given.len(), &around);
                 bindings.iter_mut().zip(own).for_each(|(binding, (_, ty))| binding.1 = ty);
             }
-            let all = bindings
-                .iter()
-                .map(|&(_, ty)| ty)
-                .chain(arguments.iter().skip(bindings.len()).copied())
-                .collect_vec();
+            let all = bindings.iter().map(|&(_, ty)| ty).collect_vec();
             let (decl, bindings) = self
                 .specialisation(&primary, &siblings, &all, &around)
                 .unwrap_or((primary, bindings));
@@ -111,14 +170,14 @@ impl Resolver<'_> {
         for decl in specialised.sorted_by_key(|decl| std::cmp::Reverse(decl.ty.len())) {
             let code = Code::new(tokenize(&decl.ty));
             let context = Context::new(&code, around);
-            let mut bindings = bind(decl, &[]);
-            let patterns = code.items(1..code.tokens.len().saturating_sub(1)).zip(arguments);
-            let misfits = patterns
-                .filter(|(pattern, ty)| {
-                    !self.matches(&context, pattern.clone(), **ty, &mut bindings, true)
-                })
-                .count();
-            if misfits == 0 {
+            let mut bindings = self.bind(decl, &[]);
+            if self.all_match(
+                &context,
+                1..code.tokens.len().saturating_sub(1),
+                arguments,
+                &mut bindings,
+                true,
+            ) {
                 return Some((decl.clone(), bindings));
             } else if !primary.is_definition() && !decl.parameters.is_empty() {
                 nearest = Some((decl.clone(), bindings));
@@ -171,10 +230,16 @@ impl Resolver<'_> {
             return false;
         };
         let arguments = self.class(class).arguments.clone();
-        let mut patterns = code.items(last + 2..written.name.end.saturating_sub(1)).zip(arguments);
+        let list = last + 2..written.name.end.saturating_sub(1);
         (inner.pointers == 0 || !is_exact)
-            && patterns.all(|(pattern, ty)| {
-                self.nested(|this| this.matches(context, pattern, ty, bindings, is_exact))
-            })
+            && (last + 1 == written.name.end
+                || self.all_match(context, list, &arguments, bindings, is_exact))
     }
+}
+
+/// The place of `item` in `items`, where it is added if it is new.
+pub fn number_in<T: PartialEq>(items: &mut Vec<T>, item: T) -> u32 {
+    let known = items.iter().position(|other| *other == item);
+    items.extend(known.is_none().then_some(item));
+    known.unwrap_or(items.len() - 1) as u32
 }

@@ -8,7 +8,7 @@ use concord_indexer::analysis::{Flags, Kind};
 use super::Resolver;
 use super::expressions::Context;
 use super::model::{Base, Found, Member, Scope, Ty, Value, Want};
-use super::templates::{bind, with_bindings};
+use super::templates::{number_in, with_bindings};
 use crate::xref::table::Family;
 
 /// The start of a declaration or of a cast, up to where a declared name would be.
@@ -134,12 +134,7 @@ impl Resolver<'_> {
     }
 
     pub fn function_returning(&mut self, result: Ty) -> Ty {
-        let known = self.results.iter().position(|&other| other == result);
-        let number = known.unwrap_or_else(|| {
-            self.results.push(result);
-            self.results.len() - 1
-        });
-        Ty { base: Base::Function(number as u32), pointers: 0 }
+        Ty { base: Base::Function(number_in(&mut self.results, result)), pointers: 0 }
     }
 
     /// What a name stands for, given the template arguments written after it.
@@ -173,7 +168,7 @@ impl Resolver<'_> {
             Family::Type if decl.parameters.is_empty() => Value::Type(self.declared_type(member)),
             Family::Type => {
                 let (around, arguments) = (self.scope_of(member), arguments.unwrap_or_default());
-                let mut bindings = bind(decl, &arguments);
+                let mut bindings = self.bind(decl, &arguments);
                 self.bind_defaults(decl, &mut bindings, arguments.len(), &around);
                 let scope = with_bindings(&around, decl, bindings);
                 Value::Type(self.nested(|this| this.type_named(&decl.ty, &scope)))
@@ -192,12 +187,6 @@ impl Resolver<'_> {
             outer = self.class(class).outer;
         }
         let primary = self.primary(&member.decl);
-        let mut arguments = arguments;
-        // `Foo<>` takes its defaults, where `Foo` alone has no arguments known.
-        arguments
-            .iter_mut()
-            .filter(|list| list.is_empty())
-            .for_each(|list| list.push(Ty::default()));
         Ty::of_class(self.intern(primary, arguments.unwrap_or_default(), outer))
     }
 

@@ -1,0 +1,50 @@
+//! The symbols that a name may mean.
+
+use askama::Template;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use concord_search::Query;
+use concord_search::query::{Field, Pattern, Term};
+use concord_search::xref::{Entity, Site};
+
+use super::{Frame, filters, render};
+use crate::context::Context;
+use crate::error::Result;
+use crate::params::Params;
+
+const PAGE_SYMBOLS: usize = 200;
+
+pub struct Choice<'a> {
+    pub name: &'a str,
+    pub entities: &'a [Entity],
+    /// They come from a name whose lookup failed.
+    pub is_guess: bool,
+}
+
+#[derive(Template)]
+#[template(path = "choice.html")]
+struct ChoicePage<'a> {
+    frame: Frame<'a>,
+    choice: &'a Choice<'a>,
+    rows: Vec<(&'a Entity, Site)>,
+    search: String,
+    next: Option<String>,
+}
+
+pub fn page(context: &Context, choice: Choice) -> Result<Response> {
+    let start = context.params.number("start")?.unwrap_or(0);
+    let shown = choice.entities.iter().skip(start).take(PAGE_SYMBOLS);
+    let sites = context.engine.sites_of_each(shown.clone().map(Entity::first))?;
+    let query = Query::Term(Term::new(Field::Refs, Pattern::Code(choice.name.into())));
+    let end = start.saturating_add(PAGE_SYMBOLS);
+    let page = render(&ChoicePage {
+        frame: Frame::new(context, choice.name),
+        choice: &choice,
+        rows: shown.zip(sites).collect(),
+        search: context.links.search(&Params::default().with("q", query)),
+        next: (end < choice.entities.len())
+            .then(|| format!("?{}", context.params.with("start", end).encode())),
+    })?;
+    let is_missing = choice.entities.is_empty() && !choice.is_guess;
+    Ok((if is_missing { StatusCode::NOT_FOUND } else { StatusCode::OK }, page).into_response())
+}

@@ -1,0 +1,69 @@
+//! `concord def` and `concord refs`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use concord_search::xref::{Entity, Site};
+use concord_search::{Deadline, Engine};
+
+use crate::Status;
+use crate::args::Lookup;
+use crate::output::{Output, counted};
+use crate::search::print_line;
+
+fn find(index: &Path, lookup: &Lookup) -> Result<(Engine, Vec<Entity>)> {
+    let engine = Engine::open(index)?;
+    let entities = engine.entities_named_in(
+        &engine.trees_named(&lookup.tree)?,
+        &lookup.name,
+        &Deadline::default(),
+    )?;
+    if entities.is_empty() {
+        eprintln!("concord: no symbol has that name; names are in exact case");
+    }
+    Ok((engine, entities))
+}
+
+pub fn definitions(index: &Path, lookup: &Lookup) -> Result<Status> {
+    let (engine, entities) = find(index, lookup)?;
+    let mut output = Output::new(lookup.color);
+    for entity in &entities {
+        engine
+            .sites(entity.best())?
+            .iter()
+            .try_for_each(|site| print(&mut output, site, lookup))?;
+    }
+    output.out.flush()?;
+    Ok(Status::done_if(!entities.is_empty()))
+}
+
+pub fn references(index: &Path, lookup: &Lookup, wants_uncertain: bool) -> Result<Status> {
+    let (engine, entities) = find(index, lookup)?;
+    let mut output = Output::new(lookup.color);
+    let (mut printed, mut others) = (0, 0);
+    for entity in entities.chunks(1) {
+        let found = engine.references(entity, "", 0, usize::MAX, &Deadline::default())?.references;
+        let (wanted, rest): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|reference| reference.certain != wants_uncertain);
+        let is_same_line =
+            |a: &&Site, b: &&Site| !lookup.vimgrep && (a.line, &a.path) == (b.line, &b.path);
+        let sites: Vec<_> = wanted.iter().map(|reference| &reference.site).collect();
+        sites.chunk_by(is_same_line).try_for_each(|line| print(&mut output, line[0], lookup))?;
+        (printed, others) = (printed + wanted.len(), others + rest.len());
+    }
+    output.out.flush()?;
+    if others > 0 && !wants_uncertain {
+        eprintln!(
+            "concord: in {} only the name agrees; --uncertain lists them",
+            counted(others, "more place")
+        );
+    }
+    Ok(Status::done_if(printed > 0))
+}
+
+fn print(output: &mut Output, site: &Site, lookup: &Lookup) -> io::Result<()> {
+    let numbers = [site.line as usize, site.column as usize];
+    output.place(&site.tree, &site.path, &numbers[..1 + usize::from(lookup.vimgrep)])?;
+    print_line(output, &site.shown)
+}

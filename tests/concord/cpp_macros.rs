@@ -1,0 +1,81 @@
+//! Symbols that macros make.
+
+use crate::support::{Project, check_jumps};
+
+#[test]
+fn an_x_macro_defines_names_at_its_lines_in_the_including_scope() {
+    let project = check_jumps(
+        "//- t/Ops.def
+        #ifndef UNARY
+        #define UNARY(Name) OP(Name)
+        #endif
+        OP(«add»Add)
+        UNARY(«neg»Neg)
+        #ifdef WITH_EXTRAS
+        OP(Extra)
+        #endif
+        #undef UNARY
+        //- t/a.h
+        namespace toy { struct Inst { enum Code {
+        #define OP(Name) k##Name,
+        #include \"Ops.def\"
+        }; }; }
+        //- t/a.cpp
+        #include \"a.h\"
+        int f() { return toy::Inst::‹add›kAdd + toy::Inst::Code::‹neg›kNeg + toy::Inst::‹›kExtra; }",
+    );
+    assert_eq!(project.hits("defs:toy::Inst::kNeg kind:enumerator"), ["t/Ops.def:5"]);
+}
+
+#[test]
+fn macros_declare_their_arguments_and_open_namespaces() {
+    let project = check_jumps(
+        "//- t/config.h
+        #pragma once
+        #define LIB lib_v2
+        #define BEGIN_DETAIL namespace detail {
+        #define END_DETAIL }
+        #define «macro»COUNTER(name, ...) static Counter name{__VA_ARGS__}
+        #define COLOURS(X) X(Red) X(Green)
+        #define ENUMERATE(«p»name) ‹p›name,
+        struct Counter { void «bump»bump(); };
+        //- t/a.cpp
+        #include \"config.h\"
+        namespace LIB {
+        BEGIN_DETAIL
+        ‹macro›COUNTER(«runs»Runs, 1, 2);
+        END_DETAIL
+        enum { «green»COLOURS(ENUMERATE) };
+        }
+        int f() { LIB::detail::‹runs›Runs.‹bump›bump(); return lib_v2::‹green›Green; }",
+    );
+    assert_eq!(project.hits("defs:lib_v2::detail::Runs"), ["t/a.cpp:4"]);
+}
+
+#[test]
+fn a_change_to_a_macro_reaches_the_files_that_use_it() {
+    let user = "#include \"m.h\"\nMAKE(x)\n";
+    let project = Project::indexed(&format!(
+        "//- t/m.h\n#define MAKE(n) int old_##n;\n//- t/a.c\n{user}//- u/m.h\n#define MAKE(n) int old_##n;\n//- u/a.c\n{user}"
+    ));
+    project.write("t/m.h", "#define MAKE(n) int new_##n;\n");
+    project.index();
+    assert_eq!(project.hits("defs:old_x"), ["u/a.c:2"]);
+    assert_eq!(project.hits("defs:new_x"), ["t/a.c:2"]);
+    assert_eq!(project.rows("MAKE path:a.c", concord_search::Fold::Identical).len(), 1);
+    assert_eq!(project.run(&["check"]).status, 0);
+}
+
+#[test]
+fn a_macro_bomb_or_a_circular_include_costs_only_its_expansion() {
+    let bomb: String =
+        (0..40).map(|n| format!("#define M{n}(x) M{0}(x) M{0}(x)\n", n + 1)).collect();
+    let project = Project::new(&format!(
+        "//- t/bomb.c\n{bomb}M0(a)\nint after_bomb;\n//- t/loop.def\nX(a)\n#include \"back.def\"\n//- t/back.def\n#include \"loop.def\"\n\
+         //- t/loop.c\nenum {{\n#include \"loop.def\"\n}};\nint after_loop;\n"
+    ));
+    let notes = project.index().trees.remove(0).notes;
+    assert!(notes[0].to_string().starts_with("bomb.c: partly analysed: macros were not expanded"));
+    assert!(notes[1].to_string().contains("nest more than"));
+    assert_eq!(project.hits("defs:after_*").len(), 2);
+}
