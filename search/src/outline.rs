@@ -1,7 +1,7 @@
 //! A file's symbols, in the order of its lines.
 
 use concord_indexer::File;
-use concord_indexer::analysis::{Kind, Name, Role, Symbol};
+use concord_indexer::analysis::{Flags, Kind, Name, Role, Symbol};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -21,7 +21,7 @@ impl Engine {
     pub fn outline(&self, file: File) -> Result<Vec<OutlineSymbol>> {
         let all = self.symbols(file.id)?;
         let decls = all
-            .matching(|symbol| symbol.role != Role::Lookup && symbol.step.is_none())
+            .matching(|symbol| symbol.role != Role::Lookup && !symbol.flags.contains(Flags::PASTED))
             .collect_vec();
         let mut symbols = Vec::new();
         for (decl, qualified) in decls.iter().zip(self.qualified_names(&decls)?) {

@@ -37,6 +37,14 @@ impl Links {
         )
     }
 
+    pub fn symbol_named(&self, tree: &str, name: &str) -> String {
+        format!(
+            "{}/symbol?{}",
+            self.base,
+            Params::default().with("tree", tree).with("name", name).encode()
+        )
+    }
+
     pub fn site(&self, site: &Site) -> String {
         format!("{}#{}", self.xref(&site.tree, &site.path), site.line)
     }

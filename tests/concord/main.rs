@@ -10,3 +10,4 @@ mod search;
 mod store;
 mod support;
 mod symbols;
+mod tablegen;

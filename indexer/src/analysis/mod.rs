@@ -69,7 +69,9 @@ impl Analysis {
 
     /// The definitions and declarations, without what only serves name lookup.
     pub fn outline(&self) -> impl Iterator<Item = &Symbol> {
-        self.symbols.iter().filter(|symbol| symbol.role != Role::Lookup)
+        self.symbols
+            .iter()
+            .filter(|symbol| symbol.role != Role::Lookup && !symbol.flags.contains(Flags::ALIAS))
     }
 
     pub fn parent(&self, symbol: &Symbol) -> Option<&Symbol> {

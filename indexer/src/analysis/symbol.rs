@@ -79,6 +79,10 @@ bitflags::bitflags! {
         const FRIEND = 1 << 8;
         /// A class with an `#include` in its body, so that other files may hold members.
         const HAS_INCLUDES = 1 << 9;
+        /// A TableGen record's name that is not written at its place.
+        const PASTED = 1 << 10;
+        /// A name that generated code or IR has for a TableGen record.
+        const ALIAS = 1 << 11;
     }
 }
 
@@ -131,7 +135,7 @@ pub struct Step {
     pub origin: u32,
     /// How many `defm`s stand above this step.
     pub depth: u8,
-    /// An intrinsic's names in TableGen, C++ and IR. Each has steps of its own.
+    /// If the record has aliases: its own name and theirs, qualified.
     pub spellings: Vec<Name>,
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::Needs;
 use crate::error::Result;
 use crate::store::{BlobKey, Blobs, Catalog};
-use crate::{Blob, Language};
+use crate::{Blob, Language, Traits};
 
 pub struct Graph<'a> {
     pub catalog: &'a Catalog,
@@ -43,6 +43,10 @@ impl<'a> Graph<'a> {
 
     pub fn key(&self, file: usize) -> BlobKey {
         self.blobs.facts(self.catalog.entries[file].blob).key
+    }
+
+    pub fn is_test(&self, file: usize) -> bool {
+        self.catalog.entries[file].traits.contains(Traits::TEST)
     }
 
     pub fn blob(&self, file: usize) -> Result<Blob<'a>> {

@@ -18,16 +18,34 @@ pub fn merged(own: Analysis, contributions: Vec<Contribution>) -> Analysis {
     };
     let mut known: FxHashMap<_, u32> =
         all.symbols.iter().map(|symbol| identity(&all, symbol)).zip(0..).collect();
+    let mut written: FxHashMap<_, usize> =
+        all.symbols.iter().map(|symbol| symbol.place()).zip(0..).collect();
     let (mut confirmed, mut contributed) = (FxHashSet::default(), FxHashSet::default());
     for Contribution { analysis, .. } in parts {
         let mut moved_to: Vec<u32> = Vec::with_capacity(analysis.symbols.len());
         for symbol in &analysis.symbols {
             let parent = symbol.parent.map(|parent| moved_to[parent as usize]);
             let index = known.entry(identity(&analysis, symbol));
-            let index = *index.or_insert_with(|| all.push(Symbol { parent, ..symbol.clone() }));
+            let index = *index.or_insert_with(|| {
+                // A record whose name is written whole is the `def` itself, now with its namespace.
+                let is_def = |&index: &usize| {
+                    symbol.step.is_some()
+                        && (all.symbols[index].kind, &all.symbols[index].name)
+                            == (symbol.kind, &symbol.name)
+                };
+                let Some(def) = written.get(&symbol.place()).copied().filter(is_def) else {
+                    return all.push(Symbol { parent, ..symbol.clone() });
+                };
+                written.remove(&symbol.place());
+                let own = &mut all.symbols[def];
+                (own.parent, own.qualifier, own.step) =
+                    (None, symbol.qualifier.clone(), symbol.step.clone());
+                def as u32
+            });
             moved_to.push(index);
             confirmed.insert(index as usize);
-            contributed.insert((symbol.place(), symbol.name.clone()));
+            contributed
+                .extend(symbol.step.is_none().then(|| (symbol.place(), symbol.name.clone())));
         }
         all.problems.extend(analysis.problems);
     }

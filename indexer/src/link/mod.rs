@@ -7,6 +7,7 @@
 mod graph;
 mod macros;
 mod merge;
+mod tablegen;
 
 use std::collections::BTreeMap;
 
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::{Analysis, VERSION};
 use crate::error::{AtPath, Result};
 use crate::store::{BlobKey, BlobWriter, Catalog, Transaction, Written, decode, encode};
-use crate::{BlobId, Progress};
+use crate::{BlobId, Language, Progress};
 use graph::Graph;
 
 type Digest = [u8; 16];
@@ -80,7 +81,7 @@ pub fn link_trees<'a>(
         };
         let graph = Graph::new(catalog, blobs)?;
         let mut linker = Linker::new(transaction, &graph, &mut records);
-        let linked = linker.link(&mut writers)?;
+        let linked = deep_threads(transaction)?.install(|| linker.link(&mut writers))?;
         catalog.links = linker.records();
         catalog.entries.iter_mut().for_each(|entry| entry.linked = None);
         linked.into_iter().for_each(|(file, blob)| catalog.entries[file].linked = Some(blob));
@@ -88,10 +89,16 @@ pub fn link_trees<'a>(
     BlobWriter::finish_all(writers)
 }
 
+/// Threads with room for the deepest evaluation that the limits allow. Unused stack costs nothing.
+fn deep_threads(transaction: &Transaction) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().stack_size(256 << 20).build().at(transaction.base.folder())
+}
+
 struct Linker<'a> {
     transaction: &'a Transaction,
     graph: &'a Graph<'a>,
     macros: macros::Macros<'a>,
+    tablegen: tablegen::TableGen<'a>,
     units: Vec<(Unit, Digest)>,
     records: &'a mut FxHashMap<Digest, UnitRecord>,
     /// Kept compressed, since those of a whole tree are held at once.
@@ -105,7 +112,8 @@ impl<'a> Linker<'a> {
         records: &'a mut FxHashMap<Digest, UnitRecord>,
     ) -> Self {
         let macros = macros::Macros::new(graph);
-        let units = macros.units();
+        let (tablegen, mut units) = tablegen::TableGen::new(graph);
+        units.extend(macros.units());
         let units = units.into_par_iter().map(|unit| {
             let fingerprint = unit.fingerprint(graph);
             (unit, fingerprint)
@@ -114,6 +122,7 @@ impl<'a> Linker<'a> {
             transaction,
             graph,
             macros,
+            tablegen,
             units: units.collect(),
             records,
             contributions: FxHashMap::default(),
@@ -180,7 +189,10 @@ impl<'a> Linker<'a> {
 
     /// A fault costs one unit its symbols, and not the run.
     fn contributions_of(&self, unit: &Unit) -> Result<Vec<(usize, Contribution)>> {
-        let run = std::panic::AssertUnwindSafe(|| self.macros.run(unit));
+        let run = std::panic::AssertUnwindSafe(|| match self.graph.key(unit.inputs[0]).language {
+            Language::TableGen => self.tablegen.run(unit),
+            _ => self.macros.run(unit),
+        });
         std::panic::catch_unwind(run).unwrap_or_else(|_| {
             let problems = vec!["linking failed; please report it".into()];
             let analysis = Analysis { problems, ..Analysis::default() };
@@ -201,6 +213,7 @@ impl Unit {
         let mut bytes = VERSION.to_le_bytes().to_vec();
         for &input in &self.inputs {
             bytes.extend(graph.key(input).digest);
+            bytes.extend([graph.key(input).language as u8, graph.is_test(input).into()]);
             let position =
                 |file: &Option<usize>| file.and_then(|file| positions.get(&file).copied());
             bytes.extend(

@@ -1,7 +1,7 @@
 //! A symbol as a reader thinks of it, with all its definitions and declarations.
 
 use concord_indexer::analysis::{Flags, Kind, Name};
-use concord_indexer::{FileId, Tree};
+use concord_indexer::{FileId, Language, Tree};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -18,6 +18,8 @@ pub struct Entity {
     pub name: Name,
     pub qualified: String,
     pub kind: Kind,
+    /// A record's names in C++ and IR, qualified.
+    pub aliases: Vec<Name>,
     /// Definitions first. Never empty.
     pub decls: Vec<Decl>,
     /// How many more files open it, if it is a namespace.
@@ -38,6 +40,11 @@ impl Entity {
                 decl.place(),
             )
         });
+        Self::in_order(engine, path, decls)
+    }
+
+    pub(super) fn in_order(engine: &Engine, path: &[Name], decls: Vec<Decl>) -> Self {
+        let file = |decl: &Decl| engine.snapshot().file(decl.file());
         let first = &decls[0];
         let qualified = path.iter().chain([&first.name]).join("::");
         let group = if first.is_local() {
@@ -46,14 +53,16 @@ impl Entity {
             first.family().to_string()
         };
         // Out of its class, a field's definition reads as a variable's, and a function's as a method's.
-        let kind = decls.iter().find(|decl| {
+        let is_telling = |decl: &&Decl| {
             decl.qualifier.is_empty() && (decl.is_definition() || decl.family() != Family::Type)
-        });
+        };
+        let kind = decls.iter().find(is_telling).filter(|_| first.step.is_none());
         Self {
             id: format!("{group}:{}//{qualified}", file(first).path),
             name: first.name.clone(),
             kind: kind.unwrap_or(first).kind,
             qualified,
+            aliases: Vec::new(),
             omitted_files: 0,
             places: decls.iter().map(|decl| (decl.file(), decl.place())).collect(),
             decls,
@@ -77,6 +86,25 @@ impl Entity {
         self.decls.iter().filter(|decl| decl.role == self.first().role)
     }
 
+    /// Its own name and its aliases, bare.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let aliases = self.aliases.iter().map(|alias| alias.rsplit("::").next().unwrap_or(alias));
+        [self.name.as_str()].into_iter().chain(aliases)
+    }
+
+    /// Whether `text`, which is already known to end with one of its names, is a tail of it.
+    fn answers_to(&self, qualifier: &[String], text: &str) -> bool {
+        let is_alias =
+            self.aliases.iter().any(|alias| format!("::{alias}").ends_with(&format!("::{text}")));
+        let is_generated = |decl: &Decl| {
+            self.kind == Kind::Record
+                && is_within(decl, &decl.home.table.qualified_name(decl), qualifier)
+        };
+        is_alias
+            || is_within(self.first(), &self.qualified, qualifier)
+            || self.decls.iter().any(is_generated)
+    }
+
     pub(super) fn is_declared_at(&self, file: FileId, place: Place) -> bool {
         self.places.contains(&(file, place))
     }
@@ -84,7 +112,7 @@ impl Entity {
     pub(super) fn contains(&self, decl: &Decl) -> bool {
         let is_same_namespace =
             || decl.kind == Kind::Namespace && decl.member_path() == self.first().member_path();
-        let is_named = decl.name == self.name || self.decls.iter().any(|own| own.name == decl.name);
+        let is_named = self.names().any(|name| name == decl.name);
         is_named
             && (self.is_declared_at(decl.file(), decl.place())
                 || (self.kind == Kind::Namespace && is_same_namespace()))
@@ -102,11 +130,17 @@ impl Engine {
         };
         if decl.is_local() {
             return Ok(alone());
+        } else if let Some(step) =
+            decl.step.as_ref().map(|_| decl.clone()).or(self.record_behind(decl)?)
+        {
+            return self.record(&step);
         }
         let file = self.snapshot().file(decl.file());
         let owner = decl.written_path().pop().unwrap_or_default();
         let mut holders = self.holders(file.tree, owner, &decl.name)?;
-        let is_private = decl.flags.contains(Flags::FILE_LOCAL) || decl.kind == Kind::Macro;
+        let is_private = decl.flags.contains(Flags::FILE_LOCAL)
+            || decl.kind == Kind::Macro
+            || file.language() == Language::Llvm;
         holders.retain(|holder| !is_private || holder.file == file.id);
         holders.sort_by_cached_key(|holder| distance(file, self.snapshot().file(holder.file)));
         let entities = self.entities_in(holders, owner, &decl.name, Some(decl.family()))?;
@@ -171,8 +205,14 @@ impl Engine {
             entities.extend(
                 self.entities_in(holders.collect(), owner, &name, None)?
                     .into_iter()
-                    .filter(|entity| is_within(entity.first(), &entity.qualified, &qualifier)),
+                    .filter(|entity| entity.answers_to(&qualifier, text)),
             );
+        }
+        // IR's declarations of an intrinsic are uses of its record.
+        if entities.iter().any(|entity| entity.kind == Kind::Record) {
+            entities.retain(|entity| {
+                entity.first().is_definition() || !entity.name.starts_with("llvm.")
+            });
         }
         entities.sort_by_cached_key(|entity| {
             let first = entity.first();

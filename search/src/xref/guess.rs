@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use concord_indexer::analysis::{Flags, Kind, Name, Role};
-use concord_indexer::{File, FileId};
+use concord_indexer::{File, FileId, Language};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -25,6 +25,8 @@ pub struct Clues<'a> {
     /// The words before it, nearest first.
     pub nearby: Vec<&'a str>,
     pub visible: Option<&'a FxHashSet<FileId>>,
+    /// The language that it is in, if not its file's.
+    pub language: Option<Language>,
 }
 
 impl Engine {
@@ -51,9 +53,11 @@ impl Engine {
         let (namesakes, files) = (self.namesakes(name)?, reader.tree.file_ids());
         let is_possible = |(owner, holder): &&(Name, Holder)| {
             let language = || self.snapshot().file(holder.file).language();
+            let own = clues.language.unwrap_or(reader.language());
             let is_akin = || {
-                language() == reader.language()
-                    || (language().is_c_family() && reader.language().is_c_family())
+                language().may_be_named_in(own)
+                    && own.may_be_named_in(language())
+                    && own.is_c_family() == language().is_c_family()
             };
             let is_member = matches!(holder.kind, Kind::Method | Kind::Field | Kind::Enumerator);
             files.contains(&holder.file)
@@ -64,8 +68,9 @@ impl Engine {
         let nearby: FxHashSet<&str> = clues.nearby.iter().copied().collect();
         let odds = |(owner, holder): &(Name, Holder)| {
             let is_hidden = clues.visible.is_some_and(|visible| !visible.contains(&holder.file));
-            let is_miscalled =
-                clues.is_member && clues.arguments.is_some() != (holder.kind == Kind::Method);
+            let is_miscalled = clues.is_member
+                && clues.language.is_none()
+                && clues.arguments.is_some() != (holder.kind == Kind::Method);
             let mention = nearby
                 .contains(owner.as_str())
                 .then(|| clues.nearby.iter().position(|word| word == owner));

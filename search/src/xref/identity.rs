@@ -4,7 +4,7 @@
 //! classes, and a class in two vendored copies.
 
 use concord_indexer::analysis::{Flags, Kind, Name};
-use concord_indexer::{File, FileId};
+use concord_indexer::{File, FileId, Language};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -104,7 +104,16 @@ impl Engine {
             .map(|decl| (decl.file(), decl.written_path().join("::")))
             .collect();
         let mut class_homes = FxHashMap::default();
+        let mut entities: Vec<Entity> = Vec::new();
         for decl in decls {
+            if let Some(step) =
+                decl.step.as_ref().map(|_| decl.clone()).or(self.record_behind(&decl)?)
+            {
+                if !entities.iter().any(|record| record.contains(&step)) {
+                    entities.push(self.record(&step)?);
+                }
+                continue;
+            }
             let (path, class) = self.whole_path(&decl)?;
             let is_private = private_files.contains(&(decl.file(), decl.written_path().join("::")));
             let home = match class {
@@ -115,13 +124,17 @@ impl Engine {
                         .entry(class.clone())
                         .or_insert(known.map_or_else(|| self.class_home(&class), Ok)?)
                 }
-                None if is_private || decl.kind == Kind::Macro => Some(decl.file()),
+                None if is_private
+                    || decl.kind == Kind::Macro
+                    || self.file_of(&decl).language() == Language::Llvm =>
+                {
+                    Some(decl.file())
+                }
                 None => None,
             };
             let is_c = self.file_of(&decl).language().is_c_family();
             groups.entry((path, decl.family(), is_c, home)).or_default().push(decl);
         }
-        let mut entities = Vec::new();
         for ((path, family, is_c, home), decls) in groups {
             let parts = match family {
                 _ if home.is_some() || family == Family::Namespace => vec![decls],

@@ -8,18 +8,21 @@ mod directory;
 mod entity;
 mod guess;
 mod identity;
+mod ir;
 mod names;
+mod records;
 mod references;
 mod relations;
 mod sites;
 mod table;
+mod tablegen;
 mod unreferenced;
 mod versions;
 
 use std::sync::Arc;
 
 use concord_indexer::analysis::Name;
-use concord_indexer::{File, FileId};
+use concord_indexer::{File, FileId, Language};
 use itertools::Itertools;
 
 use crate::engine::{Weighed, weighed_cache};
@@ -70,6 +73,8 @@ pub struct Resolution {
 pub(crate) struct Answers {
     derived: Weighed<(FileId, u32), Arc<[(FileId, u32)]>>,
     references: Weighed<(u64, FileId), Arc<[references::Hit]>>,
+    /// By each tree's first file.
+    includers: Weighed<FileId, Arc<tablegen::Includers>>,
     namesakes: Weighed<Name, Arc<[(Name, directory::Holder)]>>,
 }
 
@@ -78,6 +83,7 @@ impl Default for Answers {
         Self {
             derived: weighed_cache(500_000, |derived| 8 + derived.len()),
             references: weighed_cache(2_000_000, |hits| 8 + hits.len()),
+            includers: weighed_cache(100_000, |includers| includers.len()),
             namesakes: weighed_cache(500_000, |holders| 8 + holders.len()),
         }
     }
@@ -117,8 +123,12 @@ impl Engine {
 
     /// The meaning of the name at each of `places`, which are in order.
     fn meanings(&self, file: File, places: &[Place], deadline: &Deadline) -> Result<Vec<Meaning>> {
-        if file.language().is_c_family() {
-            return cpp::resolve_all(self, file, places, deadline);
+        match file.language() {
+            _ if places.is_empty() => return Ok(Vec::new()),
+            Language::C | Language::Cpp => return cpp::resolve_all(self, file, places, deadline),
+            Language::TableGen => return self.tablegen_meanings(file, places, deadline),
+            Language::Llvm => return self.ir_meanings(file, places, deadline),
+            _ => {}
         }
         let mut lines = sites::Lines::new(file)?;
         let by_name = |&(line, column): &Place| {

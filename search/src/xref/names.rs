@@ -8,6 +8,9 @@ use concord_indexer::words::{word_end, words};
 
 /// The names of `text`, in order. It must start outside comments and strings.
 pub fn names(text: &str, language: Language) -> Vec<Range<usize>> {
+    if language == Language::Llvm {
+        return super::ir::names(text);
+    }
     let syntax = language.syntax();
     let (mut names, mut at) = (Vec::new(), 0);
     let plain = |range: Range<usize>| {

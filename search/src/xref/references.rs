@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use concord_indexer::analysis::{Flags, Kind};
-use concord_indexer::{File, FileId, FileSet, LineStarts, Traits};
+use concord_indexer::{File, FileId, FileSet, Language, LineStarts, Traits};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -64,12 +64,13 @@ impl Finder {
         let (snapshot, first) = (engine.snapshot(), entity.first());
         let file = snapshot.file(first.file());
         let (mut spellings, mut candidates) = (Vec::new(), snapshot.no_files());
-        for name in entity.decls.iter().map(|decl| decl.name.trim_start_matches('~')).unique() {
+        for name in entity.names().map(|name| name.trim_start_matches('~')) {
             let (matcher, files) = engine.spelling(name)?;
             spellings.push(matcher);
             candidates.union_with(&files);
         }
         let is_private = first.is_local()
+            || file.language() == Language::Llvm
             || (is_source(file)
                 && (first.flags.contains(Flags::FILE_LOCAL) || first.kind == Kind::Macro));
         let within = if is_private { file.id..file.id + 1 } else { file.tree.file_ids() };
@@ -144,6 +145,8 @@ impl Finder {
             };
             places.extend(hits.iter().map(|hit| place(hit.start)));
         }
+        let is_variable = first.home.table.local_to == Some(first.place());
+        places.retain(|&(line, _)| !is_variable || first.spans(line));
         let shift = u32::from(self.entity.name.starts_with('~'));
         places.retain(|&(line, column)| {
             !self.entity.is_declared_at(file.id, (line, column.saturating_sub(shift)))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use concord_indexer::Language;
 use concord_indexer::analysis::cpp::last_name;
 use concord_indexer::analysis::{Flags, Kind};
 use itertools::Itertools;
@@ -21,12 +22,28 @@ pub struct Relations {
     pub overridden: Vec<Decl>,
     /// The methods that override this one, each where its class declares it.
     pub overrides: Vec<Decl>,
+    /// The records that a `defm` makes, or a `def` whose name is pasted.
+    pub made: Vec<Decl>,
 }
 
 impl Engine {
     pub fn relations(&self, entity: &Entity, deadline: &Deadline) -> Result<Relations> {
-        let mut relations = Relations::default();
-        if entity.kind.is_class() {
+        let mut relations =
+            Relations { made: self.made_by(entity.first()), ..Relations::default() };
+        if matches!(entity.kind, Kind::Record | Kind::Defm) {
+            // The last step is the `def`, which is written apart from a pasted name.
+            let def = entity
+                .definitions()
+                .filter(|decl| decl.kind != Kind::Enumerator)
+                .last()
+                .unwrap_or(entity.first());
+            let written = def
+                .home
+                .matching(|symbol| symbol.place() == def.place() && !symbol.bases.is_empty())
+                .next();
+            relations.bases =
+                written.map(|written| self.bases(&written)).transpose()?.unwrap_or_default();
+        } else if entity.kind.is_class() || entity.kind == Kind::Multiclass {
             for class in entity.definitions() {
                 relations.bases.extend(self.bases(class)?);
             }
@@ -66,6 +83,8 @@ impl Engine {
             Ok(Vec::new())
         } else if self.snapshot().file(class.file()).language().is_c_family() {
             Resolver::new(self, class.file())?.bases_of(class)
+        } else if self.snapshot().file(class.file()).language() == Language::TableGen {
+            self.tablegen_bases(class)
         } else {
             let file = self.snapshot().file(class.file());
             let nearest = |base: &str| {
@@ -102,7 +121,13 @@ impl Engine {
                     };
                     for other in symbols.matching(names_it) {
                         derived.extend(
-                            self.bases(&other)?.contains(class).then_some((file, other.index)),
+                            self.bases(&other)?
+                                .iter()
+                                .any(|base| {
+                                    (base.file(), &base.name) == (class.file(), &class.name)
+                                        && base.parent == class.parent
+                                })
+                                .then_some((file, other.index)),
                         );
                     }
                 }
@@ -136,7 +161,7 @@ fn counterparts(classes: &[Decl], methods: &[&Decl]) -> Vec<Decl> {
 }
 
 /// The classes that `next` leads to from `class`, in any number of steps, nearest first.
-fn kin(class: &Decl, next: impl Fn(&Decl) -> Result<Vec<Decl>>) -> Result<Vec<Decl>> {
+pub(super) fn kin(class: &Decl, next: impl Fn(&Decl) -> Result<Vec<Decl>>) -> Result<Vec<Decl>> {
     let (mut classes, mut seen) =
         (vec![class.clone()], FxHashSet::from_iter([(class.file(), class.index)]));
     let mut at = 0;

@@ -20,6 +20,7 @@ struct Symbol {
     name: Name,
     qualified: String,
     kind: Kind,
+    aliases: Vec<Name>,
     #[serde(flatten)]
     description: Description,
     definitions: Vec<Site>,
@@ -29,6 +30,7 @@ struct Symbol {
     derived: Vec<Site>,
     overridden: Vec<Site>,
     overrides: Vec<Site>,
+    makes: Vec<Name>,
 }
 
 fn symbols(context: &Context, entities: &[Entity]) -> Result<Vec<Symbol>> {
@@ -40,6 +42,7 @@ fn symbols(context: &Context, entities: &[Entity]) -> Result<Vec<Symbol>> {
             name: entity.name.clone(),
             qualified: entity.qualified.clone(),
             kind: entity.kind,
+            aliases: entity.aliases.clone(),
             description: engine.describe(entity)?,
             definitions: engine.sites(entity.definitions())?,
             declarations: engine.sites(entity.declarations())?,
@@ -47,6 +50,7 @@ fn symbols(context: &Context, entities: &[Entity]) -> Result<Vec<Symbol>> {
             bases: engine.sites(&relations.bases)?,
             derived: engine.sites(&relations.derived)?,
             overridden: engine.sites(&relations.overridden)?,
+            makes: relations.made.iter().map(|record| record.name.clone()).collect(),
             overrides: engine.sites(&relations.overrides)?,
         })
     };

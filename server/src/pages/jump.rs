@@ -1,6 +1,7 @@
 //! Where a click on a name leads.
 
 use axum::response::{IntoResponse, Redirect, Response};
+use concord_indexer::Language;
 use itertools::Itertools;
 
 use super::choice::{self, Choice};
@@ -17,7 +18,9 @@ pub fn jump(context: &Context, at: &str) -> Result<Response> {
         .ok_or_else(|| Error::bad_request(format!("at={at} is not valid; give LINE.COLUMN")))?;
     let resolution = engine.resolve(file, place, &context.deadline)?;
     // Where no language rules apply, a name that is defined once needs no asking.
-    let is_plain = !file.language().is_c_family() && resolution.entities.len() == 1;
+    let is_plain = !file.language().is_c_family()
+        && file.language() != Language::TableGen
+        && resolution.entities.len() == 1;
     let Some(entity) = resolution.entities.first().filter(|_| resolution.is_certain || is_plain)
     else {
         let name = engine.word_at(file, place)?;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use askama::Template;
 use axum::response::Response;
+use concord_indexer::analysis::Flags;
 use concord_indexer::{File, Note, NoteKind};
 
 use super::highlight::{Definition, Listing, Marks};
@@ -50,7 +51,10 @@ fn marks(context: &Context, file: File, lines: &Range<u32>) -> Result<Marks> {
     let mut marks = Marks::default();
     let unreferenced = engine.unreferenced(file, lines.clone())?;
     let (table, mut named) = (engine.analysis(file)?, rustc_hash::FxHashSet::default());
-    for symbol in table.outline().filter(|symbol| symbol.is_definition() && symbol.step.is_none()) {
+    for symbol in table
+        .outline()
+        .filter(|symbol| symbol.is_definition() && !symbol.flags.contains(Flags::PASTED))
+    {
         // A number is the anchor of a line.
         let is_anchor = named.insert(&symbol.name) && symbol.name.parse::<u32>().is_err();
         let (is_function, is_unreferenced) =

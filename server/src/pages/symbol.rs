@@ -36,6 +36,7 @@ struct SymbolPage<'a> {
 
 struct Relative {
     qualified: String,
+    address: String,
     site: Site,
 }
 
@@ -95,11 +96,17 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
     let related = engine.relations(entity, deadline)?;
     let relatives = |decls: &[Decl]| -> Result<Vec<Relative>> {
         let sites = engine.sites_of_each(decls)?;
-        decls
-            .iter()
-            .zip(sites)
-            .map(|(decl, site)| Ok(Relative { qualified: engine.qualified_name(decl)?, site }))
-            .collect()
+        let relative = |(decl, site): (&Decl, Site)| {
+            let qualified = engine.qualified_name(decl)?;
+            // A pasted name is not written where a click could land.
+            let address = if decl.step.is_some() {
+                links.symbol_named(tree, &qualified)
+            } else {
+                links.jump(&site)
+            };
+            Ok(Relative { qualified, address, site })
+        };
+        decls.iter().zip(sites).map(relative).collect()
     };
     let from = |start: usize| format!("?{}#references", params.with("start", start).encode());
     let mut frame = Frame::new(context, &entity.qualified);
@@ -111,7 +118,7 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
         description: engine.describe(entity)?,
         places: vec![
             (
-                "Definitions",
+                if entity.first().step.is_some() { "Made by" } else { "Definitions" },
                 SiteList::new(links, engine.sites(entity.definitions())?).without_scopes(),
             ),
             (
@@ -121,6 +128,7 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
         ],
         relations: vec![
             ("Bases", relatives(&related.bases)?),
+            ("Makes", relatives(&related.made)?),
             ("Derived", relatives(&related.derived)?),
             ("Overrides", relatives(&related.overridden)?),
             ("Overridden by", relatives(&related.overrides)?),

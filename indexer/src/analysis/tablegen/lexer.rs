@@ -1,4 +1,4 @@
-//! TableGen's tokens. Comments and preprocessor lines are left out.
+//! TableGen's tokens. Comments are left out.
 
 use crate::syntax::{self, RegionKind};
 use crate::words::word_end;
@@ -14,6 +14,8 @@ pub enum TokenKind {
     Operator,
     /// `$name`.
     Variable,
+    /// A preprocessor line.
+    Directive,
     Punctuation,
 }
 
@@ -47,7 +49,10 @@ fn tokenize_code<'a>(text: &'a str, mut at: usize, tokens: &mut Vec<Token<'a>>) 
             continue;
         } else if byte == b'#' && is_directive(text, at) {
             at += text[at..].find('\n').unwrap_or(text.len() - at);
-            continue;
+            TokenKind::Directive
+        } else if text[at..].starts_with("...") {
+            at += 3;
+            TokenKind::Punctuation
         } else if matches!(byte, b'!' | b'$') {
             at = word_end(text, at + 1);
             if byte == b'!' { TokenKind::Operator } else { TokenKind::Variable }

@@ -1,6 +1,6 @@
 //! TableGen: classes, multiclasses, records, variables and fields, as written.
 
-mod lexer;
+pub mod lexer;
 mod outline;
 
 pub(super) use outline::analyse;

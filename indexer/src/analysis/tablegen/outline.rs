@@ -5,7 +5,8 @@ use crate::analysis::{Analysis, Flags, Include, Kind, Name, Role, Symbol};
 use crate::{LineStarts, limits};
 
 pub fn analyse(text: &str) -> Analysis {
-    let tokens = tokenize(text);
+    let mut tokens = tokenize(text);
+    tokens.retain(|token| token.kind != TokenKind::Directive);
     let mut reader = Reader {
         tokens: &tokens,
         lines: LineStarts::new(text),

@@ -2,7 +2,7 @@
 
 use concord_indexer::File;
 use concord_indexer::analysis::cpp::{self, Token, looks_like_macro, tokenize};
-use concord_indexer::analysis::{Flags, Kind};
+use concord_indexer::analysis::{Flags, Kind, Name};
 use itertools::Itertools;
 
 use super::excerpt::{Excerpt, lines_around};
@@ -11,6 +11,7 @@ use super::model::{Found, Member, Value, Want};
 use super::types::likeliest;
 use super::{LIBRARY_FILE, Resolver};
 use crate::xref::guess::Clues;
+use crate::xref::records::Fit;
 use crate::xref::table::{Decl, Family};
 use crate::xref::{Meaning, Place};
 use crate::{Deadline, Engine, Result};
@@ -158,13 +159,45 @@ impl Resolver<'_> {
         {
             return Meaning::certain(macros.into());
         }
-        if meaning.decls.is_empty() && !meaning.is_certain {
+        let is_member = matches!(code.text(at.wrapping_sub(1)), "." | "->");
+        let is_settled = meaning
+            .decls
+            .first()
+            .map_or(meaning.is_certain, |decl| self.visible.files.contains(&decl.file()));
+        let records = if is_settled || is_member { Vec::new() } else { self.records(context, at) };
+        if let Some((_, record)) = records.first().filter(|(fit, _)| *fit != Fit::None) {
+            meaning = Meaning::certain(vec![record.clone()]);
+        } else if meaning.decls.is_empty() && !meaning.is_certain {
             meaning = self.guess(context, at, left.as_ref(), count);
+            meaning.decls.extend(records.into_iter().map(|(_, record)| record).take(3));
         }
         meaning.is_construction = call.is_some()
             || code.text(end) == "{"
             || (code.is_identifier(end) && matches!(code.text(end + 1), "(" | "{"));
         meaning
+    }
+
+    /// The TableGen records that the name may mean, whose generated code need not be in the tree.
+    fn records(&mut self, context: &Context, at: usize) -> Vec<(Fit, Decl)> {
+        let code = context.code;
+        let mut scopes = vec![Name::from(code.text(at.wrapping_sub(2)))];
+        if code.text(at.wrapping_sub(1)) != "::" {
+            scopes = self.open_namespaces(context.scope);
+        }
+        let records = self.engine.records_named(
+            self.reader,
+            &scopes.iter().map(Name::as_str).collect_vec(),
+            code.text(at),
+        );
+        let mut records = self.or_fail(records);
+        // With no qualifier, a file's name is too little to go by, and the global scope takes only aliases.
+        for (fit, record) in records.iter_mut().filter(|_| code.text(at.wrapping_sub(1)) != "::") {
+            let is_global_alias =
+                record.flags.contains(Flags::ALIAS) && record.qualifier.is_empty();
+            *fit =
+                if *fit == Fit::Namespace || is_global_alias { Fit::Namespace } else { Fit::None };
+        }
+        records
     }
 
     fn chosen(&mut self, members: Vec<Member>, is_destructor: bool) -> Meaning {
@@ -271,6 +304,7 @@ impl Resolver<'_> {
             arguments: count,
             nearby: nearby.map(|token| token.text).collect(),
             visible: Some(&self.visible.files),
+            language: None,
         };
         let guesses = self.engine.guess(self.reader, code.text(at), &clues);
         Meaning { decls: self.or_fail(guesses), ..Meaning::default() }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Resolver;
 use super::locals::{Locals, declaration_end};
-use super::model::{Frame, Scope, Value};
+use super::model::{Frame, Scope};
 use super::scopes::with_parameters;
 use crate::xref::table::{Decl, Symbols, Table};
 
@@ -147,14 +147,13 @@ impl<'a> Excerpt<'a> {
             scope = scope.with(Frame::Local(types.clone()));
             resolver.local_scopes.insert(decl.place(), scope.clone());
             for directive in types.matching(|symbol| symbol.flags.contains(Flags::DIRECTIVE)) {
-                if let Value::Namespace(path) = resolver.evaluate_name(&directive.ty, &scope) {
-                    // It goes just outside the innermost namespace, which stays the scope's own.
-                    let mut frames = scope.frames.to_vec();
-                    let innermost =
-                        frames.iter().rposition(|frame| matches!(frame, Frame::Namespace(_)));
-                    frames.insert(innermost.unwrap_or(0), Frame::Namespace(path));
-                    scope.frames = frames.into();
-                }
+                let opened = Frame::Namespace(resolver.opened_by(&directive, &scope));
+                // It goes just outside the innermost namespace, which stays the scope's own.
+                let mut frames = scope.frames.to_vec();
+                let innermost =
+                    frames.iter().rposition(|frame| matches!(frame, Frame::Namespace(_)));
+                frames.insert(innermost.unwrap_or(0), opened);
+                scope.frames = frames.into();
             }
             resolver.local_scopes.insert(decl.place(), scope.clone());
         }

@@ -181,6 +181,23 @@ impl Resolver<'_> {
         holders
     }
 
+    /// A namespace that only generated code declares is taken as it is written.
+    pub fn opened_by(&mut self, directive: &Decl, scope: &Scope) -> Path {
+        match self.evaluate_name(&directive.ty, scope) {
+            Value::Namespace(path) => path,
+            _ => directive.ty.split("::").map(Name::from).collect(),
+        }
+    }
+
+    /// The last names of the namespaces whose members `scope` sees with no qualifier.
+    pub fn open_namespaces(&mut self, scope: &Scope) -> Vec<Name> {
+        let frames = scope.frames.iter().filter_map(|frame| {
+            if let Frame::Namespace(path) = frame { path.last() } else { None }
+        });
+        let opened = self.directives().iter().filter_map(|(_, opened)| opened.last());
+        frames.chain(opened).cloned().collect()
+    }
+
     fn directives(&mut self) -> &[(Path, Path)] {
         if self.directives.is_none() {
             // Each may rest on those before it, so they take effect one by one.
@@ -192,9 +209,8 @@ impl Resolver<'_> {
                 {
                     self.steps = 0;
                     let scope = self.scope_around(&directive);
-                    if let Value::Namespace(opened) = self.evaluate_name(&directive.ty, &scope) {
-                        self.directives.get_or_insert_default().push((scope.namespace(), opened));
-                    }
+                    let opened = self.opened_by(&directive, &scope);
+                    self.directives.get_or_insert_default().push((scope.namespace(), opened));
                 }
             }
             (self.steps, self.depth) = (steps, depth);
