@@ -15,7 +15,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode
 
-RECORD = re.compile(r"^([^\s}]+)  \|(.*)\|$", re.MULTILINE)
+RECORD = re.compile(r"^([\w.]+)  \|(.*)\|$", re.MULTILINE)
 
 
 def tblgen(llvm: Path, root: Path, action: str) -> str:

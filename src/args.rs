@@ -1,6 +1,7 @@
 //! The command line.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand};
 
@@ -28,7 +29,7 @@ pub struct Arguments {
 pub enum Command {
     /// Add or update one tree for each folder.
     Index {
-        /// A folder, which gives the tree its name.
+        /// A folder or an archive, which gives the tree its name.
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
         #[command(flatten)]
@@ -48,6 +49,8 @@ pub enum Command {
         #[arg(long)]
         uncertain: bool,
     },
+    /// Fetch and index what a configuration file lists.
+    Sync(Sync),
     /// Verify the index, and list what was skipped and why.
     Check,
     /// Drop a tree, and free what only it used.
@@ -63,7 +66,7 @@ pub struct Sources {
     #[arg(long, requires = "paths")]
     pub each: bool,
     /// Put an outside folder into the tree, as in build=../build.
-    #[arg(long, requires = "paths", value_name = "PLACE=DIR", value_parser = attachment)]
+    #[arg(long, requires = "paths", value_name = "PLACE=DIR", value_parser = pair::<PathBuf>)]
     pub attach: Vec<(String, PathBuf)>,
     /// Leave out files and folders whose name or path matches.
     #[arg(long, requires = "paths", value_name = "GLOB")]
@@ -74,6 +77,9 @@ pub struct Sources {
     /// The encoding of files with no byte-order mark [default: utf-8].
     #[arg(long, requires = "paths", value_name = "LABEL")]
     pub encoding: Option<String>,
+    /// Read the files that a glob matches as a language, as in *.tmpl=cxx.
+    #[arg(long, requires = "paths", value_name = "GLOB=TYPE", value_parser = pair::<String>)]
+    pub language: Vec<(String, String)>,
 }
 
 #[derive(Args)]
@@ -86,9 +92,25 @@ pub struct Serve {
     /// The address and port to answer on.
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
     pub listen: String,
+    /// If there is no index yet, wait for one.
+    #[arg(long)]
+    pub wait: bool,
     /// How long a search may take before it answers with what it has.
     #[arg(long, value_name = "SECONDS", default_value_t = concord_server::Settings::default().search_time.as_secs())]
     pub search_time: u64,
+}
+
+#[derive(Args)]
+pub struct Sync {
+    /// The file that lists the trees.
+    #[arg(long, value_name = "FILE", default_value = "concord.toml")]
+    pub config: PathBuf,
+    /// Keep running, with this long between rounds, as in 10m.
+    #[arg(long, value_name = "TIME", value_parser = interval)]
+    pub every: Option<Duration>,
+    /// Write what each round did to this file, as JSON.
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -128,8 +150,13 @@ pub struct Lookup {
     pub color: ColorChoice,
 }
 
-fn attachment(text: &str) -> Result<(String, PathBuf), &'static str> {
-    let (place, folder) =
-        text.split_once('=').ok_or("write it as PLACE=DIR, such as build=../build")?;
-    Ok((place.into(), folder.into()))
+fn pair<T: for<'a> From<&'a str>>(text: &str) -> Result<(String, T), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("it needs an `=` between its two parts")?;
+    Ok((key.into(), value.into()))
+}
+
+fn interval(text: &str) -> Result<Duration, &'static str> {
+    let interval =
+        text.parse::<jiff::SignedDuration>().ok().filter(jiff::SignedDuration::is_positive);
+    interval.map(|interval| interval.unsigned_abs()).ok_or("write it as 30s, 10m or 2h")
 }

@@ -19,6 +19,9 @@ pub fn run(index: &Path) -> Result<Status> {
     }
     for tree in snapshot.trees() {
         writeln!(out, "{}: {}", tree.name, counted(tree.file_ids().len(), "file"))?;
+        if let Some(cause) = &tree.origin.stale {
+            writeln!(out, "  stale: {}", printable(cause))?;
+        }
         for note in snapshot.notes(tree)? {
             writeln!(out, "  {}", describe(&tree.name, &note))?;
         }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use bytesize::ByteSize;
-use concord_indexer::{Folder, FolderOptions, Note, NoteKind, Progress, TreeReport};
+use concord_indexer::{Note, NoteKind, Progress, Report, Source, SourceOptions, TreeReport};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::Status;
@@ -17,11 +17,21 @@ use crate::output::{counted, printable};
 const LISTED_NOTES: usize = 5;
 
 pub fn run(index: &Path, paths: &[PathBuf], sources: &Sources) -> Result<Status> {
-    let started = Instant::now();
     let folders = folders(paths, sources)?;
+    let report =
+        reported(index, |progress| concord_indexer::index_sources(index, &folders, progress))?;
+    Ok(Status::done_if(report.could_read_everything()))
+}
+
+/// Runs `work` with a progress bar, and prints what it did.
+pub fn reported(
+    index: &Path,
+    work: impl FnOnce(&dyn Progress) -> concord_indexer::Result<Report>,
+) -> Result<Report> {
+    let started = Instant::now();
     let bar = Bar(ProgressBar::new(0));
     bar.0.enable_steady_tick(Duration::from_millis(100));
-    let report = concord_indexer::index_folders(index, &folders, &bar);
+    let report = work(&bar);
     bar.0.finish_and_clear();
     let report = report?;
 
@@ -34,8 +44,19 @@ pub fn run(index: &Path, paths: &[PathBuf], sources: &Sources) -> Result<Status>
         )?;
     }
     report.trees.iter().try_for_each(|tree| print_tree(&mut out, tree))?;
+    report.removed.iter().try_for_each(|tree| writeln!(out, "{}: removed", printable(tree)))?;
+    report.warnings.iter().try_for_each(|warning| writeln!(out, "{}", printable(warning)))?;
+    if !report.unchanged.is_empty() {
+        writeln!(out, "{} unchanged", counted(report.unchanged.len(), "tree"))?;
+    }
+    for failure in &report.failures {
+        eprintln!(
+            "concord: {}",
+            printable(&format!("{} was not updated: {}", failure.name, failure.cause))
+        );
+    }
     writeln!(out, "Indexed into {} in {:.1} s.", index.display(), started.elapsed().as_secs_f64())?;
-    Ok(Status::done_if(report.could_read_everything()))
+    Ok(report)
 }
 
 pub fn remove(index: &Path, tree: &str) -> Result<Status> {
@@ -44,10 +65,10 @@ pub fn remove(index: &Path, tree: &str) -> Result<Status> {
     Ok(Status::Done)
 }
 
-fn folders(paths: &[PathBuf], sources: &Sources) -> Result<Vec<Folder>> {
+fn folders(paths: &[PathBuf], sources: &Sources) -> Result<Vec<Source>> {
     let mut folders = Vec::new();
     for path in paths {
-        match sources.each.then(|| Folder::subfolders(path)).transpose()? {
+        match sources.each.then(|| Source::subfolders(path)).transpose()? {
             Some(found) if found.is_empty() => {
                 bail!("{} has no subfolders; leave out --each", path.display())
             }
@@ -60,14 +81,15 @@ fn folders(paths: &[PathBuf], sources: &Sources) -> Result<Vec<Folder>> {
         !is_for_one || folders.len() == 1,
         "--name and --attach apply to one tree; index one folder at a time"
     );
-    let options = FolderOptions {
+    let options = SourceOptions {
         name: sources.name.clone(),
         attach: sources.attach.clone(),
         exclude: sources.exclude.clone(),
         gitignore: sources.gitignore,
         encoding: sources.encoding.clone(),
+        languages: sources.language.clone(),
     };
-    Ok(folders.iter().map(|folder| Folder::new(folder, &options)).collect::<Result<_, _>>()?)
+    Ok(folders.iter().map(|folder| Source::new(folder, &options)).collect::<Result<_, _>>()?)
 }
 
 fn print_tree(out: &mut impl Write, tree: &TreeReport) -> io::Result<()> {

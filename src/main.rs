@@ -7,6 +7,7 @@ mod output;
 mod search;
 mod serve;
 mod symbols;
+mod sync;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -40,6 +41,7 @@ fn main() -> ExitCode {
         Command::Search(arguments) => search::run(&index, &arguments),
         Command::Def(lookup) => symbols::definitions(&index, &lookup),
         Command::Refs { lookup, uncertain } => symbols::references(&index, &lookup, uncertain),
+        Command::Sync(arguments) => sync::run(&index, &arguments),
         Command::Check => check::run(&index),
         Command::Remove { tree } => index::remove(&index, &tree),
     };

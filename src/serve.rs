@@ -22,7 +22,16 @@ pub fn run(index: &Path, arguments: &Serve) -> Result<Status> {
     if !arguments.paths.is_empty() {
         index::run(index, &arguments.paths, &arguments.sources)?;
     }
-    let engine = Engine::open(index)?;
+    let engine = loop {
+        match Engine::open(index) {
+            Err(concord_search::Error::Index(concord_indexer::Error::NoIndex(_)))
+                if arguments.wait =>
+            {
+                std::thread::sleep(Duration::from_millis(200))
+            }
+            opened => break opened?,
+        }
+    };
     println!("Serving on http://{}/", listener.local_addr()?);
     concord_server::serve(
         listener,

@@ -26,6 +26,16 @@ pub enum Error {
     NoTree { name: String, known: Vec<String> },
     #[error("{0}")]
     BadOption(String),
+    #[error("{path}:{line}: {cause}")]
+    BadConfig { path: PathBuf, line: usize, cause: String },
+    #[error("{0}")]
+    Git(String),
+    #[error("git gave no answer in time")]
+    GitTimedOut,
+    #[error("{0}")]
+    NotInHistory(String),
+    #[error("cannot read the archive {path}: {cause}")]
+    BadArchive { path: PathBuf, cause: io::Error },
     #[error("{path}: {cause}")]
     Io { path: PathBuf, cause: io::Error },
 }

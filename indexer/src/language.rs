@@ -29,6 +29,8 @@ pub enum Language {
     Yaml,
     Markdown,
     Xml,
+    /// A git submodule. Its content is its commit.
+    Submodule,
 }
 
 struct Row {
@@ -46,6 +48,7 @@ impl Language {
         match self {
             Self::Plain => row(&["plain", "text"], &[], &syntax::PLAIN),
             Self::Link => row(&["link"], &[], &syntax::PLAIN),
+            Self::Submodule => row(&["submodule"], &[], &syntax::PLAIN),
             Self::C => row(&["c"], &[".c"], &syntax::CPP),
             Self::Cpp => row(&["cxx", "cpp", "c++"], &[
                 ".cpp", ".h", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h++", ".inc", ".def",
@@ -84,6 +87,15 @@ impl Language {
 
     pub fn name(self) -> &'static str {
         self.row().names[0]
+    }
+
+    pub fn names() -> Vec<&'static str> {
+        Self::iter().map(Self::name).collect()
+    }
+
+    /// Whether it stands for something else, and has no text of its own.
+    pub fn is_pointer(self) -> bool {
+        matches!(self, Self::Link | Self::Submodule)
     }
 
     pub fn syntax(self) -> &'static Syntax {

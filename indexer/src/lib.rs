@@ -1,10 +1,11 @@
 //! Turns source trees into an index, and reads an index back.
 //!
-//! [`index_folders`] and [`remove_tree`] write; [`Snapshot`] reads. This crate knows nothing of
+//! [`index_sources`] and [`remove_tree`] write; [`Snapshot`] reads. This crate knows nothing of
 //! queries or HTTP.
 
 pub mod analysis;
 mod error;
+pub mod git;
 mod language;
 pub mod limits;
 mod link;
@@ -12,6 +13,7 @@ mod pipeline;
 mod report;
 mod source;
 mod store;
+mod sync;
 pub mod syntax;
 mod text;
 mod traits;
@@ -19,12 +21,13 @@ pub mod words;
 
 pub use error::{Error, Result};
 pub use language::Language;
-pub use pipeline::{Progress, Silent, index_folders, remove_tree};
-pub use report::{Note, NoteKind, Report, TreeReport};
-pub use source::{Folder, FolderOptions};
+pub use pipeline::{Progress, Silent, index_sources, remove_tree};
+pub use report::{Failure, Note, NoteKind, Report, TreeReport};
+pub use source::{History, Origin, Source, SourceOptions};
 pub use store::{
     Blob, BlobId, BlobSet, Block, File, FileId, FileSet, Fragment, ListEntry, Occurrence,
     Placement, Postings, Snapshot, SymbolTerm, Terms, Tree, Verdict, Word, shared_folders, verify,
 };
+pub use sync::{Config, sync};
 pub use text::LineStarts;
 pub use traits::Traits;

@@ -23,3 +23,15 @@ pub const TABLEGEN_BYTES: (usize, usize) = (600 << 20, 200 << 20);
 /// Of TableGen's brackets and blocks as written, and of its calls as they are evaluated.
 pub const TABLEGEN_NESTING: usize = 200;
 pub const TABLEGEN_DEPTH: usize = 2_000;
+
+/// An archive may unpack to this many times its size or to this many bytes, and this many files.
+pub const ARCHIVE_GROWTH: u64 = 200;
+pub const ARCHIVE_LEAST_BYTES: u64 = 1 << 30;
+pub const ARCHIVE_MEMBERS: usize = 5_000_000;
+
+/// Of what one git command prints.
+pub const GIT_OUTPUT_BYTES: u64 = 1 << 30;
+
+pub(crate) fn too_large() -> String {
+    format!("it is larger than {} MiB", FILE_BYTES >> 20)
+}

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Stored in the index by position: add new kinds at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum NoteKind {
     /// The file or folder could not be read. What an earlier run read of it is kept.
     Unreadable,
@@ -51,9 +52,10 @@ impl fmt::Display for Note {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct TreeReport {
     pub name: String,
+    pub commit: Option<String>,
     pub files: usize,
     pub bytes: u64,
     pub distinct_contents: usize,
@@ -63,15 +65,32 @@ pub struct TreeReport {
     pub notes: Vec<Note>,
 }
 
-#[derive(Debug, Default)]
+/// A source that could not be read. Its trees stay as they were.
+#[derive(Debug, Serialize)]
+pub struct Failure {
+    pub name: String,
+    pub cause: String,
+}
+
+#[derive(Debug, Default, Serialize)]
 pub struct Report {
+    /// Those that were read.
     pub trees: Vec<TreeReport>,
+    pub unchanged: Vec<String>,
+    pub removed: Vec<String>,
+    pub failures: Vec<Failure>,
+    pub warnings: Vec<String>,
     /// Files that a killed run had left in the index folder, now deleted.
     pub leftovers: usize,
 }
 
 impl Report {
     pub fn could_read_everything(&self) -> bool {
-        self.trees.iter().flat_map(|tree| &tree.notes).all(|note| note.kind != NoteKind::Unreadable)
+        self.failures.is_empty()
+            && self
+                .trees
+                .iter()
+                .flat_map(|tree| &tree.notes)
+                .all(|note| note.kind != NoteKind::Unreadable)
     }
 }

@@ -11,6 +11,10 @@ impl Deadline {
         Self(Instant::now().checked_add(time))
     }
 
+    pub fn instant(&self) -> Option<Instant> {
+        self.0
+    }
+
     pub fn has_passed(&self) -> bool {
         self.0.is_some_and(|deadline| Instant::now() >= deadline)
     }

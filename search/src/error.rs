@@ -10,5 +10,15 @@ pub enum Error {
     #[error("the search ran out of time; narrow the query, or raise --search-time")]
     OutOfTime,
     #[error(transparent)]
-    Index(#[from] concord_indexer::Error),
+    Index(concord_indexer::Error),
+}
+
+impl From<concord_indexer::Error> for Error {
+    fn from(error: concord_indexer::Error) -> Self {
+        match error {
+            concord_indexer::Error::GitTimedOut => Self::OutOfTime,
+            concord_indexer::Error::NotInHistory(cause) => Self::NotFound(cause),
+            error => Self::Index(error),
+        }
+    }
 }

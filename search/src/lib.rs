@@ -8,6 +8,7 @@ mod deadline;
 mod engine;
 mod error;
 mod fragments;
+mod history;
 pub mod limits;
 mod matching;
 mod outline;
@@ -18,6 +19,7 @@ pub mod query;
 mod results;
 mod rows;
 mod scan;
+mod versions;
 pub mod xref;
 
 pub use deadline::Deadline;

@@ -15,6 +15,9 @@ pub struct OutlineSymbol {
     pub role: Role,
     pub line: u32,
     pub column: u32,
+    /// The whole declaration, with its body.
+    pub first_line: u32,
+    pub last_line: u32,
 }
 
 impl Engine {
@@ -25,7 +28,7 @@ impl Engine {
             .collect_vec();
         let mut symbols = Vec::new();
         for (decl, qualified) in decls.iter().zip(self.qualified_names(&decls)?) {
-            let Symbol { kind, role, line, column, .. } = **decl;
+            let Symbol { kind, role, line, column, first_line, last_line, .. } = **decl;
             symbols.push(OutlineSymbol {
                 name: decl.name.clone(),
                 qualified,
@@ -33,6 +36,8 @@ impl Engine {
                 role,
                 line,
                 column,
+                first_line,
+                last_line,
             });
         }
         symbols.sort_by_key(|symbol| (symbol.line, symbol.column));

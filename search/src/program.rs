@@ -2,9 +2,15 @@
 
 use concord_indexer::File;
 
-use crate::Result;
 use crate::matching::{FilterMatcher, NameMatcher, SymbolMatcher, TextMatcher};
 use crate::query::{Field, Pattern, Query, Term};
+use crate::{Engine, Options, Result};
+
+/// What a query is compiled for.
+pub struct Setting<'a> {
+    pub engine: &'a Engine,
+    pub options: &'a Options,
+}
 
 pub struct Program {
     pub root: Node,
@@ -43,9 +49,9 @@ pub enum Reach {
 }
 
 impl Program {
-    pub fn new(query: &Query) -> Result<Self> {
+    pub fn new(query: &Query, setting: &Setting) -> Result<Self> {
         let mut terms = Vec::new();
-        Ok(Self { root: compile(query, true, &mut terms)?, terms })
+        Ok(Self { root: compile(query, true, setting, &mut terms)?, terms })
     }
 
     pub fn reach(&self) -> Reach {
@@ -58,15 +64,20 @@ impl Program {
     }
 }
 
-fn compile(query: &Query, is_shown: bool, terms: &mut Vec<CompiledTerm>) -> Result<Node> {
+fn compile(
+    query: &Query,
+    is_shown: bool,
+    setting: &Setting,
+    terms: &mut Vec<CompiledTerm>,
+) -> Result<Node> {
     let mut each = |parts: &[Query]| {
-        parts.iter().map(|part| compile(part, is_shown, terms)).collect::<Result<_>>()
+        parts.iter().map(|part| compile(part, is_shown, setting, terms)).collect::<Result<_>>()
     };
     Ok(match query {
         Query::And(parts) => Node::And(each(parts)?),
         Query::Or(parts) => Node::Or(each(parts)?),
-        Query::Not(inner) => Node::Not(Box::new(compile(inner, !is_shown, terms)?)),
-        Query::Filter(filter) => Node::Filter(FilterMatcher::new(filter)?),
+        Query::Not(inner) => Node::Not(Box::new(compile(inner, !is_shown, setting, terms)?)),
+        Query::Filter(filter) => Node::Filter(FilterMatcher::new(filter, setting)?),
         Query::Term(term) => {
             let term = without_sigil(term.clone());
             let matcher = match term.field {

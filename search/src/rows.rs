@@ -4,7 +4,7 @@ use concord_indexer::{File, FileId, FileSet};
 use itertools::Itertools;
 
 use crate::plan::Plan;
-use crate::program::{Program, Reach};
+use crate::program::{Program, Reach, Setting};
 use crate::scan::{Depth, Scan, label};
 use crate::{Copy, Deadline, Engine, Error, Query, Result, Row, limits};
 
@@ -85,7 +85,7 @@ impl Iterator for Rows<'_> {
 
 impl<'a> Rows<'a> {
     fn new(engine: &'a Engine, query: &Query, options: &Options, within: &FileSet) -> Result<Self> {
-        let program = Program::new(query)?;
+        let program = Program::new(query, &Setting { engine, options })?;
         let plan = Plan::new(engine.snapshot(), &program, within)?;
         let ranked = Box::new(plan.ranked(engine.snapshot(), &program));
         let remaining = plan.bounds.maybe.clone();

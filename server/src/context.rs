@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use axum::extract::Request;
 use axum::http::HeaderMap;
-use concord_indexer::{File, Tree};
+use concord_indexer::git::{Repository, Revision};
+use concord_indexer::{File, History, Tree};
 use concord_search::{Deadline, Engine, Fold, Options};
 use percent_encoding::percent_decode_str;
 
@@ -69,6 +70,34 @@ impl Context {
             )
         };
         Ok((number("line")?, number("column")?))
+    }
+
+    /// The repository of the tree in the address.
+    pub fn repository(&self) -> Result<Repository> {
+        self.repository_of(self.place().0)
+    }
+
+    pub fn repository_of(&self, tree: &str) -> Result<Repository> {
+        Ok(self.engine.repository(self.engine.tree(tree)?, &self.deadline)?)
+    }
+
+    /// The revision asked for, unless it is the one that the index holds.
+    pub fn revision(&self) -> Result<Option<Revision>> {
+        let origin = &self.engine.tree(self.place().0)?.origin;
+        let is_indexed = matches!(origin.history, Some(History::Mirror(_)))
+            && self.params.get("r") == origin.commit.as_deref();
+        Ok(self.params.parsed("r", "a commit's hash")?.filter(|_| !is_indexed))
+    }
+
+    /// The scheme and host that the request came to, for addresses that must be whole.
+    pub fn site(&self) -> String {
+        let sent = |name: &str| self.headers.get(name).and_then(|value| value.to_str().ok());
+        let scheme = if sent("x-forwarded-proto") == Some("https") { "https" } else { "http" };
+        format!("{scheme}://{}", sent("x-forwarded-host").or(sent("host")).unwrap_or("localhost"))
+    }
+
+    pub fn flag(&self, name: &str) -> bool {
+        matches!(self.params.get(name), Some("true" | "1" | "on"))
     }
 
     pub fn fold(&self) -> Result<Option<Fold>> {

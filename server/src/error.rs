@@ -31,14 +31,14 @@ impl From<concord_search::Error> for Error {
             concord_search::Error::OutOfTime => {
                 Self { status: StatusCode::SERVICE_UNAVAILABLE, message: error.to_string() }
             }
-            concord_search::Error::Index(error) => error.into(),
+            concord_search::Error::Index(error) => Self::internal(error),
         }
     }
 }
 
 impl From<concord_indexer::Error> for Error {
     fn from(error: concord_indexer::Error) -> Self {
-        Self::internal(error)
+        concord_search::Error::from(error).into()
     }
 }
 

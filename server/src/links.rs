@@ -29,6 +29,19 @@ impl Links {
         self.to("xref", tree, path)
     }
 
+    pub fn revision(&self, page: &str, tree: &str, path: &str, commit: &str) -> String {
+        format!("{}?r={commit}", self.to(page, tree, path))
+    }
+
+    /// A diff of two files, each written as `/TREE/PATH` with an optional `@COMMIT`.
+    pub fn diff(&self, tree: &str, path: &str, old: &str, new: &str) -> String {
+        format!(
+            "{}?{}",
+            self.to("diff", tree, path),
+            Params::default().with("r1", old).with("r2", new).encode()
+        )
+    }
+
     pub fn symbol(&self, tree: &str, entity: &Entity) -> String {
         format!(
             "{}/symbol?{}",

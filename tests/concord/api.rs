@@ -18,7 +18,7 @@ fn outline_and_trees() {
     let site = Project::indexed("//- v10/a.h\nstruct S { void f(); };\n//- v9/b\n").site();
     assert_eq!(
         site.api("outline?tree=v10&path=a.h")["symbols"][1],
-        json!({"name": "f", "qualified": "S::f", "kind": "method", "role": "declaration", "line": 1, "column": 17})
+        json!({"name": "f", "qualified": "S::f", "kind": "method", "role": "declaration", "line": 1, "column": 17, "first_line": 1, "last_line": 1})
     );
     let trees = &site.api("trees")["trees"];
     assert_eq!((&trees[0]["name"], &trees[1]["files"]), (&json!("v9"), &json!(1)));

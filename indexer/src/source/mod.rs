@@ -1,9 +1,13 @@
 //! Where trees come from.
 
-mod folder;
+pub(crate) mod archive;
+mod origin;
 mod read;
+mod spec;
 mod walk;
 
-pub use folder::{Folder, FolderOptions};
+pub use origin::{History, Origin};
 pub(crate) use read::Status;
-pub(crate) use walk::{Found, walk};
+pub(crate) use spec::{Packed, Rules, glob_set, is_path_part};
+pub use spec::{Source, SourceOptions};
+pub(crate) use walk::{Found, bytes_text, walk};

@@ -14,7 +14,7 @@ pub struct Status {
     /// Seconds since 1970.
     pub modified: i64,
     /// Equal stamps mean equal content, read in the same way.
-    pub stamp: Option<u64>,
+    pub stamp: Option<u128>,
 }
 
 impl Found {
@@ -38,7 +38,7 @@ impl Found {
 
 /// The time of the last status change cannot be set back, unlike that of the last modification.
 #[cfg(unix)]
-fn stamp(metadata: &Metadata, encoding: &'static Encoding) -> Option<u64> {
+fn stamp(metadata: &Metadata, encoding: &'static Encoding) -> Option<u128> {
     use std::os::unix::fs::MetadataExt;
 
     // A second edit within one tick of a coarse clock would leave the same time.
@@ -53,10 +53,10 @@ fn stamp(metadata: &Metadata, encoding: &'static Encoding) -> Option<u64> {
         hasher.update(&number.to_le_bytes());
     }
     let digest = hasher.update(encoding.name().as_bytes()).finalize();
-    digest.as_bytes().first_chunk().copied().map(u64::from_le_bytes)
+    digest.as_bytes().first_chunk().copied().map(u64::from_le_bytes).map(u128::from)
 }
 
 #[cfg(not(unix))]
-fn stamp(_: &Metadata, _: &'static Encoding) -> Option<u64> {
+fn stamp(_: &Metadata, _: &'static Encoding) -> Option<u128> {
     None
 }

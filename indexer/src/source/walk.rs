@@ -8,7 +8,7 @@ use ignore::gitignore::Gitignore;
 use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
-use super::Folder;
+use super::Source;
 use crate::{Note, NoteKind};
 
 const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".bzr", ".jj", "_darcs", "CVS"];
@@ -23,7 +23,7 @@ pub struct Found {
 
 /// The files of `folder` in the order of their paths, and notes on what could not be listed.
 /// `index` is left out, should it be within the folder.
-pub fn walk(folder: &Folder, index: &Path) -> (Vec<Found>, Vec<Note>) {
+pub fn walk(folder: &Source, index: &Path) -> (Vec<Found>, Vec<Note>) {
     let (mut found, mut notes) = (Vec::new(), Vec::new());
     // Attached folders go first, so that their files win where two have one path.
     for (prefix, root) in folder.roots.iter().rev() {
@@ -35,8 +35,9 @@ pub fn walk(folder: &Folder, index: &Path) -> (Vec<Found>, Vec<Note>) {
         let is_wanted = |entry: &DirEntry| {
             let is_left_out = VERSION_CONTROL.iter().any(|name| entry.file_name() == *name)
                 || (entry.file_type().is_dir() && entry.path() == index)
-                || (!folder.exclude.is_empty() && folder.exclude.is_match(path_of(entry.path())));
-            let is_ignored = folder.gitignore && ignores.visit(entry);
+                || (!folder.rules.exclude.is_empty()
+                    && folder.rules.exclude.is_match(path_of(entry.path())));
+            let is_ignored = folder.rules.gitignore && ignores.visit(entry);
             entry.depth() == 0 || !(is_left_out || is_ignored)
         };
         for entry in WalkDir::new(root).into_iter().filter_entry(is_wanted) {
@@ -78,8 +79,12 @@ pub fn walk(folder: &Folder, index: &Path) -> (Vec<Found>, Vec<Note>) {
 
 /// A file name as text. Bytes that are not UTF-8 become `\xNN`, so distinct names stay distinct.
 pub(super) fn path_text(name: &OsStr) -> String {
+    bytes_text(name.as_encoded_bytes())
+}
+
+pub fn bytes_text(name: &[u8]) -> String {
     let mut text = String::new();
-    for chunk in name.as_encoded_bytes().utf8_chunks() {
+    for chunk in name.utf8_chunks() {
         text.push_str(chunk.valid());
         chunk.invalid().iter().for_each(|byte| _ = write!(text, "\\x{byte:02X}"));
     }

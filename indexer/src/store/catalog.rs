@@ -22,7 +22,7 @@ pub struct Entry {
     /// Seconds since 1970.
     pub modified: i64,
     /// Changes whenever the file may have. `None` if that cannot be relied on.
-    pub stamp: Option<u64>,
+    pub stamp: Option<u128>,
 }
 
 /// Entries are in the byte order of their paths, so a folder's are adjacent.

@@ -40,6 +40,10 @@ impl Layout {
         self.root.join("lock")
     }
 
+    pub fn mirrors(&self) -> PathBuf {
+        self.root.join("mirrors")
+    }
+
     pub fn area(&self, area: Area) -> PathBuf {
         self.root.join(match area {
             Area::Packs => "packs",

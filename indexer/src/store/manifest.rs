@@ -30,6 +30,7 @@ pub struct TreeRecord {
     pub catalog: PartId,
     /// Nanoseconds since 1970.
     pub indexed_at: i64,
+    pub origin: crate::Origin,
 }
 
 impl Manifest {

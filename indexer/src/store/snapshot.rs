@@ -66,7 +66,19 @@ impl Snapshot {
             linked.extend(entries.filter_map(|(entry, file)| Some((entry.linked?, file))));
             let indexed_at =
                 jiff::Timestamp::from_nanosecond(record.indexed_at.into()).unwrap_or_default();
-            trees.push(Tree { name: record.name.clone(), indexed_at, catalog, first_file });
+            let sizes = catalog
+                .entries
+                .iter()
+                .filter(|entry| blobs.contains(entry.blob))
+                .map(|entry| u64::from(blobs.facts(entry.blob).size));
+            trees.push(Tree {
+                name: record.name.clone(),
+                indexed_at,
+                origin: record.origin.clone(),
+                bytes: sizes.sum(),
+                catalog,
+                first_file,
+            });
         }
         if !file_blobs
             .iter()

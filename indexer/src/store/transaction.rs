@@ -1,8 +1,7 @@
 //! One change to an index, from taking the lock to publishing the manifest.
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
-use std::fs::{self, File, TryLockError};
-use std::path::Path;
+use std::fs;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
@@ -11,8 +10,9 @@ use strum::IntoEnumIterator;
 
 use super::layout::{Area, Layout, PartId, sync_folder};
 use super::manifest::{Manifest, TreeRecord};
-use super::{BlobId, BlobKey, BlobSet, Blobs, Catalog, Snapshot, Written, compaction};
-use crate::error::{AtPath, Error, Result};
+use super::{BlobId, BlobKey, BlobSet, Blobs, Catalog, Lock, Snapshot, Written, compaction};
+use crate::Origin;
+use crate::error::{AtPath, Result};
 
 pub struct Transaction {
     /// The index as it was when the lock was taken.
@@ -23,25 +23,19 @@ pub struct Transaction {
     known: Mutex<FxHashMap<BlobKey, BlobId>>,
     next_blob: AtomicU32,
     next_part: AtomicU64,
-    _lock: File,
+}
+
+/// What becomes of one tree.
+pub enum Update {
+    Replace(Box<Catalog>, Origin),
+    /// Its files stay as they are.
+    Describe(Origin),
+    Remove,
 }
 
 impl Transaction {
-    /// Locks the index in `folder`, after making an empty one if there is none.
-    pub fn begin(folder: &Path) -> Result<Self> {
-        let layout = Layout { root: folder.into() };
-        fs::create_dir_all(folder).at(folder)?;
-        if !layout.manifest().exists() && holds_other_files(&layout)? {
-            return Err(Error::NotAnIndex(folder.into()));
-        }
-        let lock = File::create(layout.lock()).at(&layout.lock())?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => return Err(Error::Locked(folder.into())),
-            locked => locked.at(&layout.lock())?,
-        }
-        if !layout.manifest().exists() {
-            Manifest::empty().publish(&layout)?;
-        }
+    pub fn begin(lock: &Lock) -> Result<Self> {
+        let (layout, folder) = (lock.layout.clone(), &lock.layout.root);
         let base = Snapshot::open(folder)?;
         let leftovers = delete_unused(&layout, &base.manifest)?;
         for area in Area::iter().map(|area| layout.area(area)) {
@@ -56,7 +50,6 @@ impl Transaction {
             next_blob: base.manifest.next_blob.into(),
             next_part: base.manifest.next_part.into(),
             base,
-            _lock: lock,
         })
     }
 
@@ -92,45 +85,51 @@ impl Transaction {
         Blobs::open(self.layout(), &packs, self.next_blob.load(Relaxed))
     }
 
-    /// Publishes the base with each named tree set to its catalog, or dropped if it has none.
-    pub fn commit(
-        self,
-        changes: Vec<(String, Option<Catalog>)>,
-        written: Vec<Written>,
-    ) -> Result<Snapshot> {
+    /// Publishes the base, with each named tree updated.
+    pub fn commit(self, updates: Vec<(String, Update)>, written: Vec<Written>) -> Result<Snapshot> {
         let layout = self.layout();
         let mut manifest = self.base.manifest.clone();
         manifest.next_blob = self.next_blob.load(Relaxed);
-        let is_changed = |name: &str| changes.iter().any(|(changed, _)| changed == name);
-        manifest.trees.retain(|tree| !is_changed(&tree.name));
-
-        let mut used = BlobSet::with_capacity(manifest.next_blob as usize);
-        let kept = self
-            .base
-            .trees()
-            .iter()
-            .filter(|tree| !is_changed(&tree.name))
-            .map(|tree| &tree.catalog);
-        for catalog in kept.chain(changes.iter().filter_map(|(_, catalog)| catalog.as_ref())) {
-            let blobs = catalog.entries.iter().flat_map(|entry| [Some(entry.blob), entry.linked]);
-            used.extend(blobs.flatten().map(|blob| blob as usize));
-        }
-        let mut answers_differ = false;
-        for (name, catalog) in &changes {
-            let before = self.base.tree(name).ok().map(|tree| &tree.catalog);
-            answers_differ |=
-                !before.zip(catalog.as_ref()).is_some_and(|(old, new)| old.has_files_of(new));
-            if let Some(catalog) = catalog {
-                let id = self.new_part();
-                catalog.write(&layout.part(Area::Catalogs, id))?;
-                let indexed_at = jiff::Timestamp::now().as_nanosecond() as i64;
-                manifest.trees.push(TreeRecord { name: name.clone(), catalog: id, indexed_at });
+        let mut catalogs: FxHashMap<&str, &Catalog> =
+            self.base.trees().iter().map(|tree| (&tree.name[..], &tree.catalog)).collect();
+        let (mut answers_differ, mut is_removal) = (false, false);
+        for (name, update) in &updates {
+            let before = manifest.trees.extract_if(.., |tree| tree.name == *name).next();
+            match update {
+                Update::Replace(catalog, origin) => {
+                    answers_differ |= !catalogs
+                        .insert(name, catalog)
+                        .is_some_and(|old| old.has_files_of(catalog));
+                    let (id, indexed_at) =
+                        (self.new_part(), jiff::Timestamp::now().as_nanosecond() as i64);
+                    catalog.write(&layout.part(Area::Catalogs, id))?;
+                    manifest.trees.push(TreeRecord {
+                        name: name.clone(),
+                        catalog: id,
+                        indexed_at,
+                        origin: origin.clone(),
+                    });
+                }
+                Update::Describe(origin) => manifest
+                    .trees
+                    .extend(before.map(|tree| TreeRecord { origin: origin.clone(), ..tree })),
+                Update::Remove => {
+                    catalogs.remove(&name[..]);
+                    (answers_differ, is_removal) = (true, true);
+                }
             }
         }
+        let mut used = BlobSet::with_capacity(manifest.next_blob as usize);
+        let entries = catalogs.values().flat_map(|catalog| &catalog.entries);
+        used.extend(
+            entries
+                .flat_map(|entry| [Some(entry.blob), entry.linked])
+                .flatten()
+                .map(|blob| blob as usize),
+        );
         manifest.trees.sort_by(|a, b| natord::compare(&a.name, &b.name).then(a.name.cmp(&b.name)));
         manifest.generation += u64::from(answers_differ);
 
-        let is_removal = changes.iter().any(|(_, catalog)| catalog.is_none());
         let compaction =
             compaction::Compaction { transaction: &self, used: &used, is_thorough: is_removal };
         manifest.packs = compaction.packs()?;
@@ -146,15 +145,6 @@ impl Transaction {
         delete_unused(layout, &snapshot.manifest)?;
         Ok(snapshot)
     }
-}
-
-fn holds_other_files(layout: &Layout) -> Result<bool> {
-    let mut entries = fs::read_dir(&layout.root).at(&layout.root)?.flatten();
-    Ok(entries.any(|entry| {
-        let name = entry.file_name();
-        let is_harmless = name.as_encoded_bytes().starts_with(b".") || name == "lost+found";
-        !is_harmless && ![layout.lock(), layout.next_manifest()].contains(&entry.path())
-    }))
 }
 
 /// Readers that have these parts open keep them until they let go.

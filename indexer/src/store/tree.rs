@@ -7,11 +7,14 @@ use jiff::Timestamp;
 use super::{Blob, BlobFacts, BlobId, Catalog, Entry, FileId, Marks, Snapshot};
 use crate::analysis::{Analysis, Include};
 use crate::error::Result;
-use crate::{Language, Note, NoteKind, Traits};
+use crate::{Language, Note, NoteKind, Origin, Traits};
 
 pub struct Tree {
     pub name: String,
     pub indexed_at: Timestamp,
+    pub origin: Origin,
+    /// The size of all its files.
+    pub bytes: u64,
     pub(crate) catalog: Catalog,
     pub(super) first_file: FileId,
 }
@@ -107,10 +110,9 @@ impl<'a> File<'a> {
         self.facts().key.digest.iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
-    /// Where it points, if it is a symbolic link.
+    /// Where it points, if it is a symbolic link or a submodule.
     pub fn link_target(&self) -> Result<Option<String>> {
-        let target =
-            (self.language() == Language::Link).then(|| self.open()?.bytes()).transpose()?;
+        let target = self.language().is_pointer().then(|| self.open()?.bytes()).transpose()?;
         Ok(target.map(|bytes| String::from_utf8_lossy(&bytes).into()))
     }
 
@@ -161,6 +163,11 @@ impl Snapshot {
             });
         }
         entries
+    }
+
+    /// `None` if the tree came from no git repository, or that is gone.
+    pub fn repository(&self, tree: &Tree) -> Option<crate::git::Repository> {
+        tree.origin.repository(&self.layout.mirrors())
     }
 
     /// Everything that was skipped or is incomplete in `tree`, gravest first.

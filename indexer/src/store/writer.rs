@@ -78,7 +78,7 @@ impl<'a> BlobWriter<'a> {
                 Marks::REPLACED_BYTES,
                 decoded.as_ref().is_some_and(|text| text.replaced_bytes),
             );
-            let decoded = decoded.filter(|_| language != Language::Link);
+            let decoded = decoded.filter(|_| !language.is_pointer());
             let text = decoded.as_ref().map_or("", |decoded| &decoded.text);
             self.write(id, key, marks, bytes, text, &analyse(text, language))?;
         }

@@ -1,10 +1,11 @@
 //! Decides whether a filter holds of a file.
 
-use concord_indexer::{File, Language, Traits};
+use concord_indexer::{File, FileSet, Language, Traits};
 use globset::{GlobBuilder, GlobMatcher};
 use regex_automata::meta::Regex;
 
 use super::regex::{compile, line_pattern};
+use crate::program::Setting;
 use crate::query::Filter;
 use crate::{Error, Result};
 
@@ -14,10 +15,11 @@ pub enum FilterMatcher {
     Tree(GlobMatcher),
     Type(Language),
     Is(Traits),
+    Among(FileSet),
 }
 
 impl FilterMatcher {
-    pub fn new(filter: &Filter) -> Result<Self> {
+    pub fn new(filter: &Filter, setting: &Setting) -> Result<Self> {
         Ok(match filter {
             Filter::Path { pattern, exact_case } if pattern.contains(['*', '?']) => {
                 Self::PathGlob(glob(pattern.trim_start_matches('/'), *exact_case)?)
@@ -33,6 +35,9 @@ impl FilterMatcher {
             }
             Filter::Tree(pattern) => Self::Tree(glob(pattern, true)?),
             Filter::Type(language) => Self::Type(*language),
+            Filter::History(pattern) => {
+                Self::Among(setting.engine.files_in_history(pattern, setting.options)?)
+            }
             Filter::Is(traits) => Self::Is(*traits),
         })
     }
@@ -43,6 +48,7 @@ impl FilterMatcher {
             Self::PathGlob(glob) => glob.is_match(file.path),
             Self::Tree(glob) => glob.is_match(&file.tree.name),
             Self::Type(language) => file.language() == *language,
+            Self::Among(files) => files[file.id as usize],
             Self::Is(traits) => file.traits().intersects(*traits),
         }
     }

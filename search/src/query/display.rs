@@ -74,6 +74,7 @@ impl Display for Filter {
         };
         match self {
             Self::Path { pattern, .. } => write!(out, "path:{}", value(pattern)),
+            Self::History(pattern) => write!(out, "hist:{pattern}"),
             Self::Tree(glob) => write!(out, "tree:{}", value(glob)),
             Self::Type(language) => write!(out, "type:{}", language.name()),
             Self::Is(traits) => {

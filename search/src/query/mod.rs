@@ -71,6 +71,8 @@ pub enum Filter {
     Tree(String),
     Type(Language),
     Is(Traits),
+    /// The message of a commit that changed it.
+    History(Pattern),
 }
 
 impl Pattern {

@@ -112,11 +112,7 @@ impl Parser<'_> {
                 return Ok(Part::Nothing);
             }
             "case" => return Err(unknown(field, value, ["yes", "no"].into_iter())),
-            _ => {
-                return Err(bad(format!(
-                    "{field}: searches commit messages, which this index does not have"
-                )));
-            }
+            _ => Filter::History(pattern),
         };
         Ok(Part::Query(Query::Filter(filter)))
     }

@@ -58,7 +58,7 @@ pub fn outline(context: &Context) -> Result<Response> {
 pub fn trees(context: &Context) -> Result<Response> {
     let trees = context.engine.snapshot().trees().iter().map(|tree| {
         let indexed_at = format!("{:.0}", tree.indexed_at);
-        json!({ "name": tree.name, "files": tree.file_ids().len(), "commit": null, "indexed_at": indexed_at })
+        json!({ "name": tree.name, "files": tree.file_ids().len(), "bytes": tree.bytes, "commit": tree.origin.commit, "stale": tree.origin.stale, "indexed_at": indexed_at })
     });
     Ok(Json(json!({ "trees": trees.collect::<Vec<_>>() })).into_response())
 }

@@ -14,6 +14,7 @@ use crate::error::Result;
 struct FolderPage<'a> {
     frame: Frame<'a>,
     entries: Vec<Entry<'a>>,
+    history: Option<String>,
 }
 
 struct Entry<'a> {
@@ -47,5 +48,11 @@ pub fn listing(context: &Context, tree: &Tree, folder: &str) -> Result<Response>
         });
     }
     entries.sort_by_cached_key(|entry| (entry.size.is_some(), entry.name.to_lowercase()));
-    render(&FolderPage { frame: Frame::at(context, "Folder", &tree.name, folder), entries })
+    let history =
+        tree.origin.history.as_ref().map(|_| context.links.to("history", &tree.name, folder));
+    render(&FolderPage {
+        frame: Frame::at(context, "Folder", &tree.name, folder),
+        entries,
+        history,
+    })
 }

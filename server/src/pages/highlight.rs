@@ -14,6 +14,9 @@ use rustc_hash::FxHashMap;
 /// has the same number.
 pub const CHUNK_LINES: u32 = 200;
 
+/// A longer line would freeze the browser.
+const SHOWN_LINE_BYTES: usize = 10_000;
+
 /// What the index knows of a file's names.
 #[derive(Default)]
 pub struct Marks {
@@ -34,6 +37,8 @@ pub struct Listing<'a> {
     /// With none, nothing is a link.
     marks: Option<&'a Marks>,
     wanted: Range<u32>,
+    /// HTML to go after each line's number, from line 1 on.
+    pub margins: &'a [String],
     html: String,
     line: u32,
     column: u32,
@@ -41,7 +46,7 @@ pub struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     pub fn new(language: Language, marks: Option<&'a Marks>, wanted: Range<u32>) -> Self {
-        Self { language, marks, wanted, html: String::new(), line: 0, column: 1 }
+        Self { language, marks, wanted, margins: &[], html: String::new(), line: 0, column: 1 }
     }
 
     /// `text` is whole lines from `first_line` on, and starts outside comments and strings.
@@ -170,10 +175,10 @@ impl<'a> Listing<'a> {
     /// An empty tag gives bare text.
     fn element(&mut self, tag: &str, text: &str, attributes: impl FnOnce(&mut String)) {
         let starts_line = self.column == 1;
+        let room = SHOWN_LINE_BYTES.checked_sub(self.column as usize - 1);
         self.column += text.len() as u32;
-        if !self.wanted.contains(&self.line) {
-            return;
-        }
+        let Some(room) = room.filter(|_| self.wanted.contains(&self.line)) else { return };
+        let (text, is_cut) = (&text[..text.floor_char_boundary(room)], text.len() > room);
         if starts_line {
             self.open_line();
         }
@@ -190,6 +195,9 @@ impl<'a> Listing<'a> {
         if !tag.is_empty() {
             _ = write!(self.html, "</{tag}>");
         }
+        if is_cut {
+            self.html.push_str("<i class=\"cut\">… the rest of this line is in the raw file</i>");
+        }
     }
 
     fn open_line(&mut self) {
@@ -199,5 +207,6 @@ impl<'a> Listing<'a> {
         }
         let class = if line.is_multiple_of(10) { "hl" } else { "l" };
         _ = write!(self.html, "<a class=\"{class}\" name=\"{line}\" href=\"#{line}\">{line}</a>");
+        self.html.push_str(self.margins.get(line as usize - 1).map_or("", String::as_str));
     }
 }

@@ -10,12 +10,13 @@ use crate::error::Result;
 #[template(path = "home.html")]
 struct HomePage<'a> {
     frame: Frame<'a>,
-    trees: &'a [Tree],
+    /// The trees of one mirror go together.
+    groups: Vec<Vec<&'a Tree>>,
 }
 
 pub fn home(context: &Context) -> Result<Response> {
-    render(&HomePage {
-        frame: Frame::new(context, "Search"),
-        trees: context.engine.snapshot().trees(),
-    })
+    let trees = context.engine.trees_named(&[])?;
+    let mirror = |tree: &Tree| tree.name.split_once('@').map(|(mirror, _)| mirror.to_owned());
+    let groups = trees.chunk_by(|a, b| mirror(a) == mirror(b)).map(<[_]>::to_vec).collect();
+    render(&HomePage { frame: Frame::new(context, "Search"), groups })
 }

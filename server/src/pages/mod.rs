@@ -2,10 +2,12 @@
 
 mod choice;
 mod clip;
+mod diff;
 mod filters;
 mod folder;
 mod frame;
 mod highlight;
+mod history;
 mod hits;
 mod home;
 mod jump;
@@ -21,7 +23,9 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 
 use crate::context::Context;
 use crate::error::{Error, Result};
+pub use diff::{commit, diff};
 use frame::Frame;
+pub use history::{feed, history, logged_path};
 pub use home::home;
 pub use more::lines_matching;
 pub use raw::{download, raw};

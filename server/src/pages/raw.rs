@@ -18,6 +18,11 @@ pub fn download(context: &Context) -> Result<Response> {
 }
 
 fn send(context: &Context, disposition: &str) -> Result<Response> {
+    if let Some(revision) = context.revision()? {
+        let (_, path) = context.place();
+        let bytes = context.repository()?.bytes(&revision, path)?;
+        return Ok(content(path, disposition, bytes.contains(&0), bytes));
+    }
     let file = context.file()?;
     // An edit may keep the file's own date, so the date given is that of the index run.
     let modified = httpdate::fmt_http_date(SystemTime::from(file.tree.indexed_at));
@@ -35,17 +40,21 @@ fn send(context: &Context, disposition: &str) -> Result<Response> {
     if is_unchanged {
         return Ok((StatusCode::NOT_MODIFIED, validators).into_response());
     }
-    let bytes = file.open()?.bytes()?;
+    Ok((validators, content(file.path, disposition, file.is_binary(), file.open()?.bytes()?))
+        .into_response())
+}
+
+fn content(path: &str, disposition: &str, is_binary: bool, bytes: Vec<u8>) -> Response {
     let content_type = match str::from_utf8(&bytes) {
-        _ if file.is_binary() => "application/octet-stream",
+        _ if is_binary => "application/octet-stream",
         Ok(_) => "text/plain; charset=utf-8",
         Err(_) => "text/plain",
     };
-    let disposition = format!(
-        "{disposition}; filename*=UTF-8''{}",
-        utf8_percent_encode(file.name(), NON_ALPHANUMERIC)
-    );
-    let description =
-        [(header::CONTENT_TYPE, content_type.into()), (header::CONTENT_DISPOSITION, disposition)];
-    Ok((validators, description, bytes).into_response())
+    let name = utf8_percent_encode(path.rsplit('/').next().unwrap_or(path), NON_ALPHANUMERIC);
+    let disposition = format!("{disposition}; filename*=UTF-8''{name}");
+    (
+        [(header::CONTENT_TYPE, content_type.into()), (header::CONTENT_DISPOSITION, disposition)],
+        bytes,
+    )
+        .into_response()
 }

@@ -1,49 +1,166 @@
-//! The source view.
+//! The source view: of an indexed file, or of one at some revision, with or without blame.
 
 use std::ops::Range;
 
 use askama::Template;
-use axum::response::Response;
+use axum::response::{Html, IntoResponse, Response};
 use concord_indexer::analysis::Flags;
-use concord_indexer::{File, Note, NoteKind};
+use concord_indexer::git::BlameLine;
+use concord_indexer::{File, Language, Note, NoteKind};
 
-use super::highlight::{Definition, Listing, Marks};
+use super::highlight::{CHUNK_LINES, Definition, Listing, Marks};
 use super::{Frame, filters, render};
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::params::Params;
+
+/// A longer file comes with only its first chunk, and the script fetches the others as they are seen.
+const WHOLE_FILE_LINES: u32 = 3000;
 
 #[derive(Template)]
 #[template(path = "source.html")]
 struct SourcePage<'a> {
     frame: Frame<'a>,
-    file: File<'a>,
+    tree: &'a str,
+    path: &'a str,
+    /// Set if the text shown is that of the index.
+    file: Option<File<'a>>,
+    /// The commit asked for, if any.
+    revision: Option<&'a str>,
+    /// The tree's own, if it has history.
+    commit: Option<&'a str>,
+    is_blamed: bool,
+    is_binary: bool,
     line_count: usize,
     link_target: Option<String>,
     notes: Vec<Note>,
+    /// In groups of equal content.
+    versions: Vec<Vec<File<'a>>>,
     /// HTML, already escaped.
     listing: String,
+    /// The first line of each chunk that is left out.
+    later_chunks: Vec<u32>,
+}
+
+impl SourcePage<'_> {
+    fn address(&self, page: &str, toggles_blame: bool) -> String {
+        let is_blamed = toggles_blame && !self.is_blamed;
+        let params = Params::default()
+            .with("r", self.revision.unwrap_or_default())
+            .with("a", if is_blamed { "true" } else { "" });
+        let address = format!(
+            "{}?{}",
+            self.frame.links.to(page, self.tree, self.path),
+            params.only(&["r", "a"]).encode()
+        );
+        address.trim_end_matches('?').into()
+    }
+
+    fn is_own(&self, other: &File) -> bool {
+        (&other.tree.name[..], other.path) == (self.tree, self.path)
+    }
+}
+
+#[derive(Template)]
+#[template(path = "blame.html")]
+struct BlameMargin<'a> {
+    line: &'a BlameLine,
+    address: String,
+    starts_run: bool,
 }
 
 pub fn source(context: &Context) -> Result<Response> {
-    let file = context.file()?;
-    let blob = file.open()?;
-    let lines = 1..blob.line_count() + 1;
-    let marks = marks(context, file, &lines)?;
-    let mut listing = Listing::new(file.language(), Some(&marks), lines);
-    for block in blob.blocks() {
+    let ((tree, path), revision) = (context.place(), context.revision()?);
+    let indexed = if revision.is_some() { context.file().ok() } else { Some(context.file()?) };
+    let origin = &context.engine.tree(tree)?.origin;
+    let mut page = SourcePage {
+        frame: Frame::at(context, "cross reference for", tree, path),
+        tree,
+        path,
+        file: indexed,
+        revision: context.params.get("r"),
+        commit: origin.commit.as_deref(),
+        is_blamed: context.flag("a"),
+        is_binary: false,
+        line_count: 0,
+        link_target: None,
+        notes: Vec::new(),
+        versions: indexed.map(|file| context.engine.versions_of_file(file)).unwrap_or_default(),
+        listing: String::new(),
+        later_chunks: Vec::new(),
+    };
+    match indexed.filter(|_| revision.is_none() && !page.is_blamed) {
+        Some(file) if context.params.get("lines").is_some() => return chunk(context, file),
+        Some(file) => from_index(context, file, &mut page)?,
+        None => from_history(context, &mut page)?,
+    }
+    render(&page)
+}
+
+fn from_index(context: &Context, file: File, page: &mut SourcePage) -> Result<()> {
+    let count = file.open()?.line_count();
+    let shown =
+        if count <= WHOLE_FILE_LINES || context.flag("whole") { count } else { CHUNK_LINES };
+    page.listing = listing(context, file, 1..shown + 1)?;
+    page.later_chunks = (shown + 1..=count).step_by(CHUNK_LINES as usize).collect();
+    (page.line_count, page.is_binary, page.link_target) =
+        (count as usize, file.is_binary(), file.link_target()?);
+    page.notes = file.notes()?.into_iter().filter(|note| note.kind != NoteKind::Binary).collect();
+    Ok(())
+}
+
+fn from_history(context: &Context, page: &mut SourcePage) -> Result<()> {
+    let repository = context.repository()?;
+    let revision = context.revision()?.unwrap_or(repository.head());
+    let text = repository.text(&revision, page.path)?;
+    let language = page.file.map_or(Language::of_path(page.path), |file| file.language());
+    let indexed_text = page.file.map(|file| file.open()?.text()).transpose()?;
+    page.file = page.file.filter(|_| indexed_text == text);
+    let Some(text) = text else { return Ok(page.is_binary = true) };
+
+    let blame = if page.is_blamed { repository.blame(&revision, page.path)? } else { Vec::new() };
+    let margin = |(index, line): (usize, &BlameLine)| {
+        let starts_run = index == 0 || blame[index - 1].commit.id != line.commit.id;
+        BlameMargin {
+            line,
+            starts_run,
+            address: context.links.revision("commit", page.tree, "", &line.commit.id),
+        }
+        .render()
+    };
+    let margins = blame.iter().enumerate().map(margin).collect::<Result<Vec<_>, _>>()?;
+    let lines = 1..u32::MAX;
+    let marks = page.file.map(|file| marks(context, file, &lines)).transpose()?;
+    let mut listing = Listing::new(language, marks.as_ref(), lines);
+    listing.margins = &margins;
+    listing.append(1, &text);
+    (page.listing, page.line_count) = (listing.finish(), text.lines().count());
+    Ok(())
+}
+
+/// Only the HTML of the chunk that starts at the line `lines`.
+fn chunk(context: &Context, file: File) -> Result<Response> {
+    let first: u32 = context.params.parsed("lines", "the first line of a chunk")?.unwrap_or(1);
+    if context.params.get("v").is_some_and(|digest| digest != file.digest()) {
+        return Err(Error {
+            status: axum::http::StatusCode::CONFLICT,
+            message: "the file has changed; load the page again".into(),
+        });
+    }
+    Ok(Html(listing(context, file, first..first.saturating_add(CHUNK_LINES))?).into_response())
+}
+
+fn listing(context: &Context, file: File, lines: Range<u32>) -> Result<String> {
+    let (blob, marks) = (file.open()?, marks(context, file, &lines)?);
+    let mut listing = Listing::new(file.language(), Some(&marks), lines.clone());
+    for block in blob
+        .blocks()
+        .iter()
+        .filter(|block| block.lines.start < lines.end && lines.start < block.lines.end)
+    {
         listing.append(block.lines.start, &block.text()?);
     }
-    let mut notes = file.notes()?;
-    notes.retain(|note| note.kind != NoteKind::Binary);
-    render(&SourcePage {
-        frame: Frame::at(context, "cross reference for", &file.tree.name, file.path),
-        file,
-        line_count: blob.line_count() as usize,
-        link_target: file.link_target()?,
-        notes,
-        listing: listing.finish(),
-    })
+    Ok(listing.finish())
 }
 
 fn marks(context: &Context, file: File, lines: &Range<u32>) -> Result<Marks> {

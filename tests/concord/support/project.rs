@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use concord_indexer::{Folder, FolderOptions, Report, Silent, index_folders};
+use concord_indexer::{Report, Silent, Source, SourceOptions, index_sources};
 use concord_search::{Engine, Fold, Options, Query, Row};
 use tempfile::TempDir;
 
@@ -40,7 +40,19 @@ impl Project {
     /// The repository's own `fixtures/`, indexed.
     pub fn demo() -> Self {
         let project = Self::new("");
-        project.index_each(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures"));
+        // A copy has no history, wherever the repository is.
+        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
+        for entry in walkdir::WalkDir::new(&fixtures)
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file())
+        {
+            project.write(
+                entry.path().strip_prefix(&fixtures).unwrap().to_str().unwrap(),
+                fs::read(entry.path()).unwrap(),
+            );
+        }
+        project.index();
         project
     }
 
@@ -59,13 +71,10 @@ impl Project {
     }
 
     pub fn index(&self) -> Report {
-        self.index_each(self.folder.path())
-    }
-
-    fn index_each(&self, parent: &Path) -> Report {
-        let folder = |path: PathBuf| Folder::new(&path, &FolderOptions::default()).unwrap();
-        let folders: Vec<_> = Folder::subfolders(parent).unwrap().into_iter().map(folder).collect();
-        index_folders(&self.index_folder(), &folders, &Silent).unwrap()
+        let folder = |path: PathBuf| Source::new(&path, &SourceOptions::default()).unwrap();
+        let folders: Vec<_> =
+            Source::subfolders(self.folder.path()).unwrap().into_iter().map(folder).collect();
+        index_sources(&self.index_folder(), &folders, &Silent).unwrap()
     }
 
     pub fn engine(&self) -> Engine {
@@ -102,6 +111,41 @@ impl Project {
             out: String::from_utf8(output.stdout).unwrap(),
             errors: String::from_utf8(output.stderr).unwrap(),
         }
+    }
+
+    /// Runs git in `folder`, at a fixed time and with no configuration of the user's.
+    #[track_caller]
+    pub fn git(&self, folder: &str, arguments: &str) -> String {
+        fs::create_dir_all(self.path(folder)).unwrap();
+        let mut command = Command::new("git");
+        command
+            .args(["-c", "user.name=Tester", "-c", "user.email=tester@example.org"])
+            .args(arguments.split(' '));
+        command.env("GIT_CONFIG_GLOBAL", self.path("none")).env("GIT_CONFIG_NOSYSTEM", "1");
+        command.envs(
+            ["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2024-05-01T12:00:00Z")),
+        );
+        let output = command.current_dir(self.path(folder)).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap().trim().into()
+    }
+
+    /// Commits all that is in `folder`, and returns the hash.
+    pub fn commit(&self, folder: &str, message: &str) -> String {
+        self.write("message", message);
+        self.git(folder, "init -q -b trunk");
+        self.git(folder, "add -A");
+        self.git(folder, &format!("commit -q -F {}", self.path("message").display()));
+        self.git(folder, "rev-parse HEAD")
+    }
+
+    pub fn sync(&self, config: &str) -> Outcome {
+        self.write("concord.toml", config);
+        self.run(&["sync", "--report", "report.json"])
+    }
+
+    pub fn tree_names(&self) -> Vec<String> {
+        self.engine().snapshot().trees().iter().map(|tree| tree.name.clone()).collect()
     }
 
     /// The files of the index whose paths hold `part`, with their sizes.

@@ -1,0 +1,177 @@
+//! Runs the user's own `git`, so that their credentials and proxies work.
+//!
+//! Nothing from a request or a configuration file is ever an option: revisions are checked to be
+//! hexadecimal, and paths and URLs come after `--` or on standard input.
+
+mod history;
+mod mirror;
+mod objects;
+
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{LazyLock, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use regex::Regex;
+
+use crate::error::{Error, Result};
+use crate::limits;
+pub use history::{BlameLine, Change, Commit, Repository, Revision};
+pub(crate) use mirror::{Mirror, Reference};
+pub(crate) use objects::{Objects, TreeEntry};
+
+#[derive(Clone)]
+pub struct Git {
+    folder: PathBuf,
+    is_bare: bool,
+    pub(crate) patience: Patience,
+}
+
+#[derive(Clone, Copy)]
+pub enum Patience {
+    Endless,
+    Until(Instant),
+    /// It may take any time, as long as it prints something this often.
+    Silence(Duration),
+}
+
+/// `text` without the user, the password or the query of any URL in it.
+pub fn without_credentials(text: &str) -> String {
+    static SECRETS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"://(?:[^\s'"]*@)?([^\s'"?]*)(?:\?[^\s'"]*)?"#).expect("the pattern is valid")
+    });
+    SECRETS.replace_all(text, "://$1").into()
+}
+
+impl Git {
+    pub fn bare(folder: &Path) -> Self {
+        Self { folder: folder.into(), is_bare: true, patience: Patience::Endless }
+    }
+
+    pub fn in_checkout(folder: &Path) -> Self {
+        Self { is_bare: false, ..Self::bare(folder) }
+    }
+
+    pub fn exists(&self) -> bool {
+        if self.is_bare {
+            self.folder.join("HEAD").exists()
+        } else {
+            self.folder.ancestors().any(|above| above.join(".git").exists()) && self.folder.exists()
+        }
+    }
+
+    fn spawn(&self, arguments: &[&str]) -> Result<Child> {
+        let mut command = Command::new("git");
+        command.arg(if self.is_bare { "--git-dir" } else { "-C" }).arg(&self.folder);
+        command.args([
+            "--literal-pathspecs",
+            "-c",
+            "log.showSignature=false",
+            "-c",
+            "core.quotePath=false",
+            "-c",
+            "gc.autoDetach=false",
+        ]);
+        // A hook that runs Concord would otherwise point git at the hook's repository.
+        for variable in [
+            "GIT_DIR",
+            "GIT_WORK_TREE",
+            "GIT_INDEX_FILE",
+            "GIT_OBJECT_DIRECTORY",
+            "GIT_COMMON_DIR",
+            "GIT_NAMESPACE",
+        ] {
+            command.env_remove(variable);
+        }
+        // Its helpers, such as ssh, can then be ended with it.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.args(arguments).env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C");
+        let child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        child.map_err(|cause| Error::Git(format!("cannot run git: {cause}; install it")))
+    }
+
+    pub fn output(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
+        let mut child = self.spawn(arguments)?;
+        let (sender, pieces) = mpsc::sync_channel(16);
+        let streams: [Box<dyn Read + Send>; 2] = [
+            Box::new(child.stdout.take().expect("it is piped")),
+            Box::new(child.stderr.take().expect("it is piped")),
+        ];
+        for (index, mut stream) in streams.into_iter().enumerate() {
+            let sender = sender.clone();
+            thread::spawn(move || {
+                let mut buffer = vec![0; 1 << 16];
+                while let Ok(length @ 1..) = stream.read(&mut buffer)
+                    && sender.send((index, buffer[..length].to_vec())).is_ok()
+                {}
+            });
+        }
+        drop(sender);
+        let (mut stdin, input) = (child.stdin.take().expect("it is piped"), input.to_vec());
+        thread::spawn(move || stdin.write_all(&input));
+
+        let mut printed = [Vec::new(), Vec::new()];
+        let failure = loop {
+            let wait = match self.patience {
+                Patience::Endless => Duration::MAX,
+                Patience::Until(deadline) => deadline.saturating_duration_since(Instant::now()),
+                Patience::Silence(silence) => silence,
+            };
+            match pieces.recv_timeout(wait) {
+                Ok((index, piece)) if !wait.is_zero() => printed[index].extend(piece),
+                Err(mpsc::RecvTimeoutError::Disconnected) => break None,
+                _ => break Some(Error::GitTimedOut),
+            }
+            if printed[0].len() as u64 > limits::GIT_OUTPUT_BYTES {
+                break Some(Error::Git(format!(
+                    "git printed more than {} MiB",
+                    limits::GIT_OUTPUT_BYTES >> 20
+                )));
+            }
+        };
+        if let Some(failure) = failure {
+            end(&mut child);
+            return Err(failure);
+        }
+        let [output, errors] = printed;
+        if child.wait().is_ok_and(|status| status.success()) {
+            return Ok(output);
+        }
+        let errors = without_credentials(&String::from_utf8_lossy(&errors));
+        let mut lines = errors.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+        let cause = lines
+            .clone()
+            .find_map(|line| line.strip_prefix("fatal: ").or(line.strip_prefix("error: ")))
+            .or(lines.next_back());
+        Err(Error::Git(format!("git {}: {}", arguments[0], cause.unwrap_or("it failed"))))
+    }
+
+    fn text(&self, arguments: &[&str], input: &str) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.output(arguments, input.as_bytes())?).into())
+    }
+
+    /// The commit that `name` leads to, and when it was made.
+    pub(crate) fn commit_and_time(&self, name: &str) -> Result<(String, i64)> {
+        let text = self.text(&["log", "-1", "--format=%H %ct", name, "--"], "")?;
+        let found = text
+            .trim()
+            .split_once(' ')
+            .and_then(|(commit, time)| Some((commit.into(), time.parse().ok()?)));
+        found.ok_or_else(|| Error::Git(format!("{name} is no commit")))
+    }
+}
+
+/// Asks first, so that git can take its lock files away.
+fn end(child: &mut Child) {
+    #[cfg(unix)]
+    for signal in [rustix::process::Signal::TERM, rustix::process::Signal::KILL] {
+        _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), signal);
+        thread::sleep(Duration::from_millis(50));
+    }
+    _ = child.kill();
+    _ = child.wait();
+}

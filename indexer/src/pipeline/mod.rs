@@ -1,0 +1,135 @@
+//! Takes sources through the store, on all cores.
+
+mod job;
+mod packed;
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use crate::error::{AtPath, Error, Result};
+use crate::link::link_trees;
+use crate::store::{BlobWriter, Lock, Transaction, Update};
+use crate::{BlobId, Failure, Origin, Report, Snapshot, Source, TreeReport};
+use job::Job;
+
+/// Told how a run is going, from any thread.
+pub trait Progress: Sync {
+    /// A stage of `steps` steps begins. Zero means that their number is not known.
+    fn stage(&self, _label: &str, _steps: usize) {}
+    fn step(&self) {}
+}
+
+pub struct Silent;
+
+impl Progress for Silent {}
+
+/// Adds or updates one tree for each source, all in one commit. Other trees are left alone.
+pub fn index_sources(index: &Path, sources: &[Source], progress: &dyn Progress) -> Result<Report> {
+    if let Some(name) = sources.iter().map(|source| &source.name).duplicates().next() {
+        return Err(Error::BadOption(format!(
+            "two folders would both be the tree {name:?}; index one of them apart, with --name"
+        )));
+    }
+    update(&Lock::take(index)?, sources, Vec::new(), progress)
+}
+
+/// Drops a tree, and frees what only it used.
+pub fn remove_tree(index: &Path, name: &str) -> Result<()> {
+    // Taking the lock would make an index where there is none.
+    Snapshot::open(index)?.tree(name)?;
+    let lock = Lock::take(index)?;
+    update(&lock, &[], vec![(name.into(), Update::Remove)], &Silent)?;
+    lock.free_mirrors(&[])
+}
+
+/// Commits `sources` and `updates` together. A source that cannot be read keeps its last tree.
+pub(crate) fn update(
+    lock: &Lock,
+    sources: &[Source],
+    mut updates: Vec<(String, Update)>,
+    progress: &dyn Progress,
+) -> Result<Report> {
+    let transaction = Transaction::begin(lock)?;
+    let index = lock.folder().canonicalize().at(lock.folder())?;
+    let mut writers = BlobWriter::one_per_core(&transaction);
+    let mut report = Report { leftovers: transaction.leftovers, ..Report::default() };
+    let mut objects = packed::known_objects(&transaction.base, sources);
+    let mut indexed = Vec::new();
+    for source in sources {
+        let previous = transaction.base.tree(&source.name).ok();
+        let job = Job {
+            source,
+            base: &transaction.base,
+            previous: previous.map(|tree| &tree.catalog),
+            progress,
+        };
+        match job.catalog(&index, &mut objects, &mut writers) {
+            Ok(catalog) => {
+                updates.push((
+                    source.name.clone(),
+                    Update::Replace(Box::new(catalog), source.origin.clone()),
+                ));
+                indexed.push(&source.name[..]);
+            }
+            Err(cause @ (Error::Git(_) | Error::BadArchive { .. })) => {
+                let stale = |tree: &crate::Tree| {
+                    Update::Describe(Origin {
+                        stale: Some(cause.to_string()),
+                        ..tree.origin.clone()
+                    })
+                };
+                updates.extend(previous.map(|tree| (source.name.clone(), stale(tree))));
+                report
+                    .failures
+                    .push(Failure { name: source.name.clone(), cause: cause.to_string() });
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    drop(objects);
+    let mut written = BlobWriter::finish_all(writers)?;
+    let catalogs = updates.iter_mut().filter_map(|(name, update)| match update {
+        Update::Replace(catalog, _) => Some((&name[..], &mut **catalog)),
+        _ => None,
+    });
+    written.extend(link_trees(&transaction, &written, catalogs, progress)?);
+    progress.stage("Writing the index", 0);
+    report.removed = updates
+        .iter()
+        .filter(|(_, update)| matches!(update, Update::Remove))
+        .map(|(name, _)| name.clone())
+        .collect();
+    let first_new_blob = transaction.first_new_blob();
+    let snapshot = transaction.commit(updates, written)?;
+    Ok(Report { trees: tree_reports(&snapshot, &indexed, first_new_blob)?, ..report })
+}
+
+fn tree_reports(
+    snapshot: &Snapshot,
+    names: &[&str],
+    first_new_blob: BlobId,
+) -> Result<Vec<TreeReport>> {
+    // A new content counts for the first tree that brought it.
+    let mut counted = snapshot.no_blobs();
+    counted.insert_range(..first_new_blob as usize);
+    let report = |name: &&str| {
+        let tree = snapshot.tree(name)?;
+        let files = || tree.file_ids().map(|id| snapshot.file(id));
+        let mut blobs = snapshot.no_blobs();
+        blobs.extend(files().map(|file| file.blob_id() as usize));
+        let new_contents = blobs.difference_count(&counted);
+        counted.union_with(&blobs);
+        Ok(TreeReport {
+            name: tree.name.clone(),
+            commit: tree.origin.commit.clone(),
+            files: tree.file_ids().len(),
+            bytes: tree.bytes,
+            distinct_contents: blobs.count_ones(..),
+            new_contents,
+            symbols: files().map(|file| u64::from(file.symbol_count())).sum(),
+            notes: snapshot.notes(tree)?,
+        })
+    };
+    names.iter().map(report).collect()
+}

@@ -1,0 +1,159 @@
+//! Stores the files of a commit or of an archive.
+
+use std::path::Path;
+use std::sync::{Mutex, mpsc};
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::job::{Job, Outcome, entry};
+use crate::error::{Error, Result};
+use crate::git::{Objects, Repository, TreeEntry};
+use crate::source::Packed;
+use crate::source::archive::{self, Content, Format, Member};
+use crate::store::BlobWriter;
+use crate::{BlobId, Language, NoteKind, Snapshot, Source, limits};
+
+/// The blob of each git object that has been read, by its stamp and language.
+pub type KnownObjects = FxHashMap<(u128, Language), BlobId>;
+
+pub fn known_objects(base: &Snapshot, sources: &[Source]) -> KnownObjects {
+    let is_needed = sources.iter().any(|source| matches!(source.packed, Some(Packed::Commit(_))));
+    let entries = base.trees().iter().filter(|_| is_needed).flat_map(|tree| &tree.catalog.entries);
+    let known = entries
+        .map(|entry| (entry, base.blobs.facts(entry.blob).key))
+        .filter(|(_, key)| key.is_current());
+    known.filter_map(|(entry, key)| Some(((entry.stamp?, key.language), entry.blob))).collect()
+}
+
+impl Job<'_> {
+    pub fn commit(
+        &self,
+        repository: &Repository,
+        known: &mut KnownObjects,
+        writers: &mut [BlobWriter],
+    ) -> Result<Vec<Outcome>> {
+        let rules = &self.source.rules;
+        let mut files = repository.git.files(&repository.commit)?;
+        files.retain(|file| !rules.exclude.is_match(&file.path));
+        let key = |file: &TreeEntry| {
+            let digest =
+                blake3::hash(format!("{} {}", file.object, rules.encoding.name()).as_bytes());
+            let stamp =
+                u128::from_le_bytes(*digest.as_bytes().first_chunk().expect("a hash is longer"));
+            (stamp, file.pointer.unwrap_or_else(|| rules.language(&file.path)))
+        };
+        let keys = files.iter().map(key).collect_vec();
+        let unread = files
+            .iter()
+            .zip(&keys)
+            .filter(|(_, key)| !known.contains_key(key))
+            .unique_by(|(_, key)| *key)
+            .collect_vec();
+
+        self.progress.stage(&format!("Indexing {}", self.source.name), unread.len());
+        let idle = Mutex::new(Vec::new());
+        let read = BlobWriter::share(writers, unread.into_iter(), |writer, (file, &key)| {
+            self.progress.step();
+            let objects = idle.lock().expect("no holder panics").pop();
+            let mut objects = objects.map_or_else(|| Objects::open(&repository.git), Ok)?;
+            let bytes = if key.1 == Language::Submodule {
+                Some(file.object.clone().into())
+            } else {
+                objects.read(&file.object)?
+            };
+            idle.lock().expect("no holder panics").push(objects);
+            bytes.map(|bytes| Ok((key, writer.add(&bytes, key.1, rules.encoding)?))).transpose()
+        })?;
+        known.extend(read.into_iter().flatten());
+
+        let outcome = |(file, key): (TreeEntry, (u128, Language))| {
+            // A file that the commit did not change keeps its date.
+            let before = self
+                .previous
+                .and_then(|catalog| Some(catalog.entries[catalog.find(&file.path)?]))
+                .filter(|entry| entry.stamp == Some(key.0));
+            let modified =
+                before.map_or(self.source.origin.committed_at.unwrap_or(0), |entry| entry.modified);
+            (
+                file.path,
+                known
+                    .get(&key)
+                    .map(|&blob| entry(blob, modified, Some(key.0)))
+                    .ok_or_else(|| (NoteKind::Skipped, limits::too_large())),
+            )
+        };
+        Ok(files.into_iter().zip(keys).map(outcome).collect())
+    }
+
+    pub fn archive(
+        &self,
+        path: &Path,
+        format: Format,
+        writers: &mut [BlobWriter],
+    ) -> Result<Vec<Outcome>> {
+        let rules = &self.source.rules;
+        self.progress.stage(&format!("Indexing {}", self.source.name), 0);
+        let store =
+            |writer: &mut BlobWriter,
+             (number, Member { path, modified, content }): (usize, Member)| {
+                // Most archives wrap all in one folder, which is known only at the end.
+                let unwrapped = path.split_once('/').map_or(&path[..], |(_, rest)| rest);
+                let mut add = |bytes: &[u8], language| {
+                    writer
+                        .add(bytes, language, rules.encoding)
+                        .map(|blob| Ok(entry(blob, modified, None)))
+                };
+                let (outcome, same) = match content {
+                    _ if rules.exclude.is_match(&path)
+                        || rules.exclude.is_match(unwrapped)
+                        || path.split('/').contains(&".git") =>
+                    {
+                        return Ok(None);
+                    }
+                    Content::File(bytes) => (add(&bytes, rules.language(unwrapped))?, None),
+                    Content::Link(target) => (add(&target, Language::Link)?, None),
+                    Content::Same(other) => (
+                        Err((
+                            NoteKind::Skipped,
+                            format!("it is a hard link to {other}, which is left out"),
+                        )),
+                        Some(other),
+                    ),
+                    Content::Skipped(cause) => (Err((NoteKind::Skipped, cause)), None),
+                };
+                Ok(Some((number, (path, outcome), same)))
+            };
+        let (sender, members) = mpsc::sync_channel(8);
+        let mut stored = std::thread::scope(|scope| {
+            let reader = scope.spawn(move || {
+                archive::read(path, format, &mut |member| sender.send(member).is_ok())
+            });
+            let stored = BlobWriter::share(writers, members.into_iter().enumerate(), store)?;
+            let read =
+                reader.join().unwrap_or_else(|_| Err(std::io::Error::other("it is malformed")));
+            read.map(|()| stored.into_iter().flatten().collect_vec())
+                .map_err(|cause| Error::BadArchive { path: path.into(), cause })
+        })?;
+        stored.sort_by_key(|&(number, ..)| number);
+
+        let entries: FxHashMap<String, _> = stored
+            .iter()
+            .filter_map(|(_, (path, outcome), _)| Some((path.clone(), *outcome.as_ref().ok()?)))
+            .collect();
+        let wrapper = entries
+            .keys()
+            .map(|path| path.split_once('/').map(|(top, _)| format!("{top}/")))
+            .all_equal_value()
+            .ok()
+            .flatten();
+        let outcome = |(_, (path, outcome), same): (usize, Outcome, Option<String>)| {
+            let outcome = same.and_then(|other| entries.get(&other).copied()).map_or(outcome, Ok);
+            (
+                wrapper.as_ref().and_then(|top| path.strip_prefix(top)).unwrap_or(&path).into(),
+                outcome,
+            )
+        };
+        Ok(stored.into_iter().map(outcome).collect())
+    }
+}

@@ -1,0 +1,78 @@
+//! The right to change an index, which one process has at a time.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use super::layout::Layout;
+use super::manifest::Manifest;
+use crate::error::{AtPath, Error, Result};
+use crate::{History, Origin};
+
+pub struct Lock {
+    pub(super) layout: Layout,
+    _file: File,
+}
+
+impl Lock {
+    /// Makes an empty index in `folder` if there is none.
+    pub fn take(folder: &Path) -> Result<Self> {
+        fs::create_dir_all(folder).at(folder)?;
+        let layout = Layout { root: folder.into() };
+        match Manifest::read(&layout) {
+            Err(Error::NoIndex(_)) if holds_other_files(&layout)? => {
+                return Err(Error::NotAnIndex(folder.into()));
+            }
+            Err(Error::NoIndex(_)) => {}
+            read => drop(read?),
+        }
+        let file = File::create(layout.lock()).at(&layout.lock())?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => return Err(Error::Locked(folder.into())),
+            locked => locked.at(&layout.lock())?,
+        }
+        if !layout.manifest().exists() {
+            Manifest::empty().publish(&layout)?;
+        }
+        Ok(Self { layout, _file: file })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.layout.root
+    }
+
+    pub fn mirrors(&self) -> PathBuf {
+        self.layout.mirrors()
+    }
+
+    /// Each tree's name and origin, without opening the index.
+    pub fn trees(&self) -> Result<Vec<(String, Origin)>> {
+        Ok(Manifest::read(&self.layout)?
+            .trees
+            .into_iter()
+            .map(|tree| (tree.name, tree.origin))
+            .collect())
+    }
+
+    /// Deletes the mirrors that no tree uses, but for those that are `awaited`.
+    pub fn free_mirrors(&self, awaited: &[String]) -> Result<()> {
+        let used: Vec<_> =
+            self.trees()?.into_iter().filter_map(|(_, origin)| origin.history).collect();
+        for mirror in fs::read_dir(self.mirrors()).into_iter().flatten().flatten() {
+            let name = mirror.file_name().to_string_lossy().into_owned();
+            if !awaited.contains(&name) && !used.contains(&History::Mirror(name)) {
+                fs::remove_dir_all(mirror.path()).at(&mirror.path())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn holds_other_files(layout: &Layout) -> Result<bool> {
+    let mut entries = fs::read_dir(&layout.root).at(&layout.root)?.flatten();
+    Ok(entries.any(|entry| {
+        let name = entry.file_name();
+        let is_harmless = name.as_encoded_bytes().starts_with(b".") || name == "lost+found";
+        !is_harmless
+            && ![layout.lock(), layout.next_manifest(), layout.manifest()].contains(&entry.path())
+    }))
+}

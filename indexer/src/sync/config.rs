@@ -1,0 +1,168 @@
+//! `concord.toml`. Every mistake is found, with its line, before anything changes.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use globset::{Glob, GlobSet, GlobSetBuilder};
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::error::{AtPath, Error, Result};
+use crate::git::without_credentials;
+use crate::source::{Rules, is_path_part};
+use crate::{SourceOptions, text};
+
+const USUAL_TIMEOUT_SECONDS: u64 = 120;
+
+pub struct Config {
+    pub(super) entries: Vec<Entry>,
+}
+
+pub(super) struct Entry {
+    pub name: String,
+    pub place: Place,
+    pub options: SourceOptions,
+}
+
+pub(super) enum Place {
+    Git {
+        url: String,
+        refs: Option<GlobSet>,
+        timeout: Duration,
+    },
+    Path(PathBuf),
+    /// Each subfolder is a tree.
+    Each(PathBuf),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document {
+    #[serde(default)]
+    tree: Vec<Spanned<Table>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    name: Spanned<String>,
+    git: Option<String>,
+    refs: Option<Spanned<Vec<String>>>,
+    timeout: Option<u64>,
+    path: Option<PathBuf>,
+    #[serde(default)]
+    each: bool,
+    attach: Option<Spanned<BTreeMap<String, PathBuf>>>,
+    exclude: Option<Spanned<Vec<String>>>,
+    #[serde(default)]
+    gitignore: bool,
+    encoding: Option<Spanned<String>>,
+    languages: Option<Spanned<BTreeMap<String, String>>>,
+}
+
+type Mistake = (Range<usize>, String);
+
+impl Config {
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = std::fs::read(path).at(path)?;
+        let text =
+            text::decode(&bytes, encoding_rs::UTF_8).ok_or("it is no text file").at(path)?.text;
+        let folder = std::path::absolute(path).at(path)?.with_file_name("");
+        Self::parse(&text, &folder).map_err(|(span, cause)| Error::BadConfig {
+            path: path.into(),
+            line: 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count(),
+            cause: without_credentials(&cause),
+        })
+    }
+
+    fn parse(text: &str, folder: &Path) -> Result<Self, Mistake> {
+        let document: Document = toml::from_str(text)
+            .map_err(|error| (error.span().unwrap_or_default(), error.message().into()))?;
+        let mut entries: Vec<Entry> = Vec::new();
+        for table in document.tree {
+            let name = &table.get_ref().name;
+            if entries.iter().any(|entry| entry.name == *name.get_ref()) {
+                return Err((name.span(), format!("the name {:?} is used twice", name.get_ref())));
+            }
+            entries.push(Entry::new(table.span(), table.into_inner(), folder)?);
+        }
+        // An empty file is more likely an accident than a wish to drop every tree.
+        if entries.is_empty() {
+            Err((0..0, "it lists no `[[tree]]`".into()))
+        } else {
+            Ok(Self { entries })
+        }
+    }
+}
+
+/// Git takes anything with a colon before its first slash for a URL.
+fn is_url(text: &str) -> bool {
+    text.split('/').next().is_some_and(|first| first.contains(':'))
+        && !Path::new(text).is_absolute()
+}
+
+impl Entry {
+    fn new(span: Range<usize>, table: Table, folder: &Path) -> Result<Self, Mistake> {
+        if !is_path_part(table.name.get_ref()) || table.name.get_ref().contains('@') {
+            return Err((table.name.span(), "a name cannot be empty, or hold `/` or `@`".into()));
+        }
+        let mut options = SourceOptions { gitignore: table.gitignore, ..SourceOptions::default() };
+        set(&mut options, table.exclude, |options, globs| options.exclude = globs)?;
+        set(&mut options, table.encoding, |options, label| options.encoding = Some(label))?;
+        set(&mut options, table.languages, |options, languages| {
+            options.languages = languages.into_iter().collect()
+        })?;
+        set(&mut options, table.attach, |options, attached| {
+            options.attach =
+                attached.into_iter().map(|(place, path)| (place, folder.join(path))).collect();
+        })?;
+        let place = match (table.git, table.path, table.refs) {
+            (Some(_), Some(_), _) | (None, None, _) => {
+                return Err((span, "a tree needs either `git` or `path`".into()));
+            }
+            (None, _, Some(refs)) => return Err((refs.span(), "`refs` needs `git`".into())),
+            (Some(_), ..) if table.each => return Err((span, "`each` needs `path`".into())),
+            (None, Some(path), _) => {
+                if table.each {
+                    Place::Each(folder.join(path))
+                } else {
+                    Place::Path(folder.join(path))
+                }
+            }
+            (Some(url), _, refs) => Place::Git {
+                url: if is_url(&url) { url } else { folder.join(url).to_string_lossy().into() },
+                refs: refs
+                    .map(|refs| globs(refs.get_ref()).map_err(|cause| (refs.span(), cause)))
+                    .transpose()?,
+                timeout: Duration::from_secs(table.timeout.unwrap_or(USUAL_TIMEOUT_SECONDS)),
+            },
+        };
+        Ok(Self { name: table.name.into_inner(), place, options })
+    }
+}
+
+/// Sets one option and checks it, so that a mistake has that option's line.
+fn set<T>(
+    options: &mut SourceOptions,
+    value: Option<Spanned<T>>,
+    assign: impl FnOnce(&mut SourceOptions, T),
+) -> Result<(), Mistake> {
+    let Some(value) = value else { return Ok(()) };
+    let span = value.span();
+    assign(options, value.into_inner());
+    Rules::new(options).map(drop).map_err(|error| (span, error.to_string()))
+}
+
+fn globs(patterns: &[String]) -> Result<GlobSet, String> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        set.add(Glob::new(pattern).map_err(|error| error.to_string())?);
+    }
+    if patterns.is_empty() {
+        Err("`refs` is empty; leave it out for the default branch".into())
+    } else {
+        set.build().map_err(|error| error.to_string())
+    }
+}

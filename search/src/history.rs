@@ -1,0 +1,51 @@
+//! The way to a tree's history, and `hist:`.
+
+use concord_indexer::git::Repository;
+use concord_indexer::{FileSet, Language, Tree};
+
+use crate::matching::TextMatcher;
+use crate::query::{Field, Pattern, Term};
+use crate::{Deadline, Engine, Error, Options, Result};
+
+impl Engine {
+    pub fn repository(&self, tree: &Tree, deadline: &Deadline) -> Result<Repository> {
+        let cause = if tree.origin.history.is_some() {
+            "its repository is no longer where it was"
+        } else {
+            "it did not come from git"
+        };
+        let missing =
+            || Error::NotFound(format!("the tree {} has no history, since {cause}", tree.name));
+        Ok(self.snapshot().repository(tree).ok_or_else(missing)?.until(deadline.instant()))
+    }
+
+    /// The files that were changed, under their present paths, by a commit whose message matches.
+    pub(crate) fn files_in_history(&self, pattern: &Pattern, options: &Options) -> Result<FileSet> {
+        let matcher = TextMatcher::new(&Term::new(Field::Full, pattern.clone()))?;
+        let literal = match pattern {
+            Pattern::Code(text) | Pattern::Substring(text) | Pattern::Wildcard(text) => {
+                // Git ignores the case of ASCII letters only.
+                text.split(|c: char| matches!(c, '*' | '?') || !c.is_ascii() || c.is_control())
+                    .max_by_key(|piece| piece.len())
+            }
+            _ => None,
+        };
+        let trees = self.trees_named(&options.trees)?.into_iter();
+        let repositories: Vec<_> = trees
+            .filter_map(|tree| Some((tree, self.repository(tree, &options.deadline).ok()?)))
+            .collect();
+        if repositories.is_empty() {
+            return Err(Error::BadQuery(
+                "hist: searches commit messages, and none of these trees has any".into(),
+            ));
+        }
+        let mut files = self.snapshot().no_files();
+        for (tree, repository) in repositories {
+            let paths = repository.files_of_messages(literal.unwrap_or_default(), |message| {
+                !matcher.hits(message, Language::Plain).is_empty()
+            })?;
+            files.extend(paths.iter().filter_map(|path| tree.find(path)).map(|file| file as usize));
+        }
+        Ok(files)
+    }
+}

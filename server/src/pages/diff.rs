@@ -1,0 +1,273 @@
+//! Two versions of a file side by side, and a commit with all its changes.
+
+use std::time::Duration;
+
+use askama::Template;
+use axum::http::header;
+use axum::response::{IntoResponse, Redirect, Response};
+use concord_indexer::git::{Commit, Revision};
+use itertools::Itertools;
+use similar::{DiffTag, TextDiff};
+
+use super::{Frame, filters, render};
+use crate::context::Context;
+use crate::error::{Error, Result};
+
+const CONTEXT_LINES: usize = 4;
+/// After this, a diff is still right, but may not be the shortest.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+/// A commit's page shows this many of its files at a time.
+const PAGE_FILES: usize = 20;
+
+/// One version: a file as it is indexed, or at a commit.
+struct Side {
+    tree: String,
+    path: String,
+    commit: Option<String>,
+}
+
+impl Side {
+    /// `text` is `/TREE/PATH`, with an optional `@COMMIT`.
+    fn parse(context: &Context, name: &str) -> Result<Self> {
+        let text = context.params.required(name)?.trim_start_matches('/');
+        let bad = || {
+            Error::bad_request(format!("{name} is not valid; give /TREE/PATH or /TREE/PATH@COMMIT"))
+        };
+        let (tree, rest) = text.split_once('/').ok_or_else(bad)?;
+        let is_file = context.engine.tree(tree)?.find(rest).is_some();
+        let (path, commit) = rest
+            .rsplit_once('@')
+            .filter(|_| !is_file)
+            .map_or((rest, None), |(path, commit)| (path, Some(commit)));
+        commit.map(str::parse::<Revision>).transpose().map_err(|()| bad())?;
+        Ok(Self { tree: tree.into(), path: path.into(), commit: commit.map(String::from) })
+    }
+
+    /// `None` if it is binary.
+    fn text(&self, context: &Context) -> Result<Option<String>> {
+        if let Some(revision) = self.commit.as_ref().and_then(|commit| commit.parse().ok()) {
+            return Ok(context.repository_of(&self.tree)?.text(&revision, &self.path)?);
+        }
+        let file = context.engine.file(&self.tree, &self.path)?;
+        Ok((!file.is_binary()).then(|| file.open()?.text()).transpose()?)
+    }
+
+    fn address(&self, context: &Context) -> String {
+        match &self.commit {
+            Some(commit) => context.links.revision("xref", &self.tree, &self.path, commit),
+            None => context.links.xref(&self.tree, &self.path),
+        }
+    }
+
+    fn label(&self) -> String {
+        format!(
+            "/{}/{}{}",
+            self.tree,
+            self.path,
+            self.commit.as_ref().map(|commit| format!("@{commit:.10}")).unwrap_or_default()
+        )
+    }
+}
+
+#[derive(Template)]
+#[template(path = "difftable.html")]
+struct Table {
+    /// Each side's label and address.
+    sides: [(String, String); 2],
+    is_unified: bool,
+    is_binary: bool,
+    /// Runs of rows, with unchanged lines left out between them.
+    hunks: Vec<Vec<Row>>,
+}
+
+/// Each side has a line's number and text, or nothing.
+struct Row {
+    lines: [Option<(usize, String)>; 2],
+    is_changed: bool,
+}
+
+enum Cell<'a> {
+    /// A side, and a line of it.
+    Number(usize, usize),
+    NoNumber,
+    Same(&'a str),
+    Removed(&'a str),
+    Added(&'a str),
+}
+
+impl Table {
+    fn cells<'a>(&self, row: &'a Row) -> Vec<Cell<'a>> {
+        let number = |side: usize| {
+            row.lines[side]
+                .as_ref()
+                .map_or(Cell::NoNumber, |(number, _)| Cell::Number(side, *number))
+        };
+        let text = |side: usize| match &row.lines[side] {
+            Some((_, text)) if row.is_changed => {
+                if side == 0 {
+                    Cell::Removed(text)
+                } else {
+                    Cell::Added(text)
+                }
+            }
+            line => Cell::Same(line.as_ref().map_or("", |(_, text)| text)),
+        };
+        if self.is_unified {
+            vec![number(0), number(1), text(row.lines[1].is_some().into())]
+        } else {
+            vec![number(0), text(0), number(1), text(1)]
+        }
+    }
+
+    fn new(
+        sides: [(String, String); 2],
+        texts: [Option<String>; 2],
+        is_unified: bool,
+        radius: usize,
+    ) -> Self {
+        let mut table =
+            Self { sides, is_unified, is_binary: texts.contains(&None), hunks: Vec::new() };
+        let [Some(old), Some(new)] = &texts else { return table };
+        let lines = [old, new].map(|text| text.split_inclusive('\n').collect_vec());
+        let line = |side: usize, index: Option<usize>| {
+            index.map(|index| (index + 1, lines[side][index].trim_end_matches('\n').into()))
+        };
+        for hunk in TextDiff::configure()
+            .timeout(DIFF_TIME)
+            .diff_slices(&lines[0], &lines[1])
+            .grouped_ops(radius)
+        {
+            let mut rows = Vec::new();
+            for (tag, old, new) in hunk.iter().map(|operation| operation.as_tag_tuple()) {
+                let is_changed = tag != DiffTag::Equal;
+                let pairs = if is_unified && is_changed {
+                    old.map(|old| (Some(old), None))
+                        .chain(new.map(|new| (None, Some(new))))
+                        .collect_vec()
+                } else {
+                    old.zip_longest(new).map(|pair| pair.left_and_right()).collect()
+                };
+                rows.extend(
+                    pairs
+                        .into_iter()
+                        .map(|(old, new)| Row { lines: [line(0, old), line(1, new)], is_changed }),
+                );
+            }
+            table.hunks.push(rows);
+        }
+        table
+    }
+}
+
+#[derive(Template)]
+#[template(path = "diff.html")]
+struct DiffPage<'a> {
+    frame: Frame<'a>,
+    table: Table,
+    /// Each other way to show it, with its address.
+    views: Vec<(&'static str, String)>,
+}
+
+pub fn diff(context: &Context) -> Result<Response> {
+    let (params, sides) =
+        (&context.params, [Side::parse(context, "r1")?, Side::parse(context, "r2")?]);
+    let texts = [sides[0].text(context)?, sides[1].text(context)?];
+    let radius = if context.flag("full") { usize::MAX / 4 } else { CONTEXT_LINES };
+    let is_unified = match params.get("format").unwrap_or("s") {
+        "s" | "sdiff" => false,
+        "u" | "udiff" => true,
+        "o" | "old" => return Ok(Redirect::to(&sides[0].address(context)).into_response()),
+        "n" | "new" => return Ok(Redirect::to(&sides[1].address(context)).into_response()),
+        "t" | "text" => {
+            let [old, new] = texts.map(Option::unwrap_or_default);
+            let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&old, &new);
+            let text = diff
+                .unified_diff()
+                .context_radius(radius)
+                .header(&sides[0].label(), &sides[1].label())
+                .to_string();
+            return Ok(
+                ([(header::CONTENT_TYPE, "text/plain; charset=utf-8")], text).into_response()
+            );
+        }
+        other => {
+            return Err(Error::bad_request(format!(
+                "format={other} is not valid; give s, u, t, o or n"
+            )));
+        }
+    };
+    let view = |name, value| format!("?{}", params.with(name, value).encode());
+    let (tree, path) = context.place();
+    render(&DiffPage {
+        frame: Frame::at(context, "Diff of", tree, path),
+        table: Table::new(
+            sides.each_ref().map(|side| (side.label(), side.address(context))),
+            texts,
+            is_unified,
+            radius,
+        ),
+        views: vec![
+            if is_unified {
+                ("Side by side", view("format", "s"))
+            } else {
+                ("Unified", view("format", "u"))
+            },
+            if context.flag("full") {
+                ("Changes only", view("full", "0"))
+            } else {
+                ("Whole file", view("full", "1"))
+            },
+            ("Text", view("format", "t")),
+        ],
+    })
+}
+
+#[derive(Template)]
+#[template(path = "commit.html")]
+struct CommitPage<'a> {
+    frame: Frame<'a>,
+    tree: &'a str,
+    commit: &'a Commit,
+    tables: Vec<Table>,
+    previous: Option<String>,
+    next: Option<String>,
+}
+
+pub fn commit(context: &Context) -> Result<Response> {
+    let ((tree, _), params, repository) = (context.place(), &context.params, context.repository()?);
+    let commit =
+        repository.commit(&params.parsed("r", "a commit's hash")?.unwrap_or(repository.head()))?;
+    let start = params.number("start")?.unwrap_or(0);
+    let table = |change: &concord_indexer::git::Change| {
+        let side = |path: &Option<String>, commit: Option<&String>| {
+            let Some((path, commit)) = path.clone().zip(commit.cloned()) else {
+                return Ok((Default::default(), Some(String::new())));
+            };
+            let side = Side { tree: tree.into(), path, commit: Some(commit) };
+            // A submodule has no text, and neither has a file past the size limit.
+            let text = side.text(context).or_else(|error| {
+                if error.status.is_client_error() { Ok(None) } else { Err(error) }
+            })?;
+            Ok::<_, Error>(((side.path.clone(), side.address(context)), text))
+        };
+        let (old, new) =
+            (side(&change.old, commit.parent.as_ref())?, side(&change.new, Some(&commit.id))?);
+        Ok(Table::new([old.0, new.0], [old.1, new.1], false, CONTEXT_LINES))
+    };
+    let from = |start: usize| format!("?{}", params.with("start", start).encode());
+    render(&CommitPage {
+        frame: Frame::at(context, &format!("Commit {} in", commit.short_id()), tree, ""),
+        tree,
+        tables: commit
+            .changes
+            .iter()
+            .skip(start)
+            .take(PAGE_FILES)
+            .map(table)
+            .collect::<Result<_>>()?,
+        previous: (start > 0).then(|| from(start.saturating_sub(PAGE_FILES))),
+        next: (commit.changes.len().saturating_sub(start) > PAGE_FILES)
+            .then(|| from(start + PAGE_FILES)),
+        commit: &commit,
+    })
+}

@@ -1,0 +1,81 @@
+//! A file's or folder's log, as a page and as a feed.
+
+use askama::Template;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use concord_indexer::git::Commit;
+
+use super::{Frame, filters, render};
+use crate::context::Context;
+use crate::error::Result;
+
+const PAGE_COMMITS: usize = 50;
+const FEED_COMMITS: usize = 20;
+
+#[derive(Template)]
+#[template(path = "history.html")]
+struct HistoryPage<'a> {
+    frame: Frame<'a>,
+    tree: &'a str,
+    path: &'a str,
+    is_file: bool,
+    commits: &'a [Commit],
+    previous: Option<String>,
+    next: Option<String>,
+}
+
+impl HistoryPage<'_> {
+    /// The file's path in `commit`, which a later rename may have changed.
+    fn path_in<'c>(&'c self, commit: &'c Commit) -> &'c str {
+        commit.changes.first().map_or(self.path, |change| change.path())
+    }
+}
+
+/// A folder's path ends with a slash, whether or not the address has one.
+pub fn logged_path(context: &Context, tree: &str, path: &str) -> Result<String> {
+    let folder = format!("{}/", path.trim_end_matches('/'));
+    Ok(if context.engine.tree(tree)?.files_starting_with(&folder).is_empty() {
+        path.into()
+    } else {
+        folder
+    })
+}
+
+pub fn history(context: &Context) -> Result<Response> {
+    let ((tree, path), params) = (context.place(), &context.params);
+    let (start, count) = (
+        params.number("start")?.unwrap_or(0),
+        params.number("n")?.filter(|&n| n > 0).unwrap_or(PAGE_COMMITS),
+    );
+    let (path, end) = (&logged_path(context, tree, path)?, start.saturating_add(count));
+    let commits = context.repository()?.log(path, end.saturating_add(1))?;
+    let from = |start: usize| format!("?{}", params.with("start", start).encode());
+    render(&HistoryPage {
+        frame: Frame::at(context, "History of", tree, path),
+        tree,
+        path,
+        is_file: !path.is_empty() && !path.ends_with('/'),
+        commits: commits.get(start..end.min(commits.len())).unwrap_or_default(),
+        previous: (start > 0).then(|| from(start.saturating_sub(count))),
+        next: (commits.len() > end).then(|| from(end)),
+    })
+}
+
+#[derive(Template)]
+#[template(path = "feed.xml")]
+struct Feed<'a> {
+    context: &'a Context,
+    site: String,
+    tree: &'a str,
+    path: &'a str,
+    commits: Vec<Commit>,
+}
+
+pub fn feed(context: &Context) -> Result<Response> {
+    let (tree, path) = context.place();
+    let commits = context.repository()?.log(&logged_path(context, tree, path)?, FEED_COMMITS)?;
+    let feed = Feed { context, site: context.site(), tree, path, commits }.render()?;
+    // XML has no way to write most control characters.
+    let feed = feed.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}");
+    Ok(([(header::CONTENT_TYPE, "application/rss+xml; charset=utf-8")], feed).into_response())
+}
