@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Holds a running Concord's jumps to what `clang_truth.py` wrote, and prints each miss.
 
-    accuracy.py http://127.0.0.1:8080 TREE truth.json
+accuracy.py http://127.0.0.1:8080 TREE truth.json
 """
 
 import json

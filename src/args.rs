@@ -92,6 +92,9 @@ pub struct Serve {
     /// The address and port to answer on.
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
     pub listen: String,
+    /// Serve under this prefix, as behind a proxy.
+    #[arg(long, value_name = "PREFIX", default_value = "/", value_parser = base_path)]
+    pub base_path: String,
     /// If there is no index yet, wait for one.
     #[arg(long)]
     pub wait: bool,
@@ -159,4 +162,13 @@ fn interval(text: &str) -> Result<Duration, &'static str> {
     let interval =
         text.parse::<jiff::SignedDuration>().ok().filter(jiff::SignedDuration::is_positive);
     interval.map(|interval| interval.unsigned_abs()).ok_or("write it as 30s, 10m or 2h")
+}
+
+fn base_path(text: &str) -> Result<String, &'static str> {
+    let is_plain =
+        text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_.~".contains(&byte));
+    let steps = text.split('/').filter(|step| !step.is_empty());
+    is_plain
+        .then(|| steps.map(|step| format!("/{step}")).collect())
+        .ok_or("use only letters, digits and `/-_.~`")
 }

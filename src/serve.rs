@@ -36,7 +36,10 @@ pub fn run(index: &Path, arguments: &Serve) -> Result<Status> {
     concord_server::serve(
         listener,
         engine,
-        Settings { search_time: Duration::from_secs(arguments.search_time) },
+        Settings {
+            search_time: Duration::from_secs(arguments.search_time),
+            base_path: arguments.base_path.clone(),
+        },
     )?;
     Ok(Status::Done)
 }

@@ -31,6 +31,7 @@ pub enum Language {
     Xml,
     /// A git submodule. Its content is its commit.
     Submodule,
+    Tsx,
 }
 
 struct Row {
@@ -46,26 +47,28 @@ impl Language {
     fn row(self) -> Row {
         let row = |names, files, syntax| Row { names, files, syntax };
         match self {
-            Self::Plain => row(&["plain", "text"], &[], &syntax::PLAIN),
+            Self::Plain => row(&["plain", "text", "file"], &[], &syntax::PLAIN),
             Self::Link => row(&["link"], &[], &syntax::PLAIN),
             Self::Submodule => row(&["submodule"], &[], &syntax::PLAIN),
             Self::C => row(&["c"], &[".c"], &syntax::CPP),
             Self::Cpp => row(&["cxx", "cpp", "c++"], &[
                 ".cpp", ".h", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h++", ".inc", ".def",
-                ".gen", ".inl", ".ipp", ".tcc", ".tpp", ".cppm", ".ixx",
+                ".gen", ".inl", ".ipp", ".tcc", ".tpp", ".cppm", ".ixx", ".txx", ".cu", ".cuh", ".hip",
+                ".mm", ".m", ".cl", ".clcpp", ".hlsl",
             ], &syntax::CPP),
             Self::TableGen => row(&["tablegen", "td"], &[".td"], &syntax::TABLEGEN),
-            Self::Llvm => row(&["llvm", "ll", "ir"], &[".ll"], &syntax::LLVM),
+            Self::Llvm => row(&["llvm", "ll", "ir"], &[".ll", ".mir"], &syntax::LLVM),
             Self::Mlir => row(&["mlir"], &[".mlir"], &syntax::MLIR),
             Self::Assembly => row(&["asm"], &[".s", ".asm"], &syntax::ASSEMBLY),
             Self::CMake => row(&["cmake"], &[".cmake", "cmakelists.txt"], &syntax::CMAKE),
             Self::Python => row(&["python", "py"], &[".py", ".pyi"], &syntax::PYTHON),
-            Self::Shell => row(&["sh", "shell"], &[".sh", ".bash"], &syntax::SHELL),
+            Self::Shell => row(&["sh", "shell"], &[".sh", ".bash", ".ksh", ".zsh"], &syntax::SHELL),
             Self::Rust => row(&["rust", "rs"], &[".rs"], &syntax::RUST),
             Self::Go => row(&["go", "golang"], &[".go"], &syntax::GO),
             Self::Java => row(&["java"], &[".java"], &syntax::JAVA),
             Self::JavaScript => row(&["javascript", "js"], &[".js", ".mjs", ".cjs", ".jsx"], &syntax::JAVASCRIPT),
-            Self::TypeScript => row(&["typescript", "ts"], &[".ts", ".mts", ".cts", ".tsx"], &syntax::JAVASCRIPT),
+            Self::TypeScript => row(&["typescript", "ts"], &[".ts", ".mts", ".cts"], &syntax::JAVASCRIPT),
+            Self::Tsx => row(&["tsx"], &[".tsx"], &syntax::JAVASCRIPT),
             Self::Json => row(&["json"], &[".json"], &syntax::JSON),
             Self::Yaml => row(&["yaml"], &[".yaml", ".yml"], &syntax::YAML),
             Self::Markdown => row(&["markdown", "md"], &[".md"], &syntax::PLAIN),
@@ -77,7 +80,12 @@ impl Language {
         let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
         let extension = name.rfind('.').map_or("", |dot| &name[dot..]);
         let claims = |file: &&str| *file == extension || *file == name;
-        Self::iter().find(|language| language.row().files.iter().any(claims)).unwrap_or(Self::Plain)
+        // The standard library's headers, such as `include/vector`, have no extension.
+        let is_header = extension.is_empty()
+            && path.ends_with(&name)
+            && path.split('/').rev().skip(1).any(|folder| folder == "include");
+        let known = Self::iter().find(|language| language.row().files.iter().any(claims));
+        known.unwrap_or(if is_header { Self::Cpp } else { Self::Plain })
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -107,7 +115,8 @@ impl Language {
     }
 
     pub fn has_symbols(self) -> bool {
-        self.is_c_family() || matches!(self, Self::TableGen | Self::Llvm)
+        !self.is_pointer()
+            && !matches!(self, Self::Plain | Self::Json | Self::Yaml | Self::Markdown | Self::Xml)
     }
 
     /// Whether code in `other` can refer to a symbol of this language.
@@ -115,8 +124,8 @@ impl Language {
         match self {
             Self::C | Self::Cpp => other.is_c_family() || other == Self::TableGen,
             Self::TableGen => other.is_c_family() || matches!(other, Self::TableGen | Self::Llvm),
-            Self::JavaScript | Self::TypeScript => {
-                matches!(other, Self::JavaScript | Self::TypeScript)
+            Self::JavaScript | Self::TypeScript | Self::Tsx => {
+                matches!(other, Self::JavaScript | Self::TypeScript | Self::Tsx)
             }
             _ => self == other,
         }
@@ -125,6 +134,17 @@ impl Language {
     /// Whether a name in a comment or string counts as a reference. In TableGen strings name
     /// C++, and in IR comments hold the checks.
     pub fn prose_refers(self) -> bool {
-        !self.is_c_family()
+        !matches!(
+            self,
+            Self::C
+                | Self::Cpp
+                | Self::Python
+                | Self::Rust
+                | Self::Go
+                | Self::Java
+                | Self::JavaScript
+                | Self::TypeScript
+                | Self::Tsx
+        )
     }
 }

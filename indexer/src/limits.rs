@@ -35,3 +35,6 @@ pub const GIT_OUTPUT_BYTES: u64 = 1 << 30;
 pub(crate) fn too_large() -> String {
     format!("it is larger than {} MiB", FILE_BYTES >> 20)
 }
+
+/// Symbols are not read in larger files of the languages that tree-sitter parses whole.
+pub const GRAMMAR_BYTES: usize = 4 << 20;

@@ -6,7 +6,7 @@ use concord_indexer::{BlobSet, FileSet, Fragment, Occurrence, Placement, Snapsho
 
 use crate::Result;
 use crate::fragments::Need;
-use crate::matching::{NameMatcher, line_pattern, split_name, whole_word};
+use crate::matching::{NameMatcher, PhraseMatcher, line_pattern, split_name, whole_word};
 use crate::program::{CompiledTerm, Matcher};
 use crate::query::{Field, Pattern, Term};
 
@@ -14,6 +14,9 @@ use crate::query::{Field, Pattern, Term};
 const LOOKUPS_PER_FILE: usize = 20;
 /// With this few files left, opening them beats a pass over the vocabulary.
 const FEW_FILES: usize = 20;
+
+/// A pattern that matches more words than this is matched on the files themselves.
+const MOST_WORDS: usize = 200_000;
 
 pub struct Candidates {
     /// The sets hold the blobs of files' symbols, and not those of their contents.
@@ -35,7 +38,9 @@ impl Candidates {
         let lookup = Lookup { snapshot, terms: snapshot.terms(), term: &compiled.term };
         match &compiled.matcher {
             Matcher::Name(name) => lookup.definitions(name),
-            Matcher::Text(_) => lookup.text(),
+            Matcher::Text(text) => {
+                text.phrase().map_or_else(|| lookup.text(), |phrase| lookup.phrase(phrase))
+            }
             Matcher::Symbol(symbol, _) => {
                 let name = Pattern::Code(symbol.name.trim_start_matches('~').into());
                 let term = &Term { pattern: name, ..compiled.term.clone() };
@@ -82,7 +87,7 @@ impl Lookup<'_> {
         let is_cut = |name: &str| name.len() + char::MAX.len_utf8() > Terms::LONGEST_NAME;
         let symbols = match &self.term.pattern {
             Pattern::Wildcard(wildcard) if wildcard == "*" => self.terms.symbols_named("")?,
-            _ if name.pattern.is_none() => self.terms.symbols_named(&name.prefix)?,
+            _ if name.is_plain() => self.terms.symbols_named(&name.prefix)?,
             _ => {
                 let prefix =
                     &name.prefix[..name.prefix.floor_char_boundary(Terms::LONGEST_NAME / 2)];
@@ -98,7 +103,7 @@ impl Lookup<'_> {
         {
             let is_sure = name.qualifier.is_empty()
                 && !is_cut(&symbol.name)
-                && !(symbol.name.is_empty() && name.pattern.is_none());
+                && !(symbol.name.is_empty() && name.is_plain());
             self.terms.add_blobs(
                 &symbol.postings,
                 if is_sure { &mut candidates.sure } else { &mut candidates.maybe },
@@ -117,6 +122,7 @@ impl Lookup<'_> {
         let text = self.term.pattern.text();
         let need = match &self.term.pattern {
             Pattern::Wildcard(wildcard) => return self.wildcard(wildcard),
+            Pattern::Phrase(_) => return Ok(Candidates::all(self.snapshot)),
             Pattern::Regex(source) => Need::of_regex(&line_pattern(source, self.term.exact_case)?),
             Pattern::Substring(_) if self.term.field == Field::Full => Need::of_text(text, false),
             Pattern::Code(_) | Pattern::Substring(_) => Need::of_text(text, true),
@@ -171,6 +177,35 @@ impl Lookup<'_> {
             candidates.sure.clear();
         }
         Ok(candidates)
+    }
+
+    fn phrase(&self, phrase: &PhraseMatcher) -> Result<Candidates> {
+        let mut all = Candidates::all(self.snapshot);
+        for token in phrase.tokens.iter().filter(|token| !token.reaches_beyond_words()) {
+            // A word that starts with a digit is two tokens, so an exact one may end a word.
+            let placement = if token.is_exact() { Placement::End } else { Placement::Anywhere };
+            let holds =
+                |word: &str| phrase.split(word).into_iter().any(|part| token.matches(&word[part]));
+            let is_cased = self.term.exact_case;
+            let fragment = Fragment { placement, text: fold(token.literal()) };
+            let Some(mut words) =
+                self.terms.words(&fragment, |word| is_cased || holds(word), MOST_WORDS)?
+            else {
+                continue;
+            };
+            words.retain(|word| holds(&word.spelling));
+            let mut one = self.using(&words, |_| true)?;
+            self.terms.add_overlong(&mut one.maybe)?;
+            if phrase.tokens.len() == 1 {
+                return Ok(if is_cased {
+                    Candidates { sure: self.snapshot.no_blobs(), ..one }
+                } else {
+                    one
+                });
+            }
+            all.maybe.intersect_with(&one.maybe);
+        }
+        Ok(all)
     }
 
     /// `files` is about how many files are left to rule out.
@@ -259,6 +294,6 @@ fn word_limit(fragment: &str) -> usize {
     match fragment.len() {
         ..=3 => 2_000,
         4..=5 => 10_000,
-        _ => 200_000,
+        _ => MOST_WORDS,
     }
 }

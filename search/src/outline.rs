@@ -7,11 +7,14 @@ use serde::Serialize;
 
 use crate::{Engine, Result};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct OutlineSymbol {
+    #[schema(value_type = String)]
     pub name: Name,
     pub qualified: String,
+    #[schema(value_type = String)]
     pub kind: Kind,
+    #[schema(value_type = String)]
     pub role: Role,
     pub line: u32,
     pub column: u32,

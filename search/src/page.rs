@@ -22,7 +22,7 @@ impl Default for Paging {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct Page {
     /// Rows after folding. An estimate, unless `total_is_exact`.
     pub total_files: usize,
@@ -32,12 +32,16 @@ pub struct Page {
     pub next_offset: Option<usize>,
     pub generation: u64,
     pub files: Vec<Row>,
+    /// The files that the index could not rule out.
+    #[serde(skip)]
+    pub candidates: concord_indexer::FileSet,
 }
 
 impl Engine {
     pub fn search(&self, query: &Query, options: &Options, paging: Paging) -> Result<Page> {
         let mut rows = self.rows(query, options)?;
-        let candidates = rows.remaining.count_ones(..);
+        let all = rows.remaining.clone();
+        let candidates = all.count_ones(..);
         let mut counted = 0;
         while counted < paging.offset && rows.skip_row()? {
             counted += 1;
@@ -74,6 +78,7 @@ impl Engine {
             next_offset: has_more.then_some(page_end),
             generation: self.snapshot().generation(),
             files,
+            candidates: all,
         })
     }
 }

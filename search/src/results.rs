@@ -7,7 +7,7 @@ use concord_indexer::{File, FileId};
 use serde::{Serialize, Serializer};
 
 /// A file that matches, and the files that fold into it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, utoipa::ToSchema)]
 pub struct Row {
     #[serde(skip)]
     pub file: FileId,
@@ -19,7 +19,7 @@ pub struct Row {
     pub copies: Vec<Copy>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, utoipa::ToSchema)]
 pub struct Copy {
     pub tree: String,
     pub path: String,
@@ -29,17 +29,20 @@ pub struct Copy {
     pub lines: Vec<u32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, utoipa::ToSchema)]
 pub struct Line {
     pub line: u32,
     /// The line, or a window around its first hit.
     pub text: String,
     /// The hits, as byte offsets into `text`.
     #[serde(serialize_with = "as_pairs")]
+    #[schema(value_type = Vec<Vec<usize>>)]
     pub ranges: Vec<Range<usize>>,
     /// Set if a hit is a definition.
+    #[schema(value_type = Option<String>)]
     pub kind: Option<Kind>,
     /// The function around the line, and its first line.
+    #[schema(value_type = Option<String>)]
     pub scope: Option<Name>,
     pub scope_line: Option<u32>,
     /// How many bytes of the line come before and after `text`.

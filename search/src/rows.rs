@@ -18,11 +18,24 @@ pub enum Fold {
     Off,
 }
 
+/// The names are OpenGrok's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
+pub enum Order {
+    #[default]
+    #[strum(serialize = "relevancy", to_string = "relevance")]
+    Relevance,
+    #[strum(serialize = "lastmodtime", to_string = "last modified time")]
+    Newest,
+    #[strum(serialize = "fullpath", to_string = "path")]
+    Path,
+}
+
 #[derive(Clone, Debug)]
 pub struct Options {
     /// The trees to search. Empty means all.
     pub trees: Vec<String>,
     pub fold: Fold,
+    pub order: Order,
     /// How many lines of each file are given.
     pub lines: usize,
     /// A longer line is given as a window.
@@ -35,6 +48,7 @@ impl Default for Options {
         Self {
             trees: Vec::new(),
             fold: Fold::default(),
+            order: Order::default(),
             lines: 10,
             line_bytes: limits::LINE_BYTES,
             deadline: Deadline::default(),
@@ -87,8 +101,15 @@ impl<'a> Rows<'a> {
     fn new(engine: &'a Engine, query: &Query, options: &Options, within: &FileSet) -> Result<Self> {
         let program = Program::new(query, &Setting { engine, options })?;
         let plan = Plan::new(engine.snapshot(), &program, within)?;
-        let ranked = Box::new(plan.ranked(engine.snapshot(), &program));
         let remaining = plan.bounds.maybe.clone();
+        let by_path = || remaining.clone().into_ones().map(|file| file as FileId);
+        let ranked: Box<dyn Iterator<Item = FileId> + Send> = match options.order {
+            Order::Relevance => Box::new(plan.ranked(engine.snapshot(), &program)),
+            Order::Path => Box::new(by_path()),
+            Order::Newest => Box::new(by_path().sorted_by_cached_key(|&file| {
+                std::cmp::Reverse(engine.snapshot().file(file).modified())
+            })),
+        };
         Ok(Self {
             engine,
             program,

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use concord_indexer::analysis::{Analysis, Kind, Name};
 use concord_indexer::words::word_end;
-use concord_indexer::{Block, File};
+use concord_indexer::{Block, File, LineStarts};
 use itertools::Itertools;
 use memchr::{memchr, memchr_iter, memrchr};
 
@@ -71,6 +71,20 @@ impl Scan {
                 spots.extend(found.into_iter().filter(|_| needs_lines));
             };
             match &term.matcher {
+                // A phrase may run from one block into the next.
+                Matcher::Text(matcher)
+                    if matcher.phrase().is_some_and(|phrase| phrase.tokens.len() > 1) =>
+                {
+                    let text = file.open()?.text()?;
+                    let (hits, lines) =
+                        (matcher.hits(&text, file.language()), LineStarts::new(&text));
+                    add(hits
+                        .into_iter()
+                        .map(|hit| {
+                            Spot::new(lines.line_and_column(hit.start), &text[hit].into(), None)
+                        })
+                        .collect());
+                }
                 Matcher::Text(matcher) => text_terms.push((index, matcher, needs_lines)),
                 Matcher::Name(matcher) => {
                     let found = matcher.definitions(engine, file)?.into_iter();

@@ -9,10 +9,30 @@ use axum::response::{IntoResponse, Response};
 use crate::context::Context;
 use crate::error::{Error, Result};
 
-const ASSETS: [(&str, &str, &str); 2] = [
-    ("concord.css", "text/css; charset=utf-8", include_str!("../../static/concord.css")),
-    ("icon.svg", "image/svg+xml", include_str!("../../static/icon.svg")),
+macro_rules! assets {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../static/", $name)))),*] };
+}
+
+const ASSETS: [(&str, &str); 14] = assets![
+    "concord.css",
+    "source.css",
+    "symbol.css",
+    "icon.svg",
+    "main.js",
+    "page.js",
+    "search.js",
+    "completion.js",
+    "finder.js",
+    "lines.js",
+    "outline.js",
+    "hover.js",
+    "hits.js",
+    "marks.js"
 ];
+
+pub fn scripts() -> impl Iterator<Item = &'static str> {
+    ASSETS.into_iter().map(|(name, _)| name).filter(|name| name.ends_with(".js"))
+}
 
 /// Pages add this to an asset's address, so that browsers can keep each version for good.
 pub static VERSION: LazyLock<String> = LazyLock::new(|| {
@@ -22,11 +42,16 @@ pub static VERSION: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub fn asset(context: &Context) -> Result<Response> {
-    let (name, _) = context.place();
-    let (_, content_type, content) = ASSETS
+    let (_, name) = context.place();
+    let (_, content) = ASSETS
         .into_iter()
-        .find(|(known, ..)| *known == name)
+        .find(|(known, _)| *known == name)
         .ok_or_else(|| Error::not_found(format!("there is no asset {name}")))?;
+    let content_type = match name.rsplit('.').next() {
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        _ => "image/svg+xml",
+    };
     Ok((
         [
             (header::CONTENT_TYPE, content_type),

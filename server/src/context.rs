@@ -91,9 +91,13 @@ impl Context {
 
     /// The scheme and host that the request came to, for addresses that must be whole.
     pub fn site(&self) -> String {
-        let sent = |name: &str| self.headers.get(name).and_then(|value| value.to_str().ok());
+        let sent = |name| self.header(name);
         let scheme = if sent("x-forwarded-proto") == Some("https") { "https" } else { "http" };
         format!("{scheme}://{}", sent("x-forwarded-host").or(sent("host")).unwrap_or("localhost"))
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name).and_then(|value| value.to_str().ok())
     }
 
     pub fn flag(&self, name: &str) -> bool {

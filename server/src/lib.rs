@@ -5,10 +5,12 @@
 
 mod api;
 mod assets;
+mod caching;
 mod context;
 mod error;
 mod links;
 mod live;
+mod opengrok;
 mod pages;
 mod params;
 mod routes;
@@ -26,11 +28,13 @@ use live::LiveIndex;
 pub struct Settings {
     /// How long one request may search before it answers with what it has.
     pub search_time: Duration,
+    /// The prefix of every address, such as `/code`. It is empty or starts with a slash.
+    pub base_path: String,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { search_time: Duration::from_secs(20) }
+        Self { search_time: Duration::from_secs(20), base_path: String::new() }
     }
 }
 

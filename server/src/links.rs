@@ -1,11 +1,12 @@
 //! The addresses of pages. Every path goes through here to be encoded.
 
-use concord_search::xref::{Entity, Site};
+use concord_indexer::File;
+use concord_search::xref::{Decl, Entity, Site};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::params::Params;
 
-const PATH: &AsciiSet =
+pub const PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'@').remove(b'~');
 
 #[derive(Clone, Default)]
@@ -33,12 +34,17 @@ impl Links {
         format!("{}?r={commit}", self.to(page, tree, path))
     }
 
-    /// A diff of two files, each written as `/TREE/PATH` with an optional `@COMMIT`.
-    pub fn diff(&self, tree: &str, path: &str, old: &str, new: &str) -> String {
+    /// What a click on the name of `decl`, which is in `file`, leads to.
+    pub fn page_of(&self, file: File, decl: &Decl) -> String {
+        format!("{}?at={}.{}", self.xref(&file.tree.name, file.path), decl.line, decl.column)
+    }
+
+    pub fn callers(&self, file: File, function: &Decl) -> String {
         format!(
-            "{}?{}",
-            self.to("diff", tree, path),
-            Params::default().with("r1", old).with("r2", new).encode()
+            "{}?at={}.{}",
+            self.to("callers", &file.tree.name, file.path),
+            function.line,
+            function.column
         )
     }
 
@@ -60,11 +66,6 @@ impl Links {
 
     pub fn site(&self, site: &Site) -> String {
         format!("{}#{}", self.xref(&site.tree, &site.path), site.line)
-    }
-
-    /// What a click on the name at `site` leads to.
-    pub fn jump(&self, site: &Site) -> String {
-        format!("{}?at={}.{}", self.xref(&site.tree, &site.path), site.line, site.column)
     }
 
     pub fn search(&self, params: &Params) -> String {

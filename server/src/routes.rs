@@ -5,15 +5,16 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, Uri, header};
-use axum::middleware::{map_request, map_response};
+use axum::middleware::{from_fn, map_request_with_state, map_response};
 use axum::response::Response;
 use axum::routing::{MethodRouter, get};
 use itertools::Itertools;
+use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use crate::context::{App, Context};
 use crate::error::{Error, Result};
 use crate::links::Links;
-use crate::{api, assets, pages};
+use crate::{api, assets, caching, opengrok, pages};
 
 /// OpenGrok usually sits under this prefix, so every route also does.
 const OPENGROK_BASE: &str = "/source";
@@ -41,17 +42,29 @@ pub fn router(app: Arc<App>) -> Router {
         .route("/api/v2/resolve", blocking(api::resolve))
         .route("/api/v2/symbol", blocking(api::symbol))
         .route("/api/v2/references", blocking(api::references))
+        .route("/api/v2/complete", blocking(api::complete))
+        .route("/api/v2/files", blocking(api::files))
+        .route("/api/v2/openapi.json", blocking(api::openapi))
+        .route("/api/v1/{*call}", blocking(opengrok::rest))
+        .route("/api/v2/hits", blocking(api::hits))
+        .route("/api", blocking(pages::api))
+        .route("/help", blocking(pages::help))
+        .route("/help.jsp", blocking(pages::help))
+        .route("/callers/{*place}", blocking(pages::callers))
+        .route("/opensearch", blocking(opengrok::web::open_search))
         .route("/api/v2/trees", blocking(api::trees))
-        .route("/static/{name}", blocking(assets::asset))
+        .route("/static/{version}/{name}", blocking(assets::asset))
         .route("/healthz", get("ok\n"))
         .fallback(|State(app), request| run(app, request, unknown_route))
         .method_not_allowed_fallback(|State(app), request| run(app, request, wrong_method))
-        .with_state(app);
+        .with_state(app.clone());
     // The path must be rewritten before the inner router sees it.
     Router::new()
         .fallback_service(routes)
-        .layer(map_request(normalise_path))
+        .layer(map_request_with_state(app, normalise_path))
         .layer(map_response(add_safety_headers))
+        .layer(from_fn(caching::validate))
+        .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
 }
 
 fn blocking(handler: Handler) -> MethodRouter<Arc<App>> {
@@ -66,7 +79,9 @@ async fn run(app: Arc<App>, request: Request, handler: Handler) -> Response {
         Err(Error::internal("the request hit a fault in Concord; please report it"))
     });
     outcome.unwrap_or_else(|error| {
-        if context.route.starts_with("/api/") {
+        if context.route.starts_with("/api/v1/") {
+            opengrok::error(&error)
+        } else if context.route.starts_with("/api/") {
             api::error(&error)
         } else {
             pages::error(&context, &error)
@@ -81,18 +96,23 @@ fn unknown_route(context: &Context) -> Result<Response> {
 fn wrong_method(_: &Context) -> Result<Response> {
     Err(Error {
         status: StatusCode::METHOD_NOT_ALLOWED,
-        message: "Concord only reads; use GET".into(),
+        message: format!("Concord only reads; use GET, or {}", opengrok::INSTEAD),
     })
 }
 
 /// Drops the base, and the doubled slashes that OpenGrok's clients send.
-async fn normalise_path(mut request: Request) -> Request {
+async fn normalise_path(State(app): State<Arc<App>>, mut request: Request) -> Request {
     let path: String =
         request.uri().path().chars().dedup_by(|a, b| (*a, *b) == ('/', '/')).collect();
-    let under_base =
-        path.strip_prefix(OPENGROK_BASE).filter(|rest| rest.is_empty() || rest.starts_with('/'));
-    let base = if under_base.is_some() { OPENGROK_BASE } else { "" };
-    let route = under_base.unwrap_or(&path).trim_start_matches('/');
+    let under = |base: &str| {
+        path.strip_prefix(base).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    // A proxy may or may not strip the base path, and links need it either way.
+    let base = match &app.settings.base_path[..] {
+        "" if under(OPENGROK_BASE).is_some() => OPENGROK_BASE,
+        base => base,
+    };
+    let route = under(base).unwrap_or(&path).trim_start_matches('/');
     if let Ok(uri) =
         Uri::try_from(format!("/{route}?{}", request.uri().query().unwrap_or_default()))
     {

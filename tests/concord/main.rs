@@ -5,6 +5,7 @@ mod commands;
 mod cpp_lookup;
 mod cpp_macros;
 mod history;
+mod opengrok;
 mod pages;
 mod plain_scan;
 mod search;

@@ -43,3 +43,24 @@ fn raw_files_are_plain_text_and_can_be_cached() {
     );
     assert_eq!(site.get("/raw/t/../t/a.html").status, 404);
 }
+
+#[test]
+fn a_readme_can_run_nothing_and_load_nothing() {
+    let readme = "# Title\n<script>x</script>\n\n[a](javascript:x) [b](JAVASCRIPT&#58;x) ![c](http://example.org/c.png) [d](docs/d.md)\n";
+    let page = Project::indexed(&format!("//- t/README.md\n{readme}")).site().main_of("/xref/t/");
+    assert!(page.contains("<h2>Title</h2>") && page.contains("href=\"docs/d.md\""));
+    assert!(
+        !["<script", "<img", "javascript:"].iter().any(|text| page.to_lowercase().contains(text))
+    );
+}
+
+#[test]
+fn replies_are_compressed_and_tagged() {
+    let site = Project::demo().site();
+    let reply = site.get_with("/search?q=Node", &[("accept-encoding", "gzip")]);
+    assert_eq!(reply.header("content-encoding"), "gzip");
+    assert_eq!(
+        site.get_with("/search?q=Node", &[("if-none-match", reply.header("etag"))]).status,
+        304
+    );
+}

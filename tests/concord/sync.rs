@@ -18,7 +18,8 @@ fn refs_come_and_go_as_trees() {
     let project = Project::new("//- up/a.c\nint first;\n");
     project.commit("up", "One");
     ["tag v10", "tag -a -m note v9", "branch fix/a", "tag other"]
-        .map(|command| project.git("up", command));
+        .iter()
+        .for_each(|command| _ = project.git("up", command));
     project.write("up/b.c", "int secret;\n");
     let dropped = project.commit("up", "Two");
     assert_eq!(project.sync(REFS).status, 0);
@@ -26,7 +27,8 @@ fn refs_come_and_go_as_trees() {
     assert!(project.sync(REFS).out.starts_with("4 trees unchanged"));
 
     ["reset --hard HEAD~1", "tag -d v10", "branch -m fix/a fix/a/b"]
-        .map(|command| project.git("up", command));
+        .iter()
+        .for_each(|command| _ = project.git("up", command));
     assert_eq!(project.sync(REFS).status, 0);
     assert_eq!(report(&project)["removed"], json!(["toy@fix-a", "toy@v10"]));
     assert_eq!(project.hits("secret"), [""; 0]);

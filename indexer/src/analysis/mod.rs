@@ -5,9 +5,11 @@
 
 pub mod cpp;
 mod ir;
+mod lines;
 mod needs;
 mod symbol;
 pub mod tablegen;
+mod tags;
 #[cfg(test)]
 mod tests;
 
@@ -32,11 +34,15 @@ pub struct Analysis {
 }
 
 pub fn analyse(text: &str, language: Language) -> Analysis {
-    let analyser = match language {
-        Language::C | Language::Cpp => cpp::analyse,
-        Language::TableGen => tablegen::analyse,
-        Language::Llvm => ir::analyse,
-        _ => return Analysis::default(),
+    if !language.has_symbols() {
+        return Analysis::default();
+    }
+    let analyser = |text| match language {
+        Language::C | Language::Cpp => cpp::analyse(text),
+        Language::TableGen => tablegen::analyse(text),
+        Language::Llvm => ir::analyse(text),
+        Language::Assembly | Language::CMake | Language::Mlir => lines::analyse(text, language),
+        _ => tags::analyse(text, language),
     };
     if text.len() > limits::ANALYSIS_BYTES {
         let limit = limits::ANALYSIS_BYTES >> 20;
@@ -116,6 +122,13 @@ pub struct Functions<'a>(Vec<&'a Symbol>);
 impl<'a> Functions<'a> {
     pub fn around(&self, line: u32) -> Option<&'a Symbol> {
         let started = self.0.partition_point(|function| function.first_line <= line);
-        self.0[..started].last().copied().filter(|function| line <= function.last_line)
+        // Functions may nest, so the last to start may have ended while an outer one goes on.
+        const MOST_NESTED: usize = 200;
+        self.0[..started]
+            .iter()
+            .rev()
+            .take(MOST_NESTED)
+            .copied()
+            .find(|function| line <= function.last_line)
     }
 }

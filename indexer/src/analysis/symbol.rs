@@ -36,6 +36,7 @@ pub enum Kind {
     /// A `using` declaration or directive.
     Using,
     Label,
+    Interface,
 }
 
 impl Kind {

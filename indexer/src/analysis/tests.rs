@@ -150,3 +150,64 @@ fn llvm_ir() {
         "type Pair, variable g, variable h, function llvm.trap, function a b, metadata notes",
     );
 }
+
+#[test]
+fn languages_read_by_tag_queries() {
+    check(
+        Language::Python,
+        "«LIMIT = 1\nclass «Shape:\n    «sides = 0\n    def «area(self):\n        local = 1\ndef «main(): pass",
+        "variable LIMIT, class Shape, field Shape::sides, method Shape::area, function main",
+    );
+    check(
+        Language::Rust,
+        "mod «m { struct «S<T> { «x: T } impl<T> S<T> { fn «new() {} } trait «Area { fn «area(); } enum «E { «A } fn «f() {} }",
+        "namespace m, struct m::S, field m::S::x, method m::S::new, interface m::Area, method m::Area::area,
+         enum m::E, enumerator m::E::A, function m::f",
+    );
+    check(
+        Language::Go,
+        "package p\ntype «S struct { «x int }\nfunc (s *S) «Area() { var local int }\nconst «C = 1\nfunc «f() {}",
+        "struct S, field S::x, method S::Area, variable C, function f",
+    );
+    check(
+        Language::Java,
+        "class «A { int «x; «A() {} void «f() {} enum «E { «ONE } }",
+        "class A, field A::x, method A::A, method A::f, enum A::E, enumerator A::E::ONE",
+    );
+    check(
+        Language::JavaScript,
+        "class «A { «f() { let x; } } const «g = () => 1, «n = 2;",
+        "class A, method A::f, function g, variable n",
+    );
+    check(
+        Language::TypeScript,
+        "interface «I { «x: number } type «T = I; function «f<U>(u: U) {}",
+        "interface I, field I::x, typedef T, function f",
+    );
+    check(Language::Tsx, "const «View = () => <b/>;", "function View");
+    check(Language::Shell, "«TOP=1\n«build() { inner=2; }", "variable TOP, function build");
+}
+
+#[test]
+fn languages_read_by_lines() {
+    check(
+        Language::Assembly,
+        "«start:\n.Ltmp:\n1:\n/*\nghost:\n*/\n.macro «twice x",
+        "label start, macro twice",
+    );
+    check(
+        Language::CMake,
+        "function(«add_toy name)\nendfunction()\n# macro(ghost)\nMACRO( «twice)",
+        "function add_toy, macro twice",
+    );
+    check(Language::Mlir, "func.func private @«f(%a: i32) {\n}\n// func.func @ghost", "function f");
+}
+
+#[test]
+fn files_under_other_names_get_the_right_language() {
+    let paths = ["a.mir", "k.CU", "libcxx/include/vector", "include/README", "bin/vector"];
+    assert_eq!(
+        paths.map(|path| Language::of_path(path).name()),
+        ["llvm", "cxx", "cxx", "plain", "plain"]
+    );
+}

@@ -83,7 +83,10 @@ impl Reader<'_> {
     fn count(&mut self, size: u64) -> io::Result<()> {
         self.members += 1;
         match self.room.checked_sub(size).filter(|_| self.members <= limits::ARCHIVE_MEMBERS) {
-            Some(room) => Ok(self.room = room),
+            Some(room) => {
+                self.room = room;
+                Ok(())
+            }
             None => Err(io::Error::other(format!(
                 "it unpacks to more than {} times its size, or {} files; unpack it, and index the folder",
                 limits::ARCHIVE_GROWTH,

@@ -4,6 +4,7 @@ use concord_indexer::{File, FileSet, Language, Traits};
 use globset::{GlobBuilder, GlobMatcher};
 use regex_automata::meta::Regex;
 
+use super::PhraseMatcher;
 use super::regex::{compile, line_pattern};
 use crate::program::Setting;
 use crate::query::Filter;
@@ -16,6 +17,7 @@ pub enum FilterMatcher {
     Type(Language),
     Is(Traits),
     Among(FileSet),
+    PathPhrase(PhraseMatcher),
 }
 
 impl FilterMatcher {
@@ -38,6 +40,7 @@ impl FilterMatcher {
             Filter::History(pattern) => {
                 Self::Among(setting.engine.files_in_history(pattern, setting.options)?)
             }
+            Filter::PathPhrase(phrase) => Self::PathPhrase(PhraseMatcher::new(phrase, false)?),
             Filter::Is(traits) => Self::Is(*traits),
         })
     }
@@ -48,6 +51,9 @@ impl FilterMatcher {
             Self::PathGlob(glob) => glob.is_match(file.path),
             Self::Tree(glob) => glob.is_match(&file.tree.name),
             Self::Type(language) => file.language() == *language,
+            Self::PathPhrase(phrase) => {
+                phrase.is_in_path(&format!("/{}/{}", file.tree.name, file.path))
+            }
             Self::Among(files) => files[file.id as usize],
             Self::Is(traits) => file.traits().intersects(*traits),
         }

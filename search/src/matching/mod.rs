@@ -2,6 +2,7 @@
 
 mod filter;
 mod name;
+mod phrase;
 mod regex;
 mod symbol;
 mod text;
@@ -9,5 +10,6 @@ mod text;
 pub use self::regex::{line_pattern, whole_word};
 pub use filter::FilterMatcher;
 pub use name::{NameMatcher, is_within, split_name};
+pub use phrase::PhraseMatcher;
 pub use symbol::SymbolMatcher;
 pub use text::TextMatcher;

@@ -4,6 +4,7 @@ use concord_indexer::File;
 use concord_indexer::analysis::{Kind, Symbol};
 use regex_automata::meta::Regex;
 
+use super::phrase::TokenMatcher;
 use super::regex::{compile, line_pattern, whole_word};
 use crate::query::{Pattern, Term};
 use crate::xref::Decl;
@@ -14,12 +15,24 @@ pub struct NameMatcher {
     pub qualifier: Vec<String>,
     /// The name, or else what all the names that fit start with.
     pub prefix: String,
-    pub pattern: Option<Regex>,
+    pattern: Option<Regex>,
+    token: Option<TokenMatcher>,
     kinds: Vec<Kind>,
 }
 
 impl NameMatcher {
     pub fn new(term: &Term) -> Result<Self> {
+        if let Pattern::Phrase(phrase) = &term.pattern {
+            let token =
+                phrase.tokens.first().map(|token| TokenMatcher::new(token, true)).transpose()?;
+            return Ok(Self {
+                qualifier: Vec::new(),
+                prefix: String::new(),
+                pattern: None,
+                token,
+                kinds: term.kinds.clone(),
+            });
+        }
         let (qualifier, name) = match &term.pattern {
             Pattern::Regex(source) => (Vec::new(), source.clone()),
             pattern => split_name(pattern.text()),
@@ -39,11 +52,20 @@ impl NameMatcher {
             _ if pattern.is_some() => String::new(),
             _ => name,
         };
-        Ok(Self { qualifier, prefix, pattern, kinds: term.kinds.clone() })
+        Ok(Self { qualifier, prefix, pattern, token: None, kinds: term.kinds.clone() })
     }
 
     pub fn fits_name(&self, name: &str) -> bool {
-        self.pattern.as_ref().map_or(name == self.prefix, |pattern| pattern.is_match(name))
+        match (&self.pattern, &self.token) {
+            (Some(pattern), _) => pattern.is_match(name),
+            (_, Some(token)) => token.matches(name),
+            _ => name == self.prefix,
+        }
+    }
+
+    /// Whether only the prefix itself fits.
+    pub fn is_plain(&self) -> bool {
+        self.pattern.is_none() && self.token.is_none()
     }
 
     pub fn fits_kind(&self, kind: Kind) -> bool {

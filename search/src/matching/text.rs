@@ -8,6 +8,7 @@ use concord_indexer::words::{is_word_char, word_end, word_start};
 use regex_automata::Input;
 use regex_automata::meta::Regex;
 
+use super::PhraseMatcher;
 use super::regex::{compile, line_pattern, literal, whole_word};
 use crate::Result;
 use crate::query::{Field, Pattern, Place, Term};
@@ -29,6 +30,8 @@ enum Check {
     DottedEdges,
     /// The word around it matches.
     Word(Regex),
+    /// The finder is not used: the text is split into tokens.
+    Phrase(PhraseMatcher),
 }
 
 impl TextMatcher {
@@ -46,6 +49,9 @@ impl TextMatcher {
                     Check::Word(whole_word(wildcard, term.exact_case)?),
                 )
             }
+            Pattern::Phrase(phrase) => {
+                (literal("", true)?, Check::Phrase(PhraseMatcher::new(phrase, is_reference)?))
+            }
             Pattern::Substring(text) if !is_reference => {
                 (literal(text, term.exact_case)?, Check::Nothing)
             }
@@ -59,6 +65,10 @@ impl TextMatcher {
             }
         };
         Ok(Self { finder, check, places: term.places.clone(), is_reference })
+    }
+
+    pub fn phrase(&self) -> Option<&PhraseMatcher> {
+        if let Check::Phrase(phrase) = &self.check { Some(phrase) } else { None }
     }
 
     /// The hits in `text`, which is whole lines, in order.
@@ -84,7 +94,9 @@ impl TextMatcher {
     }
 
     fn finds(&self, text: &str) -> Vec<Range<usize>> {
-        if let Check::Nothing = self.check {
+        if let Check::Phrase(phrase) = &self.check {
+            return phrase.hits(text);
+        } else if let Check::Nothing = self.check {
             return self.finder.find_iter(text).map(|found| found.range()).collect();
         }
         let mut hits = Vec::new();

@@ -58,6 +58,7 @@ impl Display for Pattern {
             Self::Substring(text) => {
                 write!(out, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
             }
+            Self::Phrase(phrase) => write!(out, "{}", phrase.source),
             Self::Regex(regex) => write!(out, "/{regex}/"),
         }
     }
@@ -75,6 +76,7 @@ impl Display for Filter {
         match self {
             Self::Path { pattern, .. } => write!(out, "path:{}", value(pattern)),
             Self::History(pattern) => write!(out, "hist:{pattern}"),
+            Self::PathPhrase(phrase) => write!(out, "path:{}", phrase.source),
             Self::Tree(glob) => write!(out, "tree:{}", value(glob)),
             Self::Type(language) => write!(out, "type:{}", language.name()),
             Self::Is(traits) => {

@@ -2,10 +2,14 @@
 
 mod display;
 mod modifiers;
+pub mod opengrok;
 mod parser;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod types;
+
+use std::ops::Bound;
 
 use concord_indexer::analysis::Kind;
 use concord_indexer::{Language, Traits};
@@ -49,6 +53,29 @@ pub enum Pattern {
     /// A whole word, with `*` and `?`.
     Wildcard(String),
     Regex(String),
+    /// Tokens as OpenGrok splits them.
+    Phrase(Box<Phrase>),
+}
+
+/// Tokens in a row, with any spacing between them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Phrase {
+    pub tokens: Vec<TokenPattern>,
+    /// By how many places the tokens may be out of line.
+    pub slop: usize,
+    /// As it is shown.
+    pub source: String,
+}
+
+/// What one whole token must be.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TokenPattern {
+    Exact(String),
+    /// A Rust regex, and some text that every match holds.
+    Regex(String, String),
+    /// Within this many edits.
+    Fuzzy(String, usize),
+    Range(Bound<String>, Bound<String>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::EnumIter)]
@@ -73,13 +100,18 @@ pub enum Filter {
     Is(Traits),
     /// The message of a commit that changed it.
     History(Pattern),
+    /// Tokens of the tree's name and the path.
+    PathPhrase(Phrase),
 }
 
 impl Pattern {
     pub fn text(&self) -> &str {
-        let (Self::Code(text) | Self::Substring(text) | Self::Wildcard(text) | Self::Regex(text)) =
-            self;
-        text
+        match self {
+            Self::Code(text) | Self::Substring(text) | Self::Wildcard(text) | Self::Regex(text) => {
+                text
+            }
+            Self::Phrase(phrase) => &phrase.source,
+        }
     }
 }
 

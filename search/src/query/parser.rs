@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::str::FromStr;
 
-use concord_indexer::{Language, Traits};
+use concord_indexer::Traits;
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
@@ -14,11 +14,6 @@ use crate::{Error, Result, limits};
 
 impl Query {
     pub fn parse(text: &str) -> Result<Self> {
-        Self::parse_in(None, text)
-    }
-
-    /// Parses `text` with `field` as the field of the terms that name none.
-    pub fn parse_in(field: Option<&str>, text: &str) -> Result<Self> {
         if text.len() > limits::QUERY_BYTES {
             return Err(bad(format!(
                 "the query is longer than {} bytes; shorten it",
@@ -26,7 +21,7 @@ impl Query {
             )));
         }
         let mut parser =
-            Parser { tokens: tokenize(text, field).into_iter().peekable(), exact_case: false };
+            Parser { tokens: tokenize(text).into_iter().peekable(), exact_case: false };
         let mut query = parser.any(0)?.into_query()?;
         if parser.exact_case {
             query.for_each_leaf(&mut |leaf| {
@@ -94,10 +89,7 @@ impl Parser<'_> {
         let filter = match field {
             "path" => Filter::Path { pattern: value.into(), exact_case: false },
             "tree" => Filter::Tree(value.into()),
-            "type" => {
-                let known = Language::iter().map(Language::name);
-                Filter::Type(Language::named(value).ok_or_else(|| unknown(field, value, known))?)
-            }
+            "type" => return super::types::of_type(value).map(Part::Query),
             "is" => {
                 let known = Traits::all().iter_names().map(|(name, _)| name.to_lowercase());
                 Filter::Is(
@@ -125,7 +117,11 @@ fn choice<T: FromStr + IntoEnumIterator + std::fmt::Display>(
     value.parse().map_err(|_| unknown(field, value, T::iter()))
 }
 
-fn unknown(field: &str, value: &str, mut known: impl Iterator<Item: std::fmt::Display>) -> Error {
+pub(super) fn unknown(
+    field: &str,
+    value: &str,
+    mut known: impl Iterator<Item: std::fmt::Display>,
+) -> Error {
     bad(format!(
         "{field}:{value} is not known; use one of {}, or put it in quotes to find that text",
         known.join(", ")

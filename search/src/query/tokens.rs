@@ -26,7 +26,7 @@ struct Chunk<'a> {
     closes: usize,
 }
 
-pub fn tokenize<'a>(query: &'a str, default_field: Option<&'a str>) -> Vec<Token<'a>> {
+pub fn tokenize(query: &str) -> Vec<Token<'_>> {
     let mut chunks = Vec::new();
     let mut rest = query.trim();
     while !rest.is_empty() {
@@ -55,8 +55,7 @@ pub fn tokenize<'a>(query: &'a str, default_field: Option<&'a str>) -> Vec<Token
             text => {
                 let term = split_term(text);
                 tokens.extend(term.is_negated.then_some(Token::Not));
-                let field = term.field.or(default_field);
-                tokens.push(Token::Term(field, pattern(field, term.value)));
+                tokens.push(Token::Term(term.field, pattern(term.field, term.value)));
             }
         }
         tokens.extend(std::iter::repeat_n(Token::Close, chunk.closes));

@@ -119,9 +119,9 @@ impl Engine {
             let home = match class {
                 Some(class) if is_primary(&class) => Some(class.file()),
                 Some(class) => {
-                    let known = class_homes.get(&class).copied();
+                    let known = class_homes.get(&(class.file(), class.index)).copied();
                     *class_homes
-                        .entry(class.clone())
+                        .entry((class.file(), class.index))
                         .or_insert(known.map_or_else(|| self.class_home(&class), Ok)?)
                 }
                 None if is_private

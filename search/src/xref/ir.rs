@@ -1,5 +1,6 @@
 //! What a name in LLVM IR means. All but intrinsics are defined in their own file.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use concord_indexer::File;
@@ -146,8 +147,8 @@ impl Engine {
             let mut decls =
                 if sigil == '@' { Vec::from_iter(self.intrinsic(file, bare)?) } else { Vec::new() };
             if let Some((lines, sigils)) = scope {
-                if !scopes.contains_key(&lines) {
-                    scopes.insert(lines, definitions(file, lines, sigils)?);
+                if let Entry::Vacant(vacant) = scopes.entry(lines) {
+                    vacant.insert(definitions(file, lines, sigils)?);
                 }
                 decls.extend(scopes[&lines].get(&(sigil, bare.into())).cloned());
             }

@@ -69,9 +69,12 @@ pub struct Resolution {
     pub is_definition: bool,
 }
 
+/// A file, and a place in its list of symbols.
+type SymbolNumber = (FileId, u32);
+
 /// Answers that take many files to work out.
 pub(crate) struct Answers {
-    derived: Weighed<(FileId, u32), Arc<[(FileId, u32)]>>,
+    derived: Weighed<SymbolNumber, Arc<[SymbolNumber]>>,
     references: Weighed<(u64, FileId), Arc<[references::Hit]>>,
     /// By each tree's first file.
     includers: Weighed<FileId, Arc<tablegen::Includers>>,
@@ -112,6 +115,13 @@ impl Engine {
             targets: if fitting.is_empty() { all } else { fitting },
             entities,
         })
+    }
+
+    pub fn function_around(&self, file: File, line: u32) -> Result<Option<Decl>> {
+        let symbols = self.symbols(file.id)?;
+        let function = symbols.table.functions().around(line);
+        Ok(function
+            .and_then(|function| symbols.matching(|symbol| std::ptr::eq(symbol, function)).next()))
     }
 
     /// The word at a place. Empty if there is none.

@@ -32,7 +32,7 @@ pub enum Standing {
     Possible,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, utoipa::ToSchema)]
 pub struct Reference {
     #[serde(flatten)]
     pub site: Site,
@@ -40,7 +40,7 @@ pub struct Reference {
     pub certain: bool,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, utoipa::ToSchema)]
 pub struct References {
     pub references: Vec<Reference>,
     pub next_offset: Option<usize>,

@@ -12,7 +12,7 @@ use super::entity::Entity;
 use super::table::Decl;
 use crate::{Engine, Line, Result, limits};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
 pub struct Site {
     pub tree: String,
     pub path: String,
@@ -20,6 +20,7 @@ pub struct Site {
     pub column: u32,
     pub text: String,
     /// The function around the line.
+    #[schema(value_type = Option<String>)]
     pub scope: Option<Name>,
     /// The same line, as a search gives it.
     #[serde(skip)]
@@ -27,7 +28,7 @@ pub struct Site {
 }
 
 /// A declaration's head and its comment.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, utoipa::ToSchema)]
 pub struct Description {
     pub signature: String,
     pub comment: String,

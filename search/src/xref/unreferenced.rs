@@ -2,6 +2,7 @@
 //!
 //! A mark must be right, so a definition that would cost too much to settle gets none.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use concord_indexer::analysis::cpp::tokenize;
@@ -19,7 +20,7 @@ use crate::{Deadline, Engine, Result};
 /// A name that more files spell is taken to be in use.
 const MOST_FILES: usize = 8;
 /// How much source is read to count names, and how much to resolve them, for one page.
-const COUNTED_BYTES: u64 = 4 << 20;
+const COUNTED_BYTES: u64 = 2 << 20;
 const RESOLVED_BYTES: u64 = 1 << 20;
 
 /// Whether a use of it would spell its name. Callers of the others go unseen.
@@ -27,74 +28,72 @@ fn is_called_by_name(decl: &Decl) -> bool {
     let is_structor = decl.written_path().last() == Some(&decl.name.as_str());
     let is_implicit = matches!(&decl.name[..], "main" | "begin" | "end")
         || decl.flags.intersects(Flags::VIRTUAL | Flags::SPECIALIZATION);
-    is_word(&decl.name)
-        && !is_structor
-        && !is_implicit
-        && !matches!(decl.kind, Kind::Namespace | Kind::Defm)
+    is_word(&decl.name) && !is_structor && !is_implicit && decl.kind != Kind::Namespace
+}
+
+/// What one page has read so far.
+#[derive(Default)]
+struct Survey {
+    counts: FxHashMap<FileId, FxHashMap<Name, usize>>,
+    counted_bytes: u64,
+    resolved_bytes: u64,
+}
+
+impl Survey {
+    fn is_unreferenced(&mut self, engine: &Engine, file: File, decl: &Decl) -> Result<bool> {
+        let files = if is_called_by_name(decl) {
+            engine.few_files_spelling(file, &decl.name)?
+        } else {
+            None
+        };
+        let Some(files) = files else { return Ok(false) };
+        let namesakes = engine.namesakes(&decl.name)?;
+        let declaring = namesakes
+            .iter()
+            .filter(|(_, holder)| files.iter().any(|file| file.id == holder.file))
+            .collect_vec();
+        // A file that spells the name and declares no such thing must be using it.
+        let mut is_used =
+            files.iter().any(|file| declaring.iter().all(|(_, holder)| holder.file != file.id));
+        for &file in &files {
+            is_used = is_used || self.may_use(engine, file, &decl.name)?;
+        }
+        if !is_used {
+            return Ok(decl.kind != Kind::Method || engine.has_no_reference(decl, &[])?);
+        } else if declaring.iter().map(|(owner, _)| owner).all_equal() {
+            return Ok(false);
+        }
+        // The uses may all be of a namesake.
+        self.resolved_bytes += files.iter().map(File::size).sum::<u64>();
+        Ok(self.resolved_bytes <= RESOLVED_BYTES && engine.has_no_reference(decl, &files)?)
+    }
+
+    fn may_use(&mut self, engine: &Engine, file: File, name: &str) -> Result<bool> {
+        if let Entry::Vacant(vacant) = self.counts.entry(file.id) {
+            self.counted_bytes += file.size();
+            vacant.insert(if self.counted_bytes <= COUNTED_BYTES {
+                engine.declaration_counts(file)?
+            } else {
+                FxHashMap::default()
+            });
+        }
+        Ok(self.counts[&file.id].get(name) != Some(&0))
+    }
 }
 
 impl Engine {
     /// The places of the unreferenced definitions among `lines`.
     pub fn unreferenced(&self, file: File, lines: Range<u32>) -> Result<FxHashSet<Place>> {
-        let symbols = self.symbols(file.id)?;
-        let mut counts: FxHashMap<FileId, FxHashMap<Name, usize>> = FxHashMap::default();
-        let (mut counted, mut resolved) = (0, 0);
+        let (symbols, mut survey) = (self.symbols(file.id)?, Survey::default());
         let (mut unreferenced, mut referenced) = (FxHashSet::default(), FxHashSet::default());
-        let is_shown = |symbol: &Symbol| {
-            symbol.is_definition() && lines.contains(&symbol.line) && symbol.step.is_none()
-        };
+        let is_shown = |symbol: &Symbol| symbol.is_definition() && lines.contains(&symbol.line);
         for decl in symbols.matching(is_shown).filter(|_| file.language().is_c_family()) {
-            let files = if is_called_by_name(&decl) {
-                self.few_files_spelling(file, &decl.name)?
+            if survey.is_unreferenced(self, file, &decl)? {
+                &mut unreferenced
             } else {
-                None
-            };
-            let is_unreferenced = 'verdict: {
-                let Some(files) = files else { break 'verdict false };
-                let namesakes = self.namesakes(&decl.name)?;
-                let is_shared = namesakes
-                    .iter()
-                    .filter(|(_, holder)| files.iter().any(|file| file.id == holder.file))
-                    .map(|(owner, _)| owner)
-                    .unique()
-                    .count()
-                    > 1;
-                let mut is_spelled = false;
-                for &other in &files {
-                    // A file that spells the name and declares no such thing must be using it.
-                    let declared = namesakes.iter().any(|(_, holder)| holder.file == other.id);
-                    is_spelled = !declared || {
-                        if !counts.contains_key(&other.id) {
-                            counted += other.size();
-                            counts.insert(
-                                other.id,
-                                if counted <= COUNTED_BYTES {
-                                    self.declaration_counts(other)?
-                                } else {
-                                    FxHashMap::default()
-                                },
-                            );
-                        }
-                        counts[&other.id].get(&decl.name) != Some(&0)
-                    };
-                    if is_spelled {
-                        break;
-                    }
-                }
-                if is_spelled {
-                    resolved += if is_shared { files.iter().map(File::size).sum() } else { 0 };
-                    if !is_shared || resolved > RESOLVED_BYTES {
-                        break 'verdict false;
-                    }
-                } else if decl.kind != Kind::Method
-                    || decl.qualifier.is_empty()
-                        && decl.owner().is_some_and(|class| class.bases.is_empty())
-                {
-                    break 'verdict true;
-                }
-                self.has_no_reference(&decl, if is_spelled { &files } else { &[] })?
-            };
-            if is_unreferenced { &mut unreferenced } else { &mut referenced }.insert(decl.place());
+                &mut referenced
+            }
+            .insert(decl.place());
         }
         // One use of a macro may make several symbols.
         Ok(&unreferenced - &referenced)

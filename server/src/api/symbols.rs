@@ -3,23 +3,25 @@
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use concord_indexer::analysis::{Kind, Name};
-use concord_search::xref::{Description, Entity, Site};
+use concord_search::xref::{Description, Entity, References, Site};
 use serde::Serialize;
-use serde_json::json;
 
-use super::paging;
+use super::{Failures, Paged, paging};
 use crate::context::Context;
 use crate::error::Result;
 
 const USUAL_REFERENCES: usize = 100;
 const USUAL_SYMBOLS: usize = 1000;
 
-#[derive(Serialize)]
+#[derive(Serialize, utoipa::ToSchema)]
 struct Symbol {
     id: String,
+    #[schema(value_type = String)]
     name: Name,
     qualified: String,
+    #[schema(value_type = String)]
     kind: Kind,
+    #[schema(value_type = Vec<String>)]
     aliases: Vec<Name>,
     #[serde(flatten)]
     description: Description,
@@ -30,13 +32,33 @@ struct Symbol {
     derived: Vec<Site>,
     overridden: Vec<Site>,
     overrides: Vec<Site>,
+    #[schema(value_type = Vec<String>)]
     makes: Vec<Name>,
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+struct Resolved {
+    /// Likeliest first.
+    symbols: Vec<Symbol>,
+    /// False where only the name agrees.
+    certain: bool,
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+struct Symbols {
+    symbols: Vec<Symbol>,
+    next_offset: Option<usize>,
 }
 
 fn symbols(context: &Context, entities: &[Entity]) -> Result<Vec<Symbol>> {
     let engine = &context.engine;
     let symbol = |entity: &Entity| {
-        let relations = engine.relations(entity, &context.deadline)?;
+        // A hover card needs no relatives, which can take long to find.
+        let relations = if context.flag("brief") {
+            Default::default()
+        } else {
+            engine.relations(entity, &context.deadline)?
+        };
         Ok(Symbol {
             id: entity.id.clone(),
             name: entity.name.clone(),
@@ -57,14 +79,23 @@ fn symbols(context: &Context, entities: &[Entity]) -> Result<Vec<Symbol>> {
     entities.iter().map(symbol).collect()
 }
 
+/// What the name at a place means.
+#[utoipa::path(get, path = "/api/v2/resolve", responses((status = 200, description = "Its symbols", body = Resolved), Failures), params(
+    ("tree" = String, Query), ("path" = String, Query), ("line" = u32, Query, minimum = 1), ("column" = u32, Query, minimum = 1, description = "In UTF-8 bytes"),
+    ("brief" = Option<bool>, Query, description = "Leave the relatives out")
+))]
 pub fn resolve(context: &Context) -> Result<Response> {
     let params = &context.params;
     let file = context.engine.file(params.required("tree")?, params.required("path")?)?;
     let resolution = context.engine.resolve(file, context.line_and_column()?, &context.deadline)?;
     let symbols = symbols(context, &resolution.entities)?;
-    Ok(Json(json!({ "symbols": symbols, "certain": resolution.is_certain })).into_response())
+    Ok(Json(Resolved { symbols, certain: resolution.is_certain }).into_response())
 }
 
+/// The symbols that have a name.
+#[utoipa::path(get, path = "/api/v2/symbol", responses((status = 200, description = "Best first", body = Symbols), Failures), params(
+    ("name" = String, Query, description = "A bare name, or any tail of a qualified one"), Paged
+))]
 pub fn symbol(context: &Context) -> Result<Response> {
     let name = context.params.required("name")?;
     let paging = paging(context, USUAL_SYMBOLS)?;
@@ -72,9 +103,13 @@ pub fn symbol(context: &Context) -> Result<Response> {
     let rest = entities.get(paging.offset..).unwrap_or_default();
     let next_offset = (rest.len() > paging.limit).then(|| paging.offset + paging.limit);
     let symbols = symbols(context, &rest[..rest.len().min(paging.limit)])?;
-    Ok(Json(json!({ "symbols": symbols, "next_offset": next_offset })).into_response())
+    Ok(Json(Symbols { symbols, next_offset }).into_response())
 }
 
+/// The references to a symbol.
+#[utoipa::path(get, path = "/api/v2/references", responses((status = 200, description = "One page", body = References), Failures), params(
+    ("symbol" = String, Query, description = "An id from resolve or symbol"), ("path" = Option<String>, Query, description = "A prefix of the paths"), Paged
+))]
 pub fn references(context: &Context) -> Result<Response> {
     let (params, engine) = (&context.params, &context.engine);
     let paging = paging(context, USUAL_REFERENCES)?;

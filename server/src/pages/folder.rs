@@ -2,10 +2,10 @@
 
 use askama::Template;
 use axum::response::Response;
-use concord_indexer::{ListEntry, Tree};
+use concord_indexer::{Language, ListEntry, Tree};
 use jiff::Timestamp;
 
-use super::{Frame, filters, render};
+use super::{Frame, filters, readme, render};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -15,6 +15,8 @@ struct FolderPage<'a> {
     frame: Frame<'a>,
     entries: Vec<Entry<'a>>,
     history: Option<String>,
+    /// HTML, already safe.
+    readme: Option<String>,
 }
 
 struct Entry<'a> {
@@ -28,8 +30,16 @@ struct Entry<'a> {
 
 pub fn listing(context: &Context, tree: &Tree, folder: &str) -> Result<Response> {
     let snapshot = context.engine.snapshot();
-    let mut entries = Vec::new();
-    for entry in snapshot.list(tree, folder) {
+    let (mut entries, listed) = (Vec::new(), snapshot.list(tree, folder));
+    let files = listed
+        .iter()
+        .filter_map(|entry| if let ListEntry::File(file) = entry { Some(*file) } else { None });
+    let readme = files
+        .filter(readme::is_readme)
+        .min_by_key(|file| file.language() != Language::Markdown)
+        .map(readme::render)
+        .transpose()?;
+    for entry in listed {
         entries.push(match entry {
             ListEntry::Folder { name, files } => Entry {
                 name,
@@ -54,5 +64,6 @@ pub fn listing(context: &Context, tree: &Tree, folder: &str) -> Result<Response>
         frame: Frame::at(context, "Folder", &tree.name, folder),
         entries,
         history,
+        readme,
     })
 }

@@ -1,14 +1,20 @@
 //! What every page has: a title, the search form, and for a file or folder the way to it.
 
-use super::request;
+use concord_search::query::opengrok::FIELDS;
+
 use crate::assets;
 use crate::context::Context;
 use crate::links::Links;
+use crate::opengrok::web;
 
 pub struct Frame<'a> {
     pub title: String,
     pub links: &'a Links,
-    pub query: String,
+    pub query: &'a str,
+    /// OpenGrok's fields, each with its value.
+    pub fields: [(&'static str, &'a str); 6],
+    /// The tree and path that the page is about.
+    pub place: Option<(&'a str, &'a str)>,
     /// Each tree's name, and whether it is picked.
     pub trees: Vec<(&'a str, bool)>,
     pub fold: String,
@@ -18,12 +24,17 @@ pub struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     pub fn new(context: &'a Context, title: impl Into<String>) -> Self {
-        let picked = request::picked_trees(context);
-        let trees = context.engine.snapshot().trees().iter();
+        let picked = web::picked_trees(context);
+        let trees = context.engine.trees_named(&[]).unwrap_or_default().into_iter();
+        let is_search = context.route != "/symbol";
         Self {
             title: title.into(),
             links: &context.links,
-            query: request::query_text(context),
+            query: context.params.get("q").unwrap_or_default(),
+            fields: FIELDS.map(|name| {
+                (name, context.params.get(name).filter(|_| is_search).unwrap_or_default())
+            }),
+            place: None,
             trees: trees.map(|tree| (&tree.name[..], picked.contains(&tree.name))).collect(),
             fold: context.fold().ok().flatten().unwrap_or_default().to_string(),
             crumbs: Vec::new(),
@@ -34,6 +45,7 @@ impl<'a> Frame<'a> {
     pub fn at(context: &'a Context, title: &str, tree: &'a str, path: &'a str) -> Self {
         let mut frame = Self::new(context, format!("{title} /{tree}/{path}"));
         frame.pick(tree);
+        frame.place = Some((tree, path));
         frame.crumbs.push((tree, context.links.xref(tree, "")));
         let mut end = 0;
         for step in path.split_inclusive('/') {
@@ -48,8 +60,12 @@ impl<'a> Frame<'a> {
         self.trees.iter_mut().for_each(|(name, is_picked)| *is_picked = *name == tree);
     }
 
+    pub fn has_fields(&self) -> bool {
+        self.fields.iter().any(|(_, value)| !value.is_empty())
+    }
+
     pub fn asset(&self, name: &str) -> String {
-        format!("{}/static/{name}?v={}", self.links.base, *assets::VERSION)
+        format!("{}/static/{}/{name}", self.links.base, *assets::VERSION)
     }
 
     pub fn picked_trees(&self) -> String {

@@ -3,7 +3,6 @@
 use askama::Template;
 use concord_search::xref::Site;
 use concord_search::{Line, Row};
-use itertools::Itertools;
 
 use super::clip::clip;
 use crate::links::Links;
@@ -58,13 +57,13 @@ impl SiteList {
     pub fn new(links: &Links, sites: Vec<Site>) -> Self {
         let file = |sites: &[Site]| {
             // Two uses on one line are shown as one line.
-            let lines = sites.iter().map(|site| site.shown.clone()).coalesce(|mut line, next| {
-                if (line.line, line.bytes_before) != (next.line, next.bytes_before) {
-                    return Err((line, next));
-                }
-                line.ranges.extend(next.ranges);
-                Ok(line)
-            });
+            let line = |uses: &[Site]| Line {
+                ranges: uses.iter().flat_map(|site| site.shown.ranges.clone()).collect(),
+                ..uses[0].shown.clone()
+            };
+            let lines = sites
+                .chunk_by(|a, b| (a.line, a.shown.bytes_before) == (b.line, b.shown.bytes_before))
+                .map(line);
             let Site { tree, path, .. } = &sites[0];
             SiteFile {
                 tree: tree.clone(),

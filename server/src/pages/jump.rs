@@ -9,13 +9,15 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 
 /// `at` is a line and a column, as in `12.5`.
-pub fn jump(context: &Context, at: &str) -> Result<Response> {
-    let (engine, file) = (&context.engine, context.file()?);
+pub fn place(at: &str) -> Result<(u32, u32)> {
     let place = at
         .split_once('.')
         .and_then(|(line, column)| Some((line.parse().ok()?, column.parse().ok()?)));
-    let place = place
-        .ok_or_else(|| Error::bad_request(format!("at={at} is not valid; give LINE.COLUMN")))?;
+    place.ok_or_else(|| Error::bad_request(format!("at={at} is not valid; give LINE.COLUMN")))
+}
+
+pub fn jump(context: &Context, at: &str) -> Result<Response> {
+    let (engine, file, place) = (&context.engine, context.file()?, place(at)?);
     let resolution = engine.resolve(file, place, &context.deadline)?;
     // Where no language rules apply, a name that is defined once needs no asking.
     let is_plain = !file.language().is_c_family()

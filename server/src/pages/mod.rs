@@ -1,11 +1,14 @@
 //! The pages. Each handler fills one template.
 
+mod callers;
 mod choice;
 mod clip;
 mod diff;
 mod filters;
 mod folder;
 mod frame;
+mod help;
+mod hierarchy;
 mod highlight;
 mod history;
 mod hits;
@@ -13,6 +16,7 @@ mod home;
 mod jump;
 mod more;
 mod raw;
+mod readme;
 mod request;
 mod search;
 mod source;
@@ -23,8 +27,10 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 
 use crate::context::Context;
 use crate::error::{Error, Result};
+pub use callers::callers;
 pub use diff::{commit, diff};
 use frame::Frame;
+pub use help::{api, help};
 pub use history::{feed, history, logged_path};
 pub use home::home;
 pub use more::lines_matching;
@@ -44,6 +50,8 @@ pub fn xref(context: &Context) -> Result<Response> {
         if path.is_empty() { String::new() } else { format!("{}/", path.trim_end_matches('/')) };
     if let Some(at) = context.params.get("at") {
         jump::jump(context, at)
+    } else if let Some(offset) = context.params.number("mo")? {
+        crate::opengrok::web::match_offset(context, offset)
     } else if tree.find(path).is_some()
         || (!path.is_empty() && tree.files_starting_with(&folder).is_empty())
     {
@@ -65,7 +73,8 @@ struct ErrorPage<'a> {
 }
 
 pub fn error(context: &Context, error: &Error) -> Response {
-    let is_search = error.status.is_client_error() && context.params.get("q").is_some();
+    let is_search =
+        error.status.is_client_error() && matches!(&context.route[..], "/search" | "/s");
     let title =
         if is_search { "Search Error" } else { error.status.canonical_reason().unwrap_or("Error") };
     let literal = request::literal_search(context).filter(|_| is_search);

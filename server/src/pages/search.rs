@@ -1,14 +1,20 @@
 //! The result page.
 
+use std::time::Duration;
+
 use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
 use concord_indexer::File;
-use concord_search::{Fold, Options, Page, Paging, Row, limits};
+use concord_indexer::words::is_word;
+use concord_search::query::Field;
+use concord_search::{Deadline, Query};
+use concord_search::{Facet, Fold, Options, Order, Page, Paging, Row, limits};
 
 use super::hits::Hits;
 use super::{Frame, filters, render, request};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::opengrok::web;
 
 /// OpenGrok's clients ask for this many files at once.
 const MOST_ROWS: usize = 10_000;
@@ -16,8 +22,13 @@ const MOST_ROWS: usize = 10_000;
 #[derive(Template)]
 #[template(path = "search.html")]
 struct SearchPage<'a> {
+    context: &'a Context,
     frame: Frame<'a>,
     reading: String,
+    order: Order,
+    facets: Vec<Facet>,
+    /// Other queries to try, if nothing was found.
+    hints: Vec<String>,
     literal: Option<String>,
     /// The same search in all trees, if only some were searched.
     everywhere: Option<String>,
@@ -57,8 +68,12 @@ pub fn search(context: &Context) -> Result<Response> {
     // Programs that read OpenGrok's pages expect every file to have a row.
     let is_reader = params.get("q").is_some() && limit <= limits::PAGE_ROWS;
     let fold = context.fold()?.unwrap_or(if is_reader { Fold::default() } else { Fold::Off });
-    let options =
-        Options { trees: request::picked_trees(context), fold, ..context.search_options() };
+    let options = Options {
+        trees: web::picked_trees(context),
+        fold,
+        order: web::order(context),
+        ..context.search_options()
+    };
     let page = context.engine.search(
         &query,
         &options,
@@ -66,19 +81,81 @@ pub fn search(context: &Context) -> Result<Response> {
     )?;
 
     let from = |start: usize| links.search(&params.with("start", start));
-    let frame = Frame::new(context, request::query_text(context));
-    render(&SearchPage {
-        frame,
+    if let Some(redirect) = web::single_hit(context, &query, &page)? {
+        return Ok(web::remember(context, redirect));
+    }
+    let response = render(&SearchPage {
+        frame: Frame::new(context, params.get("q").map_or_else(|| query.to_string(), String::from)),
+        order: options.order,
+        facets: if page.total_files > 1 { context.engine.facets(&page) } else { Vec::new() },
+        hints: if page.total_files == 0 { hints(context, &query, &options)? } else { Vec::new() },
+        context,
         reading: query.to_string(),
         literal: request::literal_search(context),
-        everywhere: (!options.trees.is_empty())
-            .then(|| links.search(&params.without("project").without("tree"))),
+        everywhere: (!options.trees.is_empty()).then(|| {
+            links.search(&params.without("project").without("tree").with("searchall", true))
+        }),
         folders: by_folder(context, &page.files),
         previous: (start > 0).then(|| from(start.min(page.total_files).saturating_sub(limit))),
         next: page.next_offset.map(from),
         page: &page,
         start,
-    })
+    });
+    Ok(web::remember(context, response?))
+}
+
+impl SearchPage<'_> {
+    /// The same search, with one more term in its visible query.
+    fn narrowed(&self, filter: &str) -> String {
+        let typed = self.frame.query;
+        let query = if typed.contains(" OR ") {
+            format!("({typed}) {filter}")
+        } else {
+            format!("{typed} {filter}")
+        };
+        self.frame.links.search(&self.context.params.without("start").with("q", query.trim()))
+    }
+
+    fn instead(&self, query: &str) -> String {
+        self.frame.links.search(&self.context.params.only(&["project", "fold"]).with("q", query))
+    }
+}
+
+/// Queries near `query` that do find something.
+fn hints(context: &Context, query: &Query, options: &Options) -> Result<Vec<String>> {
+    const SPELLINGS: usize = 3;
+    let (engine, mut hints) = (&context.engine, Vec::new());
+    let parts =
+        if let Query::And(parts) = query { &parts[..] } else { std::slice::from_ref(query) };
+    if let [Query::Term(term)] = parts
+        && is_word(term.pattern.text())
+    {
+        let (word, field) = (
+            term.pattern.text(),
+            if term.field == Field::Full { String::new() } else { format!("{}:", term.field) },
+        );
+        let near = engine.spellings_near(word, &engine.trees_named(&options.trees)?, SPELLINGS)?;
+        hints.extend(
+            near.iter()
+                .map(|other| format!("{field}{}", other.word))
+                .chain([word.into(), format!("\"{word}\"")]),
+        );
+    } else if (2..=4).contains(&parts.len()) {
+        let without =
+            |index| Query::all([&parts[..index], &parts[index + 1..]].concat()).to_string();
+        hints.extend((0..parts.len()).map(without));
+    }
+    let options = Options {
+        deadline: Deadline::after(Duration::from_millis(100)),
+        lines: 0,
+        ..options.clone()
+    };
+    let finds = |text: &String| {
+        Query::parse(text)
+            .and_then(|query| Ok(engine.rows(&query, &options)?.next().is_some()))
+            .unwrap_or(false)
+    };
+    Ok(hints.into_iter().filter(finds).collect())
 }
 
 /// Folders come in the order of their best file.

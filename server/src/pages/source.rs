@@ -116,7 +116,8 @@ fn from_history(context: &Context, page: &mut SourcePage) -> Result<()> {
     let language = page.file.map_or(Language::of_path(page.path), |file| file.language());
     let indexed_text = page.file.map(|file| file.open()?.text()).transpose()?;
     page.file = page.file.filter(|_| indexed_text == text);
-    let Some(text) = text else { return Ok(page.is_binary = true) };
+    page.is_binary = text.is_none();
+    let Some(text) = text else { return Ok(()) };
 
     let blame = if page.is_blamed { repository.blame(&revision, page.path)? } else { Vec::new() };
     let margin = |(index, line): (usize, &BlameLine)| {
@@ -141,13 +142,14 @@ fn from_history(context: &Context, page: &mut SourcePage) -> Result<()> {
 /// Only the HTML of the chunk that starts at the line `lines`.
 fn chunk(context: &Context, file: File) -> Result<Response> {
     let first: u32 = context.params.parsed("lines", "the first line of a chunk")?.unwrap_or(1);
+    let count = context.params.parsed("count", "a number of lines")?.unwrap_or(CHUNK_LINES);
     if context.params.get("v").is_some_and(|digest| digest != file.digest()) {
         return Err(Error {
             status: axum::http::StatusCode::CONFLICT,
             message: "the file has changed; load the page again".into(),
         });
     }
-    Ok(Html(listing(context, file, first..first.saturating_add(CHUNK_LINES))?).into_response())
+    Ok(Html(listing(context, file, first..first.saturating_add(count))?).into_response())
 }
 
 fn listing(context: &Context, file: File, lines: Range<u32>) -> Result<String> {

@@ -6,6 +6,7 @@ use concord_search::xref::{Change, Decl, Description, Entity, Site};
 use itertools::Itertools;
 
 use super::choice::{self, Choice};
+use super::hierarchy::Hierarchy;
 use super::hits::SiteList;
 use super::{Frame, filters, render};
 use crate::context::Context;
@@ -23,6 +24,9 @@ struct SymbolPage<'a> {
     /// Each heading, with its sites.
     places: Vec<(&'static str, SiteList)>,
     relations: Vec<(&'static str, Vec<Relative>)>,
+    hierarchy: Option<Hierarchy>,
+    /// Where its callers come from, if it is a function.
+    callers: Option<String>,
     versions: Vec<VersionRow<'a>>,
     certain: SiteList,
     uncertain: SiteList,
@@ -102,7 +106,7 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
             let address = if decl.step.is_some() {
                 links.symbol_named(tree, &qualified)
             } else {
-                links.jump(&site)
+                links.page_of(engine.snapshot().file(decl.file()), decl)
             };
             Ok(Relative { qualified, address, site })
         };
@@ -116,6 +120,11 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
         tree,
         entity,
         description: engine.describe(entity)?,
+        hierarchy: Hierarchy::new(context, entity.first(), &related.derived)?,
+        callers: entity
+            .kind
+            .is_function()
+            .then(|| links.callers(engine.snapshot().file(entity.first().file()), entity.first())),
         places: vec![
             (
                 if entity.first().step.is_some() { "Made by" } else { "Definitions" },

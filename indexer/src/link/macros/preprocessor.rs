@@ -62,11 +62,10 @@ impl Arms {
         }
         match self.0.last_mut() {
             Some(arm @ Arm::Taken) => *arm = Arm::Passed,
-            Some(arm @ Arm::Awaited) if name == "else" => *arm = Arm::Taken,
-            Some(arm @ Arm::Awaited) => {
-                if condition::holds(expander, name, condition)? {
-                    *arm = Arm::Taken;
-                }
+            Some(arm @ Arm::Awaited)
+                if name == "else" || condition::holds(expander, name, condition)? =>
+            {
+                *arm = Arm::Taken
             }
             _ => {}
         }

@@ -175,6 +175,23 @@ impl Terms {
         Ok(Some(words))
     }
 
+    /// The first `most` words of each part whose folded form starts with `prefix`.
+    pub fn first_words(&self, prefix: &str, most: usize) -> Result<Vec<Word>> {
+        let mut words = Vec::new();
+        for part in 0..self.parts.len() {
+            let end = words.len() + most;
+            self.scan(part, false, prefix.as_bytes(), |key, postings| {
+                words.extend(keys::read_word(key).map(|(spelling, occurrence)| Word {
+                    spelling,
+                    occurrence,
+                    postings,
+                }));
+                words.len() < end
+            })?;
+        }
+        Ok(words)
+    }
+
     /// The symbols named `name`. The empty name gives one term for each kind and role.
     pub fn symbols_named(&self, name: &str) -> Result<Vec<SymbolTerm>> {
         self.symbols_starting_with(&format!("{}\0", keys::clip(name)), |_| true)

@@ -59,9 +59,9 @@ impl Vocabulary {
     /// The words that hold `needle`, which may end with a line end to mean the word's end.
     pub fn holding<'a>(&'a self, needle: &'a str) -> impl Iterator<Item = &'a [u8]> {
         let (lines, finder) = (self.lines(), memmem::Finder::new(needle));
-        let mut at = 0;
+        let mut at = 1;
         std::iter::from_fn(move || {
-            let found = at + finder.find(&lines[at..])?;
+            let found = at + finder.find(lines.get(at..)?)?;
             at = found + memchr(b'\n', &lines[found..])? + 1;
             Some(&lines[memrchr(b'\n', &lines[..found])? + 1..at - 1])
         })

@@ -1,0 +1,157 @@
+//! The REST calls about one file or folder.
+
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use concord_indexer::git::Commit;
+use concord_indexer::{File, Language, ListEntry, Tree};
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use crate::context::Context;
+use crate::error::{Error, Result};
+
+const USUAL_COMMITS: usize = 1000;
+
+/// The tree and path in `path`. Some clients leave the project out, and then the first that has the file counts.
+fn place(context: &Context) -> Result<(&Tree, String)> {
+    let whole =
+        context.params.required("path")?.split('/').filter(|step| !step.is_empty()).join("/");
+    let (name, path) = whole.split_once('/').unwrap_or((&whole, ""));
+    context.engine.tree(name).map(|tree| (tree, path.into())).or_else(|error| {
+        let holder =
+            context.engine.trees_named(&[])?.into_iter().find(|tree| tree.find(&whole).is_some());
+        Ok((holder.ok_or(error)?, whole.clone()))
+    })
+}
+
+fn file(context: &Context) -> Result<File<'_>> {
+    let (tree, path) = place(context)?;
+    Ok(context.engine.file(&tree.name, &path)?)
+}
+
+pub fn content(context: &Context) -> Result<Response> {
+    let file = file(context)?;
+    let accepts = |kind| context.header("accept").is_some_and(|accepted| accepted.contains(kind));
+    let wants_bytes =
+        accepts("application/octet-stream") || (file.is_binary() && !accepts("text/plain"));
+    if wants_bytes {
+        Ok(([(header::CONTENT_TYPE, "application/octet-stream")], file.open()?.bytes()?)
+            .into_response())
+    } else if file.is_binary() {
+        Err(Error {
+            status: StatusCode::NOT_ACCEPTABLE,
+            message: "the file is no text; accept application/octet-stream".into(),
+        })
+    } else {
+        Ok(([(header::CONTENT_TYPE, "text/plain; charset=utf-8")], file.open()?.text()?)
+            .into_response())
+    }
+}
+
+pub fn definitions(context: &Context) -> Result<Value> {
+    let file = file(context)?;
+    let (text, table) = (file.open()?.text()?, context.engine.analysis(file)?);
+    let lines = text.split('\n').collect_vec();
+    let definitions = table
+        .outline()
+        .filter(|symbol| symbol.is_definition())
+        .sorted_by_key(|symbol| symbol.place());
+    Ok(definitions.map(|symbol| {
+        let line = lines.get(symbol.line as usize - 1).copied().unwrap_or_default();
+        let line = &line[..line.floor_char_boundary(concord_search::limits::LINE_BYTES)];
+        let (start, scope) = (symbol.column as usize - 1, table.scope_path(symbol).join("::"));
+        json!({
+            "type": symbol.kind, "signature": symbol.kind.is_function().then(|| format!("({})", symbol.signature)), "text": line,
+            "symbol": symbol.name, "lineStart": start, "lineEnd": start + symbol.name.len(), "line": symbol.line,
+            "namespace": (!scope.is_empty()).then_some(scope),
+        })
+    }).collect())
+}
+
+pub fn genre(context: &Context) -> Result<&'static str> {
+    let file = file(context)?;
+    Ok(match file.name().rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+        "png" | "gif" | "jpg" | "jpeg" | "bmp" | "ico" => "IMAGE",
+        _ if file.is_binary() => "DATA",
+        "html" if file.language() == Language::Xml => "HTML",
+        _ => "PLAIN",
+    })
+}
+
+pub fn history(context: &Context) -> Result<Value> {
+    let (tree, path) = place(context)?;
+    let (start, most) = (
+        context.params.number("start")?.unwrap_or(0),
+        context.params.number("max")?.unwrap_or(USUAL_COMMITS),
+    );
+    let commits = context
+        .repository_of(&tree.name)?
+        .log(&crate::pages::logged_path(context, &tree.name, &path)?, usize::MAX)?;
+    let entry = |commit: &Commit| {
+        let files = commit
+            .changes
+            .iter()
+            .filter(|_| context.flag("withFiles"))
+            .map(|change| format!("/{}/{}", tree.name, change.path()));
+        json!({ "revision": commit.id, "date": commit.time.as_millisecond(), "author": commit.author, "tags": null, "message": commit.message, "files": files.collect_vec() })
+    };
+    Ok(
+        json!({ "entries": commits.iter().skip(start).take(most).map(entry).collect_vec(), "start": start, "count": most, "total": commits.len() }),
+    )
+}
+
+pub fn annotation(context: &Context) -> Result<Value> {
+    let (tree, path) = place(context)?;
+    let repository = context.repository_of(&tree.name)?;
+    let lines = repository.blame(
+        &context.params.parsed("revision", "a commit's hash")?.unwrap_or(repository.head()),
+        &path,
+    )?;
+    let log = repository.log(&path, usize::MAX)?;
+    let versions: rustc_hash::FxHashMap<_, _> =
+        log.iter().rev().map(|commit| &commit.id).zip(1..).collect();
+    Ok(lines.iter().map(|line| {
+        let Commit { id, author, message, time, .. } = &*line.commit;
+        let description = format!("changeset: {id}\nsummary: {message}\nuser: {author}\ndate: {time}");
+        json!({ "revision": id, "author": author, "description": description, "version": format!("{}/{}", versions.get(id).unwrap_or(&0), log.len()) })
+    }).collect())
+}
+
+pub fn list(context: &Context) -> Result<Value> {
+    let (snapshot, mut entries) = (context.engine.snapshot(), Vec::new());
+    let mut add = |path: String, date: jiff::Timestamp, facts: Option<(u64, u32)>| {
+        let (size, lines) = facts.unzip();
+        entries.push(json!({
+            "path": path, "numLines": lines, "loc": lines, "date": date.as_millisecond(), "description": null, "pathDescription": "",
+            "isDirectory": size.is_none(), "size": size,
+        }));
+    };
+    if context.params.required("path")?.trim_matches('/').is_empty() {
+        context
+            .engine
+            .trees_named(&[])?
+            .iter()
+            .for_each(|tree| add(format!("/{}", tree.name), tree.indexed_at, None));
+        return Ok(entries.into());
+    }
+    let (tree, path) = place(context)?;
+    let folder = if path.is_empty() { path } else { path + "/" };
+    if !folder.is_empty() && tree.files_starting_with(&folder).is_empty() {
+        return Err(Error::not_found(format!("the tree {} has no folder {folder:?}", tree.name)));
+    }
+    for entry in snapshot.list(tree, &folder) {
+        match entry {
+            ListEntry::Folder { name, files } => add(
+                format!("/{}/{folder}{name}", tree.name),
+                files.map(|id| snapshot.file(id).modified()).max().unwrap_or_default(),
+                None,
+            ),
+            ListEntry::File(file) => add(
+                format!("/{}/{}", tree.name, file.path),
+                file.modified(),
+                Some((file.size(), file.open()?.line_count())),
+            ),
+        }
+    }
+    Ok(entries.into())
+}

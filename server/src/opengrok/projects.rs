@@ -1,0 +1,44 @@
+//! A project is a tree, and a group is the trees of one mirror.
+
+use concord_indexer::Tree;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use crate::context::Context;
+use crate::error::Result;
+
+pub fn group_of(tree: &Tree) -> Option<&str> {
+    tree.origin.entry.as_deref().filter(|&entry| entry != tree.name)
+}
+
+pub fn names(context: &Context) -> Result<Value> {
+    Ok(context.engine.trees_named(&[])?.iter().map(|tree| &tree.name[..]).collect())
+}
+
+pub fn groups(context: &Context) -> Result<Value> {
+    Ok(context.engine.trees_named(&[])?.into_iter().filter_map(group_of).unique().collect())
+}
+
+pub fn files(context: &Context, name: &str) -> Result<Value> {
+    Ok(context
+        .engine
+        .tree(name)?
+        .file_ids()
+        .map(|id| format!("/{name}/{}", context.engine.snapshot().file(id).path))
+        .collect())
+}
+
+pub fn repositories(context: &Context, name: &str) -> Result<Value> {
+    Ok(context.engine.tree(name)?.origin.history.iter().map(|_| format!("/{name}")).collect())
+}
+
+pub fn index_time(context: &Context) -> Result<Value> {
+    let latest = context
+        .engine
+        .trees_named(&[])?
+        .iter()
+        .map(|tree| tree.indexed_at)
+        .max()
+        .unwrap_or_default();
+    Ok(json!(format!("{latest:.3}").replace('Z', "+00:00")))
+}

@@ -1,0 +1,57 @@
+// A card that says what the name under the pointer or the focus is.
+
+import { NAME } from "./marks.js";
+import { all, api, base, element, latest, onKey, path, tree } from "./page.js";
+
+const STEPS_SHOWN = 6;
+const COMMENT_LETTERS = 600;
+
+/**
+ * @typedef {{ path: string, line: number, text: string }} Site
+ * @typedef {{ id: string, qualified: string, kind: string, signature: string, comment: string, definitions: Site[] }} Symbol
+ */
+
+/**
+ * @param {Symbol} symbol
+ * @param {boolean} isCertain
+ */
+function describe({ id, qualified, kind, signature, comment, definitions }, isCertain) {
+  /** @param {Site} site */
+  const step = (site) => `${site.path.split("/").pop()}:${site.line}  ${site.text.trim()}`;
+  const code = kind === "record" ? definitions.slice(0, STEPS_SHOWN).map(step).join("\n") : signature;
+  const href = `${base}/symbol?${new URLSearchParams({ tree, id })}`;
+  return [
+    element("p", {}, element("a", { href }, element("code", {}, qualified)), " ", element("i", { className: "tag" }, isCertain ? kind : `${kind}, a guess`)),
+    element("pre", {}, code),
+    element("p", { className: "comment" }, comment.length > COMMENT_LETTERS ? `${comment.slice(0, COMMENT_LETTERS)}…` : comment),
+  ];
+}
+
+export function startHover() {
+  const card = element("aside", { id: "hover", className: "card", hidden: true, ariaLabel: "About this name" });
+  all("main")[0].append(card);
+  /** @type {Element | null} */
+  let link = null;
+  const update = latest(300, async (signal) => {
+    card.hidden = true;
+    const [line, column] = link?.getAttribute("href")?.slice("?at=".length).split(".") ?? [];
+    if (!link) return;
+    const box = link.getBoundingClientRect();
+    const { symbols, certain } = await api("resolve", { tree, path, line, column, brief: "true" }, signal);
+    if (symbols.length === 0) return;
+    card.replaceChildren(...describe(symbols[0], certain));
+    card.hidden = false;
+    const fitsBelow = box.bottom + card.offsetHeight < innerHeight;
+    card.style.left = `${scrollX + Math.max(0, Math.min(box.left, innerWidth - card.offsetWidth - 24))}px`;
+    card.style.top = `${scrollY + (fitsBelow ? box.bottom : box.top - card.offsetHeight)}px`;
+  });
+  for (const type of ["mouseover", "focusin"]) {
+    document.addEventListener(type, (event) => {
+      const target = /** @type {Element} */ (event.target);
+      link = target.closest(NAME);
+      if (card.contains(target)) update.cancel();
+      else update();
+    });
+  }
+  onKey("Escape", () => (card.hidden = true));
+}

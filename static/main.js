@@ -1,0 +1,43 @@
+// Adds to pages that already work without it.
+
+import { startFinder } from "./finder.js";
+import { startHits } from "./hits.js";
+import { startHover } from "./hover.js";
+import { startLines } from "./lines.js";
+import { startMarks } from "./marks.js";
+import { startOutline } from "./outline.js";
+import { all, notice, onKey, piece } from "./page.js";
+import { startSearch } from "./search.js";
+
+startSearch();
+startFinder();
+if (document.getElementById("src")) startLines();
+if (document.getElementById("side")) {
+  startHits();
+  startMarks();
+  startHover();
+  startOutline();
+}
+
+onKey("?", () => /** @type {HTMLDialogElement} */ (document.getElementById("keys")).showModal());
+
+let hunk = -1;
+for (const [key, step] of Object.entries({ n: 1, b: -1 })) {
+  onKey(key, () => {
+    const hunks = all(".diff tbody");
+    hunk = Math.max(0, Math.min(hunks.length - 1, hunk + step));
+    hunks[hunk]?.scrollIntoView();
+  });
+}
+
+// A level of the tree of callers comes when it is opened.
+document.addEventListener(
+  "toggle",
+  async ({ target }) => {
+    if (!(target instanceof HTMLDetailsElement) || !target.dataset.load) return;
+    const address = target.dataset.load;
+    delete target.dataset.load;
+    target.append(await piece(address).catch(notice));
+  },
+  true,
+);

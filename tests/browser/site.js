@@ -1,0 +1,34 @@
+// A server on a copy of the fixtures, and Chromium to look at it.
+
+import { execFileSync, spawn } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+import { chromium } from "playwright-core";
+
+export const launch = () =>
+  chromium.launch({
+    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+
+export async function serve() {
+  const folder = mkdtempSync(join(tmpdir(), "concord-"));
+  const trees = join(folder, "trees");
+  cpSync("fixtures", trees, { recursive: true });
+  const rows = Array.from({ length: 20_000 }, (_, row) => `  ROW_${row + 2},\n`);
+  writeFileSync(join(trees, "synth/rows.inc"), `enum Rows {\n${rows.join("")}}; // ${"long ".repeat(200_000)}\n`);
+  const identity = ["-c", "user.name=Tester", "-c", "user.email=tester@example.org", "-c", "commit.gpgSign=false"];
+  for (const command of ["init -q", "add -A", "commit -q -m Start"]) {
+    execFileSync("git", [...identity, ...command.split(" ")], { cwd: join(trees, "toyc-2.0") });
+  }
+  const options = ["serve", "--each", trees, "--index", join(folder, "index"), "--listen", "127.0.0.1:0"];
+  const server = spawn(process.env.CONCORD ?? "target/debug/concord", options, { stdio: ["ignore", "pipe", "inherit"] });
+  for await (const line of createInterface({ input: server.stdout })) {
+    const [, address] = line.match(/^Serving on (.*)\/$/) ?? [];
+    if (address) return { address, stop: () => (server.kill(), rmSync(folder, { recursive: true })) };
+  }
+  throw new Error("the server did not start");
+}
