@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ColorChoice, Parser, Subcommand};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use concord_server::Settings;
 
 /// Cross-reference code search for many source trees.
 ///
@@ -52,9 +53,20 @@ pub enum Command {
     /// Fetch and index what a configuration file lists.
     Sync(Sync),
     /// Verify the index, and list what was skipped and why.
-    Check,
+    Check {
+        /// Mend what is damaged. A file whose content is lost comes back with the next index run.
+        #[arg(long)]
+        repair: bool,
+    },
     /// Drop a tree, and free what only it used.
     Remove { tree: String },
+    /// Print a shell's completion script.
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page.
+    Manual {
+        /// Write it to this folder instead, with a page for each command.
+        folder: Option<PathBuf>,
+    },
 }
 
 #[derive(Args)]
@@ -99,8 +111,29 @@ pub struct Serve {
     #[arg(long)]
     pub wait: bool,
     /// How long a search may take before it answers with what it has.
-    #[arg(long, value_name = "SECONDS", default_value_t = concord_server::Settings::default().search_time.as_secs())]
+    #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().search_time.as_secs())]
     pub search_time: u64,
+    /// How many slow requests may run at once. More are refused with status 503.
+    #[arg(long, value_name = "COUNT", default_value_t = Settings::default().slow_searches)]
+    pub slow_searches: usize,
+    /// A host name to answer to, as that of a proxy. It may be repeated.
+    #[arg(long, value_name = "NAME", value_parser = host)]
+    pub host: Vec<String>,
+    /// The file that says who may see which trees.
+    #[arg(long, value_name = "FILE")]
+    pub access: Option<PathBuf>,
+    /// What to log: error, warn, info, or debug, which adds each request.
+    #[arg(long, value_name = "LEVEL", default_value = "info")]
+    pub log_level: tracing::Level,
+    /// How to write the log, which goes to standard error.
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    pub log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
 }
 
 #[derive(Args)]
@@ -162,6 +195,11 @@ fn interval(text: &str) -> Result<Duration, &'static str> {
     let interval =
         text.parse::<jiff::SignedDuration>().ok().filter(jiff::SignedDuration::is_positive);
     interval.map(|interval| interval.unsigned_abs()).ok_or("write it as 30s, 10m or 2h")
+}
+
+fn host(text: &str) -> Result<String, &'static str> {
+    let is_name = text.starts_with('[') && text.ends_with(']') || !text.contains([':', '/']);
+    is_name.then(|| text.into()).ok_or("give the name alone, with no scheme or port")
 }
 
 fn base_path(text: &str) -> Result<String, &'static str> {

@@ -4,19 +4,27 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use concord_indexer::{Snapshot, verify};
+use concord_indexer::{repair, verify};
 
 use crate::Status;
-use crate::index::describe;
+use crate::index::{describe, with_bar};
 use crate::output::{counted, printable};
 
-pub fn run(index: &Path) -> Result<Status> {
-    let snapshot = Snapshot::open(index)?;
-    let verdict = verify(&snapshot)?;
+pub fn run(index: &Path, repairs: bool) -> Result<Status> {
     let mut out = io::stdout().lock();
+    if repairs {
+        for finding in with_bar(|progress| repair(index, progress))? {
+            writeln!(out, "{}", printable(&finding))?;
+        }
+    }
+    let verdict = verify(index)?;
     for damage in &verdict.damage {
         eprintln!("concord: {}", printable(damage));
     }
+    let Some(snapshot) = verdict.snapshot.filter(|_| verdict.damage.is_empty()) else {
+        writeln!(out, "The index is damaged.")?;
+        return Ok(Status::Lacking);
+    };
     for tree in snapshot.trees() {
         writeln!(out, "{}: {}", tree.name, counted(tree.file_ids().len(), "file"))?;
         if let Some(cause) = &tree.origin.stale {
@@ -33,7 +41,6 @@ pub fn run(index: &Path) -> Result<Status> {
             "A run that has not finished left {files}; the next one deletes what it left."
         )?;
     }
-    let state = if verdict.damage.is_empty() { "sound" } else { "damaged" };
-    writeln!(out, "Checked {}: the index is {state}.", counted(verdict.blobs, "distinct content"))?;
-    Ok(Status::done_if(verdict.damage.is_empty()))
+    writeln!(out, "Checked {}: the index is sound.", counted(verdict.blobs, "distinct content"))?;
+    Ok(Status::Done)
 }

@@ -23,17 +23,21 @@ pub fn run(index: &Path, paths: &[PathBuf], sources: &Sources) -> Result<Status>
     Ok(Status::done_if(report.could_read_everything()))
 }
 
+pub fn with_bar<T>(work: impl FnOnce(&dyn Progress) -> T) -> T {
+    let bar = Bar(ProgressBar::new(0));
+    bar.0.enable_steady_tick(Duration::from_millis(100));
+    let outcome = work(&bar);
+    bar.0.finish_and_clear();
+    outcome
+}
+
 /// Runs `work` with a progress bar, and prints what it did.
 pub fn reported(
     index: &Path,
     work: impl FnOnce(&dyn Progress) -> concord_indexer::Result<Report>,
 ) -> Result<Report> {
     let started = Instant::now();
-    let bar = Bar(ProgressBar::new(0));
-    bar.0.enable_steady_tick(Duration::from_millis(100));
-    let report = work(&bar);
-    bar.0.finish_and_clear();
-    let report = report?;
+    let report = with_bar(work)?;
 
     let mut out = io::stdout().lock();
     if report.leftovers > 0 {
@@ -43,9 +47,10 @@ pub fn reported(
             counted(report.leftovers, "file")
         )?;
     }
+    report.warnings.iter().try_for_each(|warning| writeln!(out, "{}", printable(warning)))?;
     report.trees.iter().try_for_each(|tree| print_tree(&mut out, tree))?;
     report.removed.iter().try_for_each(|tree| writeln!(out, "{}: removed", printable(tree)))?;
-    report.warnings.iter().try_for_each(|warning| writeln!(out, "{}", printable(warning)))?;
+
     if !report.unchanged.is_empty() {
         writeln!(out, "{} unchanged", counted(report.unchanged.len(), "tree"))?;
     }

@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod index;
+mod manual;
 mod output;
 mod search;
 mod serve;
@@ -42,7 +43,9 @@ fn main() -> ExitCode {
         Command::Def(lookup) => symbols::definitions(&index, &lookup),
         Command::Refs { lookup, uncertain } => symbols::references(&index, &lookup, uncertain),
         Command::Sync(arguments) => sync::run(&index, &arguments),
-        Command::Check => check::run(&index),
+        Command::Check { repair } => check::run(&index, repair),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Manual { folder } => manual::pages(folder.as_deref()),
         Command::Remove { tree } => index::remove(&index, &tree),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| report(&error)) as u8)

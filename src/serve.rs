@@ -1,45 +1,59 @@
 //! `concord serve`.
 
+use std::io::{self, Write};
 use std::net::TcpListener;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
-use concord_search::Engine;
-use concord_server::Settings;
+use concord_indexer::Error::NoIndex;
+use concord_search::{Engine, Error};
+use concord_server::{Access, Settings, Start};
 
-use crate::args::Serve;
+use crate::args::{LogFormat, Serve};
 use crate::{Status, index};
 
 pub fn run(index: &Path, arguments: &Serve) -> Result<Status> {
-    // A taken port should be told now, and not after the indexing.
+    // A mistake or a taken port should be told now, and not after the indexing.
+    let access = arguments.access.as_deref().map(Access::read).transpose()?;
     let listener = TcpListener::bind(&arguments.listen).map_err(|cause| {
         anyhow!(
             "cannot listen on {}: {cause}; name a free address and port with --listen",
             arguments.listen
         )
     })?;
+    let address = listener.local_addr()?;
     if !arguments.paths.is_empty() {
         index::run(index, &arguments.paths, &arguments.sources)?;
     }
-    let engine = loop {
-        match Engine::open(index) {
-            Err(concord_search::Error::Index(concord_indexer::Error::NoIndex(_)))
-                if arguments.wait =>
-            {
-                std::thread::sleep(Duration::from_millis(200))
-            }
-            opened => break opened?,
-        }
+    let start = match Engine::open(index) {
+        Err(Error::Index(NoIndex(_))) if arguments.wait => Start::Await(index.into()),
+        opened => Start::Open(Box::new(opened?)),
     };
-    println!("Serving on http://{}/", listener.local_addr()?);
-    concord_server::serve(
-        listener,
-        engine,
-        Settings {
-            search_time: Duration::from_secs(arguments.search_time),
-            base_path: arguments.base_path.clone(),
-        },
-    )?;
+    start_logging(arguments);
+    let is_loopback = address.ip().to_canonical().is_loopback();
+    if !is_loopback && access.as_ref().is_none_or(Access::admits_anyone) {
+        tracing::warn!(%address, "anyone who reaches this address can read the code; --access limits that");
+    }
+    let settings = Settings {
+        search_time: Duration::from_secs(arguments.search_time),
+        slow_searches: arguments.slow_searches,
+        base_path: arguments.base_path.clone(),
+        hosts: (is_loopback || !arguments.host.is_empty()).then(|| arguments.host.clone()),
+        access: access.map(Arc::new),
+    };
+    let announce = || _ = writeln!(io::stdout(), "Serving on http://{address}/");
+    concord_server::serve(listener, start, settings, announce)?;
     Ok(Status::Done)
+}
+
+fn start_logging(arguments: &Serve) {
+    let logs = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
+    let logs = logs.with_max_level(arguments.log_level);
+    match arguments.log_format {
+        LogFormat::Text => logs.init(),
+        LogFormat::Json => logs.json().flatten_event(true).init(),
+    }
+    std::panic::set_hook(Box::new(|panic| tracing::error!(fault = panic.to_string(), "panicked")));
 }

@@ -18,8 +18,12 @@ pub enum Error {
         "another indexer is writing to {0}; wait for it to end, or name another index with --index"
     )]
     Locked(PathBuf),
-    #[error("{path} is damaged ({cause}); delete the index folder and index again")]
+    #[error("{path} is damaged ({cause}); run `concord check --repair`")]
     Damaged { path: PathBuf, cause: String },
+    #[error(
+        "both manifests in {0} are damaged; restore a backup, or delete the folder and index again"
+    )]
+    PastRepair(PathBuf),
     #[error("cannot read the folder {path}: {cause}; check the path and its permissions")]
     BadFolder { path: PathBuf, cause: io::Error },
     #[error("no tree is named {name:?}; the index has: {}", known.join(", "))]

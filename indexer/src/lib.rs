@@ -16,12 +16,15 @@ mod store;
 mod sync;
 pub mod syntax;
 mod text;
+pub mod toml_file;
 mod traits;
 pub mod words;
 
 pub use error::{Error, Result};
 pub use language::Language;
-pub use pipeline::{Progress, Silent, index_sources, remove_tree};
+#[cfg(feature = "fuzzing")]
+pub use link::{STACK_BYTES, evaluate_alone, expand_alone};
+pub use pipeline::{Progress, Silent, index_sources, remove_tree, repair};
 pub use report::{Failure, Note, NoteKind, Report, TreeReport};
 pub use source::{History, Origin, Source, SourceOptions};
 pub use store::{

@@ -6,6 +6,7 @@ use concord_indexer::{BlobSet, FileSet, Fragment, Occurrence, Placement, Snapsho
 
 use crate::Result;
 use crate::fragments::Need;
+use crate::limits::EXPANDED_WORDS;
 use crate::matching::{NameMatcher, PhraseMatcher, line_pattern, split_name, whole_word};
 use crate::program::{CompiledTerm, Matcher};
 use crate::query::{Field, Pattern, Term};
@@ -14,9 +15,6 @@ use crate::query::{Field, Pattern, Term};
 const LOOKUPS_PER_FILE: usize = 20;
 /// With this few files left, opening them beats a pass over the vocabulary.
 const FEW_FILES: usize = 20;
-
-/// A pattern that matches more words than this is matched on the files themselves.
-const MOST_WORDS: usize = 200_000;
 
 pub struct Candidates {
     /// The sets hold the blobs of files' symbols, and not those of their contents.
@@ -189,7 +187,7 @@ impl Lookup<'_> {
             let is_cased = self.term.exact_case;
             let fragment = Fragment { placement, text: fold(token.literal()) };
             let Some(mut words) =
-                self.terms.words(&fragment, |word| is_cased || holds(word), MOST_WORDS)?
+                self.terms.words(&fragment, |word| is_cased || holds(word), EXPANDED_WORDS)?
             else {
                 continue;
             };
@@ -294,6 +292,6 @@ fn word_limit(fragment: &str) -> usize {
     match fragment.len() {
         ..=3 => 2_000,
         4..=5 => 10_000,
-        _ => MOST_WORDS,
+        _ => EXPANDED_WORDS,
     }
 }

@@ -1,22 +1,28 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crate::{Error, Result};
 
 /// When a search gives up and says that its answer is partial. By default, never.
 #[derive(Clone, Debug, Default)]
-pub struct Deadline(Option<Instant>);
+pub struct Deadline {
+    instant: Option<Instant>,
+    is_cancelled: Arc<AtomicBool>,
+}
 
 impl Deadline {
     pub fn after(time: Duration) -> Self {
-        Self(Instant::now().checked_add(time))
+        Self { instant: Instant::now().checked_add(time), ..Self::default() }
     }
 
-    pub fn instant(&self) -> Option<Instant> {
-        self.0
+    /// Makes it pass now, for all its clones.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
     }
 
     pub fn has_passed(&self) -> bool {
-        self.0.is_some_and(|deadline| Instant::now() >= deadline)
+        self.is_cancelled.load(Relaxed) || self.instant.is_some_and(|end| Instant::now() >= end)
     }
 
     pub(crate) fn check(&self) -> Result<()> {

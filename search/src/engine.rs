@@ -15,7 +15,7 @@ const CACHED_SYMBOLS: u64 = 1_000_000;
 /// One state of an index, ready to answer from any number of threads.
 pub struct Engine {
     snapshot: Snapshot,
-    analyses: Weighed<BlobId, Arc<Table>>,
+    analyses: Arc<Weighed<BlobId, Arc<Table>>>,
     pub(crate) directory: Directory,
     pub(crate) answers: Answers,
 }
@@ -46,10 +46,20 @@ impl Engine {
     pub fn open(folder: &Path) -> Result<Self> {
         Ok(Self {
             snapshot: Snapshot::open(folder)?,
-            analyses: weighed_cache(CACHED_SYMBOLS, |table| table.symbols.len()),
+            analyses: Arc::new(weighed_cache(CACHED_SYMBOLS, |table| table.symbols.len())),
             directory: Directory::default(),
             answers: Answers::default(),
         })
+    }
+
+    /// An engine that answers as if the index held only the trees that are `visible`.
+    pub fn restricted(&self, visible: impl Fn(&Tree) -> bool) -> Self {
+        Self {
+            snapshot: self.snapshot.restricted(visible),
+            analyses: self.analyses.clone(),
+            directory: Directory::default(),
+            answers: Answers::default(),
+        }
     }
 
     pub fn snapshot(&self) -> &Snapshot {

@@ -16,7 +16,8 @@ impl Engine {
         };
         let missing =
             || Error::NotFound(format!("the tree {} has no history, since {cause}", tree.name));
-        Ok(self.snapshot().repository(tree).ok_or_else(missing)?.until(deadline.instant()))
+        let (repository, deadline) = (self.snapshot().repository(tree), deadline.clone());
+        Ok(repository.ok_or_else(missing)?.until(move || deadline.has_passed()))
     }
 
     /// The files that were changed, under their present paths, by a commit whose message matches.

@@ -3,42 +3,43 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use axum::extract::Request;
 use axum::http::HeaderMap;
+use axum::http::request::Parts;
 use concord_indexer::git::{Repository, Revision};
 use concord_indexer::{File, History, Tree};
 use concord_search::{Deadline, Engine, Fold, Options};
 use percent_encoding::percent_decode_str;
 
-use crate::Settings;
 use crate::error::{Error, Result};
 use crate::links::Links;
-use crate::live::LiveIndex;
+use crate::metrics::Metrics;
 use crate::params::Params;
 
-pub struct App {
-    pub index: Arc<LiveIndex>,
-    pub settings: Settings,
-}
-
 pub struct Context {
+    /// It holds only the trees that the visitor may see.
     pub engine: Arc<Engine>,
     pub params: Params,
     pub headers: HeaderMap,
     pub links: Links,
     pub deadline: Deadline,
+    pub metrics: Metrics,
     /// The decoded path, without the base.
     pub route: String,
 }
 
 impl Context {
-    pub fn new(app: &App, request: Request) -> Self {
-        let (mut parts, _) = request.into_parts();
+    pub fn new(
+        engine: Arc<Engine>,
+        mut parts: Parts,
+        deadline: Deadline,
+        metrics: Metrics,
+    ) -> Self {
         Self {
-            engine: app.index.engine(),
+            engine,
+            metrics,
             params: Params::parse(parts.uri.query().unwrap_or_default()),
             links: parts.extensions.remove().unwrap_or_default(),
-            deadline: Deadline::after(app.settings.search_time),
+            deadline,
             route: percent_decode_str(parts.uri.path()).decode_utf8_lossy().into(),
             headers: parts.headers,
         }

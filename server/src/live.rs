@@ -1,46 +1,113 @@
 //! Follows the index folder, so that a new index is served with no restart.
+//!
+//! [`Edition::engine_for`] is the only way to an engine, and so the one filter of what is seen.
 
+use std::convert::Infallible;
+use std::path::PathBuf;
 use std::sync::{Arc, RwLock, Weak};
 use std::thread;
 use std::time::Duration;
 
-use concord_search::{Engine, Result};
+use concord_search::{Engine, Error, Result};
+use prometheus_client::metrics::counter::Counter;
+use quick_cache::sync::Cache;
+
+use crate::access::{Access, Audience, Visitor};
+use crate::limits::AUDIENCES;
 
 /// Polling one small file also works on network and container mounts, where events do not.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-pub struct LiveIndex(RwLock<Arc<Engine>>);
+/// Where a server starts from.
+pub enum Start {
+    Open(Box<Engine>),
+    /// A folder that has no index yet.
+    Await(PathBuf),
+}
 
-impl LiveIndex {
-    pub fn watch(engine: Engine) -> Arc<Self> {
-        let index = Arc::new(Self(RwLock::new(Arc::new(engine))));
-        let watched = Arc::downgrade(&index);
-        thread::spawn(move || follow(&watched));
-        index
-    }
+pub struct LiveIndex {
+    folder: PathBuf,
+    access: Option<Arc<Access>>,
+    edition: RwLock<Option<Arc<Edition>>>,
+}
 
-    /// A request keeps the engine it got to its end, so it sees one index throughout.
-    pub fn engine(&self) -> Arc<Engine> {
-        self.0.read().expect("no holder panics").clone()
-    }
+/// One state of the index. A request keeps the one it got, so it sees one index throughout.
+pub struct Edition {
+    whole: Arc<Engine>,
+    access: Option<Arc<Access>>,
+    restricted: Cache<Audience, Arc<Engine>>,
+}
 
-    fn refresh(&self) -> Result<()> {
-        let current = self.engine();
-        if !current.snapshot().is_current()? {
-            let fresh = Arc::new(Engine::open(current.snapshot().folder())?);
-            *self.0.write().expect("no holder panics") = fresh;
-        }
-        Ok(())
+impl Edition {
+    pub fn engine_for(&self, visitor: &Visitor) -> Arc<Engine> {
+        let Some(access) = &self.access else { return self.whole.clone() };
+        let audience = access.audience(visitor);
+        let Ok(engine) = self.restricted.get_or_insert_with(&audience, || {
+            let shows = |tree: &_| access.shows(&audience, tree);
+            Ok::<_, Infallible>(if self.whole.snapshot().trees().iter().all(shows) {
+                self.whole.clone()
+            } else {
+                Arc::new(self.whole.restricted(shows))
+            })
+        });
+        engine
     }
 }
 
-fn follow(index: &Weak<LiveIndex>) {
-    let mut reported = None;
-    while let Some(outcome) = index.upgrade().map(|index| index.refresh()) {
-        let problem = outcome.err().map(|error| error.to_string());
-        if let Some(problem) = problem.as_ref().filter(|_| problem != reported) {
-            eprintln!("concord: still serving the last good index: {problem}");
+impl LiveIndex {
+    pub fn watch(start: Start, access: Option<Arc<Access>>, failures: Counter) -> Arc<Self> {
+        let (folder, engine) = match start {
+            Start::Open(engine) => (engine.snapshot().folder().into(), Some(*engine)),
+            Start::Await(folder) => (folder, None),
+        };
+        let index = Arc::new(Self { folder, access, edition: RwLock::default() });
+        engine.into_iter().for_each(|engine| index.adopt(engine));
+        let watched = Arc::downgrade(&index);
+        thread::spawn(move || follow(&watched, &failures));
+        index
+    }
+
+    pub fn edition(&self) -> Option<Arc<Edition>> {
+        self.edition.read().expect("no holder panics").clone()
+    }
+
+    fn adopt(&self, engine: Engine) {
+        let (trees, generation) = (engine.snapshot().trees(), engine.snapshot().generation());
+        tracing::debug!(generation, trees = trees.len(), "opened the index");
+        for pattern in self.access.iter().flat_map(|access| access.idle_patterns(trees)) {
+            tracing::warn!(pattern, "a limit in the access file matches no tree");
         }
+        let (whole, access) = (Arc::new(engine), self.access.clone());
+        let edition = Arc::new(Edition { whole, access, restricted: Cache::new(AUDIENCES) });
+        // The old one is freed after the lock is, since that takes a while.
+        let _old = self.edition.write().expect("no holder panics").replace(edition);
+    }
+
+    fn refresh(&self) -> Result<()> {
+        let current = self.edition().map(|edition| edition.whole.snapshot().is_current());
+        if current.transpose()? == Some(true) {
+            return Ok(());
+        }
+        match Engine::open(&self.folder) {
+            Err(Error::Index(concord_indexer::Error::NoIndex(_))) => Ok(()),
+            opened => opened.map(|engine| self.adopt(engine)),
+        }
+    }
+}
+
+fn follow(index: &Weak<LiveIndex>, failures: &Counter) {
+    let mut reported = None;
+    while let Some(index) = index.upgrade() {
+        let outcome =
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || index.refresh()));
+        let problem = match outcome {
+            Ok(outcome) => outcome.err().map(|error| error.to_string()),
+            Err(_) => Some("opening it hit a fault; run `concord check`".into()),
+        };
+        if let Some(cause) = problem.as_deref().filter(|_| problem != reported) {
+            tracing::error!(cause, "cannot open the new index, so any earlier one stays in use");
+        }
+        failures.inc_by(problem.is_some().into());
         reported = problem;
         thread::sleep(if reported.is_some() { 10 * POLL_INTERVAL } else { POLL_INTERVAL });
     }

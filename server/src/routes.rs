@@ -5,88 +5,83 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, Uri, header};
-use axum::middleware::{from_fn, map_request_with_state, map_response};
+use axum::middleware::{Next, from_fn, from_fn_with_state, map_request_with_state, map_response};
 use axum::response::Response;
-use axum::routing::{MethodRouter, get};
+use axum::routing::get;
 use itertools::Itertools;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
-use crate::context::{App, Context};
+use crate::app::{App, Handler, refusal};
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::links::Links;
-use crate::{api, assets, caching, opengrok, pages};
+use crate::{api, assets, caching, host, metrics, opengrok, pages};
 
 /// OpenGrok usually sits under this prefix, so every route also does.
 const OPENGROK_BASE: &str = "/source";
 
-type Handler = fn(&Context) -> Result<Response>;
+pub const ROUTES: &[(&str, Handler)] = &[
+    ("/", pages::home),
+    ("/search", pages::search),
+    ("/s", pages::search),
+    ("/symbol", pages::symbol),
+    ("/more/{*place}", pages::lines_matching),
+    ("/xref", pages::home),
+    ("/xref/", pages::home),
+    ("/xref/{*place}", pages::xref),
+    ("/callers/{*place}", pages::callers),
+    ("/history/{*place}", pages::history),
+    ("/rss/{*place}", pages::feed),
+    ("/diff/{*place}", pages::diff),
+    ("/commit/{*place}", pages::commit),
+    ("/raw/{*place}", pages::raw),
+    ("/download/{*place}", pages::download),
+    ("/help", pages::help),
+    ("/help.jsp", pages::help),
+    ("/api", pages::api),
+    ("/api/v2/search", api::search),
+    ("/api/v2/hits", api::hits),
+    ("/api/v2/outline", api::outline),
+    ("/api/v2/resolve", api::resolve),
+    ("/api/v2/symbol", api::symbol),
+    ("/api/v2/references", api::references),
+    ("/api/v2/complete", api::complete),
+    ("/api/v2/files", api::files),
+    ("/api/v2/trees", api::trees),
+    ("/api/v2/openapi.json", api::openapi),
+    ("/api/v1/{*call}", opengrok::rest),
+    ("/opensearch", opengrok::web::open_search),
+    ("/static/{version}/{name}", assets::asset),
+    ("/metrics", metrics::metrics),
+];
 
 pub fn router(app: Arc<App>) -> Router {
-    let routes = Router::new()
-        .route("/", blocking(pages::home))
-        .route("/search", blocking(pages::search))
-        .route("/s", blocking(pages::search))
-        .route("/symbol", blocking(pages::symbol))
-        .route("/more/{*place}", blocking(pages::lines_matching))
-        .route("/xref", blocking(pages::home))
-        .route("/xref/", blocking(pages::home))
-        .route("/xref/{*place}", blocking(pages::xref))
-        .route("/history/{*place}", blocking(pages::history))
-        .route("/rss/{*place}", blocking(pages::feed))
-        .route("/diff/{*place}", blocking(pages::diff))
-        .route("/commit/{*place}", blocking(pages::commit))
-        .route("/raw/{*place}", blocking(pages::raw))
-        .route("/download/{*place}", blocking(pages::download))
-        .route("/api/v2/search", blocking(api::search))
-        .route("/api/v2/outline", blocking(api::outline))
-        .route("/api/v2/resolve", blocking(api::resolve))
-        .route("/api/v2/symbol", blocking(api::symbol))
-        .route("/api/v2/references", blocking(api::references))
-        .route("/api/v2/complete", blocking(api::complete))
-        .route("/api/v2/files", blocking(api::files))
-        .route("/api/v2/openapi.json", blocking(api::openapi))
-        .route("/api/v1/{*call}", blocking(opengrok::rest))
-        .route("/api/v2/hits", blocking(api::hits))
-        .route("/api", blocking(pages::api))
-        .route("/help", blocking(pages::help))
-        .route("/help.jsp", blocking(pages::help))
-        .route("/callers/{*place}", blocking(pages::callers))
-        .route("/opensearch", blocking(opengrok::web::open_search))
-        .route("/api/v2/trees", blocking(api::trees))
-        .route("/static/{version}/{name}", blocking(assets::asset))
+    let answer = |handler| {
+        move |State(app): State<Arc<App>>, request| async move { app.answer(request, handler).await }
+    };
+    let routes = ROUTES
+        .iter()
+        .fold(Router::new(), |router, &(path, handler)| router.route(path, get(answer(handler))))
         .route("/healthz", get("ok\n"))
-        .fallback(|State(app), request| run(app, request, unknown_route))
-        .method_not_allowed_fallback(|State(app), request| run(app, request, wrong_method))
+        .route("/readyz", get(async |State(app): State<Arc<App>>| app.readiness()))
+        .fallback(answer(unknown_route))
+        .method_not_allowed_fallback(answer(wrong_method))
         .with_state(app.clone());
     // The path must be rewritten before the inner router sees it.
     Router::new()
         .fallback_service(routes)
+        .layer(from_fn_with_state(app.clone(), check_host))
         .layer(map_request_with_state(app, normalise_path))
         .layer(map_response(add_safety_headers))
         .layer(from_fn(caching::validate))
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
 }
 
-fn blocking(handler: Handler) -> MethodRouter<Arc<App>> {
-    get(move |State(app), request| run(app, request, handler))
-}
-
-async fn run(app: Arc<App>, request: Request, handler: Handler) -> Response {
-    let context = Arc::new(Context::new(&app, request));
-    let shared = context.clone();
-    let outcome = tokio::task::spawn_blocking(move || handler(&shared)).await;
-    let outcome = outcome.unwrap_or_else(|_| {
-        Err(Error::internal("the request hit a fault in Concord; please report it"))
-    });
-    outcome.unwrap_or_else(|error| {
-        if context.route.starts_with("/api/v1/") {
-            opengrok::error(&error)
-        } else if context.route.starts_with("/api/") {
-            api::error(&error)
-        } else {
-            pages::error(&context, &error)
-        }
-    })
+async fn check_host(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
+    match app.settings.hosts.as_ref().map(|names| host::check(&request, names)) {
+        Some(Err(error)) => refusal(request.uri().path(), &error),
+        _ => next.run(request).await,
+    }
 }
 
 fn unknown_route(context: &Context) -> Result<Response> {
@@ -123,7 +118,7 @@ async fn normalise_path(State(app): State<Arc<App>>, mut request: Request) -> Re
 }
 
 async fn add_safety_headers(mut response: Response) -> Response {
-    let policy = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'";
+    let policy = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'; frame-ancestors 'self'";
     response
         .headers_mut()
         .insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(policy));

@@ -1,11 +1,14 @@
 //! Concord as its users meet it. One binary holds all these tests, so that it links once.
 
+mod access;
 mod api;
 mod commands;
 mod cpp_lookup;
 mod cpp_macros;
+mod damage;
 mod history;
 mod opengrok;
+mod operations;
 mod pages;
 mod plain_scan;
 mod search;

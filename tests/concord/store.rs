@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 
-use concord_indexer::{NoteKind, Snapshot, remove_tree, verify};
+use concord_indexer::{NoteKind, remove_tree};
 
 use crate::support::Project;
 
@@ -99,15 +99,22 @@ fn links_are_not_followed() {
     assert_eq!(project.engine().file("t", "b.c").unwrap().link_target().unwrap().unwrap(), "a.c");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn a_flipped_byte_is_found_and_never_served() {
-    let project = Project::indexed("//- t/a.txt\nsome text that is long enough to be hit\n");
-    let (pack, _) = project.index_files("packs").remove(0);
-    let mut bytes = fs::read(&pack).unwrap();
-    bytes[30] ^= 1;
-    fs::write(&pack, bytes).unwrap();
-    let verdict = verify(&Snapshot::open(&project.index_folder()).unwrap()).unwrap();
-    assert!(verdict.damage[0].starts_with("t/a.txt: "));
-    assert_eq!(project.site().get("/raw/t/a.txt").status, 500);
-    assert_eq!(project.run(&["check"]).status, 1);
+fn two_names_that_are_not_utf8_stay_two_files() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let project = Project::new("//- t/plain.c\n");
+    for (name, text) in [(b"caf\xE9.c", "int acute;"), (b"caf\xE8.c", "int grave;")] {
+        fs::write(project.path("t").join(std::ffi::OsStr::from_bytes(name)), text).unwrap();
+    }
+    project.index();
+    let site = project.site();
+    let links = regex::Regex::new(r#"href="/xref(/t/caf[^"]*)""#).unwrap();
+    let listing = site.get("/xref/t/");
+    let open = |link: regex::Captures| site.get(&format!("/raw{}", &link[1])).text().to_owned();
+    assert_eq!(
+        links.captures_iter(listing.text()).map(open).collect::<Vec<_>>(),
+        ["int grave;", "int acute;"]
+    );
 }

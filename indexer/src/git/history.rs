@@ -4,7 +4,6 @@
 //! outside that folder, and nothing that the tree excludes, is given.
 
 use std::str::FromStr;
-use std::time::Instant;
 
 use globset::GlobSet;
 use jiff::Timestamp;
@@ -19,11 +18,20 @@ pub struct Repository {
     /// The commit that the tree was indexed at.
     pub commit: String,
     pub(crate) exclude: GlobSet,
+    /// Other branches and folders may be trees that the reader may not see, so only commits that
+    /// led to this tree are given.
+    pub(crate) is_confined: bool,
 }
 
 /// A commit's hash, or the start of it.
 #[derive(Clone)]
 pub struct Revision(String);
+
+impl Revision {
+    fn unknown(&self) -> Error {
+        Error::NotInHistory(format!("there is no commit {}", self.0))
+    }
+}
 
 impl FromStr for Revision {
     type Err = ();
@@ -78,8 +86,9 @@ impl Change {
 const FORMAT: &str = "--format=%x00%H%x00%P%x00%an <%ae>%x00%at%x00%B";
 
 impl Repository {
-    pub fn until(mut self, deadline: Option<Instant>) -> Self {
-        self.git.patience = deadline.map_or(Patience::Endless, Patience::Until);
+    /// Git is stopped once `is_over`.
+    pub fn until(mut self, is_over: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        self.git.patience = Patience::Until(std::sync::Arc::new(is_over));
         self
     }
 
@@ -102,8 +111,12 @@ impl Repository {
             &format!("{}^{{commit}}\n", revision.0),
         )?;
         let commit = commit.trim();
-        if commit.contains(' ') {
-            Err(Error::NotInHistory(format!("there is no commit {}", revision.0)))
+        let is_elsewhere = || {
+            let beyond = ["rev-list", "--max-count=1", commit, "--not", &self.commit, "--"];
+            self.git.text(&beyond, "").map(|commits| !commits.is_empty())
+        };
+        if commit.contains(' ') || (self.is_confined && is_elsewhere()?) {
+            Err(revision.unknown())
         } else {
             Ok(commit.into())
         }
@@ -185,9 +198,10 @@ impl Repository {
             "--full-history",
             &id,
         ];
-        self.commits(&options, "", "")?
-            .pop()
-            .ok_or_else(|| Error::NotInHistory(format!("the commit {id} changes nothing here")))
+        let commit = self.commits(&options, "", "")?.pop();
+        commit
+            .filter(|commit| !self.is_confined || !commit.changes.is_empty())
+            .ok_or_else(|| revision.unknown())
     }
 
     /// The files of the commits whose messages are `wanted`. All of these hold `literal`.

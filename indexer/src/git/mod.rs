@@ -10,7 +10,7 @@ mod objects;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{LazyLock, mpsc};
+use std::sync::{Arc, LazyLock, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -29,10 +29,13 @@ pub struct Git {
     pub(crate) patience: Patience,
 }
 
-#[derive(Clone, Copy)]
+/// How often a silent git is asked whether it is still wanted.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+#[derive(Clone)]
 pub enum Patience {
     Endless,
-    Until(Instant),
+    Until(Arc<dyn Fn() -> bool + Send + Sync>),
     /// It may take any time, as long as it prints something this often.
     Silence(Duration),
 }
@@ -115,16 +118,23 @@ impl Git {
         thread::spawn(move || stdin.write_all(&input));
 
         let mut printed = [Vec::new(), Vec::new()];
+        let mut heard_at = Instant::now();
         let failure = loop {
-            let wait = match self.patience {
-                Patience::Endless => Duration::MAX,
-                Patience::Until(deadline) => deadline.saturating_duration_since(Instant::now()),
-                Patience::Silence(silence) => silence,
-            };
-            match pieces.recv_timeout(wait) {
-                Ok((index, piece)) if !wait.is_zero() => printed[index].extend(piece),
+            match pieces.recv_timeout(POLL_INTERVAL) {
+                Ok((index, piece)) => {
+                    printed[index].extend(piece);
+                    heard_at = Instant::now();
+                }
                 Err(mpsc::RecvTimeoutError::Disconnected) => break None,
-                _ => break Some(Error::GitTimedOut),
+                Err(mpsc::RecvTimeoutError::Timeout) => {}
+            }
+            let is_over = match &self.patience {
+                Patience::Endless => false,
+                Patience::Until(is_over) => is_over(),
+                Patience::Silence(silence) => heard_at.elapsed() > *silence,
+            };
+            if is_over {
+                break Some(Error::GitTimedOut);
             }
             if printed[0].len() as u64 > limits::GIT_OUTPUT_BYTES {
                 break Some(Error::Git(format!(

@@ -22,6 +22,12 @@ use crate::store::{BlobKey, BlobWriter, Catalog, Transaction, Written, decode, e
 use crate::{BlobId, Language, Progress};
 use graph::Graph;
 
+#[cfg(feature = "fuzzing")]
+pub use {macros::expand_alone, tablegen::evaluate_alone};
+
+/// Room for the deepest evaluation that the limits allow. Unused stack costs nothing.
+pub const STACK_BYTES: usize = 256 << 20;
+
 type Digest = [u8; 16];
 
 fn digest(bytes: &[u8]) -> Digest {
@@ -89,9 +95,8 @@ pub fn link_trees<'a>(
     BlobWriter::finish_all(writers)
 }
 
-/// Threads with room for the deepest evaluation that the limits allow. Unused stack costs nothing.
 fn deep_threads(transaction: &Transaction) -> Result<rayon::ThreadPool> {
-    rayon::ThreadPoolBuilder::new().stack_size(256 << 20).build().at(transaction.base.folder())
+    rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().at(transaction.base.folder())
 }
 
 struct Linker<'a> {

@@ -108,7 +108,6 @@ impl Job<'_> {
         let catalog = self.previous?;
         let entry = catalog.entries[catalog.find(&file.path)?];
         let key = self.base.blobs.facts(entry.blob).key;
-        (entry.stamp? == status.stamp? && key.language == language && key.is_current())
-            .then_some(entry.blob)
+        (entry.stamp? == status.stamp? && key.language == language).then_some(entry.blob)
     }
 }

@@ -1,6 +1,7 @@
 //! Takes sources through the store, on all cores.
 
 mod job;
+mod mend;
 mod packed;
 
 use std::path::Path;
@@ -9,9 +10,10 @@ use itertools::Itertools;
 
 use crate::error::{AtPath, Error, Result};
 use crate::link::link_trees;
-use crate::store::{BlobWriter, Lock, Transaction, Update};
+use crate::store::{BlobWriter, Lock, Scrutiny, Transaction, Update};
 use crate::{BlobId, Failure, Origin, Report, Snapshot, Source, TreeReport};
 use job::Job;
+pub(crate) use mend::mend;
 
 /// Told how a run is going, from any thread.
 pub trait Progress: Sync {
@@ -31,14 +33,20 @@ pub fn index_sources(index: &Path, sources: &[Source], progress: &dyn Progress) 
             "two folders would both be the tree {name:?}; index one of them apart, with --name"
         )));
     }
-    update(&Lock::take(index)?, sources, Vec::new(), progress)
+    let lock = Lock::take(index)?;
+    let warnings = mend(&lock, Scrutiny::Touched, progress)?;
+    Ok(Report { warnings, ..update(&lock, sources, Vec::new(), progress)? })
+}
+
+/// Verifies the whole index, and mends what is damaged. Returns a line for each finding.
+pub fn repair(index: &Path, progress: &dyn Progress) -> Result<Vec<String>> {
+    mend(&Lock::take_existing(index)?, Scrutiny::Everything, progress)
 }
 
 /// Drops a tree, and frees what only it used.
 pub fn remove_tree(index: &Path, name: &str) -> Result<()> {
-    // Taking the lock would make an index where there is none.
+    let lock = Lock::take_existing(index)?;
     Snapshot::open(index)?.tree(name)?;
-    let lock = Lock::take(index)?;
     update(&lock, &[], vec![(name.into(), Update::Remove)], &Silent)?;
     lock.free_mirrors(&[])
 }
@@ -61,7 +69,7 @@ pub(crate) fn update(
         let job = Job {
             source,
             base: &transaction.base,
-            previous: previous.map(|tree| &tree.catalog),
+            previous: previous.map(|tree| &*tree.catalog),
             progress,
         };
         match job.catalog(&index, &mut objects, &mut writers) {

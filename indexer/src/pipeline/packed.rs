@@ -20,9 +20,7 @@ pub type KnownObjects = FxHashMap<(u128, Language), BlobId>;
 pub fn known_objects(base: &Snapshot, sources: &[Source]) -> KnownObjects {
     let is_needed = sources.iter().any(|source| matches!(source.packed, Some(Packed::Commit(_))));
     let entries = base.trees().iter().filter(|_| is_needed).flat_map(|tree| &tree.catalog.entries);
-    let known = entries
-        .map(|entry| (entry, base.blobs.facts(entry.blob).key))
-        .filter(|(_, key)| key.is_current());
+    let known = entries.map(|entry| (entry, base.blobs.facts(entry.blob).key));
     known.filter_map(|(entry, key)| Some(((entry.stamp?, key.language), entry.blob))).collect()
 }
 

@@ -55,6 +55,7 @@ impl Origin {
             History::Checkout(folder) => Git::in_checkout(folder),
         };
         git.exists().then_some(Repository {
+            is_confined: false,
             git,
             commit: self.commit.clone()?,
             exclude: super::glob_set(&self.exclude).ok()?,

@@ -5,14 +5,14 @@
 
 use std::io;
 use std::ops::{Range, RangeInclusive};
-use std::path::Path;
 
 use encoding_rs::Encoding;
 use memchr::{memchr, memchr_iter};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::layout::{compress, decode, decompress, encode};
+use super::codec::{compress, decode, decompress, encode};
+use super::pack::{Pack, Record, Slot};
 use crate::analysis::{Analysis, Needs};
 use crate::error::{AtPath, Result};
 use crate::{Language, Traits};
@@ -26,7 +26,6 @@ pub struct BlobKey {
     /// Of the encoding's name and the bytes.
     pub digest: [u8; 20],
     pub language: Language,
-    analyser: u16,
 }
 
 impl BlobKey {
@@ -45,11 +44,7 @@ impl BlobKey {
         parts.iter().for_each(|part| _ = hasher.update(part));
         let mut digest = [0; 20];
         hasher.finalize_xof().fill(&mut digest);
-        Self { digest, language, analyser: crate::analysis::VERSION }
-    }
-
-    pub fn is_current(&self) -> bool {
-        self.analyser == crate::analysis::VERSION
+        Self { digest, language }
     }
 }
 
@@ -95,7 +90,7 @@ pub fn encode_record(
     text: &str,
     language: Language,
     analysis: &Analysis,
-) -> io::Result<Vec<u8>> {
+) -> io::Result<Record> {
     let mut frames = Vec::new();
     let mut append = |frame: Vec<u8>| {
         frames.extend_from_slice(&frame);
@@ -127,8 +122,9 @@ pub fn encode_record(
     }
     let mut record = postcard::to_stdvec(&header).map_err(io::Error::other)?;
     record.extend(crc32fast::hash(&record).to_le_bytes());
+    let header_length = record.len() as u32;
     record.extend(frames);
-    Ok(record)
+    Ok(Record { bytes: record, header_length })
 }
 
 fn with_crlf(text: &str) -> String {
@@ -160,44 +156,81 @@ fn split(text: &str, language: Language) -> impl Iterator<Item = &str> {
 
 /// A stored content, opened.
 pub struct Blob<'a> {
-    pack: &'a Path,
     blocks: Vec<Block<'a>>,
-    analysis: &'a [u8],
-    needs: &'a [u8],
+    analysis: Frame<'a>,
+    needs: Frame<'a>,
     original: Original,
-    original_frame: &'a [u8],
+    original_frame: Frame<'a>,
 }
 
 /// A run of whole lines that starts outside any comment or string.
 pub struct Block<'a> {
     pub lines: Range<u32>,
-    pack: &'a Path,
-    frame: &'a [u8],
+    frame: Frame<'a>,
+}
+
+struct Frame<'a> {
+    pack: &'a Pack,
+    offset: u64,
+    length: u32,
+}
+
+impl Frame<'_> {
+    fn bytes(&self) -> Result<Vec<u8>> {
+        decompress(&self.pack.read(self.offset, self.length)?).damaged(&self.pack.path)
+    }
+
+    fn value<T: Default + DeserializeOwned>(&self) -> Result<T> {
+        if self.length == 0 {
+            return Ok(T::default());
+        }
+        decode(&self.pack.read(self.offset, self.length)?).damaged(&self.pack.path)
+    }
 }
 
 impl Block<'_> {
     pub fn text(&self) -> Result<String> {
-        let bytes = decompress(self.frame).damaged(self.pack)?;
-        String::from_utf8(bytes).damaged(self.pack)
+        String::from_utf8(self.frame.bytes()?).damaged(&self.frame.pack.path)
     }
 }
 
 impl<'a> Blob<'a> {
-    pub(super) fn open(record: &'a [u8], pack: &'a Path) -> Result<Self> {
-        let (header, mut rest) = postcard::take_from_bytes::<Header>(record).damaged(pack)?;
-        let checksum = crc32fast::hash(&record[..record.len() - rest.len()]).to_le_bytes();
-        rest = rest.strip_prefix(&checksum).ok_or("a record's checksum is wrong").damaged(pack)?;
+    pub(super) fn open(pack: &'a Pack, slot: &Slot) -> Result<Self> {
+        let head = pack.read(slot.offset, slot.header_length)?;
+        let (header, _) = head
+            .split_last_chunk()
+            .filter(|&(header, checksum)| crc32fast::hash(header).to_le_bytes() == *checksum)
+            .ok_or("a record's checksum is wrong")
+            .damaged(&pack.path)?;
+        let header: Header = postcard::from_bytes(header).damaged(&pack.path)?;
+        let mut used = slot.header_length;
         let mut take = |length: u32| {
-            rest.split_off(..length as usize).ok_or("a record is cut short").damaged(pack)
+            let length = length.min(slot.length.saturating_sub(used));
+            used += length;
+            Frame { pack, offset: slot.offset + u64::from(used - length), length }
         };
         let mut blocks = Vec::with_capacity(header.blocks.len());
-        let mut line = 1;
+        let mut line = 1u32;
         for (lines, length) in header.blocks {
-            blocks.push(Block { lines: line..line + lines, pack, frame: take(length)? });
-            line += lines;
+            let lines = line..line.saturating_add(lines);
+            line = lines.end;
+            blocks.push(Block { lines, frame: take(length) });
         }
-        let (analysis, needs) = (take(header.analysis_length)?, take(header.needs_length)?);
-        Ok(Self { pack, blocks, analysis, needs, original: header.original, original_frame: rest })
+        let (analysis, needs) = (take(header.analysis_length), take(header.needs_length));
+        Ok(Self {
+            blocks,
+            analysis,
+            needs,
+            original: header.original,
+            original_frame: take(u32::MAX),
+        })
+    }
+
+    /// Each frame has a checksum, so reading it verifies it.
+    pub(super) fn verify(&self) -> Result<()> {
+        let others = [&self.analysis, &self.needs, &self.original_frame];
+        let frames = self.blocks.iter().map(|block| &block.frame).chain(others);
+        frames.filter(|frame| frame.length > 0).try_for_each(|frame| frame.bytes().map(drop))
     }
 
     /// None for a binary file.
@@ -225,15 +258,11 @@ impl<'a> Blob<'a> {
 
     /// What the content alone shows. [`super::File::analysis`] adds what linking found.
     pub fn analysis(&self) -> Result<Analysis> {
-        self.decoded(self.analysis)
+        self.analysis.value()
     }
 
     pub fn needs(&self) -> Result<Needs> {
-        self.decoded(self.needs)
-    }
-
-    fn decoded<T: Default + DeserializeOwned>(&self, frame: &[u8]) -> Result<T> {
-        if frame.is_empty() { Ok(T::default()) } else { decode(frame).damaged(self.pack) }
+        self.needs.value()
     }
 
     /// The file as it was read.
@@ -241,7 +270,7 @@ impl<'a> Blob<'a> {
         match self.original {
             Original::Text => Ok(self.text()?.into()),
             Original::TextWithCrlf => Ok(with_crlf(&self.text()?).into()),
-            Original::Stored => decompress(self.original_frame).damaged(self.pack),
+            Original::Stored => self.original_frame.bytes(),
         }
     }
 }

@@ -15,8 +15,11 @@ pub struct Blobs {
 
 impl Blobs {
     pub(super) fn open(layout: &Layout, packs: &[PartId], next_blob: BlobId) -> Result<Self> {
-        let packs: Vec<_> =
-            packs.par_iter().map(|&id| Pack::open(layout, id)).collect::<Result<_>>()?;
+        let packs = packs.par_iter().map(|&id| Pack::open(layout, id)).collect::<Result<_>>()?;
+        Self::of(layout, packs, next_blob)
+    }
+
+    pub(super) fn of(layout: &Layout, packs: Vec<Pack>, next_blob: BlobId) -> Result<Self> {
         let mut slots = vec![None; next_blob as usize];
         for (pack_index, pack) in (0..).zip(&packs) {
             for (slot_index, slot) in (0..).zip(&pack.slots) {
@@ -27,7 +30,7 @@ impl Blobs {
         Ok(Self { packs, slots })
     }
 
-    pub(super) fn contains(&self, blob: BlobId) -> bool {
+    pub fn contains(&self, blob: BlobId) -> bool {
         self.slots.get(blob as usize).is_some_and(Option::is_some)
     }
 
@@ -43,6 +46,6 @@ impl Blobs {
 
     pub fn get(&self, blob: BlobId) -> Result<Blob<'_>> {
         let (pack, slot) = self.slot(blob);
-        pack.blob(slot)
+        Blob::open(pack, slot)
     }
 }

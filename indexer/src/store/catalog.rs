@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use super::BlobId;
-use super::layout::{decode, encode, write_synced};
+use super::codec::{decode, encode};
+use super::disk::write_synced;
 use crate::error::{AtPath, Result};
 use crate::link::UnitRecord;
 use crate::{Note, Traits};
@@ -70,6 +71,11 @@ impl Catalog {
     pub fn starting_with(&self, prefix: &str) -> std::ops::Range<usize> {
         self.partition_point(|path| path < prefix)
             ..self.partition_point(|path| path < prefix || path.starts_with(prefix))
+    }
+
+    /// The blobs that hold its files' contents and symbols, with repeats.
+    pub fn blobs(&self) -> impl Iterator<Item = BlobId> {
+        self.entries.iter().flat_map(|entry| [Some(entry.blob), entry.linked]).flatten()
     }
 
     /// Whether both have the same contents at the same paths.

@@ -1,8 +1,10 @@
 //! Gives back the space of unused blobs, and keeps the parts of an index few.
 
-use super::layout::PartId;
+use std::path::Path;
+
+use super::layout::{Area, PartId};
 use super::pack::{Pack, PackWriter};
-use super::{BlobSet, Transaction, terms};
+use super::{Blob, BlobSet, Transaction, terms, verify};
 use crate::error::Result;
 
 /// A part is rewritten once more than one in this many of its bytes or blobs is unused.
@@ -25,12 +27,12 @@ impl Compaction<'_> {
     /// The packs that take the place of the base's.
     pub fn packs(&self) -> Result<Vec<PartId>> {
         let packs = &self.transaction.base.blobs.packs;
-        let is_small = |pack: &Pack| pack.size() < SMALL_PACK_BYTES;
+        let is_small = |pack: &Pack| pack.size < SMALL_PACK_BYTES;
         let is_crowded = packs.iter().filter(|pack| is_small(pack)).count() > MOST_SMALL_PACKS;
         let (rewritten, kept): (Vec<_>, Vec<_>) = packs.iter().partition(|pack| {
             let unused = pack.slots.iter().filter(|slot| !self.used[slot.id as usize]);
             let unused_bytes = unused.map(|slot| u64::from(slot.length)).sum();
-            (is_crowded && is_small(pack)) || self.is_wasteful(unused_bytes, pack.size())
+            (is_crowded && is_small(pack)) || self.is_wasteful(unused_bytes, pack.size)
         });
         let mut ids: Vec<_> = kept.iter().map(|pack| pack.id).collect();
         let slots =
@@ -40,7 +42,9 @@ impl Compaction<'_> {
             let mut writer =
                 PackWriter::create(self.transaction.layout(), self.transaction.new_part())?;
             for (pack, slot) in slots {
-                writer.append(slot.id, slot.facts, pack.record(slot)?)?;
+                // The new pack's checksum would hide any decay in the old one.
+                Blob::open(pack, slot)?.verify()?;
+                writer.append(slot.id, slot.facts, &pack.record(slot)?)?;
             }
             ids.push(writer.finish()?);
         }
@@ -72,8 +76,14 @@ impl Compaction<'_> {
             }
         }
         if merged_blobs > 0 {
+            let (layout, manifest) = (transaction.layout(), &transaction.base.manifest);
+            let is_merged =
+                |path: &Path| merged.iter().any(|&id| layout.part(Area::Terms, id) == path);
+            if let Some((.., damage)) = verify::damaged_parts(layout, manifest, is_merged)?.pop() {
+                return Err(damage);
+            }
             let id = transaction.new_part();
-            terms::merge(transaction.layout(), &merged, self.used, id)?;
+            terms::merge(layout, &merged, self.used, id)?;
             kept.push(id);
         }
         Ok(kept)

@@ -1,16 +1,11 @@
-//! Where things are in an index folder, and how they get to the disk.
+//! Where things are in an index folder.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use strum::{EnumIter, IntoEnumIterator};
 
 use crate::error::{AtPath, Result};
-
-const COMPRESSION_LEVEL: i32 = 3;
 
 /// Names a pack, a catalog or a part of the terms. No two of an index share a number.
 pub type PartId = u64;
@@ -30,6 +25,11 @@ pub struct Layout {
 impl Layout {
     pub fn manifest(&self) -> PathBuf {
         self.root.join("manifest.json")
+    }
+
+    /// A copy, from which a damaged manifest is restored.
+    pub fn spare_manifest(&self) -> PathBuf {
+        self.root.join("manifest.spare")
     }
 
     pub fn next_manifest(&self) -> PathBuf {
@@ -69,58 +69,12 @@ impl Layout {
     }
 }
 
-pub fn write_synced(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut file = File::create(path).at(path)?;
-    file.write_all(bytes).and_then(|()| file.sync_all()).at(path)
-}
-
-/// Makes the names in `folder` last through a power cut.
-pub fn sync_folder(folder: &Path) -> Result<()> {
-    if cfg!(unix) {
-        File::open(folder).and_then(|folder| folder.sync_all()).at(folder)
-    } else {
-        Ok(())
-    }
-}
-
-pub fn map(path: &Path) -> Result<memmap2::Mmap> {
-    let file = File::open(path).damaged(path)?;
-    // SAFETY: the files of an index are never changed once written, only unlinked.
-    unsafe { memmap2::Mmap::map(&file) }.at(path)
-}
-
-/// One zstd frame, with a checksum.
-pub fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    use std::cell::RefCell;
-    use zstd::bulk::Compressor;
-    thread_local! {
-        static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
-    }
-    COMPRESSOR.with_borrow_mut(|compressor| {
-        compressor
-            .set_parameter(zstd::zstd_safe::CParameter::CompressionLevel(COMPRESSION_LEVEL))?;
-        compressor.include_checksum(true)?;
-        compressor.compress(bytes)
-    })
-}
-
-pub fn decompress(frame: &[u8]) -> io::Result<Vec<u8>> {
-    use std::cell::RefCell;
-    use zstd::bulk::Decompressor;
-    thread_local! {
-        static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
-    }
-    let size = zstd::zstd_safe::get_frame_content_size(frame).ok().flatten();
-    let size = size
-        .and_then(|size| u32::try_from(size).ok())
-        .ok_or_else(|| io::Error::other("bad frame"))?;
-    DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(frame, size as usize))
-}
-
-pub fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
-    compress(&postcard::to_stdvec(value).map_err(io::Error::other)?)
-}
-
-pub fn decode<T: DeserializeOwned>(frame: &[u8]) -> io::Result<T> {
-    postcard::from_bytes(&decompress(frame)?).map_err(io::Error::other)
+/// A part is one file, or a folder of them. Hidden files are no part of it.
+pub fn files_of(part: &Path) -> Result<Vec<PathBuf>> {
+    let entries = walkdir::WalkDir::new(part).follow_links(true).sort_by_file_name().into_iter();
+    let entries: Vec<_> = entries.collect::<Result<_, _>>().at(part)?;
+    let files = entries.into_iter().filter(|entry| {
+        entry.file_type().is_file() && !entry.file_name().as_encoded_bytes().starts_with(b".")
+    });
+    Ok(files.map(walkdir::DirEntry::into_path).collect())
 }

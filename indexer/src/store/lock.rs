@@ -23,6 +23,8 @@ impl Lock {
                 return Err(Error::NotAnIndex(folder.into()));
             }
             Err(Error::NoIndex(_)) => {}
+            Err(Error::Damaged { .. }) if layout.spare_manifest().exists() => {}
+            Err(Error::Damaged { .. }) => return Err(Error::NotAnIndex(folder.into())),
             read => drop(read?),
         }
         let file = File::create(layout.lock()).at(&layout.lock())?;
@@ -30,10 +32,18 @@ impl Lock {
             Err(TryLockError::WouldBlock) => return Err(Error::Locked(folder.into())),
             locked => locked.at(&layout.lock())?,
         }
-        if !layout.manifest().exists() {
+        if matches!(Manifest::read(&layout), Err(Error::NoIndex(_))) {
             Manifest::empty().publish(&layout)?;
         }
         Ok(Self { layout, _file: file })
+    }
+
+    /// As [`Self::take`], where there must be an index already.
+    pub fn take_existing(folder: &Path) -> Result<Self> {
+        match Manifest::read(&Layout { root: folder.into() }) {
+            Err(error @ Error::NoIndex(_)) => Err(error),
+            _ => Self::take(folder),
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -60,7 +70,7 @@ impl Lock {
         for mirror in fs::read_dir(self.mirrors()).into_iter().flatten().flatten() {
             let name = mirror.file_name().to_string_lossy().into_owned();
             if !awaited.contains(&name) && !used.contains(&History::Mirror(name)) {
-                fs::remove_dir_all(mirror.path()).at(&mirror.path())?;
+                super::disk::delete(&mirror.path())?;
             }
         }
         Ok(())

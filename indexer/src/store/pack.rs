@@ -1,89 +1,98 @@
 //! A file of blob records, followed by a table of them and the table's length.
+//!
+//! It is read and not mapped: a file that is cut short under a server then gives an error and no
+//! signal, and what was read once does not stay in the process's memory.
 
 use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
-use memmap2::Mmap;
+use positioned_io::ReadAt;
 use serde::{Deserialize, Serialize};
 
-use super::layout::{Area, Layout, PartId, decode, encode, map};
-use super::{Blob, BlobFacts, BlobId};
+use super::codec::{decode, encode};
+use super::disk::NewFile;
+use super::layout::{Area, Layout, PartId};
+use super::{BlobFacts, BlobId};
 use crate::error::{AtPath, Result};
+
+const TRAILER_BYTES: u32 = size_of::<u32>() as u32;
 
 #[derive(Serialize, Deserialize)]
 pub struct Slot {
     pub id: BlobId,
     pub facts: BlobFacts,
-    offset: u64,
+    pub offset: u64,
     pub length: u32,
+    pub header_length: u32,
+}
+
+pub struct Record {
+    pub bytes: Vec<u8>,
+    pub header_length: u32,
 }
 
 pub struct PackWriter {
     id: PartId,
-    path: PathBuf,
-    file: BufWriter<File>,
+    file: NewFile,
     slots: Vec<Slot>,
     length: u64,
 }
 
 impl PackWriter {
     pub fn create(layout: &Layout, id: PartId) -> Result<Self> {
-        let path = layout.part(Area::Packs, id);
-        let file = BufWriter::with_capacity(1 << 18, File::create(&path).at(&path)?);
-        Ok(Self { id, path, file, slots: Vec::new(), length: 0 })
+        let file = NewFile::create(&layout.part(Area::Packs, id))?;
+        Ok(Self { id, file, slots: Vec::new(), length: 0 })
     }
 
-    pub fn append(&mut self, id: BlobId, facts: BlobFacts, record: &[u8]) -> Result<()> {
-        self.slots.push(Slot { id, facts, offset: self.length, length: record.len() as u32 });
-        self.length += record.len() as u64;
-        self.file.write_all(record).at(&self.path)
+    pub fn append(&mut self, id: BlobId, facts: BlobFacts, record: &Record) -> Result<()> {
+        let (length, header_length) = (record.bytes.len() as u32, record.header_length);
+        self.slots.push(Slot { id, facts, offset: self.length, length, header_length });
+        self.length += u64::from(length);
+        self.file.write(&record.bytes)
     }
 
     pub fn finish(mut self) -> Result<PartId> {
-        let mut write_table = || {
-            let table = encode(&self.slots)?;
-            self.file.write_all(&table)?;
-            self.file.write_all(&(table.len() as u32).to_le_bytes())?;
-            self.file.flush()?;
-            self.file.get_ref().sync_all()
-        };
-        write_table().at(&self.path)?;
-        Ok(self.id)
+        let table = encode(&self.slots).at(&self.file.path)?;
+        self.file.write(&table)?;
+        self.file.write(&(table.len() as u32).to_le_bytes())?;
+        self.file.finish().map(|()| self.id)
     }
 }
 
 pub struct Pack {
     pub id: PartId,
     pub slots: Vec<Slot>,
-    path: PathBuf,
-    bytes: Mmap,
+    pub size: u64,
+    pub path: PathBuf,
+    file: File,
 }
 
 impl Pack {
     pub fn open(layout: &Layout, id: PartId) -> Result<Self> {
         let path = layout.part(Area::Packs, id);
-        let bytes = map(&path)?;
-        let table = bytes.split_last_chunk().and_then(|(rest, &length)| {
-            rest.get(rest.len().checked_sub(u32::from_le_bytes(length) as usize)?..)
-        });
-        let slots = decode(table.ok_or("its table is missing").damaged(&path)?).damaged(&path)?;
-        Ok(Self { id, slots, path, bytes })
+        let file = File::open(&path).damaged(&path)?;
+        let size = file.metadata().at(&path)?.len();
+        let mut pack = Self { id, slots: Vec::new(), size, path, file };
+        let end = size.saturating_sub(TRAILER_BYTES.into());
+        let length = pack.read(end, TRAILER_BYTES)?.try_into().map_or(0, u32::from_le_bytes);
+        let table = pack.read(end.saturating_sub(length.into()), length)?;
+        pack.slots = decode(&table).damaged(&pack.path)?;
+        Ok(pack)
     }
 
-    pub fn size(&self) -> u64 {
-        self.bytes.len() as u64
+    pub fn read(&self, offset: u64, length: u32) -> Result<Vec<u8>> {
+        if offset.saturating_add(length.into()) > self.size {
+            return Err("it is cut short").damaged(&self.path);
+        }
+        let mut bytes = vec![0; length as usize];
+        self.file.read_exact_at(offset, &mut bytes).damaged(&self.path)?;
+        Ok(bytes)
     }
 
-    pub fn record(&self, slot: &Slot) -> Result<&[u8]> {
-        let start = slot.offset as usize;
-        self.bytes
-            .get(start..start + slot.length as usize)
-            .ok_or("it is cut short")
-            .damaged(&self.path)
-    }
-
-    pub fn blob(&self, slot: &Slot) -> Result<Blob<'_>> {
-        Blob::open(self.record(slot)?, &self.path)
+    pub fn record(&self, slot: &Slot) -> Result<Record> {
+        Ok(Record {
+            bytes: self.read(slot.offset, slot.length)?,
+            header_length: slot.header_length,
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! An index as one manifest describes it. It stays whole while later ones are written.
 
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -18,7 +18,9 @@ const NONE: u32 = u32::MAX;
 pub struct Snapshot {
     pub(super) layout: Layout,
     pub(super) manifest: Manifest,
-    pub(crate) blobs: Blobs,
+    pub(crate) blobs: Arc<Blobs>,
+    /// It has only some of the index's trees.
+    pub(super) is_restricted: bool,
     terms: Terms,
     trees: Vec<Tree>,
     file_blobs: Vec<BlobId>,
@@ -54,10 +56,38 @@ impl Snapshot {
         let catalogs = manifest
             .trees
             .par_iter()
-            .map(|tree| Catalog::read(&layout.part(Area::Catalogs, tree.catalog)));
+            .map(|tree| Catalog::read(&layout.part(Area::Catalogs, tree.catalog)).map(Arc::new));
         let catalogs: Vec<_> = catalogs.collect::<Result<_>>()?;
         let terms = Terms::open(layout, &manifest.terms, manifest.next_blob)?;
+        if !catalogs.iter().flat_map(|catalog| catalog.blobs()).all(|blob| blobs.contains(blob)) {
+            return Err("a file's content is in no pack").damaged(&layout.manifest());
+        }
+        Ok(Self::assemble(layout, manifest, Arc::new(blobs), terms, catalogs))
+    }
 
+    /// The index as it would be if it held only the trees that are `visible`.
+    pub fn restricted(&self, visible: impl Fn(&Tree) -> bool) -> Self {
+        let trees = self.manifest.trees.iter().zip(&self.trees).filter(|(_, tree)| visible(tree));
+        let (trees, catalogs): (Vec<_>, Vec<_>) =
+            trees.map(|(record, tree)| (record.clone(), tree.catalog.clone())).unzip();
+        let mut blobs = self.no_blobs();
+        blobs.extend(catalogs.iter().flat_map(|catalog| catalog.blobs()).map(|blob| blob as usize));
+        // The index's own count would tell of changes to other trees. JavaScript holds 53 bits.
+        let dates = trees.iter().map(|tree| (&tree.name, tree.indexed_at)).collect_vec();
+        let generation = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, dates) >> 11;
+        let manifest = Manifest { generation, trees, ..self.manifest.clone() };
+        let terms = self.terms.restricted(blobs);
+        let snapshot = Self::assemble(&self.layout, manifest, self.blobs.clone(), terms, catalogs);
+        Self { is_restricted: true, ..snapshot }
+    }
+
+    fn assemble(
+        layout: &Layout,
+        manifest: Manifest,
+        blobs: Arc<Blobs>,
+        terms: Terms,
+        catalogs: Vec<Arc<Catalog>>,
+    ) -> Self {
         let (mut trees, mut file_blobs, mut linked) = (Vec::new(), Vec::new(), Vec::new());
         for (record, catalog) in manifest.trees.iter().zip(catalogs) {
             let first_file = file_blobs.len() as FileId;
@@ -66,11 +96,7 @@ impl Snapshot {
             linked.extend(entries.filter_map(|(entry, file)| Some((entry.linked?, file))));
             let indexed_at =
                 jiff::Timestamp::from_nanosecond(record.indexed_at.into()).unwrap_or_default();
-            let sizes = catalog
-                .entries
-                .iter()
-                .filter(|entry| blobs.contains(entry.blob))
-                .map(|entry| u64::from(blobs.facts(entry.blob).size));
+            let sizes = catalog.entries.iter().map(|entry| u64::from(blobs.facts(entry.blob).size));
             trees.push(Tree {
                 name: record.name.clone(),
                 indexed_at,
@@ -80,13 +106,7 @@ impl Snapshot {
                 first_file,
             });
         }
-        if !file_blobs
-            .iter()
-            .chain(linked.iter().map(|(blob, _)| blob))
-            .all(|&blob| blobs.contains(blob))
-        {
-            return Err("a file's content is in no pack").damaged(&layout.manifest());
-        }
+
         let mut first_copy = vec![NONE; manifest.next_blob as usize];
         let mut next_copy = vec![NONE; file_blobs.len()];
         for (file, &blob) in file_blobs.iter().enumerate().rev() {
@@ -97,6 +117,7 @@ impl Snapshot {
             layout: layout.clone(),
             manifest,
             blobs,
+            is_restricted: false,
             linked,
             terms,
             trees,
@@ -107,7 +128,7 @@ impl Snapshot {
             trait_sets: Vec::new(),
         };
         snapshot.trait_sets = snapshot.trait_sets();
-        Ok(snapshot)
+        snapshot
     }
 
     fn trait_sets(&self) -> Vec<(Traits, FileSet)> {

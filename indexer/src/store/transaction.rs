@@ -1,18 +1,19 @@
 //! One change to an index, from taking the lock to publishing the manifest.
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
-use std::fs;
+
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 use strum::IntoEnumIterator;
 
-use super::layout::{Area, Layout, PartId, sync_folder};
+use super::layout::{Area, Layout, PartId};
 use super::manifest::{Manifest, TreeRecord};
-use super::{BlobId, BlobKey, BlobSet, Blobs, Catalog, Lock, Snapshot, Written, compaction};
+use super::{BlobId, BlobKey, BlobSet, Blobs, Catalog, Lock, Snapshot, Written};
+use super::{compaction, disk, verify};
 use crate::Origin;
-use crate::error::{AtPath, Result};
+use crate::error::Result;
 
 pub struct Transaction {
     /// The index as it was when the lock was taken.
@@ -28,6 +29,8 @@ pub struct Transaction {
 /// What becomes of one tree.
 pub enum Update {
     Replace(Box<Catalog>, Origin),
+    /// Its source was not read, so it keeps its date.
+    Mend(Box<Catalog>, TreeRecord),
     /// Its files stay as they are.
     Describe(Origin),
     Remove,
@@ -35,13 +38,16 @@ pub enum Update {
 
 impl Transaction {
     pub fn begin(lock: &Lock) -> Result<Self> {
-        let (layout, folder) = (lock.layout.clone(), &lock.layout.root);
-        let base = Snapshot::open(folder)?;
-        let leftovers = delete_unused(&layout, &base.manifest)?;
-        for area in Area::iter().map(|area| layout.area(area)) {
-            fs::create_dir_all(&area).at(&area)?;
-        }
-        sync_folder(folder)?;
+        Self::on(Snapshot::open(lock.folder())?)
+    }
+
+    /// `base` may be only some of the published index. The rest stays on disk until the commit.
+    pub(super) fn on(base: Snapshot) -> Result<Self> {
+        let layout = &base.layout;
+        let leftovers = delete_unused(layout)?;
+        let areas = Area::iter().map(|area| layout.area(area));
+        areas.filter(|area| !area.exists()).try_for_each(|area| disk::create_folder(&area))?;
+        disk::sync_folder(&layout.root)?;
         Ok(Self {
             leftovers,
             known: Mutex::new(
@@ -91,7 +97,7 @@ impl Transaction {
         let mut manifest = self.base.manifest.clone();
         manifest.next_blob = self.next_blob.load(Relaxed);
         let mut catalogs: FxHashMap<&str, &Catalog> =
-            self.base.trees().iter().map(|tree| (&tree.name[..], &tree.catalog)).collect();
+            self.base.trees().iter().map(|tree| (&tree.name[..], &*tree.catalog)).collect();
         let (mut answers_differ, mut is_removal) = (false, false);
         for (name, update) in &updates {
             let before = manifest.trees.extract_if(.., |tree| tree.name == *name).next();
@@ -110,6 +116,13 @@ impl Transaction {
                         origin: origin.clone(),
                     });
                 }
+                Update::Mend(catalog, record) => {
+                    answers_differ = true;
+                    catalogs.insert(name, catalog);
+                    let id = self.new_part();
+                    catalog.write(&layout.part(Area::Catalogs, id))?;
+                    manifest.trees.push(TreeRecord { catalog: id, ..record.clone() });
+                }
                 Update::Describe(origin) => manifest
                     .trees
                     .extend(before.map(|tree| TreeRecord { origin: origin.clone(), ..tree })),
@@ -120,12 +133,8 @@ impl Transaction {
             }
         }
         let mut used = BlobSet::with_capacity(manifest.next_blob as usize);
-        let entries = catalogs.values().flat_map(|catalog| &catalog.entries);
         used.extend(
-            entries
-                .flat_map(|entry| [Some(entry.blob), entry.linked])
-                .flatten()
-                .map(|blob| blob as usize),
+            catalogs.values().flat_map(|catalog| catalog.blobs()).map(|blob| blob as usize),
         );
         manifest.trees.sort_by(|a, b| natord::compare(&a.name, &b.name).then(a.name.cmp(&b.name)));
         manifest.generation += u64::from(answers_differ);
@@ -138,20 +147,33 @@ impl Transaction {
             compaction.terms(written.into_iter().flat_map(|written| written.terms).collect())?;
         manifest.next_part = self.next_part.load(Relaxed);
 
-        Area::iter().try_for_each(|area| sync_folder(&layout.area(area)))?;
+        let checksum = |(area, id)| match self.base.manifest.checksums.get(&id) {
+            Some(&known) => Ok((id, known)),
+            None => Ok((id, verify::checksum(&layout.part(area, id))?)),
+        };
+        manifest.checksums = manifest.parts().map(checksum).collect::<Result<_>>()?;
+        Area::iter().try_for_each(|area| disk::sync_folder(&layout.area(area)))?;
         // Loading first means that an index which does not open is never published.
         let snapshot = Snapshot::load(layout, manifest)?;
         snapshot.manifest.publish(layout)?;
-        delete_unused(layout, &snapshot.manifest)?;
+        delete_unused(layout)?;
         Ok(snapshot)
     }
 }
 
-/// Readers that have these parts open keep them until they let go.
-fn delete_unused(layout: &Layout, manifest: &Manifest) -> Result<usize> {
-    let unused = layout.unused_parts(manifest.parts())?;
-    for path in &unused {
-        if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.at(path)?;
+impl Drop for Transaction {
+    /// A run that failed, as on a full disk, gives back what it took.
+    fn drop(&mut self) {
+        _ = delete_unused(self.layout());
     }
+}
+
+/// Readers that have these parts open keep them until they let go.
+fn delete_unused(layout: &Layout) -> Result<usize> {
+    let manifest = Manifest::read(layout)?;
+    // After this, no power cut brings back a manifest that names them.
+    manifest.keep_spare(layout)?;
+    let unused = layout.unused_parts(manifest.parts())?;
+    unused.iter().try_for_each(|path| disk::delete(path))?;
     Ok(unused.len())
 }

@@ -1,6 +1,7 @@
 //! Trees and their files, as a reader sees them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 
@@ -15,7 +16,7 @@ pub struct Tree {
     pub origin: Origin,
     /// The size of all its files.
     pub bytes: u64,
-    pub(crate) catalog: Catalog,
+    pub(crate) catalog: Arc<Catalog>,
     pub(super) first_file: FileId,
 }
 
@@ -167,7 +168,9 @@ impl Snapshot {
 
     /// `None` if the tree came from no git repository, or that is gone.
     pub fn repository(&self, tree: &Tree) -> Option<crate::git::Repository> {
-        tree.origin.repository(&self.layout.mirrors())
+        let mut repository = tree.origin.repository(&self.layout.mirrors())?;
+        repository.is_confined = self.is_restricted;
+        Some(repository)
     }
 
     /// Everything that was skipped or is incomplete in `tree`, gravest first.

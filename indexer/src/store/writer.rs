@@ -9,7 +9,7 @@ use super::blob::encode_record;
 use super::layout::PartId;
 use super::pack::PackWriter;
 use super::terms::TermsWriter;
-use super::{BlobFacts, BlobId, BlobKey, Marks, Transaction};
+use super::{BlobFacts, BlobId, BlobKey, Blobs, Marks, Transaction};
 use crate::analysis::{Analysis, analyse};
 use crate::error::{AtPath, Result};
 use crate::{Language, Traits, text};
@@ -83,6 +83,19 @@ impl<'a> BlobWriter<'a> {
             self.write(id, key, marks, bytes, text, &analyse(text, language))?;
         }
         Ok(id)
+    }
+
+    /// Analyses and stores anew a content that the index held. `None` if it cannot be read.
+    pub fn add_again(&mut self, old: &Blobs, blob: BlobId) -> Result<Option<BlobId>> {
+        let stored = old.contains(blob).then(|| old.get(blob).ok()).flatten();
+        let content = stored.and_then(|blob| blob.bytes().ok().zip(blob.text().ok()));
+        let Some((bytes, text)) = content else { return Ok(None) };
+        let BlobFacts { key, marks, .. } = *old.facts(blob);
+        let (id, is_new) = self.transaction.claim(key);
+        if is_new {
+            self.write(id, key, marks, &bytes, &text, &analyse(&text, key.language))?;
+        }
+        Ok(Some(id))
     }
 
     /// Stores the symbols that linking gave a file, as a blob with no text.

@@ -9,10 +9,10 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::error::{AtPath, Error, Result};
-use crate::git::without_credentials;
+use crate::SourceOptions;
+use crate::error::{AtPath, Result};
 use crate::source::{Rules, is_path_part};
-use crate::{SourceOptions, text};
+use crate::toml_file::{self, Mistake};
 
 const USUAL_TIMEOUT_SECONDS: u64 = 120;
 
@@ -62,24 +62,13 @@ struct Table {
     languages: Option<Spanned<BTreeMap<String, String>>>,
 }
 
-type Mistake = (Range<usize>, String);
-
 impl Config {
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = std::fs::read(path).at(path)?;
-        let text =
-            text::decode(&bytes, encoding_rs::UTF_8).ok_or("it is no text file").at(path)?.text;
         let folder = std::path::absolute(path).at(path)?.with_file_name("");
-        Self::parse(&text, &folder).map_err(|(span, cause)| Error::BadConfig {
-            path: path.into(),
-            line: 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count(),
-            cause: without_credentials(&cause),
-        })
+        toml_file::read(path, |document| Self::new(document, &folder))
     }
 
-    fn parse(text: &str, folder: &Path) -> Result<Self, Mistake> {
-        let document: Document = toml::from_str(text)
-            .map_err(|error| (error.span().unwrap_or_default(), error.message().into()))?;
+    fn new(document: Document, folder: &Path) -> Result<Self, Mistake> {
         let mut entries: Vec<Entry> = Vec::new();
         for table in document.tree {
             let name = &table.get_ref().name;

@@ -13,7 +13,7 @@ use crate::analysis::VERSION;
 use crate::error::{Error, Result};
 use crate::git::{Mirror, Reference};
 use crate::source::Packed;
-use crate::store::{Lock, Update};
+use crate::store::{Lock, Scrutiny, Update};
 use crate::{Failure, History, Origin, Progress, Report, Source, SourceOptions, pipeline};
 pub use config::Config;
 use config::{Entry, Place};
@@ -32,6 +32,7 @@ struct Listing {
 
 pub fn sync(index: &Path, config: &Config, progress: &dyn Progress) -> Result<Report> {
     let lock = Lock::take(index)?;
+    let warnings = pipeline::mend(&lock, Scrutiny::Touched, progress)?;
     let mut before: BTreeMap<String, Origin> = lock.trees()?.into_iter().collect();
     progress.stage("Fetching", config.entries.len());
     let list = |entry: &Entry| (entry.list(&lock, &before), progress.step()).0;
@@ -43,7 +44,7 @@ pub fn sync(index: &Path, config: &Config, progress: &dyn Progress) -> Result<Re
         fetchers.install(|| config.entries.par_iter().with_max_len(1).map(list).collect());
 
     let (mut sources, mut updates, mut mirrors) = (Vec::<Source>::new(), Vec::new(), Vec::new());
-    let mut report = Report::default();
+    let mut report = Report { warnings, ..Report::default() };
     for (entry, listing) in config.entries.iter().zip(listings) {
         let mut fail =
             |cause: String| report.failures.push(Failure { name: entry.name.clone(), cause });

@@ -35,7 +35,7 @@ fn send(context: &Context, disposition: &str) -> Result<Response> {
     let validators = [
         (header::LAST_MODIFIED, modified),
         (header::ETAG, tag),
-        (header::CACHE_CONTROL, "no-cache".into()),
+        (header::CACHE_CONTROL, "private, no-cache".into()),
     ];
     if is_unchanged {
         return Ok((StatusCode::NOT_MODIFIED, validators).into_response());

@@ -41,19 +41,19 @@ impl Project {
     pub fn demo() -> Self {
         let project = Self::new("");
         // A copy has no history, wherever the repository is.
-        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
-        for entry in walkdir::WalkDir::new(&fixtures)
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file())
-        {
-            project.write(
-                entry.path().strip_prefix(&fixtures).unwrap().to_str().unwrap(),
-                fs::read(entry.path()).unwrap(),
-            );
-        }
+        project.copy_in("fixtures", "");
         project.index();
         project
+    }
+
+    /// Copies a folder of the repository to `place`.
+    pub fn copy_in(&self, folder: &str, place: &str) {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        let entries = walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap);
+        for entry in entries.filter(|entry| entry.file_type().is_file()) {
+            let path = Path::new(place).join(entry.path().strip_prefix(&folder).unwrap());
+            self.write(path.to_str().unwrap(), fs::read(entry.path()).unwrap());
+        }
     }
 
     pub fn path(&self, path: &str) -> PathBuf {

@@ -2,9 +2,10 @@
 
 use axum::Router;
 use axum::body::{Body, to_bytes};
+use axum::extract::ConnectInfo;
 use axum::http::{HeaderMap, Request};
 use concord_search::Engine;
-use concord_server::Settings;
+use concord_server::{Settings, Start};
 use serde_json::Value;
 use tower::ServiceExt;
 
@@ -32,7 +33,7 @@ impl Reply {
 
 impl Site {
     pub fn new(engine: Engine, settings: Settings) -> Self {
-        Self(concord_server::router(engine, settings))
+        Self(concord_server::router(Start::Open(Box::new(engine)), settings))
     }
 
     /// The values in the address's query string are encoded here.
@@ -44,7 +45,8 @@ impl Site {
         let (path, query) = address.split_once('?').unwrap_or((address, ""));
         let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
-        let mut request = Request::get(format!("{path}?{query}"));
+        let peer = ConnectInfo(std::net::SocketAddr::from(([127, 0, 0, 1], 4000)));
+        let mut request = Request::get(format!("{path}?{query}")).extension(peer);
         for (name, value) in headers {
             request = request.header(*name, *value);
         }

@@ -153,6 +153,18 @@ impl<'a> Macros<'a> {
     }
 }
 
+/// Expands the macros of one text, and reads the result.
+#[cfg(feature = "fuzzing")]
+pub fn expand_alone(text: &str) {
+    let needs = crate::analysis::analyse(text, crate::Language::Cpp).needs;
+    let sites = needs.macro_uses.iter().map(|one| one.place).collect();
+    let fragments = needs.includes.iter().map(|include| (include.line, 0)).collect();
+    let (inputs, arena) = ([Input { tokens: tokenize(text), sites, fragments }], Bump::new());
+    if let Ok(tokens) = Preprocessor::new(&arena, &inputs, &|_| None).root() {
+        split(analyse_tokens(&tokens), &[0]);
+    }
+}
+
 /// Deals symbols out to the files whose lines start after `offsets`. A scope that another file
 /// opens is repeated, for lookup only.
 fn split(all: Analysis, offsets: &[u32]) -> Vec<Analysis> {

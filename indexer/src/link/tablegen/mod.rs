@@ -163,3 +163,26 @@ impl<'a> Files<'a> for UnitFiles<'a> {
         self.unit.inputs.iter().position(|&input| input == included)
     }
 }
+
+/// Evaluates one text, in which every include means that text again.
+#[cfg(feature = "fuzzing")]
+pub fn evaluate_alone(text: &str) {
+    struct Alone<'a>(&'a [Statement]);
+
+    impl<'a> Files<'a> for Alone<'a> {
+        fn statements(&self, _: usize) -> &'a [Statement] {
+            self.0
+        }
+
+        fn included(&self, _: usize, _: u32) -> Option<usize> {
+            Some(0)
+        }
+    }
+
+    let (statements, arena) = (parser::parse(text), Bump::new());
+    let files = Alone(&statements);
+    let mut run = Run::of_root(Evaluator::new(&arena), &files);
+    for &(record, _) in &run.records {
+        _ = aliases::names(&mut run.evaluator, record);
+    }
+}

@@ -11,7 +11,7 @@ use super::keys::{self, Occurrence};
 use super::vocabulary::Vocabulary;
 use super::{OpenSegment, SYMBOLS, WORDS, open_segment};
 use crate::analysis::{Kind, Name, Role};
-use crate::error::{AtPath, Error, Result};
+use crate::error::{AtPath, Result};
 use crate::store::layout::{Area, Layout, PartId};
 use crate::store::{BlobId, BlobSet};
 
@@ -36,11 +36,12 @@ pub struct Postings {
     part: usize,
     is_symbol: bool,
     info: TermInfo,
+    blob_count: usize,
 }
 
 impl Postings {
     pub fn blob_count(&self) -> usize {
-        self.info.doc_freq as usize
+        self.blob_count
     }
 }
 
@@ -70,7 +71,9 @@ struct Part {
 }
 
 pub struct Terms {
-    parts: Vec<Part>,
+    parts: Arc<[Part]>,
+    /// If given, no other blob is listed or counted, and a term that only others have is absent.
+    visible: Option<BlobSet>,
 }
 
 impl Terms {
@@ -92,22 +95,25 @@ impl Terms {
             let symbols = open.reader.inverted_index(SYMBOLS).damaged(&folder)?;
             Ok(Part { id, vocabulary: Vocabulary::open(&folder)?, folder, open, words, symbols })
         };
-        Ok(Self { parts: ids.iter().map(open_part).collect::<Result<_>>()? })
+        Ok(Self { parts: ids.iter().map(open_part).collect::<Result<_>>()?, visible: None })
+    }
+
+    pub(in crate::store) fn restricted(&self, visible: BlobSet) -> Self {
+        Self { parts: self.parts.clone(), visible: Some(visible) }
+    }
+
+    fn postings(&self, part: usize, is_symbol: bool, info: TermInfo) -> Result<Postings> {
+        let mut postings = Postings { part, is_symbol, blob_count: info.doc_freq as usize, info };
+        if self.visible.is_some() {
+            let mut count = 0;
+            self.for_each_blob(&postings, |_| count += 1)?;
+            postings.blob_count = count;
+        }
+        Ok(postings)
     }
 
     pub(in crate::store) fn part_blobs(&self) -> impl Iterator<Item = (PartId, &[BlobId])> {
         self.parts.iter().map(|part| (part.id, &part.open.blobs[..]))
-    }
-
-    pub(in crate::store) fn verify(&self) -> impl Iterator<Item = Error> {
-        let verify = |part: &Part| {
-            let damaged = part.open.segment.index().validate_checksum().damaged(&part.folder)?;
-            match damaged.into_iter().next() {
-                Some(file) => Err("its checksum is wrong").damaged(&part.folder.join(file)),
-                None => part.vocabulary.verify(),
-            }
-        };
-        self.parts.iter().filter_map(move |part| verify(part).err())
     }
 
     /// Calls `visit` on each term of a part that starts with `prefix`, while it returns true.
@@ -120,9 +126,12 @@ impl Terms {
     ) -> Result<bool> {
         let Part { words, symbols, folder, .. } = &self.parts[part];
         let dictionary = if is_symbol { symbols } else { words }.terms();
-        let mut stream = dictionary.range().ge(prefix).into_stream().damaged(folder)?;
-        while let Some((key, info)) = stream.next().filter(|(key, _)| key.starts_with(prefix)) {
-            if !visit(key, Postings { part, is_symbol, info: info.clone() }) {
+        // A prefix is UTF-8, and so is the rest of the name, or it is followed by a small number.
+        let end = [prefix, &[u8::MAX]].concat();
+        let mut stream = dictionary.range().ge(prefix).lt(end).into_stream().damaged(folder)?;
+        while let Some((key, info)) = stream.next() {
+            let postings = self.postings(part, is_symbol, info.clone())?;
+            if postings.blob_count > 0 && !visit(key, postings) {
                 return Ok(false);
             }
         }
@@ -236,7 +245,7 @@ impl Terms {
         keys::write_base(&mut key, name);
         for (part, Part { symbols, folder, .. }) in self.parts.iter().enumerate() {
             if let Some(info) = symbols.terms().get(&key).damaged(folder)? {
-                self.for_each_blob(&Postings { part, is_symbol: true, info }, &mut visit)?;
+                self.for_each_blob(&self.postings(part, true, info)?, &mut visit)?;
             }
         }
         Ok(())
@@ -246,7 +255,7 @@ impl Terms {
     pub fn add_overlong(&self, blobs: &mut BlobSet) -> Result<()> {
         for (part, Part { words, folder, .. }) in self.parts.iter().enumerate() {
             if let Some(info) = words.terms().get(keys::OVERLONG).damaged(folder)? {
-                self.add_blobs(&Postings { part, is_symbol: false, info }, blobs)?;
+                self.add_blobs(&self.postings(part, false, info)?, blobs)?;
             }
         }
         Ok(())
@@ -265,14 +274,11 @@ impl Terms {
         let mut blocks = blocks.damaged(&part.folder)?;
         while !blocks.docs().is_empty() {
             for &document in blocks.docs() {
-                visit(
-                    *part
-                        .open
-                        .blobs
-                        .get(document as usize)
-                        .ok_or("it lists an unknown document")
-                        .damaged(&part.folder)?,
-                );
+                let blob = part.open.blobs.get(document as usize);
+                let &blob = blob.ok_or("it lists an unknown document").damaged(&part.folder)?;
+                if self.visible.as_ref().is_none_or(|visible| visible[blob as usize]) {
+                    visit(blob);
+                }
             }
             blocks.advance();
         }

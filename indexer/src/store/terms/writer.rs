@@ -15,8 +15,8 @@ use super::{BLOB, OpenSegment, SYMBOLS, WORDS, open_segment, schema, vocabulary}
 use crate::Language;
 use crate::analysis::{Analysis, Symbol};
 use crate::error::{AtPath, Result};
-use crate::store::layout::{Area, Layout, PartId, sync_folder};
-use crate::store::{BlobId, BlobSet};
+use crate::store::layout::{Area, Layout, PartId};
+use crate::store::{BlobId, BlobSet, disk};
 use crate::words::words;
 
 /// This only sizes Tantivy's first hash table, which grows as needed.
@@ -33,7 +33,7 @@ fn settings() -> IndexSettings {
 
 fn create_folder(layout: &Layout, id: PartId) -> Result<(PathBuf, MmapDirectory)> {
     let folder = layout.part(Area::Terms, id);
-    fs::create_dir(&folder).at(&folder)?;
+    disk::create_folder(&folder)?;
     let directory = MmapDirectory::open(&folder).at(&folder)?;
     Ok((folder, directory))
 }
@@ -152,7 +152,14 @@ pub fn merge(layout: &Layout, parts: &[PartId], used: &BlobSet, id: PartId) -> R
     // Tantivy writes its JSON files for their owner alone, and a server may be another user.
     let usual = fs::metadata(folder.join(vocabulary::FILE_NAME)).at(&folder)?.permissions();
     for file in fs::read_dir(&folder).at(&folder)? {
-        file.and_then(|file| fs::set_permissions(file.path(), usual.clone())).at(&folder)?;
+        let file = file.at(&folder)?;
+        // Its hidden files serve later writers, and a part has none.
+        if file.file_name().as_encoded_bytes().starts_with(b".") {
+            fs::remove_file(file.path()).at(&folder)?;
+        } else {
+            fs::set_permissions(file.path(), usual.clone()).at(&folder)?;
+        }
     }
-    sync_folder(&folder)
+    // Tantivy has synced the content of each of its files.
+    disk::sync_folder(&folder)
 }

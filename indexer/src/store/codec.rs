@@ -1,0 +1,42 @@
+//! Values and bytes as zstd frames, each with a checksum.
+
+use std::cell::RefCell;
+use std::io;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use zstd::bulk::{Compressor, Decompressor};
+use zstd::zstd_safe::{CParameter, get_frame_content_size};
+
+const COMPRESSION_LEVEL: i32 = 3;
+/// A block of zstd gives at most 128 KiB and takes at least four bytes.
+const MOST_GROWTH: u64 = 32 << 10;
+
+thread_local! {
+    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::default();
+    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
+}
+
+pub fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    COMPRESSOR.with_borrow_mut(|compressor| {
+        compressor.set_parameter(CParameter::CompressionLevel(COMPRESSION_LEVEL))?;
+        compressor.include_checksum(true)?;
+        compressor.compress(bytes)
+    })
+}
+
+pub fn decompress(frame: &[u8]) -> io::Result<Vec<u8>> {
+    let size = get_frame_content_size(frame).ok().flatten();
+    let size = size
+        .filter(|&size| size <= u64::from(u32::MAX).min(frame.len() as u64 * MOST_GROWTH))
+        .ok_or_else(|| io::Error::other("a frame's size is wrong"))?;
+    DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(frame, size as usize))
+}
+
+pub fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    compress(&postcard::to_stdvec(value).map_err(io::Error::other)?)
+}
+
+pub fn decode<T: DeserializeOwned>(frame: &[u8]) -> io::Result<T> {
+    postcard::from_bytes(&decompress(frame)?).map_err(io::Error::other)
+}

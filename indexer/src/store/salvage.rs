@@ -1,0 +1,105 @@
+//! Sorts an index into what is sound, what can be made again, and what is lost.
+
+use itertools::Itertools;
+
+use super::layout::{Area, Layout};
+use super::manifest::{Manifest, TreeRecord};
+use super::pack::Pack;
+use super::verify::{damaged_parts, is_touched_since};
+use super::{BlobSet, Blobs, Catalog, Lock, Snapshot, Terms, Transaction};
+use crate::analysis::VERSION;
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scrutiny {
+    /// Only the parts that something changed after they were published.
+    Touched,
+    Everything,
+}
+
+pub struct Salvage {
+    /// Its base is the sound parts, and the trees that need nothing else.
+    pub transaction: Transaction,
+    /// The blobs whose content, symbols and terms can all stay.
+    pub sound: BlobSet,
+    /// The blobs of every pack that still opens.
+    pub remains: Blobs,
+    /// The other trees, each with its catalog unless that is lost.
+    pub trees: Vec<(TreeRecord, Option<Catalog>)>,
+}
+
+impl Salvage {
+    /// `None` if nothing is to be mended. What was found is added to `findings`.
+    pub fn find(
+        lock: &Lock,
+        scrutiny: Scrutiny,
+        findings: &mut Vec<String>,
+    ) -> Result<Option<Self>> {
+        let layout = &lock.layout;
+        let manifest = Manifest::read(layout);
+        // A restored manifest is newer than any damage.
+        let is_thorough = scrutiny == Scrutiny::Everything || manifest.is_err();
+        let manifest = manifest.or_else(|error| restore(layout, error, findings))?;
+        manifest.keep_spare(layout)?;
+        let mut damaged = damaged_parts(layout, &manifest, |part| {
+            is_thorough || is_touched_since(part, &layout.manifest())
+        })?;
+        let is_outdated = manifest.analyser != VERSION;
+        if damaged.is_empty() && !is_outdated {
+            return Ok(None);
+        } else if !is_thorough {
+            damaged = damaged_parts(layout, &manifest, |_| true)?;
+        }
+        findings.extend(
+            damaged
+                .iter()
+                .map(|&(area, id, _)| format!("{} was damaged.", layout.part(area, id).display())),
+        );
+        if is_outdated {
+            findings.push("Another version of Concord wrote the index, so its stored contents were analysed again.".into());
+        }
+        let is_whole = |id| damaged.iter().all(|&(_, other, _)| other != id);
+
+        let mut base = Manifest { analyser: VERSION, trees: Vec::new(), ..manifest.clone() };
+        base.packs.retain(|&id| is_whole(id) && !is_outdated);
+        base.terms.retain(|&id| is_whole(id) && !is_outdated);
+        let sound = sound_blobs(layout, &base)?;
+        let mut trees = Vec::new();
+        for record in manifest.trees {
+            let read = || Catalog::read(&layout.part(Area::Catalogs, record.catalog));
+            let catalog = is_whole(record.catalog).then(read).transpose()?;
+            if catalog
+                .as_ref()
+                .is_some_and(|catalog| catalog.blobs().all(|blob| sound[blob as usize]))
+            {
+                base.trees.push(record);
+            } else {
+                trees.push((record, catalog));
+            }
+        }
+        let packs = manifest.packs.iter().filter_map(|&id| match Pack::open(layout, id) {
+            Err(_) if !is_whole(id) => None,
+            opened => Some(opened),
+        });
+        let remains = Blobs::of(layout, packs.try_collect()?, manifest.next_blob)?;
+        let transaction = Transaction::on(Snapshot::load(layout, base)?)?;
+        Ok(Some(Self { transaction, sound, remains, trees }))
+    }
+}
+
+fn restore(layout: &Layout, error: Error, findings: &mut Vec<String>) -> Result<Manifest> {
+    let Error::Damaged { path, .. } = error else { return Err(error) };
+    let spare = Manifest::read_spare(layout).map_err(|_| Error::PastRepair(layout.root.clone()))?;
+    spare.publish(layout)?;
+    findings.push(format!("{} was damaged, and is restored from its copy.", path.display()));
+    Ok(spare)
+}
+
+fn sound_blobs(layout: &Layout, base: &Manifest) -> Result<BlobSet> {
+    let blobs = Blobs::open(layout, &base.packs, base.next_blob)?;
+    let terms = Terms::open(layout, &base.terms, base.next_blob)?;
+    let with_terms = terms.part_blobs().flat_map(|(_, blobs)| blobs);
+    let mut sound = BlobSet::with_capacity(base.next_blob as usize);
+    sound.extend(with_terms.filter(|&&blob| blobs.contains(blob)).map(|&blob| blob as usize));
+    Ok(sound)
+}

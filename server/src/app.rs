@@ -1,0 +1,111 @@
+//! Takes a request from the door to its handler and back.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::extract::{ConnectInfo, MatchedPath, Request};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use concord_search::Deadline;
+
+use crate::access::Visitor;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::gate::Gate;
+use crate::live::{Edition, LiveIndex, Start};
+use crate::metrics::Metrics;
+use crate::{Settings, api, opengrok, pages};
+
+const RETRY_SECONDS: &str = "2";
+
+pub type Handler = fn(&Context) -> Result<Response>;
+
+pub struct App {
+    pub settings: Settings,
+    index: Arc<LiveIndex>,
+    gate: Gate,
+    metrics: Metrics,
+}
+
+impl App {
+    pub fn new(start: Start, settings: Settings) -> Self {
+        let metrics = Metrics::default();
+        let index = LiveIndex::watch(start, settings.access.clone(), metrics.load_failures.clone());
+        Self { index, gate: Gate::new(settings.slow_searches), metrics, settings }
+    }
+
+    pub fn readiness(&self) -> Response {
+        self.edition().map_or_else(|error| refusal("", &error), |_| "ok\n".into_response())
+    }
+
+    fn edition(&self) -> Result<Arc<Edition>> {
+        let none = || Error::new(StatusCode::SERVICE_UNAVAILABLE, "there is no index yet");
+        self.index.edition().ok_or_else(none)
+    }
+
+    pub async fn answer(&self, request: Request, handler: Handler) -> Response {
+        let (started, address) = (Instant::now(), request.uri().clone());
+        let route = request.extensions().get::<MatchedPath>().cloned();
+        let visitor = self.identify(&request);
+        let user = visitor.as_ref().ok().and_then(|visitor| visitor.user.clone());
+        let outcome = async { self.handle(visitor?, request, handler).await };
+        let response = outcome.await.unwrap_or_else(|error| refusal(address.path(), &error));
+        let (status, time) = (response.status(), started.elapsed());
+        self.metrics.record(route.as_ref().map_or("other", MatchedPath::as_str), status, time);
+        tracing::debug!(%address, user, status = status.as_u16(), seconds = time.as_secs_f64(), "answered");
+        response
+    }
+
+    fn identify(&self, request: &Request) -> Result<Visitor> {
+        let peer = request.extensions().get::<ConnectInfo<SocketAddr>>().map(|peer| peer.ip());
+        match &self.settings.access {
+            Some(access) => access.identify(peer, request.headers()),
+            None => Ok(Visitor::default()),
+        }
+    }
+
+    async fn handle(
+        &self,
+        visitor: Visitor,
+        request: Request,
+        handler: Handler,
+    ) -> Result<Response> {
+        let (edition, metrics) = (self.edition()?, self.metrics.clone());
+        let (deadline, (parts, _)) =
+            (Deadline::after(self.settings.search_time), request.into_parts());
+        let work = self.gate.run(deadline.clone(), move || {
+            let context = Context::new(edition.engine_for(&visitor), parts, deadline, metrics);
+            handler(&context).unwrap_or_else(|error| {
+                failure(&context.route, &error, || pages::error(&context, &error))
+            })
+        });
+        work.await
+    }
+}
+
+/// An error for a request that reached no handler, and so has no page around it.
+pub fn refusal(path: &str, error: &Error) -> Response {
+    failure(path, error, || (error.status, format!("{}\n", error.message)).into_response())
+}
+
+fn failure(path: &str, error: &Error, page: impl FnOnce() -> Response) -> Response {
+    let mut response = if path.starts_with("/api/v1/") {
+        opengrok::error(error)
+    } else if path.starts_with("/api/") {
+        api::error(error)
+    } else {
+        page()
+    };
+    let mut add =
+        |name, value| _ = response.headers_mut().insert(name, HeaderValue::from_static(value));
+    match error.status {
+        StatusCode::SERVICE_UNAVAILABLE => add(header::RETRY_AFTER, RETRY_SECONDS),
+        StatusCode::UNAUTHORIZED => add(header::WWW_AUTHENTICATE, "Bearer realm=\"Concord\""),
+        StatusCode::INTERNAL_SERVER_ERROR => {
+            tracing::error!(path, cause = error.message, "a request failed")
+        }
+        _ => {}
+    }
+    response
+}

@@ -1,0 +1,63 @@
+//! Answers on a socket until the process is told to stop.
+
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::time::Duration;
+
+use axum::serve::ListenerExt;
+use tokio::sync::oneshot;
+
+use crate::{Settings, Start, router};
+
+/// What a stop allows for sending, beyond the time of a search.
+const SENDING_TIME: Duration = Duration::from_secs(5);
+
+/// Calls `on_ready` once it answers. After SIGTERM or SIGINT it ends the requests under way.
+pub fn serve(
+    listener: TcpListener,
+    start: Start,
+    settings: Settings,
+    on_ready: impl FnOnce(),
+) -> io::Result<()> {
+    let patience = settings.search_time.saturating_add(SENDING_TIME);
+    let service = router(start, settings).into_make_service_with_connect_info::<SocketAddr>();
+    listener.set_nonblocking(true)?;
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?
+            .tap_io(|stream| _ = stream.set_nodelay(true));
+        let (signal, (stop, stopped)) = (stop_signal()?, oneshot::channel::<()>());
+        let server =
+            axum::serve(listener, service).with_graceful_shutdown(async { _ = stopped.await });
+        let server = tokio::spawn(server.into_future());
+        on_ready();
+        signal.await;
+        tracing::info!("stopping");
+        drop(stop);
+        if tokio::time::timeout(patience, server).await.is_err() {
+            tracing::warn!("closed the connections that were still open");
+        }
+        Ok(())
+    });
+    runtime.shutdown_background();
+    outcome
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { _ = tokio::signal::ctrl_c().await })
+}

@@ -1,0 +1,182 @@
+//! Who gets in, and that a tree they may not see leaves no trace.
+
+use std::sync::Arc;
+
+use concord_server::{Access, Settings};
+use regex::Regex;
+
+use crate::support::{Project, Site};
+
+const RULES: &str = r#"
+[proxy]
+networks = ["127.0.0.0/8"]
+user_header = "X-Forwarded-User"
+groups_header = "X-Forwarded-Groups"
+
+[[token]]
+secret = "a-secret-of-the-bot"
+user = "bot"
+
+[[token]]
+secret = "a-secret-of-the-lead"
+user = "lead"
+
+[[limit]]
+trees = ["*closed*"]
+users = ["lead"]
+groups = ["partners"]
+"#;
+const BOT: (&str, &str) = ("authorization", "Bearer a-secret-of-the-bot");
+const LEAD: (&str, &str) = ("authorization", "bearer a-secret-of-the-lead");
+
+fn guarded(project: &Project, rules: &str) -> Site {
+    project.write("access.toml", rules);
+    let access = Some(Arc::new(Access::read(&project.path("access.toml")).unwrap()));
+    Site::new(project.engine(), Settings { access, ..Settings::default() })
+}
+
+fn seen(site: &Site, headers: &[(&str, &str)]) -> Result<usize, u16> {
+    let reply = site.get_with("/api/v2/search?q=x&fold=off", headers);
+    reply.json()["files"].as_array().map(Vec::len).ok_or(reply.status)
+}
+
+#[test]
+fn tokens_and_a_trusted_proxy_say_who_sees_what() {
+    let project = Project::indexed("//- open/a.c\nint x;\n//- closed/a.c\nint x;\n");
+    let site = guarded(&project, RULES);
+    let user = |name| ("x-forwarded-user", name);
+    assert_eq!(seen(&site, &[]), Err(401));
+    assert_eq!(seen(&site, &[("authorization", "Bearer a-secret-of-the-bo")]), Err(401));
+    assert_eq!((seen(&site, &[BOT]), seen(&site, &[LEAD])), (Ok(1), Ok(2)));
+    assert_eq!((seen(&site, &[user("guest")]), seen(&site, &[user("lead")])), (Ok(1), Ok(2)));
+    assert_eq!(seen(&site, &[user("guest"), ("x-forwarded-groups", "staff, partners")]), Ok(2));
+    assert_eq!(seen(&site, &[user("lead"), user("guest")]), Err(401));
+    assert_eq!(seen(&site, &[BOT, ("x-forwarded-groups", "partners")]), Ok(1));
+    assert!(site.get("/").header("www-authenticate").starts_with("Bearer"));
+    assert_eq!((site.get("/healthz").status, site.get("/readyz").status), (200, 200));
+
+    let elsewhere = guarded(&project, &RULES.replace("127.0.0.0", "10.0.0.0"));
+    assert_eq!(seen(&elsewhere, &[user("lead")]), Err(401));
+    assert_eq!(seen(&guarded(&project, &format!("anonymous = true\n{RULES}")), &[]), Ok(1));
+    let twice = format!("{RULES}[[limit]]\ntrees = ['closed']\nusers = ['bot']\n");
+    assert_eq!(seen(&guarded(&project, &twice), &[LEAD]), Ok(1));
+}
+
+#[test]
+fn a_mistake_in_the_rules_stops_the_server_and_names_its_line() {
+    let project = Project::indexed("//- t/a.c\n");
+    for (right, wrong, cause) in [
+        ("a-secret-of-the-bot", "short", "access.toml:8: a secret needs"),
+        ("[[limit]]", "[[limits]]", "access.toml:15: unknown field"),
+        ("*closed*", "[", "access.toml:16:"),
+        (RULES, "", "lets nobody in"),
+    ] {
+        project.write("access.toml", RULES.replace(right, wrong));
+        project.run(&["serve", "--access", "access.toml"]).assert_refused(cause);
+    }
+}
+
+#[test]
+fn a_foreign_host_name_is_refused_unless_it_is_configured() {
+    let project = Project::indexed("//- t/a.c\n");
+    let hosts = Some(vec!["code.example.org".into()]);
+    let site = Site::new(project.engine(), Settings { hosts, ..Settings::default() });
+    let status = |host| site.get_with("/", &[("host", host)]).status;
+    assert_eq!(
+        ["localhost:8080", "127.0.0.1", "[::1]:80", "Code.Example.org:443"].map(status),
+        [200; 4]
+    );
+    assert_eq!(
+        ["example.org", "localhost.example.org", "127.0.0.1.example.org", ""].map(status),
+        [403; 4]
+    );
+}
+
+/// Every reply must be the one that an index without the hidden trees gives.
+#[test]
+fn a_hidden_tree_leaves_no_trace_on_any_route() {
+    let project = Project::new("");
+    project.write("origin/base.h", "struct Widget { virtual int size(); };\nint unused();\n");
+    project
+        .write("origin/use.cpp", "#include \"base.h\"\nint use(Widget &w) { return w.size(); }\n");
+    let open = project.commit("origin", "Add the widget");
+    project.git("origin", "checkout -q -b closed");
+    project.write(
+        "origin/use.cpp",
+        "#include \"base.h\"\nint use(Widget &w) { return w.size() + unused(); }\n",
+    );
+    project.write(
+        "origin/secret.cpp",
+        "#include \"base.h\"\nstruct WidgetSecret : Widget { int size(); };\nint widgit;\n",
+    );
+    let closed = project.commit("origin", "Add the secret widget");
+    let config = |refs| format!("[[tree]]\nname = 't'\ngit = 'origin'\nrefs = {refs}\n");
+    let lone = Project::new("");
+    lone.git(
+        "",
+        &format!(
+            "clone -q --single-branch -b trunk file://{} origin",
+            project.path("origin").display()
+        ),
+    );
+    assert_eq!(
+        (project.sync(&config("['*']")).status, lone.sync(&config("['trunk']")).status),
+        (0, 0)
+    );
+
+    let mut addresses = vec![];
+    let general = "/ /xref /xref/ /help /help.jsp /api /opensearch /static/0/none /metrics /nothing \
+        /api/v2/openapi.json /api/v2/trees /api/v1/projects /api/v1/projects/indexed /api/v1/groups \
+        /api/v1/system/indextime /search?q=hist:secret /search?q=is:test /api/v2/search?q=/./";
+    addresses.extend(general.split_whitespace().map(String::from));
+    let named = "/search?q=N /s?defs=N /search?q=N*&fold=off /search?q=refs:N /symbol?name=N \
+        /api/v2/search?q=N /api/v2/symbol?name=N /api/v2/complete?q=N /api/v2/files?q=N \
+        /api/v2/references?symbol=N /api/v1/search?full=N /api/v1/suggest?field=full&full=N";
+    for name in ["Widget", "Wid", "WidgetSecret", "widgat", "size", "unused", "secret"] {
+        addresses.extend(named.split_whitespace().map(|address| address.replace('N', name)));
+    }
+    let placed = "/xref/T/ /xref/T/F /xref/T/F?a=true /more/T/F?q=Widget /history/T/F /history/T/ \
+        /rss/T/ /raw/T/F /download/T/F /callers/T/F?at=1:29 /commit/T/?r=C /xref/T/F?r=C \
+        /raw/T/F?r=C /diff/T/F?r1=O&r2=C /diff/t@trunk/F?r1=/T/F&r2=/t@trunk/F /search?q=Widget&tree=T \
+        /search?q=tree:T /search?full=Widget&project=T /symbol?tree=T&name=Widget \
+        /api/v2/outline?tree=T&path=F /api/v2/hits?tree=T&path=F&q=Widget \
+        /api/v2/resolve?tree=T&path=F&line=2&column=9 /api/v1/file/content?path=/T/F \
+        /api/v1/file/defs?path=/T/F /api/v1/history?path=/T/F /api/v1/list?path=/T \
+        /api/v1/annotation?path=/T/F&revision=C /api/v1/projects/T/files /api/v1/projects/T/repositories";
+    for (tree, file) in
+        itertools::iproduct!(["t@trunk", "t@closed"], ["base.h", "use.cpp", "secret.cpp"])
+    {
+        let fill = |address: &str| {
+            address.replace('T', tree).replace('F', file).replace('O', &open).replace('C', &closed)
+        };
+        addresses.extend(placed.split_whitespace().map(fill));
+    }
+
+    let (site, plain) = (guarded(&project, RULES), lone.site());
+    let changing = r#""generation":\d+|\d{4}-\d\d-\d\d[T ][\d:.]+|\d\d-[A-Z][a-z]{2}-\d{4}|(?m)^concord_(req|tree_age).* [\d.e-]+$"#;
+    let changing = Regex::new(changing).unwrap();
+    let mut differences = 0;
+    for address in &addresses {
+        let ask = |site: &Site, who| {
+            let reply = site.get_with(address, &[who]);
+            (
+                reply.status,
+                changing.replace_all(reply.text(), "").trim_matches('\n').replace("\n\n", ""),
+            )
+        };
+        let expected = ask(&plain, BOT);
+        assert!(expected.0 < 500, "{address}");
+        assert_eq!(ask(&site, BOT), expected, "{address}");
+        assert_eq!(site.get(address).status, 401, "{address}");
+        differences += usize::from(ask(&site, LEAD) != expected);
+    }
+    assert!(differences > addresses.len() / 2);
+    let metrics = site.get_with("/metrics", &[BOT]);
+    assert!(!metrics.text().contains("closed"));
+    for pattern in concord_server::route_patterns() {
+        assert!(
+            metrics.text().contains(&format!("route=\"{pattern}\"")),
+            "no address tries {pattern}"
+        );
+    }
+}

@@ -1,0 +1,140 @@
+//! An index that is damaged, or that another version wrote.
+
+use std::fs;
+use std::path::Path;
+
+use concord_indexer::{Silent, repair, verify};
+use concord_search::Engine;
+
+use crate::support::{Project, Site};
+
+const TEXT: &str = "int needle; // with enough text around it to be hit\n";
+
+fn project() -> Project {
+    let project = Project::new("//- b/made.td\nmulticlass M { def _x; }\ndefm needle : M;\n");
+    project.write("a/a.c", TEXT);
+    project.index();
+    project
+}
+
+fn is_sound(project: &Project) -> bool {
+    verify(&project.index_folder()).is_ok_and(|verdict| verdict.damage.is_empty())
+}
+
+fn flip(file: &Path, at: impl FnOnce(usize) -> usize) {
+    let mut bytes = fs::read(file).unwrap();
+    let at = at(bytes.len());
+    bytes[at] ^= 0x10;
+    fs::write(file, bytes).unwrap();
+}
+
+#[test]
+fn any_harm_to_any_file_is_found_never_served_and_mended() {
+    let project = project();
+    let answers =
+        || [project.hits("needle"), project.hits("defs:needle_x"), project.hits("\"eedl\"")];
+    let expected = answers();
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..60 {
+        let mut files = project.index_files("");
+        files.retain(|&(_, size)| size > 0);
+        let (file, size) = &files[round % files.len()];
+        let (site, is_spare) = (project.site(), file.ends_with("manifest.spare"));
+        // Terms are mapped, so the server is asked only about the other files.
+        let site = (!file.starts_with(project.index_folder().join("terms"))).then_some(site);
+        match random.u8(..4) {
+            0 if !is_spare => fs::remove_file(file).unwrap(),
+            1 => {
+                fs::write(file, &fs::read(file).unwrap()[..random.usize(..*size as usize)]).unwrap()
+            }
+            // The first bytes of a manifest are its format, and an unknown one is not damage.
+            _ => flip(file, |size| random.usize(size.min(13) - 1..size)),
+        }
+        assert!(!is_sound(&project), "{file:?}");
+        if let Some(reply) = site.map(|site| site.get("/raw/a/a.c")) {
+            assert!(reply.status == 500 || reply.text() == TEXT, "{file:?}");
+        }
+        if random.bool() {
+            repair(&project.index_folder(), &Silent).unwrap();
+            assert!(is_sound(&project), "{file:?}");
+        }
+        project.index();
+        assert!(is_sound(&project), "{file:?}");
+        assert_eq!(answers(), expected, "{file:?}");
+    }
+}
+
+#[test]
+fn lost_terms_are_made_again_without_the_source() {
+    let project = project();
+    fs::remove_dir_all(project.path("a")).unwrap();
+    flip(&project.index_files("vocabulary")[0].0, |size| size / 2);
+    let check = project.run(&["check"]);
+    assert!(check.status == 1 && check.errors.contains("check --repair"), "{}", check.errors);
+    assert_eq!(project.run(&["check", "--repair"]).status, 0);
+    assert_eq!(project.hits("defs:needle path:a.c"), ["a/a.c:1"]);
+    assert_eq!(project.hits("defs:needle_x").len(), 2);
+}
+
+#[test]
+fn a_lost_file_is_named_until_a_sync_brings_it_back() {
+    let project = Project::new("");
+    project.write("origin/a.c", TEXT);
+    project.commit("origin", "First");
+    let config = "[[tree]]\nname = 't'\ngit = 'origin'\n";
+    project.sync(config);
+    flip(&project.index_files("packs/")[0].0, |_| 30);
+    assert!(project.run(&["check"]).errors.contains("t/a.c: "));
+    assert_eq!(project.site().get("/raw/t/a.c").status, 500);
+    let repair = project.run(&["check", "--repair"]);
+    assert!(
+        repair.out.contains("t/a.c: skipped: its stored content was damaged"),
+        "{}",
+        repair.out
+    );
+    assert_eq!(project.sync(config).status, 0);
+    assert_eq!(project.hits("needle"), ["t/a.c:1"]);
+    assert!(!project.run(&["check"]).out.contains("damage"));
+}
+
+#[test]
+fn an_unknown_format_is_refused_and_left_alone() {
+    let project = project();
+    project.write(".concord/manifest.json", r#"{"format": 99, "shards": []}"#);
+    let content = || {
+        let files = project.index_files("").into_iter();
+        files.map(|(file, _)| (fs::read(&file).unwrap(), file)).collect::<Vec<_>>()
+    };
+    let before = content();
+    let commands: [&[&str]; 6] = [
+        &["index", "a"],
+        &["remove", "a"],
+        &["check"],
+        &["check", "--repair"],
+        &["search", "x"],
+        &["serve", "--listen", "127.0.0.1:0"],
+    ];
+    commands.iter().for_each(|command| project.run(command).assert_refused("format 99"));
+    assert_eq!(content(), before);
+}
+
+/// `tests/indexes` has an index of each format. None of them may ever be written anew.
+#[test]
+fn an_index_of_each_released_format_opens_whole_and_takes_updates() {
+    let project = Project::new("//- later/b.c\nint later;\n");
+    project.copy_in("tests/indexes/format-1", ".concord");
+    let check = || {
+        assert!(is_sound(&project));
+        assert_eq!(project.hits("defs:area"), ["kept@1/shape.h:2", "kept@2/shape.h:2"]);
+        assert_eq!(project.hits("defs:ADD_rr tree:kept@2"), ["kept@2/ops.td:1", "kept@2/ops.td:2"]);
+        assert_eq!(project.hits("\"rogra\" tree:kept@2"), ["kept@2/notes.txt:1"]);
+        let site = Site::new(Engine::open(&project.index_folder()).unwrap(), Default::default());
+        assert_eq!(site.get("/raw/kept@2/notes.txt").bytes, b"A program\xE9\r\n");
+        let jump = site.api("resolve?tree=kept@2&path=use.cpp&line=2&column=33");
+        assert_eq!(jump["symbols"][0]["definitions"][0]["path"], "shape.h");
+    };
+    check();
+    project.index();
+    check();
+    assert_eq!(project.hits("later"), ["later/b.c:1"]);
+}
