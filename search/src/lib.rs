@@ -4,6 +4,7 @@
 //! ranked by indexed facts alone, and files are opened only until the page is full.
 
 mod candidates;
+mod cores;
 mod deadline;
 mod engine;
 mod error;

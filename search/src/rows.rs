@@ -1,12 +1,17 @@
 //! Walks the ranked candidates, keeps those that match, and folds copies into them.
 
+use std::collections::VecDeque;
+
 use concord_indexer::{File, FileId, FileSet};
 use itertools::Itertools;
 
 use crate::plan::Plan;
 use crate::program::{Program, Reach, Setting};
 use crate::scan::{Depth, Scan, label};
-use crate::{Copy, Deadline, Engine, Error, Query, Result, Row, limits};
+use crate::{Copy, Deadline, Engine, Error, Query, Result, Row, cores, limits};
+
+/// Files are tried ahead of their turn, in batches within these sizes, once most have failed.
+const FILES_AHEAD: std::ops::Range<usize> = 8..2048;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
@@ -63,6 +68,10 @@ pub struct Rows<'a> {
     plan: Plan,
     options: Options,
     ranked: Box<dyn Iterator<Item = FileId> + Send>,
+    /// The candidates that were taken from `ranked` and tried ahead of their turn.
+    ahead: VecDeque<FileId>,
+    /// How many of the files that were opened did not match.
+    missed: usize,
     /// The candidates that have been neither passed nor folded.
     pub(crate) remaining: FileSet,
     /// How many files were opened.
@@ -117,6 +126,8 @@ impl<'a> Rows<'a> {
             options: options.clone(),
             ranked,
             remaining,
+            ahead: VecDeque::new(),
+            missed: 0,
             opened: 0,
             is_cut_short: false,
         })
@@ -138,14 +149,43 @@ impl<'a> Rows<'a> {
         Ok(Row::new(file, scan.total_lines, scan.lines))
     }
 
-    fn next_candidate(&mut self) -> Option<File<'a>> {
-        let id = self.ranked.find(|&id| self.remaining[id as usize])?;
-        self.is_cut_short |= self.options.deadline.has_passed();
-        if self.is_cut_short {
-            return None;
+    fn next_candidate(&mut self) -> Result<Option<File<'a>>> {
+        loop {
+            if self.ahead.is_empty() {
+                self.try_ahead()?;
+            }
+            let Some(id) = self.ahead.pop_front().or_else(|| self.ranked.next()) else {
+                return Ok(None);
+            };
+            if self.remaining[id as usize] {
+                if self.is_cut_short || self.options.deadline.has_passed() {
+                    return Err(Error::OutOfTime);
+                }
+                self.remaining.remove(id as usize);
+                return Ok(Some(self.engine.snapshot().file(id)));
+            }
         }
-        self.remaining.remove(id as usize);
-        Some(self.engine.snapshot().file(id))
+    }
+
+    /// Rules out the next files on all cores. What this may waste is a quarter of what was spent.
+    fn try_ahead(&mut self) -> Result<()> {
+        let count = (self.missed / 4).min(FILES_AHEAD.end);
+        let is_sparse = count >= FILES_AHEAD.start && 4 * self.missed > 3 * self.opened;
+        if !is_sparse || self.program.reach() != Reach::Text {
+            return Ok(());
+        }
+        let Self { engine, program, plan, options, remaining, .. } = self;
+        self.ahead.extend(self.ranked.by_ref().filter(|&id| remaining[id as usize]).take(count));
+        let files = self.ahead.iter().map(|&id| engine.snapshot().file(id));
+        let files = files.unique_by(File::blob_id).collect_vec();
+        let scan = |&file: &File| {
+            Scan::new(engine, program, plan, file, Depth::Verdict, &options.deadline)
+        };
+        for (scan, file) in cores::map(&files, scan).into_iter().zip(files) {
+            self.opened += 1;
+            self.holds(file, &scan?);
+        }
+        Ok(())
     }
 
     /// A file that the deadline interrupts ends the walk, and leaves no row.
@@ -159,7 +199,7 @@ impl<'a> Rows<'a> {
     }
 
     fn next_row(&mut self) -> Result<Option<Row>> {
-        while let Some(file) = self.next_candidate() {
+        while let Some(file) = self.next_candidate()? {
             let scan = self.open(file, self.full_depth())?;
             if self.holds(file, &scan) {
                 let copies = self.fold(file, &scan, self.full_depth())?;
@@ -175,7 +215,7 @@ impl<'a> Rows<'a> {
     }
 
     fn pass_row(&mut self) -> Result<bool> {
-        while let Some(file) = self.next_candidate() {
+        while let Some(file) = self.next_candidate()? {
             let may_fold = self.similar_candidates(file).next().is_some();
             let depth = if may_fold { Depth::Lines { count: 0, bytes: 0 } } else { Depth::Verdict };
             if !may_fold && self.is_settled(file) {
@@ -238,7 +278,9 @@ impl<'a> Rows<'a> {
                 self.remaining.remove(copy as usize);
             }
         }
-        holds(file.id)
+        let holds = holds(file.id);
+        self.missed += usize::from(!holds);
+        holds
     }
 
     /// Takes the remaining twins of `file` out of the walk, unless folding is off.

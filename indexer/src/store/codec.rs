@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use zstd::bulk::{Compressor, Decompressor};
 use zstd::zstd_safe::{CParameter, get_frame_content_size};
 
-const COMPRESSION_LEVEL: i32 = 3;
+/// Higher levels take much longer, and save little of LLVM.
+const COMPRESSION_LEVEL: i32 = 5;
 /// A block of zstd gives at most 128 KiB and takes at least four bytes.
 const MOST_GROWTH: u64 = 32 << 10;
 

@@ -24,6 +24,8 @@ pub struct TextMatcher {
 /// would put it on a slow engine.
 enum Check {
     Nothing,
+    /// Nothing, but the regex has word boundaries, so a line that is not ASCII is searched apart.
+    NothingByLines,
     /// It is not inside a longer word.
     Edges,
     /// Nor inside a longer dotted name, as IR has them.
@@ -39,7 +41,12 @@ impl TextMatcher {
         let is_reference = term.field == Field::Refs;
         let (finder, check) = match &term.pattern {
             Pattern::Regex(source) => {
-                (compile(&line_pattern(source, term.exact_case)?)?, Check::Nothing)
+                let pattern = line_pattern(source, term.exact_case)?;
+                let has_boundaries = pattern.properties().look_set().contains_word_unicode();
+                (
+                    compile(&pattern)?,
+                    if has_boundaries { Check::NothingByLines } else { Check::Nothing },
+                )
             }
             Pattern::Wildcard(wildcard) => {
                 let longest =
@@ -94,10 +101,17 @@ impl TextMatcher {
     }
 
     fn finds(&self, text: &str) -> Vec<Range<usize>> {
-        if let Check::Phrase(phrase) = &self.check {
-            return phrase.hits(text);
-        } else if let Check::Nothing = self.check {
-            return self.finder.find_iter(text).map(|found| found.range()).collect();
+        let within =
+            |range| self.finder.find_iter(Input::new(text).range(range)).map(|found| found.range());
+        match &self.check {
+            Check::Phrase(phrase) => return phrase.hits(text),
+            Check::NothingByLines if !text.is_ascii() => {
+                let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+                let lines = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
+                return lines.flat_map(within).collect();
+            }
+            Check::Nothing | Check::NothingByLines => return within(0..text.len()).collect(),
+            _ => {}
         }
         let mut hits = Vec::new();
         let mut at = 0;

@@ -1,0 +1,15 @@
+//! Lends the other cores to a long search.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+/// One search has them at a time. Others keep to their own thread, and so never wait for it.
+static LENT: Mutex<()> = Mutex::new(());
+
+pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
+    match LENT.try_lock() {
+        Err(std::sync::TryLockError::WouldBlock) => items.iter().map(work).collect(),
+        _lent => items.par_iter().with_max_len(4).map(work).collect(),
+    }
+}
