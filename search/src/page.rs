@@ -46,6 +46,7 @@ impl Engine {
         while counted < paging.offset && rows.skip_row()? {
             counted += 1;
         }
+        rows.wanted = paging.limit;
         let files: Vec<Row> = rows.by_ref().take(paging.limit).collect::<Result<_>>()?;
         counted += files.len();
         let page_end = counted;

@@ -43,7 +43,9 @@ impl Plan {
         let union = |set: fn(&Candidates) -> BlobSet| {
             let shown = self.terms.iter().zip(&program.terms).filter(|(_, term)| term.is_shown);
             let blobs = shown.fold(snapshot.no_blobs(), |all, (term, _)| &all | &set(term));
-            &snapshot.files_of(&blobs) | &snapshot.files_by_symbols(&blobs)
+            let mut files = snapshot.files_of(&blobs);
+            files.extend(snapshot.linked_files(&blobs).map(|file| file as usize));
+            files
         };
         let other_case = union(|term| difference(&term.maybe, &term.as_typed));
         let all = &self.bounds.maybe;

@@ -15,7 +15,7 @@ use crate::xref::Place;
 use crate::{Deadline, Engine, Line, Result};
 
 /// How much is wanted of a file.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
     /// Only which terms hit it.
     Verdict,

@@ -153,16 +153,13 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
     }
 
     let (site, plain) = (guarded(&project, RULES), lone.site());
-    let changing = r#""generation":\d+|\d{4}-\d\d-\d\d[T ][\d:.]+|\d\d-[A-Z][a-z]{2}-\d{4}|(?m)^concord_(req|tree_age).* [\d.e-]+$"#;
+    let changing = r#""(generation|time)":\d+|\d{4}-\d\d-\d\d[T ][\d:.]+|\d\d-[A-Z][a-z]{2}-\d{4}|(?m)^concord_(req|tree_age).*\n"#;
     let changing = Regex::new(changing).unwrap();
     let mut differences = 0;
     for address in &addresses {
         let ask = |site: &Site, who| {
             let reply = site.get_with(address, &[who]);
-            (
-                reply.status,
-                changing.replace_all(reply.text(), "").trim_matches('\n').replace("\n\n", ""),
-            )
+            (reply.status, changing.replace_all(reply.text(), "").into_owned())
         };
         let expected = ask(&plain, BOT);
         assert!(expected.0 < 500, "{address}");

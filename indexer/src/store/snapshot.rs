@@ -29,6 +29,8 @@ pub struct Snapshot {
     next_copy: Vec<FileId>,
     /// The files that linking gave symbols, by the blob that holds those.
     linked: Vec<(BlobId, FileId)>,
+    linked_blobs: BlobSet,
+    is_linked: FileSet,
     /// The files of one name form a ring.
     next_namesake: OnceLock<Vec<FileId>>,
     trait_sets: Vec<(Traits, FileSet)>,
@@ -113,11 +115,17 @@ impl Snapshot {
             next_copy[file] = std::mem::replace(&mut first_copy[blob as usize], file as FileId);
         }
         linked.sort_unstable();
+        let mut linked_blobs = BlobSet::with_capacity(first_copy.len());
+        let mut is_linked = FileSet::with_capacity(file_blobs.len());
+        linked_blobs.extend(linked.iter().map(|&(blob, _)| blob as usize));
+        is_linked.extend(linked.iter().map(|&(_, file)| file as usize));
         let mut snapshot = Self {
             layout: layout.clone(),
             manifest,
             blobs,
             is_restricted: false,
+            linked_blobs,
+            is_linked,
             linked,
             terms,
             trees,
@@ -227,15 +235,25 @@ impl Snapshot {
 
     /// The files whose symbols are those of `blob`.
     pub fn holders_of_symbols(&self, blob: BlobId) -> impl Iterator<Item = FileId> {
+        let own = self.copies(blob).filter(move |&file| !self.is_linked[file as usize]);
+        own.chain(self.linked_to(blob))
+    }
+
+    fn linked_to(&self, blob: BlobId) -> impl Iterator<Item = FileId> {
         let linked = self.linked[self.linked.partition_point(|&(other, _)| other < blob)..].iter();
-        let linked = linked.take_while(move |&&(other, _)| other == blob).map(|&(_, file)| file);
-        self.copies(blob).filter(move |&file| self.file(file).symbols_id() == blob).chain(linked)
+        linked.take_while(move |&&(other, _)| other == blob).map(|&(_, file)| file)
+    }
+
+    /// The files that linking gave the symbols of any of `blobs`.
+    pub fn linked_files(&self, blobs: &BlobSet) -> impl Iterator<Item = FileId> {
+        (blobs & &self.linked_blobs).into_ones().flat_map(|blob| self.linked_to(blob as BlobId))
     }
 
     /// The files whose symbols are those of any of `blobs`.
     pub fn files_by_symbols(&self, blobs: &BlobSet) -> FileSet {
         let mut files = self.files_of(blobs);
-        self.linked.iter().for_each(|&(blob, file)| files.set(file as usize, blobs[blob as usize]));
+        files.difference_with(&self.is_linked);
+        files.extend(self.linked_files(blobs).map(|file| file as usize));
         files
     }
 

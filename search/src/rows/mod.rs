@@ -1,17 +1,18 @@
 //! Walks the ranked candidates, keeps those that match, and folds copies into them.
 
+mod ahead;
+mod folding;
+
 use std::collections::VecDeque;
 
-use concord_indexer::{File, FileId, FileSet};
+use concord_indexer::{BlobId, File, FileId, FileSet};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use crate::plan::Plan;
 use crate::program::{Program, Reach, Setting};
 use crate::scan::{Depth, Scan, label};
-use crate::{Copy, Deadline, Engine, Error, Query, Result, Row, cores, limits};
-
-/// Files are tried ahead of their turn, in batches within these sizes, once most have failed.
-const FILES_AHEAD: std::ops::Range<usize> = 8..2048;
+use crate::{Deadline, Engine, Error, Query, Result, Row, limits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
@@ -70,6 +71,10 @@ pub struct Rows<'a> {
     ranked: Box<dyn Iterator<Item = FileId> + Send>,
     /// The candidates that were taken from `ranked` and tried ahead of their turn.
     ahead: VecDeque<FileId>,
+    /// Scans that will be wanted again.
+    kept: FxHashMap<BlobId, (Depth, Scan)>,
+    /// How many more rows the caller is known to want.
+    pub(crate) wanted: usize,
     /// How many of the files that were opened did not match.
     missed: usize,
     /// The candidates that have been neither passed nor folded.
@@ -127,6 +132,8 @@ impl<'a> Rows<'a> {
             ranked,
             remaining,
             ahead: VecDeque::new(),
+            kept: FxHashMap::default(),
+            wanted: 0,
             missed: 0,
             opened: 0,
             is_cut_short: false,
@@ -139,6 +146,11 @@ impl<'a> Rows<'a> {
 
     fn open(&mut self, file: File, depth: Depth) -> Result<Scan> {
         self.opened += 1;
+        if let Some((kept_depth, scan)) = self.kept.remove(&file.blob_id())
+            && (kept_depth == depth || kept_depth == self.full_depth())
+        {
+            return Ok(scan);
+        }
         Scan::new(self.engine, &self.program, &self.plan, file, depth, &self.options.deadline)
     }
 
@@ -167,27 +179,6 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Rules out the next files on all cores. What this may waste is a quarter of what was spent.
-    fn try_ahead(&mut self) -> Result<()> {
-        let count = (self.missed / 4).min(FILES_AHEAD.end);
-        let is_sparse = count >= FILES_AHEAD.start && 4 * self.missed > 3 * self.opened;
-        if !is_sparse || self.program.reach() != Reach::Text {
-            return Ok(());
-        }
-        let Self { engine, program, plan, options, remaining, .. } = self;
-        self.ahead.extend(self.ranked.by_ref().filter(|&id| remaining[id as usize]).take(count));
-        let files = self.ahead.iter().map(|&id| engine.snapshot().file(id));
-        let files = files.unique_by(File::blob_id).collect_vec();
-        let scan = |&file: &File| {
-            Scan::new(engine, program, plan, file, Depth::Verdict, &options.deadline)
-        };
-        for (scan, file) in cores::map(&files, scan).into_iter().zip(files) {
-            self.opened += 1;
-            self.holds(file, &scan?);
-        }
-        Ok(())
-    }
-
     /// A file that the deadline interrupts ends the walk, and leaves no row.
     fn in_time<T: Default>(&mut self, step: fn(&mut Self) -> Result<T>) -> Result<T> {
         let outcome = step(self);
@@ -200,8 +191,10 @@ impl<'a> Rows<'a> {
 
     fn next_row(&mut self) -> Result<Option<Row>> {
         while let Some(file) = self.next_candidate()? {
+            self.read_versions_ahead(file)?;
             let scan = self.open(file, self.full_depth())?;
             if self.holds(file, &scan) {
+                self.wanted = self.wanted.saturating_sub(1);
                 let copies = self.fold(file, &scan, self.full_depth())?;
                 return Ok(Some(Row { copies, ..self.row(file, scan)? }));
             }
@@ -229,17 +222,6 @@ impl<'a> Rows<'a> {
             }
         }
         Ok(false)
-    }
-
-    /// The files that a scan of `file` also speaks for. What a name means depends on the file's
-    /// place, but text is the same in every copy.
-    fn twins(&self, file: File<'a>) -> impl Iterator<Item = FileId> + use<'a> {
-        let (snapshot, reach) = (self.engine.snapshot(), self.program.reach());
-        snapshot.copies(file.blob_id()).filter(move |&id| match reach {
-            Reach::Text => true,
-            Reach::Symbols => snapshot.file(id).symbols_id() == file.symbols_id(),
-            Reach::Tree => id == file.id,
-        })
     }
 
     /// Whether the index shows that `file` and all its remaining copies match.
@@ -282,69 +264,4 @@ impl<'a> Rows<'a> {
         self.missed += usize::from(!holds);
         holds
     }
-
-    /// Takes the remaining twins of `file` out of the walk, unless folding is off.
-    fn take_copies(&mut self, file: File<'a>) -> Vec<FileId> {
-        let copies = self.twins(file).filter(|_| self.options.fold != Fold::Off);
-        let taken = copies.filter(|&id| self.remaining[id as usize]).collect_vec();
-        taken.iter().for_each(|&id| self.remaining.remove(id as usize));
-        taken
-    }
-
-    /// With no lines to compare, only identical files fold.
-    fn folds_similar(&self) -> bool {
-        self.options.fold == Fold::Similar && self.program.terms.iter().any(|term| term.is_shown)
-    }
-
-    /// The files that fold into `file` if their hits read the same: its versions, and its copies
-    /// that are no twins.
-    fn similar_candidates(&self, file: File<'a>) -> impl Iterator<Item = File<'a>> {
-        let snapshot = self.engine.snapshot();
-        let namesakes = self.folds_similar().then(|| snapshot.namesakes(file.id));
-        let remaining = namesakes.into_iter().flatten().filter(|&id| self.remaining[id as usize]);
-        let versions = remaining
-            .map(|id| snapshot.file(id))
-            .filter(move |other| other.blob_id() != file.blob_id() && is_same_file(file, *other));
-        let may_differ = self.options.fold != Fold::Off && self.program.reach() != Reach::Text;
-        let copies = may_differ.then(|| snapshot.copies(file.blob_id())).into_iter().flatten();
-        versions.chain(copies.filter(|&id| self.remaining[id as usize]).map(|id| snapshot.file(id)))
-    }
-
-    fn fold(&mut self, file: File<'a>, scan: &Scan, depth: Depth) -> Result<Vec<Copy>> {
-        let numbers = |scan: &Scan| scan.lines.iter().map(|line| line.line).collect_vec();
-        let identical = self.take_copies(file);
-        let mut copies = identical.into_iter().map(|id| (id, numbers(scan))).collect_vec();
-        let similar = self.similar_candidates(file).filter(|_| scan.total_lines > 0);
-        let mut scanned = Vec::new();
-        for other in similar.collect_vec() {
-            if scanned.contains(&other.id) {
-                continue;
-            }
-            scanned.extend(self.twins(other));
-            let other_scan = self.open(other, depth)?;
-            self.holds(other, &other_scan);
-            if scan.reads_as(&other_scan) {
-                copies.extend(
-                    self.take_copies(other).into_iter().map(|id| (id, numbers(&other_scan))),
-                );
-            }
-        }
-        copies.sort();
-        let copy = |(id, lines)| {
-            let copy = self.engine.snapshot().file(id);
-            Copy {
-                tree: copy.tree.name.clone(),
-                path: copy.path.into(),
-                identical: copy.blob_id() == file.blob_id(),
-                lines,
-            }
-        };
-        Ok(copies.into_iter().map(copy).collect())
-    }
-}
-
-/// Of two files with one name: one's path ends with the other's, or their folders share a name.
-fn is_same_file(a: File, b: File) -> bool {
-    let (a, b) = (a.path.rsplit('/').nth(1), b.path.rsplit('/').nth(1));
-    a == b || a.is_none() || b.is_none()
 }
