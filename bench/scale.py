@@ -42,7 +42,7 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, default=CORPUS)
     corpus = parser.parse_args().corpus
     *older, newest = (fetch_llvm(corpus, release) for release in RELEASES)
-    steps = [[newest], older, *([fetch(name, corpus / name) for name in names] for names in PACKAGES)]
+    steps = [[newest], older, *([fetch(f"{name}/bookworm", corpus / name) for name in names] for names in PACKAGES)]
     queries = draw(newest, 1)
     row("Trees", "Source", "Adding them: time, memory", "Index", "Server: start, memory", "Word", "Text")
     print("|---" * 7 + "|")

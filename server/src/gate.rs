@@ -127,10 +127,7 @@ mod tests {
     #[tokio::test]
     async fn a_panic_costs_one_request() {
         let gate = gate(1, 1);
-        assert_eq!(
-            gate.run(Deadline::default(), || panic!()).await.map(|()| ()).unwrap_err().status,
-            500
-        );
+        assert_eq!(gate.run::<()>(Deadline::default(), || panic!()).await.unwrap_err().status, 500);
         assert_eq!(gate.run(Deadline::default(), || 7).await.unwrap(), 7);
     }
 }

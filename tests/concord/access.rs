@@ -153,7 +153,7 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
     }
 
     let (site, plain) = (guarded(&project, RULES), lone.site());
-    let changing = r#""(generation|time)":\d+|\d{4}-\d\d-\d\d[T ][\d:.]+|\d\d-[A-Z][a-z]{2}-\d{4}|(?m)^concord_(req|tree_age).*\n"#;
+    let changing = r#""(generation|time)":\d+|\d{4}-\d\d-\d\d[T ][\d:.]+|\d\d-[A-Z][a-z]{2}-\d{4}|just now|\d+ \w+ ago|(?m)^concord_(req|tree_age).*\n"#;
     let changing = Regex::new(changing).unwrap();
     let mut differences = 0;
     for address in &addresses {
