@@ -66,7 +66,7 @@ impl Candidates {
         }
     }
 
-    fn all(snapshot: &Snapshot) -> Self {
+    pub fn all(snapshot: &Snapshot) -> Self {
         let mut all = Self::none(snapshot);
         all.maybe.insert_range(..);
         all.as_typed.insert_range(..);

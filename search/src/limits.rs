@@ -2,8 +2,11 @@
 
 pub const QUERY_BYTES: usize = 8192;
 pub const QUERY_DEPTH: usize = 32;
-/// Of a compiled regex.
+/// Of a compiled regex, and of all those of a query.
 pub const REGEX_BYTES: usize = 10 << 20;
+pub const QUERY_REGEX_BYTES: usize = 64 << 20;
+/// A term's later hits in one line are not marked.
+pub const LINE_HITS: usize = 100_000;
 /// A pattern that matches more words than this is matched on the files themselves.
 pub const EXPANDED_WORDS: usize = 200_000;
 /// Rows in one page of the API.

@@ -2,10 +2,10 @@
 
 use concord_indexer::{BlobSet, FileId, FileSet, Snapshot, Traits};
 
-use crate::Result;
 use crate::candidates::Candidates;
 use crate::matching::FilterMatcher;
 use crate::program::{Node, Program};
+use crate::{Deadline, Result};
 
 pub struct Plan {
     pub bounds: Bounds,
@@ -21,11 +21,23 @@ pub struct Bounds {
 }
 
 impl Plan {
-    pub fn new(snapshot: &Snapshot, program: &Program, within: &FileSet) -> Result<Self> {
+    pub fn new(
+        snapshot: &Snapshot,
+        program: &Program,
+        within: &FileSet,
+        deadline: &Deadline,
+    ) -> Result<Self> {
         let terms: Vec<_> = program
             .terms
             .iter()
-            .map(|term| Candidates::of(snapshot, term))
+            // Out of time, nothing is ruled out, and the walk then says that it was cut short.
+            .map(|term| {
+                if deadline.has_passed() {
+                    Ok(Candidates::all(snapshot))
+                } else {
+                    Candidates::of(snapshot, term)
+                }
+            })
             .collect::<Result<_>>()?;
         Ok(Self {
             bounds: Planner { snapshot, terms: &terms }.bounds(&program.root, within),

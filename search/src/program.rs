@@ -2,9 +2,10 @@
 
 use concord_indexer::File;
 
+use crate::limits::QUERY_REGEX_BYTES;
 use crate::matching::{FilterMatcher, NameMatcher, SymbolMatcher, TextMatcher};
 use crate::query::{Field, Pattern, Query, Term};
-use crate::{Engine, Options, Result};
+use crate::{Engine, Error, Options, Result};
 
 /// What a query is compiled for.
 pub struct Setting<'a> {
@@ -88,6 +89,14 @@ fn compile(
                 },
             };
             terms.push(CompiledTerm { term, matcher, is_shown });
+            if terms.iter().map(|term| term.matcher.compiled_bytes()).sum::<usize>()
+                > QUERY_REGEX_BYTES
+            {
+                return Err(Error::BadQuery(format!(
+                    "the query's patterns compile to more than {} MiB; use fewer or smaller ones",
+                    QUERY_REGEX_BYTES >> 20
+                )));
+            }
             Node::Term(terms.len() - 1)
         }
     })
@@ -102,6 +111,15 @@ fn without_sigil(mut term: Term) -> Term {
         name.remove(0);
     }
     term
+}
+
+impl Matcher {
+    fn compiled_bytes(&self) -> usize {
+        match self {
+            Self::Text(text) | Self::Symbol(_, text) => text.compiled_bytes(),
+            Self::Name(name) => name.compiled_bytes(),
+        }
+    }
 }
 
 impl Node {

@@ -110,15 +110,18 @@ impl Scan {
             if text_terms.is_empty() && spots.is_empty() {
                 continue;
             }
-            deadline.check()?;
             let text = block.text()?;
             let mut hits = spot_hits(&text, block, spots);
             text_terms.retain(|&(index, matcher, needs_lines)| {
+                if deadline.has_passed() {
+                    return false;
+                }
                 let found = matcher.hits(&text, file.language());
                 scan.has_hit[index] |= !found.is_empty();
                 hits.extend(found.into_iter().filter(|_| needs_lines));
                 needs_lines || !scan.has_hit[index]
             });
+            deadline.check()?;
             if let Depth::Lines { count, bytes } = depth {
                 scan.add_lines(&text, block.lines.start, hits, count, bytes);
             }

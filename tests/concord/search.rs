@@ -110,3 +110,44 @@ fn a_long_line_is_a_window_around_its_hit() {
     assert!(line.text.len() <= 1000);
     assert_eq!(&line.text[line.ranges[0].clone()], "needle");
 }
+
+#[test]
+fn many_large_patterns_are_refused_and_a_line_of_hits_is_bounded() {
+    let project = Project::new("");
+    project.write("t/a.c", format!("{} // a\na\n", "a".repeat(150_000)));
+    project.index();
+    let patterns: String = (0..60).map(|number| format!("/\\w{{100}}{number}/ ")).collect();
+    project.run(&["search", &patterns]).assert_refused("more than 64 MiB");
+    let (engine, options) =
+        (project.engine(), Options { line_bytes: usize::MAX, ..Options::default() });
+    let row =
+        engine.rows(&Query::parse("/a/").unwrap(), &options).unwrap().next().unwrap().unwrap();
+    assert_eq!(row.lines[0].ranges.len(), 100_000);
+    assert_eq!(project.hits("/a/"), ["t/a.c:1", "t/a.c:2"]);
+    assert_eq!(project.hits("/a/ in:comment"), ["t/a.c:1"]);
+}
+
+#[test]
+fn word_boundaries_hold_beside_letters_of_any_script() {
+    let project = Project::indexed("//- t/a.txt\néab\nab é\n\nabé\nab\n");
+    assert_eq!(project.hits(r"/\b[a-c]{2}\b/"), ["t/a.txt:2", "t/a.txt:5"]);
+}
+
+#[test]
+fn files_tried_ahead_of_their_turn_keep_their_order() {
+    let project = Project::new("");
+    for (tree, file) in itertools::iproduct!(["a", "b"], 0..300) {
+        let mark = if file % 37 == 0 { "<<" } else { "<" };
+        project.write(
+            &format!("{tree}/{file:03}.txt"),
+            format!("{mark} {}\n{tree}{}\n", file, file % 2),
+        );
+    }
+    project.index();
+    let rows = project.rows("/<{2}/", Fold::Similar);
+    let found: Vec<_> = rows.iter().map(|row| (row.path.clone(), row.copies.len())).collect();
+    assert_eq!(
+        found,
+        (0..300).step_by(37).map(|file| (format!("{file:03}.txt"), 1)).collect::<Vec<_>>()
+    );
+}

@@ -38,8 +38,8 @@ fn digest(bytes: &[u8]) -> Digest {
 struct Unit {
     /// The files that it may contribute to. The root is first.
     inputs: Vec<usize>,
-    /// The headers whose macros it sees.
-    headers: Vec<usize>,
+    /// Of the macros in the headers that it sees. A large tree's lists of those would take gigabytes.
+    macros: Digest,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -228,9 +228,7 @@ impl Unit {
                     .flat_map(|file| position(file).unwrap_or(0).to_le_bytes()),
             );
         }
-        bytes.extend(
-            self.headers.iter().flat_map(|&header| graph.needs(header).macro_digest.to_le_bytes()),
-        );
+        bytes.extend(self.macros);
         digest(&bytes)
     }
 }

@@ -5,12 +5,14 @@ use std::ops::Range;
 use concord_indexer::Language;
 use concord_indexer::syntax::RegionKind;
 use concord_indexer::words::{is_word_char, word_end, word_start};
+use memchr::{memchr, memchr_iter};
 use regex_automata::Input;
 use regex_automata::meta::Regex;
 
 use super::PhraseMatcher;
 use super::regex::{compile, line_pattern, literal, whole_word};
 use crate::Result;
+use crate::limits::LINE_HITS;
 use crate::query::{Field, Pattern, Place, Term};
 
 pub struct TextMatcher {
@@ -74,20 +76,19 @@ impl TextMatcher {
         Ok(Self { finder, check, places: term.places.clone(), is_reference })
     }
 
+    pub fn compiled_bytes(&self) -> usize {
+        self.finder.memory_usage() + self.phrase().map_or(0, PhraseMatcher::compiled_bytes)
+    }
+
     pub fn phrase(&self) -> Option<&PhraseMatcher> {
         if let Check::Phrase(phrase) = &self.check { Some(phrase) } else { None }
     }
 
     /// The hits in `text`, which is whole lines, in order.
     pub fn hits(&self, text: &str, language: Language) -> Vec<Range<usize>> {
-        // What follows the last line end is no line.
-        let mut hits = self.finds(text.strip_suffix('\n').unwrap_or(text));
         let only_code = self.is_reference && !language.prose_refers();
-        if hits.is_empty() || (self.places.is_empty() && !only_code) {
-            return hits;
-        }
         let mut regions = language.syntax().regions(text).peekable();
-        hits.retain(|hit| {
+        let mut is_in_place = |hit: &Range<usize>| {
             while regions.next_if(|region| region.range.end <= hit.start).is_some() {}
             let place = match regions.peek().filter(|region| region.range.start <= hit.start) {
                 None => Place::Code,
@@ -96,24 +97,36 @@ impl TextMatcher {
             };
             (self.places.is_empty() || self.places.contains(&place))
                 && (!only_code || place == Place::Code)
+        };
+        let (mut hits, mut next_line, mut in_line) = (Vec::new(), 0, 0);
+        // What follows the last line end is no line.
+        self.find_all(text.strip_suffix('\n').unwrap_or(text), |hit| {
+            if hit.start >= next_line {
+                let end = memchr(b'\n', &text.as_bytes()[hit.start..]);
+                (next_line, in_line) = (end.map_or(usize::MAX, |end| hit.start + end + 1), 0);
+            }
+            if in_line < LINE_HITS && ((self.places.is_empty() && !only_code) || is_in_place(&hit))
+            {
+                in_line += 1;
+                hits.push(hit);
+            }
         });
         hits
     }
 
-    fn finds(&self, text: &str) -> Vec<Range<usize>> {
+    fn find_all(&self, text: &str, mut visit: impl FnMut(Range<usize>)) {
         let within =
             |range| self.finder.find_iter(Input::new(text).range(range)).map(|found| found.range());
         match &self.check {
-            Check::Phrase(phrase) => return phrase.hits(text),
+            Check::Phrase(phrase) => return phrase.hits(text).into_iter().for_each(visit),
             Check::NothingByLines if !text.is_ascii() => {
-                let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+                let ends = memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
                 let lines = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
-                return lines.flat_map(within).collect();
+                return lines.flat_map(within).for_each(visit);
             }
-            Check::Nothing | Check::NothingByLines => return within(0..text.len()).collect(),
+            Check::Nothing | Check::NothingByLines => return within(0..text.len()).for_each(visit),
             _ => {}
         }
-        let mut hits = Vec::new();
         let mut at = 0;
         while at < text.len()
             && let Some(found) = self.finder.find(Input::new(text).range(at..))
@@ -128,9 +141,10 @@ impl TextMatcher {
             };
             // The next hit cannot start within the word that this find starts in.
             at = if is_hit { range.end.max(step) } else { word_end(text, range.start).max(step) };
-            hits.extend(is_hit.then_some(range));
+            if is_hit {
+                visit(range);
+            }
         }
-        hits
     }
 }
 

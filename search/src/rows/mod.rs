@@ -114,7 +114,7 @@ impl Iterator for Rows<'_> {
 impl<'a> Rows<'a> {
     fn new(engine: &'a Engine, query: &Query, options: &Options, within: &FileSet) -> Result<Self> {
         let program = Program::new(query, &Setting { engine, options })?;
-        let plan = Plan::new(engine.snapshot(), &program, within)?;
+        let plan = Plan::new(engine.snapshot(), &program, within, &options.deadline)?;
         let remaining = plan.bounds.maybe.clone();
         let by_path = || remaining.clone().into_ones().map(|file| file as FileId);
         let ranked: Box<dyn Iterator<Item = FileId> + Send> = match options.order {

@@ -14,7 +14,7 @@ use bumpalo::Bump;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Contribution, Graph, Unit};
+use super::{Contribution, Graph, Unit, digest};
 use crate::analysis::cpp::{analyse_tokens, tokenize};
 use crate::analysis::{Analysis, IncludePlace, Name, Role, Symbol};
 use crate::error::Result;
@@ -72,20 +72,27 @@ impl<'a> Macros<'a> {
             return None;
         }
         inputs.insert(0, root);
-        let mut headers = graph.closure(vec![root], |_| true);
-        headers.retain(|&file| graph.needs(file).macro_digest != 0);
+        let headers = self.headers(root);
         let sees =
             |definers: &Vec<usize>| headers.iter().any(|file| definers.binary_search(file).is_ok());
         let is_needed = inputs.len() > 1 || definers.any(sees);
-        headers.retain(|file| !inputs.contains(file));
-        is_needed.then_some(Unit { inputs, headers })
+        let macros = headers.iter().filter(|file| !inputs.contains(file));
+        let macros: Vec<_> =
+            macros.flat_map(|&file| graph.needs(file).macro_digest.to_le_bytes()).collect();
+        is_needed.then(|| Unit { inputs, macros: digest(&macros) })
     }
 
-    /// The text after `#define`, in the nearest of the unit's headers that defines `name`.
-    fn definition(&self, unit: &Unit, name: &str) -> Option<&str> {
+    /// The files with macros that `root` includes at any depth, nearest first.
+    fn headers(&self, root: usize) -> Vec<usize> {
+        let mut headers = self.graph.closure(vec![root], |_| true);
+        headers.retain(|&file| self.graph.needs(file).macro_digest != 0);
+        headers
+    }
+
+    /// The text after `#define`, in the first of `headers` that defines `name`.
+    fn definition(&self, headers: &[usize], name: &str) -> Option<&str> {
         let definers = self.definers.get(name)?;
-        let mut headers =
-            unit.headers.iter().filter(|header| definers.binary_search(header).is_ok());
+        let mut headers = headers.iter().filter(|header| definers.binary_search(header).is_ok());
         headers.find_map(|&header| {
             let exports = self.exports[header].get_or_init(|| {
                 // Damage is met again, and reported, where a unit reads its own files.
@@ -129,7 +136,9 @@ impl<'a> Macros<'a> {
             offset += graph.blob(file)?.line_count() + 1;
         }
         let arena = Bump::new();
-        let from_headers = |name: &str| self.definition(unit, name);
+        let mut headers = self.headers(unit.inputs[0]);
+        headers.retain(|file| !unit.inputs.contains(file));
+        let from_headers = |name: &str| self.definition(&headers, name);
         let mut preprocessor = Preprocessor::new(&arena, &inputs, &from_headers);
         let analysis = match preprocessor.root() {
             Ok(tokens) => analyse_tokens(&tokens),

@@ -63,7 +63,7 @@ impl<'a> TableGen<'a> {
                         .filter(|&&file| !reached.insert(file))
                         .map(|&file| (file, Mutex::default())),
                 );
-                units.push(Unit { inputs, headers: Vec::new() });
+                units.push(Unit { inputs, macros: Default::default() });
             }
         }
         (Self { graph, shared }, units)
