@@ -113,9 +113,9 @@ pub struct Serve {
     /// How long a search may take before it answers with what it has.
     #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().search_time.as_secs())]
     pub search_time: u64,
-    /// How many slow requests may run at once. More are refused with status 503.
-    #[arg(long, value_name = "COUNT", default_value_t = Settings::default().slow_searches)]
-    pub slow_searches: usize,
+    /// How many slow requests may run at once. More get status 503 [default: 8 for each core].
+    #[arg(long, value_name = "COUNT")]
+    pub slow_searches: Option<usize>,
     /// A host name to answer to, as that of a proxy. It may be repeated.
     #[arg(long, value_name = "NAME", value_parser = host)]
     pub host: Vec<String>,

@@ -38,7 +38,7 @@ pub fn run(index: &Path, arguments: &Serve) -> Result<Status> {
     }
     let settings = Settings {
         search_time: Duration::from_secs(arguments.search_time),
-        slow_searches: arguments.slow_searches,
+        slow_searches: arguments.slow_searches.unwrap_or(Settings::default().slow_searches),
         base_path: arguments.base_path.clone(),
         hosts: (is_loopback || !arguments.host.is_empty()).then(|| arguments.host.clone()),
         access: access.map(Arc::new),

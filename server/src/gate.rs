@@ -29,12 +29,15 @@ impl Drop for CancelOnDrop {
     }
 }
 
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 impl Gate {
     pub fn new(slow_seats: usize) -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let lane = |seats: usize| Arc::new(Semaphore::new(seats.min(Semaphore::MAX_PERMITS)));
         Self {
-            quick: lane(QUICK_SEATS_PER_CORE * cores),
+            quick: lane(QUICK_SEATS_PER_CORE * cores()),
             slow: lane(slow_seats),
             queue_time: QUEUE_TIME,
         }

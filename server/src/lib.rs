@@ -47,7 +47,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             search_time: limits::SEARCH_TIME,
-            slow_searches: limits::SLOW_SEATS,
+            slow_searches: limits::SLOW_SEATS_PER_CORE * gate::cores(),
             base_path: String::new(),
             hosts: Some(Vec::new()),
             access: None,

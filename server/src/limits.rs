@@ -7,7 +7,8 @@ pub const SEARCH_TIME: Duration = Duration::from_secs(20);
 /// A request that runs for longer is slow.
 pub const QUICK_TIME: Duration = Duration::from_millis(200);
 pub const QUICK_SEATS_PER_CORE: usize = 4;
-pub const SLOW_SEATS: usize = 32;
+/// With more, a quick request's share of a core would make it slow.
+pub const SLOW_SEATS_PER_CORE: usize = 8;
 
 /// How long a request may wait for its turn.
 pub const QUEUE_TIME: Duration = Duration::from_secs(3);
