@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
+use fixedbitset::FixedBitSet;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use crate::analysis::Needs;
 use crate::error::Result;
@@ -72,13 +72,13 @@ impl<'a> Graph<'a> {
 
     /// `starts`, and the files that they include at any depth, through those that are `wanted`.
     pub fn closure(&self, starts: Vec<usize>, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
-        let mut seen = FxHashSet::default();
+        let mut seen = FixedBitSet::with_capacity(self.files.len());
         let mut files = starts;
-        files.retain(|&file| seen.insert(file));
+        files.retain(|&file| !seen.put(file));
         let mut next = 0;
         while let Some(&file) = files.get(next) {
             let included = self.includes(file).iter().flatten();
-            files.extend(included.filter(|&&file| wanted(file) && seen.insert(file)));
+            files.extend(included.filter(|&&file| wanted(file) && !seen.put(file)));
             next += 1;
         }
         files
