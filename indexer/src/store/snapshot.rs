@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::{Area, Layout};
 use super::manifest::Manifest;
-use super::{BlobId, BlobSet, Blobs, Catalog, File, FileId, FileSet, Terms, Tree};
+use super::{BlobId, BlobSet, Blobs, Catalog, File, FileId, FileSet, Terms, Tree, verify};
 use crate::Traits;
 use crate::error::{AtPath, Error, Result};
 
@@ -41,7 +41,9 @@ impl Snapshot {
         let layout = Layout { root: folder.into() };
         let mut manifest = Manifest::read(&layout)?;
         loop {
-            let error = match Self::load(&layout, manifest.clone()) {
+            let loaded = verify::touched_terms(&layout, &manifest)
+                .and_then(|()| Self::load(&layout, manifest.clone()));
+            let error = match loaded {
                 Ok(snapshot) => return Ok(snapshot),
                 Err(error) => error,
             };

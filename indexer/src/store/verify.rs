@@ -87,6 +87,14 @@ pub fn damaged_parts(
     parts.into_par_iter().map(damage).filter_map(Result::transpose).collect()
 }
 
+/// Terms are read with no checksum, so any that may have changed are verified before use.
+pub fn touched_terms(layout: &Layout, manifest: &Manifest) -> Result<()> {
+    let terms = layout.area(Area::Terms);
+    let suspect =
+        |part: &Path| part.starts_with(&terms) && is_touched_since(part, &layout.manifest());
+    damaged_parts(layout, manifest, suspect)?.pop().map_or(Ok(()), |(.., damage)| Err(damage))
+}
+
 pub fn checksum(part: &Path) -> Result<u32> {
     let mut checksum = crc32fast::Hasher::new();
     for path in files_of(part)? {
