@@ -65,12 +65,16 @@ def ask(server: Server, expected: dict[str, tuple[int, Any]], end: float) -> Cou
     while time.monotonic() < end:
         address = CHANGING if random.random() < 0.05 else random.choice(choices)
         status, answer = get(connection, address)
+        outcome = str(status)
         if status == 200 and address == CHANGING:
             rounds = Counter(row["lines"][0]["text"] for row in answer["files"])
             is_right = list(rounds.values()) == [CHANGING_FILES]
+        elif isinstance(answer, dict) and answer.get("complete") is False:
+            rows, outcome = answer["files"], "marked as partial"
+            is_right = rows == expected[address][1]["files"][: len(rows)]
         else:
             is_right = status == 503 or (status, answer) == expected.get(address)
-        tally[str(status) if is_right else f"wrong: {status} {address}"] += 1
+        tally[outcome if is_right else f"wrong: {status} {address}"] += 1
     return tally
 
 
