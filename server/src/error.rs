@@ -33,7 +33,7 @@ impl From<concord_search::Error> for Error {
             concord_search::Error::BadQuery(message) => Self::bad_request(message),
             concord_search::Error::NotFound(message) => Self::not_found(message),
             concord_search::Error::OutOfTime => {
-                Self { status: StatusCode::SERVICE_UNAVAILABLE, message: error.to_string() }
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, error.to_string())
             }
             concord_search::Error::Index(error) => Self::internal(error),
         }

@@ -89,10 +89,8 @@ fn unknown_route(context: &Context) -> Result<Response> {
 }
 
 fn wrong_method(_: &Context) -> Result<Response> {
-    Err(Error {
-        status: StatusCode::METHOD_NOT_ALLOWED,
-        message: format!("Concord only reads; use GET, or {}", opengrok::INSTEAD),
-    })
+    let message = format!("Concord only reads; use GET, or {}", opengrok::INSTEAD);
+    Err(Error::new(StatusCode::METHOD_NOT_ALLOWED, message))
 }
 
 /// Drops the base, and the doubled slashes that OpenGrok's clients send.

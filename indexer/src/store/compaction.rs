@@ -79,9 +79,7 @@ impl Compaction<'_> {
             let (layout, manifest) = (transaction.layout(), &transaction.base.manifest);
             let is_merged =
                 |path: &Path| merged.iter().any(|&id| layout.part(Area::Terms, id) == path);
-            if let Some((.., damage)) = verify::damaged_parts(layout, manifest, is_merged)?.pop() {
-                return Err(damage);
-            }
+            verify::require_whole(layout, manifest, is_merged)?;
             let id = transaction.new_part();
             terms::merge(layout, &merged, self.used, id)?;
             kept.push(id);

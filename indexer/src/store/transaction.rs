@@ -1,7 +1,6 @@
 //! One change to an index, from taking the lock to publishing the manifest.
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
-
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 

@@ -92,6 +92,15 @@ pub fn touched_terms(layout: &Layout, manifest: &Manifest) -> Result<()> {
     let terms = layout.area(Area::Terms);
     let suspect =
         |part: &Path| part.starts_with(&terms) && is_touched_since(part, &layout.manifest());
+    require_whole(layout, manifest, suspect)
+}
+
+/// Fails if [`damaged_parts`] finds any.
+pub fn require_whole(
+    layout: &Layout,
+    manifest: &Manifest,
+    suspect: impl Fn(&Path) -> bool + Sync,
+) -> Result<()> {
     damaged_parts(layout, manifest, suspect)?.pop().map_or(Ok(()), |(.., damage)| Err(damage))
 }
 

@@ -63,11 +63,11 @@ impl NameMatcher {
         }
     }
 
-    /// Whether only the prefix itself fits.
     pub fn compiled_bytes(&self) -> usize {
         self.pattern.as_ref().map_or(0, Regex::memory_usage)
     }
 
+    /// Whether only the prefix itself fits.
     pub fn is_plain(&self) -> bool {
         self.pattern.is_none() && self.token.is_none()
     }

@@ -97,6 +97,7 @@ impl PhraseMatcher {
     pub fn compiled_bytes(&self) -> usize {
         self.tokens.iter().flat_map(|token| &token.regex).map(Regex::memory_usage).sum()
     }
+
     pub fn new(phrase: &Phrase, is_of_names: bool) -> Result<Self> {
         let tokens: Vec<_> = phrase
             .tokens
