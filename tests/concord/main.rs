@@ -3,8 +3,7 @@
 mod access;
 mod api;
 mod commands;
-mod cpp_lookup;
-mod cpp_macros;
+mod cpp;
 mod damage;
 mod history;
 mod opengrok;

@@ -1,4 +1,4 @@
-//! Name lookup in C and C++. The marks are explained in `support/marks.rs`.
+//! Name lookup in C and C++.
 
 use crate::support::check_jumps;
 
