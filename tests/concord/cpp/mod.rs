@@ -2,3 +2,4 @@
 
 mod lookup;
 mod macros;
+mod overloads;

@@ -2,6 +2,6 @@ mod marks;
 mod project;
 mod site;
 
-pub use marks::check_jumps;
+pub use marks::{check_clicks, check_jumps};
 pub use project::Project;
 pub use site::Site;
