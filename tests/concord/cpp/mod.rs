@@ -1,5 +1,21 @@
 //! What names in C and C++ lead to. The marks are explained in `support/marks.rs`.
 
+mod locals;
 mod lookup;
 mod macros;
 mod overloads;
+
+use crate::support::check_jumps;
+
+/// Checks the jumps of one C++ file.
+#[track_caller]
+fn check(source: &str) {
+    check_jumps(&format!("//- t/a.cpp\n{source}"));
+}
+
+/// As [`check`], after two classes that each have an `id`. So `x.‹a›id` says that `x` is known to
+/// be an `A`, and `x.‹b›id` a `B`.
+#[track_caller]
+fn check_types(source: &str) {
+    check(&format!("struct A {{ int «a»id; }}; struct B {{ int «b»id; }};\n{source}"));
+}
