@@ -1,9 +1,12 @@
 //! What names in C and C++ lead to. The marks are explained in `support/marks.rs`.
 
+mod expressions;
 mod locals;
 mod lookup;
 mod macros;
+mod operators;
 mod overloads;
+mod written_types;
 
 use crate::support::check_jumps;
 
