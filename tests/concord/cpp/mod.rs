@@ -1,11 +1,13 @@
 //! What names in C and C++ lead to. The marks are explained in `support/marks.rs`.
 
 mod expressions;
+mod library;
 mod locals;
 mod lookup;
 mod macros;
 mod operators;
 mod overloads;
+mod templates;
 mod written_types;
 
 use crate::support::check_jumps;
