@@ -79,3 +79,70 @@ fn a_macro_bomb_or_a_circular_include_costs_only_its_expansion() {
     assert!(notes[1].to_string().contains("nest more than"));
     assert_eq!(project.hits("defs:after_*").len(), 2);
 }
+
+#[test]
+fn a_macro_with_parameters_needs_a_call() {
+    check_jumps(
+        "//- t/a.c
+        int «variable»LIMIT;
+        #define «macro»LIMIT(x) (x)
+        int f(void) { return ‹macro›LIMIT(1) + ‹variable›LIMIT; }",
+    );
+}
+
+#[test]
+fn a_macro_is_named_in_directives_and_by_all_its_definitions() {
+    check_jumps(
+        r#"//- t/a.h
+        #ifdef WIDE
+        #define «bits»BITS 64
+        #else
+        #define «bits»BITS 32
+        #endif
+        #define «has»HAS(x) x
+        //- t/other.h
+        #define BITS 16
+        //- t/a.c
+        #include "a.h"
+        #if defined(‹has›HAS) && ‹bits›BITS > 8
+        int size = ‹bits›BITS;
+        #endif
+        #undef ‹has›HAS"#,
+    );
+}
+
+#[test]
+fn a_macro_body_names_its_parameters_and_what_is_in_sight() {
+    check_jumps(
+        r"//- t/a.c
+        int «global»x, «report»report(int);
+        #define TWICE(«p»x, «q»y) \
+          (‹report›report(‹p›x) + \
+           ‹p›x##‹q›y)
+        #define PLAIN (‹global›x)",
+    );
+}
+
+#[test]
+fn a_macro_may_stand_for_a_class_or_a_namespace() {
+    check_jumps(
+        "//- t/a.cpp
+        namespace v2 { struct S { int «id»id; }; } struct Other { int id; };
+        #define LIB v2
+        #define ITEM v2::S
+        int f(LIB::S s, ITEM *item) { return s.‹id›id + item->‹id›id; }",
+    );
+}
+
+#[test]
+fn names_in_arguments_of_macros_and_in_dead_code_resolve() {
+    check_jumps(
+        "//- t/a.c
+        #define CHECK(x) (x)
+        int «g»count;
+        int f(int «p»n) { return CHECK(‹p›n + ‹g›count); }
+        #if 0
+        int old = ‹g›count;
+        #endif",
+    );
+}

@@ -1,10 +1,13 @@
 //! What names in C and C++ lead to. The marks are explained in `support/marks.rs`.
 
 mod expressions;
+mod guesses;
 mod library;
 mod locals;
 mod lookup;
 mod macros;
+mod members;
+mod namespaces;
 mod operators;
 mod overloads;
 mod templates;
