@@ -1,0 +1,221 @@
+//! What operators and other expressions evaluate to, as seen in the names of records.
+
+use itertools::Itertools;
+use serde_json::json;
+
+use crate::support::Project;
+
+const RECORDS: &str = r#"
+class Base; class Other; class Sized<int n, string unit = "b"> : Base { int Size = n; string Unit = unit; int Unset; }
+def op : Base; def alt : Other; def byte : Sized<8>;
+class Mask<bits<4> given> { bits<4> Given = given; bits<4> Own = 5; }
+"#;
+
+/// Each expression must evaluate to its text, which is pasted into a record's name.
+#[track_caller]
+fn check_values(table: &[(&str, &str)]) {
+    let mut source = String::from("//- t/a.td\n");
+    source.push_str(RECORDS);
+    for (row, (expression, _)) in table.iter().enumerate() {
+        source.push_str(&format!("foreach value = [{expression}] in\ndef R{row}_#value;\n"));
+    }
+    let site = Project::indexed(&source).site();
+    for (row, (expression, text)) in table.iter().enumerate() {
+        let line = RECORDS.lines().count() + 2 * (row + 1);
+        let def = site.api(&format!("resolve?tree=t&path=a.td&line={line}&column=5"));
+        assert_eq!(def["symbols"][0]["makes"], json!([format!("R{row}_{text}")]), "{expression}");
+    }
+}
+
+/// As [`check_values`], for lists, whose items are joined with `_`.
+#[track_caller]
+fn check_lists(table: &[(&str, &str)]) {
+    let joined = table.iter().map(|(list, _)| format!(r#"!interleave({list}, "_")"#)).collect_vec();
+    check_values(&joined.iter().zip(table).map(|(list, row)| (list.as_str(), row.1)).collect_vec());
+}
+
+#[test]
+fn arithmetic() {
+    check_values(&[
+        ("!add(1, 2, 4)", "7"),
+        ("!sub(3, 5)", "-2"),
+        ("!mul(2, 3, -4)", "-24"),
+        ("!div(7, 2)", "3"),
+        ("!div(-7, 2)", "-3"),
+        ("!logtwo(1)", "0"),
+        ("!logtwo(1023)", "9"),
+    ]);
+}
+
+#[test]
+fn logic_and_shifts() {
+    check_values(&[
+        ("!and(14, 7, 12)", "4"),
+        ("!or(1, 3, 8)", "11"),
+        ("!xor(1, 3, 8)", "10"),
+        ("!not(0)", "1"),
+        ("!not(2)", "0"),
+        ("!shl(3, 4)", "48"),
+        ("!sra(-16, 2)", "-4"),
+        ("!srl(-16, 60)", "15"),
+    ]);
+}
+
+#[test]
+fn comparisons() {
+    // Each row compares a lesser, an equal and a greater operand.
+    for (operator, truths) in
+        [("eq", "010"), ("ne", "101"), ("lt", "100"), ("le", "110"), ("gt", "001"), ("ge", "011")]
+    {
+        let numbers = format!("!{operator}(-3, 2) # !{operator}(2, 2) # !{operator}(10, 2)");
+        let strings =
+            format!(r#"!{operator}("10", "2") # !{operator}("2", "2") # !{operator}("a", "B")"#);
+        check_values(&[(&numbers, truths), (&strings, truths)]);
+    }
+    check_values(&[("!eq(op, op) # !eq(op, byte) # !ne(op, byte)", "101"), ("!eq(0b11, 3)", "1")]);
+}
+
+#[test]
+fn choices() {
+    check_values(&[
+        (r#"!if(2, "yes", "no")"#, "yes"),
+        (r#"!if(false, "yes", "no")"#, "no"),
+        (r#"!cond(false: "a", true: "b", true: "c")"#, "b"),
+    ]);
+}
+
+#[test]
+fn strings() {
+    check_values(&[
+        (r#"!strconcat("a", "b", "c")"#, "abc"),
+        (r#"!tolower("aB1") # !toupper("aB1")"#, "ab1AB1"),
+        (r#"!subst("ab", "x", "abcab")"#, "xcx"),
+        (r#"!substr("abcde", 2)"#, "cde"),
+        (r#"!substr("abcde", 1, 2)"#, "bc"),
+        (r#"!substr("abcde", 3, 9)"#, "de"),
+        (r#"!find("abcabc", "bc")"#, "1"),
+        (r#"!find("abcabc", "bc", 2)"#, "4"),
+        (r#"!find("abc", "x")"#, "-1"),
+        (r#"!size("abc") # !empty("") # !empty("a")"#, "310"),
+        (r#"!interleave(["a", "b"], "xx")"#, "axxb"),
+        ("!repr(12)", "12"),
+    ]);
+}
+
+#[test]
+fn operators_that_make_lists() {
+    check_lists(&[
+        ("!listconcat([1], [2, 3], [4])", "1_2_3_4"),
+        ("!listsplat(7, 3)", "7_7_7"),
+        ("!listremove([1, 2, 3, 2], [2, 9])", "1_3"),
+        ("!listflatten([[1, 2], [3]])", "1_2_3"),
+        ("!listflatten([1, 2])", "1_2"),
+        ("!tail([1, 2, 3])", "2_3"),
+        ("!range(3)", "0_1_2"),
+        ("!range(2, 5)", "2_3_4"),
+        ("!range(1, 8, 3)", "1_4_7"),
+        ("!range(5, 1, -2)", "5_3"),
+        ("!range(5, 1)", ""),
+        (r#"!range(["a", "b"])"#, "0_1"),
+        ("!foreach(x, [1, 2], !mul(x, 3))", "3_6"),
+        ("!filter(x, [1, 5, 2, 7], !gt(x, 2))", "5_7"),
+    ]);
+}
+
+#[test]
+fn operators_that_read_lists() {
+    check_values(&[
+        ("!head([4, 5])", "4"),
+        ("!size([4, 5]) # !empty([4]) # !empty([]<int>)", "201"),
+        ("!foldl(9, [1, 2], total, x, !add(!mul(total, 10), x))", "912"),
+    ]);
+}
+
+#[test]
+fn dags() {
+    check_values(&[
+        ("!size((op 1, 2, 3)) # !empty((op)) # !empty((op 1))", "310"),
+        ("!getdagop<Base>((op 1))", "op"),
+        ("!getdagop<Other>(!setdagop((op 1), alt))", "alt"),
+        ("!getdagarg<int>((op 4:$a, 5:$b), 0)", "4"),
+        (r#"!getdagarg<int>((op 4:$a, 5:$b), "b")"#, "5"),
+        ("!getdagname((op 4:$a, $b), 1)", "b"),
+        (r#"!getdagarg<int>(!setdagarg((op 4:$a, 5:$b), 1, 9), "b")"#, "9"),
+        (r#"!getdagarg<int>(!setdagname((op 4:$a, 5:$b), "a", "c"), "c")"#, "4"),
+        ("!getdagarg<int>(!con((op 1), (op 2), (op 3, 4)), 2)", "3"),
+        (r#"!getdagarg<int>(!dag(op, [4, 5], ["a", "b"]), "b")"#, "5"),
+        (r#"!getdagname(!dag(op, ?, ["a", "b"]), 1)"#, "b"),
+        ("!getdagop<Other>(!foreach(x, (op 1), !subst(op, alt, x)))", "alt"),
+        (
+            "!getdagarg<Other>(!getdagarg<dag>(!foreach(x, (byte (byte op)), !subst(op, alt, x)), 0), 0)",
+            "alt",
+        ),
+    ]);
+}
+
+#[test]
+fn the_former_names_of_dag_operators() {
+    check_values(&[("!getop<Other>(!setop((op 1), alt))", "alt")]);
+}
+
+#[test]
+fn casts_and_tests_of_type() {
+    check_values(&[
+        ("!cast<string>(12) # !cast<string>(byte)", "12byte"),
+        (r#"!cast<Sized>("by" # "te").Size"#, "8"),
+        ("!cast<int>(0b101)", "5"),
+        ("!isa<Base>(byte) # !isa<Sized>(byte) # !isa<Other>(byte)", "110"),
+        (r#"!isa<string>("a") # !isa<int>(1) # !isa<int>("a") # !isa<dag>((op))"#, "1101"),
+        (r#"!exists<Base>("byte") # !exists<Other>("byte") # !exists<Base>("none")"#, "100"),
+        ("!initialized(byte.Size) # !initialized(byte.Unset)", "10"),
+        ("!subst(op, byte, op) # !subst(byte, op, op)", "byteop"),
+    ]);
+}
+
+#[test]
+fn literals() {
+    check_values(&[
+        ("0x1F", "31"),
+        ("!add(0b110, +1, -3)", "4"),
+        ("!add(true, true, false)", "2"),
+        (r#""a" "b""#, "ab"),
+        ("[{code}]", "code"),
+        (r#"!size("\t\n\"\\")"#, "4"),
+        (r#"!find("nt\n\t", "\t") # !find("nt\n\t", "\n")"#, "32"),
+    ]);
+}
+
+#[test]
+fn bits() {
+    check_values(&[
+        ("!cast<int>({1, 0, 0b11})", "11"),
+        ("!cast<int>(0b1100{3...1})", "6"),
+        ("!cast<int>(0b1100{1-3})", "3"),
+        ("!cast<int>(0b1100{0, 3})", "1"),
+        ("!cast<int>({1, Mask<3>.Given})", "19"),
+        ("!cast<int>({1, Mask<3>.Own})", "21"),
+    ]);
+}
+
+#[test]
+fn slices_and_pasted_lists() {
+    check_lists(&[
+        ("[4, 5, 6, 7][1...2]", "5_6"),
+        ("[4, 5, 6, 7][3-2, 0]", "7_6_4"),
+        ("[4, 5, 6, 7][1,]", "5"),
+        ("[4, 5, 6, 7][!range(2), 3]", "4_5_7"),
+        ("[[4, 5], [6]][0]", "4_5"),
+        ("[1] # [2, 3,]", "1_2_3"),
+    ]);
+}
+
+#[test]
+fn fields_and_arguments() {
+    check_values(&[
+        ("byte.Size", "8"),
+        ("byte.Unit", "b"),
+        (r#"Sized<2, "k">.Unit"#, "k"),
+        (r#"Sized<unit = "m", n = 3>.Size"#, "3"),
+        (r#""x" # undefined # 1"#, "xundefined1"),
+    ]);
+}
