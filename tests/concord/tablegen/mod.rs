@@ -1,5 +1,7 @@
 //! TableGen's records, and their names in C++ and IR. The marks are explained in `support/marks.rs`.
 
+mod broken;
+mod clicks;
 mod values;
 
 use itertools::Itertools;
