@@ -6,6 +6,7 @@ mod commands;
 mod cpp;
 mod damage;
 mod history;
+mod languages;
 mod opengrok;
 mod operations;
 mod pages;
