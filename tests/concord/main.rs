@@ -14,6 +14,7 @@ mod plain_scan;
 mod search;
 mod store;
 mod support;
+mod symbol_pages;
 mod symbols;
 mod sync;
 mod tablegen;
