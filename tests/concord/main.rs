@@ -3,6 +3,7 @@
 mod access;
 mod api;
 mod commands;
+mod completion;
 mod cpp;
 mod damage;
 mod history;
@@ -10,6 +11,7 @@ mod languages;
 mod opengrok;
 mod operations;
 mod pages;
+mod parameters;
 mod plain_scan;
 mod search;
 mod store;
