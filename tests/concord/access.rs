@@ -63,6 +63,27 @@ fn tokens_and_a_trusted_proxy_say_who_sees_what() {
 }
 
 #[test]
+fn a_token_may_carry_groups_and_a_wrong_one_is_never_anonymous() {
+    let project = Project::indexed("//- open/a.c\nint x;\n//- closed/a.c\nint x;\n");
+    let rules = RULES.replace("user = \"bot\"", "user = \"bot\"\ngroups = [\"partners\"]");
+    let site = guarded(&project, &format!("anonymous = true\n{rules}"));
+    assert_eq!(seen(&site, &[BOT]), Ok(2));
+    assert_eq!(seen(&site, &[("authorization", "Bearer not-a-secret-of-anyone")]), Err(401));
+    assert_eq!(seen(&site, &[("authorization", "Basic a-secret-of-the-lead")]), Ok(1));
+    assert_eq!(seen(&site, &[("x-forwarded-user", ""), ("x-forwarded-groups", "partners")]), Ok(1));
+}
+
+#[test]
+fn a_limit_on_an_entry_covers_every_tree_that_it_gives() {
+    let project = Project::new("//- origin/a.c\nint x;\n");
+    project.commit("origin", "Add x");
+    project.git("origin", "branch other");
+    assert_eq!(project.sync("[[tree]]\nname = 't'\ngit = 'origin'\nrefs = ['*']\n").status, 0);
+    let site = guarded(&project, &RULES.replace("*closed*", "t"));
+    assert_eq!((seen(&site, &[BOT]), seen(&site, &[LEAD])), (Ok(0), Ok(2)));
+}
+
+#[test]
 fn a_mistake_in_the_rules_stops_the_server_and_names_its_line() {
     let project = Project::indexed("//- t/a.c\n");
     for (right, wrong, cause) in [
@@ -131,13 +152,24 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
     addresses.extend(general.split_whitespace().map(String::from));
     let named = "/search?q=N /s?defs=N /search?q=N*&fold=off /search?q=refs:N /symbol?name=N \
         /api/v2/search?q=N /api/v2/symbol?name=N /api/v2/complete?q=N /api/v2/files?q=N \
-        /api/v2/references?symbol=N /api/v1/search?full=N /api/v1/suggest?field=full&full=N";
+        /api/v1/search?full=N /api/v1/suggest?field=full&full=N";
     for name in ["Widget", "Wid", "WidgetSecret", "widgat", "size", "unused", "secret"] {
         addresses.extend(named.split_whitespace().map(|address| address.replace('N', name)));
     }
+    // An id is the same in every tree, so a visitor can write that of a symbol they cannot see.
+    let whole = project.site();
+    for name in ["Widget", "WidgetSecret", "Widget::size", "unused"] {
+        let found = whole.api(&format!("symbol?name={name}"));
+        let id = found["symbols"][0]["id"].as_str().unwrap();
+        addresses.extend([
+            format!("/api/v2/references?symbol={id}"),
+            format!("/symbol?id={id}"),
+            format!("/symbol?id={id}&tree=t@trunk&all=on"),
+        ]);
+    }
     let placed = "/xref/T/ /xref/T/F /xref/T/F?a=true /more/T/F?q=Widget /history/T/F /history/T/ \
-        /rss/T/ /raw/T/F /download/T/F /callers/T/F?at=1:29 /commit/T/?r=C /xref/T/F?r=C \
-        /raw/T/F?r=C /diff/T/F?r1=O&r2=C /diff/t@trunk/F?r1=/T/F&r2=/t@trunk/F /search?q=Widget&tree=T \
+        /rss/T/ /raw/T/F /download/T/F /callers/T/F?at=1.29 /callers/T/F?at=2.5 /xref/T/F?at=2.29 /commit/T/?r=C /xref/T/F?r=C \
+        /raw/T/F?r=C /diff/T/F?r1=/T/F@O&r2=/T/F@C /diff/t@trunk/F?r1=/T/F&r2=/t@trunk/F /search?q=Widget&tree=T \
         /search?q=tree:T /search?full=Widget&project=T /symbol?tree=T&name=Widget \
         /api/v2/outline?tree=T&path=F /api/v2/hits?tree=T&path=F&q=Widget \
         /api/v2/resolve?tree=T&path=F&line=2&column=9 /api/v1/file/content?path=/T/F \
@@ -155,7 +187,7 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
     let (site, plain) = (guarded(&project, RULES), lone.site());
     let changing = r#""(generation|time)":\d+|\d{4}-\d\d-\d\d[T ][\d:.]+|\d\d-[A-Z][a-z]{2}-\d{4}|just now|\d+ \w+ ago|(?m)^concord_(req|tree_age).*\n"#;
     let changing = Regex::new(changing).unwrap();
-    let mut differences = 0;
+    let mut revealing = Vec::new();
     for address in &addresses {
         let ask = |site: &Site, who| {
             let reply = site.get_with(address, &[who]);
@@ -165,9 +197,18 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
         assert!(expected.0 < 500, "{address}");
         assert_eq!(ask(&site, BOT), expected, "{address}");
         assert_eq!(site.get(address).status, 401, "{address}");
-        differences += usize::from(ask(&site, LEAD) != expected);
+        let unlimited = ask(&site, LEAD);
+        // A malformed address is refused before any tree is read, and so could show no leak.
+        assert_ne!(unlimited.0, 400, "{address}");
+        if unlimited != expected {
+            revealing.push(address);
+        }
     }
-    assert!(differences > addresses.len() / 2);
+    // An address can show a leak only if the hidden tree changes its reply.
+    assert!(revealing.len() > addresses.len() / 2);
+    for route in ["/api/v2/references", "/symbol?id", "/callers/", "/diff/"] {
+        assert!(revealing.iter().any(|address| address.starts_with(route)), "{route}");
+    }
     let metrics = site.get_with("/metrics", &[BOT]);
     assert!(!metrics.text().contains("closed"));
     for pattern in concord_server::route_patterns() {
