@@ -146,3 +146,13 @@ fn names_in_arguments_of_macros_and_in_dead_code_resolve() {
         #endif",
     );
 }
+
+#[test]
+fn a_macro_may_have_a_lower_case_name() {
+    check_jumps(
+        "//- t/a.c
+        struct S { int «field»twice; };
+        #define «macro»twice(x) (2 * (x))
+        int f(struct S s) { return ‹macro›twice(s.‹field›twice); }",
+    );
+}

@@ -123,3 +123,23 @@ fn a_function_that_is_not_in_sight_is_found_unless_it_is_static() {
         static int own(void) { return 0; }",
     );
 }
+
+#[test]
+fn sources_that_include_a_header_define_its_function_and_others_their_own() {
+    check_jumps(
+        r#"//- t/run.h
+        int run(void);
+        //- t/unix.c
+        #include "run.h"
+        int «shared»run(void) { return 1; }
+        //- t/windows.c
+        #include "run.h"
+        int «shared»run(void) { return 2; }
+        //- t/use.c
+        #include "run.h"
+        int f(void) { return ‹shared›run(); }
+        //- t/tool/main.c
+        int «own»run(void) { return 3; }
+        int main(void) { return ‹own›run(); }"#,
+    );
+}

@@ -67,3 +67,11 @@ fn an_adaptor_that_cannot_be_followed_keeps_its_range() {
         void f(Range range) { for (auto &x : reversed(range)) x.‹a›id; }",
     );
 }
+
+#[test]
+fn an_operator_called_by_its_name_gives_its_result() {
+    check_types(
+        "struct S { B operator[](int); };
+        void f(S s) { auto item = s.operator[](0); item.‹b›id; }",
+    );
+}

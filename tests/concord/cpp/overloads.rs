@@ -127,3 +127,24 @@ fn the_name_of_an_operator_leads_to_it() {
         void g(n::S s) { s.‹index›operator[](1); s.‹call›operator()(); n::‹equal›operator==(s, s); }",
     );
 }
+
+#[test]
+fn an_operator_leads_from_its_declaration_to_its_definition() {
+    check_clicks(
+        "//- t/a.cpp
+        struct S { int ‹one›operator-(); int ‹two›operator-(S); };
+        int S::«one»operator-() { return 1; }
+        int S::«two»operator-(S) { return 2; }",
+    );
+}
+
+#[test]
+fn an_enumerator_chooses_the_overload_for_its_enum() {
+    check_clicks(
+        "//- t/a.cpp
+        struct A {}; enum E { One };
+        void «e»f(E) {}
+        void f(A *) {}
+        void g() { ‹e›f(One); }",
+    );
+}
