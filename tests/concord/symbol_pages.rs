@@ -232,3 +232,15 @@ fn a_record_with_a_pasted_name_is_linked_by_that_name() {
     );
     assert!(site.get("/symbol?name=ADDrr").text().contains("<h2>Made by"));
 }
+
+#[test]
+fn a_source_page_links_names_but_no_keywords_or_prose() {
+    let site = Project::indexed(
+        "//- t/a.td\ndefvar v = !add(first, NAME, \"prose\", \"ISD::ADD\", [{ return inner; }]);
+//- t/a.ll\n@g = global ptr @other ; prose\n",
+    )
+    .site();
+    let links = r#"<a href="\?at=[^>]*>([^<]*)</a>"#;
+    assert_eq!(captured(&site, "/xref/t/a.td", links), ["v", "first", "ISD", "ADD", "inner"]);
+    assert_eq!(captured(&site, "/xref/t/a.ll", links), ["@g", "@other"]);
+}

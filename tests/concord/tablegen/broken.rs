@@ -93,6 +93,12 @@ fn each_fault_is_reported_and_the_next_statement_runs() {
         ("def A#!getdagname((op 1), 1);", "a dag has no such argument"),
         ("def A#!sub(1);", "`!sub` is not known, or not with these operands"),
         ("def A#[1][1];", "an index is beyond its list"),
+        ("def A#!add(1, op);", "a record stands where a number must"),
+        ("def A#!add(1, \"s\".F);", "a string stands where a record must"),
+        (
+            "def r { int F; int G = F; let F = G; } def A#!add(r.F, 1);",
+            "a field of `r` depends on itself or on a fault",
+        ),
         ("defm A : None;", "the multiclass `None` is not defined"),
         ("def A { int F = ; }", "expected a value, and found `;`"),
         ("def A : C<1 2>;", "expected `,` or `>`, and found `2`"),

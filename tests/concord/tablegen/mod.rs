@@ -208,3 +208,64 @@ fn pages_show_the_chain_and_what_a_defm_makes() {
     let class = site.api("symbol?name=WrenInst&tree=toyc-2.0");
     assert_eq!(class["symbols"][0]["derived"].as_array().unwrap().len(), 4);
 }
+
+#[test]
+fn a_name_that_uses_name_anywhere_takes_no_prefix() {
+    check_records(
+        r#"class Wrap<string s> { string Text = s; }
+        def op;
+        multiclass M {
+          def !tolower(NAME);
+          def "b" # [NAME][0];
+          defvar wrapped = Wrap<NAME>.Text; def "c" # wrapped;
+          def "d" # !getdagarg<string>((op NAME), 0);
+          def !tolower("E"); }
+        defm X : M;"#,
+        "Xe bX cX dX op x",
+    );
+}
+
+#[test]
+fn a_body_may_have_variables_and_a_class_may_be_announced() {
+    check_records(
+        "class C;
+        class C<int n> { defvar twice = !mul(n, 2); int F = !add(twice, 1); }
+        def a : C<3>;
+        foreach f = [a.F] in def R#f;",
+        "R7 a",
+    );
+}
+
+#[test]
+fn a_directive_may_stand_within_a_statement() {
+    check_records(
+        "#define ON
+        foreach i = [1,
+        #ifdef OFF
+          2,
+        #else
+          3,
+        #endif
+        #ifdef ON
+          4,
+        #endif
+          5] in def R#i;
+        def A {
+        #ifdef ON
+          int F;
+        #endif
+        }",
+        "A R1 R3 R4 R5",
+    );
+}
+
+#[test]
+fn a_set_holds_the_records_of_an_anonymous_defm() {
+    check_records(
+        "class C<int n> { int N = n; }
+        multiclass M { def x : C<1>; def y : C<2>; }
+        defset list<C> All = { defm : M; }
+        foreach c = All in def R#c.N;",
+        "R1 R2",
+    );
+}
