@@ -1,37 +1,3 @@
-//! Answers queries on an index. Pages, the API and the terminal all come through here.
-//!
-//! A [`Query`] is compiled to matchers, the index narrows it to candidate files, these are
-//! ranked by indexed facts alone, and files are opened only until the page is full.
+//! The released interface to Concord's engine.
 
-mod candidates;
-mod cores;
-mod deadline;
-mod engine;
-mod error;
-mod facets;
-mod fragments;
-mod history;
-pub mod limits;
-mod matching;
-mod outline;
-mod page;
-mod plan;
-mod program;
-pub mod query;
-mod results;
-mod rows;
-mod scan;
-mod suggest;
-mod versions;
-pub mod xref;
-
-pub use deadline::Deadline;
-pub use engine::Engine;
-pub use error::{Error, Result};
-pub use facets::Facet;
-pub use outline::OutlineSymbol;
-pub use page::{Page, Paging};
-pub use query::Query;
-pub use results::{Copy, Line, Row};
-pub use rows::{Fold, Options, Order, Rows};
-pub use suggest::Suggestion;
+pub use concord_engine::*;
