@@ -1,10 +1,10 @@
 //! What the index alone says of one term.
 
-use concord_indexer::analysis::Role;
-use concord_indexer::words::{fold, is_word};
 use concord_indexer::{BlobSet, FileSet, Fragment, Occurrence, Placement, Snapshot, Terms, Word};
+use concord_model::Role;
+use concord_model::words::{fold, is_word};
 
-use crate::Result;
+use crate::error::Result;
 use crate::fragments::Need;
 use crate::limits::EXPANDED_WORDS;
 use crate::matching::{NameMatcher, PhraseMatcher, line_pattern, split_name, whole_word};

@@ -6,8 +6,8 @@ use concord_indexer::{BlobId, File, Snapshot, Tree};
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
+use crate::error::{Error, Result};
 use crate::xref::{Answers, Directory, Table};
-use crate::{Error, Result};
 
 /// About 200 MB of analyses.
 const CACHED_SYMBOLS: u64 = 1_000_000;

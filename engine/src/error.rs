@@ -22,3 +22,9 @@ impl From<concord_indexer::Error> for Error {
         }
     }
 }
+
+impl From<concord_model::OutOfTime> for Error {
+    fn from(_: concord_model::OutOfTime) -> Self {
+        Self::OutOfTime
+    }
+}

@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 
-use concord_indexer::{File, FileId, Traits};
+use concord_indexer::{File, FileId};
+use concord_model::Traits;
 use itertools::Itertools;
 
+use crate::engine::Engine;
+use crate::page::Page;
 use crate::query::Filter;
-use crate::{Engine, Page};
 
 /// More candidates than this are sampled.
 const SAMPLE: usize = 4000;

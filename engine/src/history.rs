@@ -2,10 +2,13 @@
 
 use concord_indexer::git::Repository;
 use concord_indexer::{FileSet, Language, Tree};
+use concord_model::Deadline;
 
+use crate::engine::Engine;
+use crate::error::{Error, Result};
 use crate::matching::TextMatcher;
 use crate::query::{Field, Pattern, Term};
-use crate::{Deadline, Engine, Error, Options, Result};
+use crate::rows::Options;
 
 impl Engine {
     pub fn repository(&self, tree: &Tree, deadline: &Deadline) -> Result<Repository> {

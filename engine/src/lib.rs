@@ -5,7 +5,6 @@
 
 mod candidates;
 mod cores;
-mod deadline;
 mod engine;
 mod error;
 mod facets;
@@ -25,7 +24,7 @@ mod suggest;
 mod versions;
 pub mod xref;
 
-pub use deadline::Deadline;
+pub use concord_model::Deadline;
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use facets::Facet;

@@ -1,11 +1,12 @@
 //! A file's symbols, in the order of its lines.
 
 use concord_indexer::File;
-use concord_indexer::analysis::{Flags, Kind, Name, Role, Symbol};
+use concord_model::{Flags, Kind, Name, Role, Symbol};
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::{Engine, Result};
+use crate::engine::Engine;
+use crate::error::Result;
 
 #[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct OutlineSymbol {

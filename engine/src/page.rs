@@ -2,7 +2,11 @@
 
 use serde::Serialize;
 
-use crate::{Engine, Options, Query, Result, Row};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::query::Query;
+use crate::results::Row;
+use crate::rows::Options;
 
 /// An exact total is worth opening this many more files, if no more than this many are left.
 const FILES_OPENED_TO_COUNT: usize = 8;

@@ -1,11 +1,12 @@
 //! Narrows a query to candidate files and ranks them, without opening any.
 
-use concord_indexer::{BlobSet, FileId, FileSet, Snapshot, Traits};
+use concord_indexer::{BlobSet, FileId, FileSet, Snapshot};
+use concord_model::{Deadline, Traits};
 
 use crate::candidates::Candidates;
+use crate::error::Result;
 use crate::matching::FilterMatcher;
 use crate::program::{Node, Program};
-use crate::{Deadline, Result};
 
 pub struct Plan {
     pub bounds: Bounds,

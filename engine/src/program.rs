@@ -2,10 +2,12 @@
 
 use concord_indexer::File;
 
+use crate::engine::Engine;
+use crate::error::{Error, Result};
 use crate::limits::QUERY_REGEX_BYTES;
 use crate::matching::{FilterMatcher, NameMatcher, SymbolMatcher, TextMatcher};
 use crate::query::{Field, Pattern, Query, Term};
-use crate::{Engine, Error, Options, Result};
+use crate::rows::Options;
 
 /// What a query is compiled for.
 pub struct Setting<'a> {

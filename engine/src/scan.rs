@@ -3,16 +3,18 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use concord_indexer::analysis::{Analysis, Kind, Name};
-use concord_indexer::words::word_end;
-use concord_indexer::{Block, File, LineStarts};
+use concord_indexer::{Block, File};
+use concord_model::words::word_end;
+use concord_model::{Analysis, Deadline, Kind, LineStarts, Name};
 use itertools::Itertools;
 use memchr::{memchr, memchr_iter, memrchr};
 
+use crate::engine::Engine;
+use crate::error::Result;
 use crate::plan::Plan;
 use crate::program::{Matcher, Program};
+use crate::results::Line;
 use crate::xref::Place;
-use crate::{Deadline, Engine, Line, Result};
 
 /// How much is wanted of a file.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 
-use concord_indexer::words::fold;
-use concord_indexer::{File, Fragment, Occurrence, Placement, Traits, Tree, Word};
+use concord_indexer::{File, Fragment, Occurrence, Placement, Tree, Word};
+use concord_model::Traits;
+use concord_model::words::fold;
 use itertools::Itertools;
 
+use crate::engine::Engine;
+use crate::error::Result;
 use crate::query::Field;
-use crate::{Engine, Result};
 
 /// Of the words that start alike, this many are weighed.
 const WEIGHED_WORDS: usize = 3000;

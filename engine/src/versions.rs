@@ -3,7 +3,7 @@
 use concord_indexer::File;
 use itertools::Itertools;
 
-use crate::Engine;
+use crate::engine::Engine;
 
 /// Paths that end in this many equal steps are the same file, whatever else is near.
 const TELLING_STEPS: usize = 3;

@@ -4,7 +4,6 @@
 //! queries or HTTP.
 
 pub mod analysis;
-mod error;
 pub mod git;
 mod language;
 pub mod limits;
@@ -18,19 +17,18 @@ pub mod syntax;
 mod text;
 pub mod toml_file;
 mod traits;
-pub mod words;
 
-pub use error::{Error, Result};
+pub use concord_model::{
+    Error, History, LineStarts, Note, NoteKind, Origin, Result, Traits, words,
+};
 pub use language::Language;
 #[cfg(feature = "fuzzing")]
 pub use link::{STACK_BYTES, evaluate_alone, expand_alone};
 pub use pipeline::{Progress, Silent, index_sources, remove_tree, repair};
-pub use report::{Failure, Note, NoteKind, Report, TreeReport};
-pub use source::{History, Origin, Source, SourceOptions};
+pub use report::{Failure, Report, TreeReport};
+pub use source::{Source, SourceOptions};
 pub use store::{
     Blob, BlobId, BlobSet, Block, File, FileId, FileSet, Fragment, ListEntry, Occurrence,
     Placement, Postings, Snapshot, SymbolTerm, Terms, Tree, Verdict, Word, shared_folders, verify,
 };
 pub use sync::{Config, sync};
-pub use text::LineStarts;
-pub use traits::Traits;

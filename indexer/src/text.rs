@@ -1,9 +1,9 @@
-//! Bytes to text, and offsets to lines.
+//! Turns a file's bytes into text.
 
 use std::borrow::Cow;
 
 use encoding_rs::Encoding;
-use memchr::{memchr, memchr_iter};
+use memchr::memchr;
 
 /// As in git, a NUL this early marks a file as binary.
 const BINARY_PROBE_BYTES: usize = 8000;
@@ -25,21 +25,6 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Option
         text = text.replace(line_end, "\n").into();
     }
     Some(Decoded { text, replaced_bytes })
-}
-
-/// Maps byte offsets of a text to lines and columns, both counted from 1.
-pub struct LineStarts(Vec<u32>);
-
-impl LineStarts {
-    pub fn new(text: &str) -> Self {
-        let starts = memchr_iter(b'\n', text.as_bytes()).map(|end| end as u32 + 1);
-        Self(std::iter::once(0).chain(starts).collect())
-    }
-
-    pub fn line_and_column(&self, offset: usize) -> (u32, u32) {
-        let line = self.0.partition_point(|&start| start as usize <= offset);
-        (line as u32, offset as u32 - self.0[line - 1] + 1)
-    }
 }
 
 #[cfg(test)]

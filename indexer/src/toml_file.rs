@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::path::Path;
 
+use concord_model::{AtPath, Error, Result};
 use serde::de::DeserializeOwned;
 
-use crate::error::{AtPath, Error, Result};
 use crate::git::without_credentials;
 use crate::text;
 

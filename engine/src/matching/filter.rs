@@ -1,14 +1,15 @@
 //! Decides whether a filter holds of a file.
 
-use concord_indexer::{File, FileSet, Language, Traits};
+use concord_indexer::{File, FileSet, Language};
+use concord_model::Traits;
 use globset::{GlobBuilder, GlobMatcher};
 use regex_automata::meta::Regex;
 
-use super::PhraseMatcher;
+use super::phrase::PhraseMatcher;
 use super::regex::{compile, line_pattern};
+use crate::error::{Error, Result};
 use crate::program::Setting;
 use crate::query::Filter;
-use crate::{Error, Result};
 
 pub enum FilterMatcher {
     PathPart(Regex),

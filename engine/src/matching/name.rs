@@ -1,14 +1,15 @@
 //! Decides which symbols a `defs:` term means.
 
 use concord_indexer::File;
-use concord_indexer::analysis::{Kind, Symbol};
+use concord_model::{Kind, Symbol};
 use regex_automata::meta::Regex;
 
 use super::phrase::TokenMatcher;
 use super::regex::{compile, line_pattern, whole_word};
+use crate::engine::Engine;
+use crate::error::Result;
 use crate::query::{Pattern, Term};
 use crate::xref::Decl;
-use crate::{Engine, Result};
 
 pub struct NameMatcher {
     /// The scopes that the name must be in, outermost first. An empty first one is the global scope.

@@ -2,12 +2,12 @@
 
 use std::ops::{Bound, Range, RangeBounds};
 
-use concord_indexer::words::{fold, is_word, word_end, word_start, words};
+use concord_model::words::{fold, is_word, word_end, word_start, words};
 use itertools::Itertools;
 use regex_automata::meta::Regex;
 
 use super::regex::{compile, line_pattern, literal};
-use crate::Result;
+use crate::error::Result;
 use crate::query::opengrok::tokenizer::{PUNCTUATION, path_tokens, text_tokens};
 use crate::query::{Phrase, TokenPattern};
 

@@ -6,7 +6,8 @@ use regex_syntax::hir::{
     Repetition,
 };
 
-use crate::{Error, Result, limits};
+use crate::error::{Error, Result};
+use crate::limits;
 
 /// Parses a regex so that, run over many lines, it matches just what it does on each alone.
 pub fn line_pattern(source: &str, exact_case: bool) -> Result<Hir> {

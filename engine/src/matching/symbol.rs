@@ -3,13 +3,14 @@
 use std::sync::Mutex;
 
 use concord_indexer::File;
-use concord_indexer::analysis::Name;
+use concord_model::{Deadline, Name};
 use rustc_hash::FxHashMap;
 
-use super::split_name;
+use super::name::split_name;
+use crate::engine::Engine;
+use crate::error::Result;
 use crate::query::{Field, Pattern, Term};
 use crate::xref::{Finder, Place, Standing};
-use crate::{Deadline, Engine, Result};
 
 pub struct SymbolMatcher {
     qualified: String,

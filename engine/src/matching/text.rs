@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use concord_indexer::Language;
 use concord_indexer::syntax::RegionKind;
-use concord_indexer::words::{is_word_char, word_end, word_start};
+use concord_model::words::{is_word_char, word_end, word_start};
 use memchr::{memchr, memchr_iter};
 use regex_automata::Input;
 use regex_automata::meta::Regex;
 
-use super::PhraseMatcher;
+use super::phrase::PhraseMatcher;
 use super::regex::{compile, line_pattern, literal, whole_word};
-use crate::Result;
+use crate::error::Result;
 use crate::limits::LINE_HITS;
 use crate::query::{Field, Pattern, Place, Term};
 

@@ -11,8 +11,8 @@ mod types;
 
 use std::ops::Bound;
 
-use concord_indexer::analysis::Kind;
-use concord_indexer::{Language, Traits};
+use concord_indexer::Language;
+use concord_model::{Kind, Traits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Query {

@@ -1,11 +1,11 @@
 //! `in:` and `kind:` select nothing themselves: they narrow the terms they are joined to.
 
-use concord_indexer::analysis::Kind;
+use concord_model::Kind;
 use strum::IntoEnumIterator;
 
 use super::parser::bad;
 use super::{Field, Pattern, Place, Query, Term};
-use crate::Result;
+use crate::error::Result;
 
 /// A piece of a query while it is parsed.
 pub enum Part {

@@ -3,14 +3,15 @@
 use std::iter::Peekable;
 use std::str::FromStr;
 
-use concord_indexer::Traits;
+use concord_model::Traits;
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
 use super::modifiers::Part;
 use super::tokens::{Token, tokenize};
 use super::{Field, Filter, Pattern, Query, Term};
-use crate::{Error, Result, limits};
+use crate::error::{Error, Result};
+use crate::limits;
 
 impl Query {
     pub fn parse(text: &str) -> Result<Self> {

@@ -1,6 +1,6 @@
 //! Splits a query into terms and operators, such that plain code is never an error.
 
-use concord_indexer::words::is_word_char;
+use concord_model::words::is_word_char;
 
 use super::Pattern;
 

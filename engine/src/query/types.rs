@@ -4,7 +4,7 @@ use concord_indexer::Language;
 
 use super::parser::unknown;
 use super::{Filter, Query};
-use crate::Result;
+use crate::error::Result;
 
 /// These are searched as plain text, and known by their extensions alone.
 const BY_EXTENSION: [(&str, &str); 39] = [

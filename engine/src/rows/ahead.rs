@@ -4,9 +4,10 @@ use concord_indexer::File;
 use itertools::Itertools;
 
 use super::Rows;
+use crate::cores;
+use crate::error::Result;
 use crate::program::Reach;
 use crate::scan::{Depth, Scan};
-use crate::{Result, cores};
 
 /// Files are tried ahead of their turn, in batches within these sizes, once most have failed.
 const FILES_AHEAD: std::ops::Range<usize> = 8..2048;

@@ -4,9 +4,10 @@ use concord_indexer::{File, FileId};
 use itertools::Itertools;
 
 use super::{Fold, Rows};
+use crate::error::Result;
 use crate::program::Reach;
+use crate::results::Copy;
 use crate::scan::{Depth, Scan};
-use crate::{Copy, Result};
 
 const KEPT_SCANS: usize = 4096;
 

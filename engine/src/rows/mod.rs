@@ -6,13 +6,18 @@ mod folding;
 use std::collections::VecDeque;
 
 use concord_indexer::{BlobId, File, FileId, FileSet};
+use concord_model::Deadline;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::limits;
 use crate::plan::Plan;
 use crate::program::{Program, Reach, Setting};
+use crate::query::Query;
+use crate::results::Row;
 use crate::scan::{Depth, Scan, label};
-use crate::{Deadline, Engine, Error, Query, Result, Row, limits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use concord_indexer::analysis::{Kind, Name, Role};
 use concord_indexer::{File, FileId, SymbolTerm, Tree, shared_folders};
+use concord_model::{Kind, Name, Role};
 use quick_cache::sync::Cache;
 use rustc_hash::FxHashSet;
 
 use super::table::Symbols;
-use crate::engine::{Weighed, weighed_cache};
-use crate::{Engine, Result};
+use crate::engine::{Engine, Weighed, weighed_cache};
+use crate::error::Result;
 
 /// A file that declares some name.
 #[derive(Clone, Copy)]

@@ -1,15 +1,17 @@
 //! A symbol as a reader thinks of it, with all its definitions and declarations.
 
-use concord_indexer::analysis::{Flags, Kind, Name};
 use concord_indexer::{FileId, Language, Tree};
+use concord_model::{Deadline, Flags, Kind, Name};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Place;
 use super::directory::{Holder, distance};
 use super::table::{Decl, Family};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::limits;
 use crate::matching::{is_within, split_name};
-use crate::{Deadline, Engine, Error, Result, limits};
 
 #[derive(Clone)]
 pub struct Entity {

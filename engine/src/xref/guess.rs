@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use concord_indexer::analysis::{Flags, Kind, Name, Role};
 use concord_indexer::{File, FileId, Language};
+use concord_model::{Flags, Kind, Name, Role};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::Meaning;
 use super::directory::{Holder, distance};
 use super::table::Decl;
-use crate::{Engine, Result};
+use crate::engine::Engine;
+use crate::error::Result;
 
 /// How many guesses are offered.
 const GUESSES: usize = 12;

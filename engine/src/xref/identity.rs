@@ -3,8 +3,8 @@
 //! A qualified name is not enough: two files' static functions share one, and so do two tests'
 //! classes, and a class in two vendored copies.
 
-use concord_indexer::analysis::{Flags, Kind, Name};
 use concord_indexer::{File, FileId, Language};
+use concord_model::{Flags, Kind, Name};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,7 +12,8 @@ use super::cpp::Resolver;
 use super::directory::{distance, is_source};
 use super::entity::Entity;
 use super::table::{Decl, Family};
-use crate::{Engine, Result};
+use crate::engine::Engine;
+use crate::error::Result;
 
 fn is_primary(decl: &Decl) -> bool {
     decl.is_definition() && !decl.flags.contains(Flags::SPECIALIZATION)

@@ -4,13 +4,14 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use concord_indexer::File;
-use concord_indexer::analysis::Kind;
+use concord_model::{Deadline, Kind};
 use rustc_hash::FxHashMap;
 
 use super::sites::Lines;
 use super::table::Decl;
 use super::{Meaning, Place};
-use crate::{Deadline, Engine, Result};
+use crate::engine::Engine;
+use crate::error::Result;
 
 fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-' | b'\\')

@@ -21,12 +21,12 @@ mod versions;
 
 use std::sync::Arc;
 
-use concord_indexer::analysis::Name;
 use concord_indexer::{File, FileId, Language};
+use concord_model::{Deadline, Name};
 use itertools::Itertools;
 
-use crate::engine::{Weighed, weighed_cache};
-use crate::{Deadline, Engine, Result};
+use crate::engine::{Engine, Weighed, weighed_cache};
+use crate::error::Result;
 pub(crate) use directory::Directory;
 pub use entity::Entity;
 pub use names::names;

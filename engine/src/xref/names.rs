@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use concord_indexer::Language;
 use concord_indexer::syntax::RegionKind;
-use concord_indexer::words::{word_end, words};
+use concord_model::words::{word_end, words};
 
 /// The names of `text`, in order. It must start outside comments and strings.
 pub fn names(text: &str, language: Language) -> Vec<Range<usize>> {

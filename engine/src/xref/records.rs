@@ -1,14 +1,15 @@
 //! TableGen's records: their steps, their names in C++ and IR, and their generated enumerators.
 
-use concord_indexer::analysis::{Flags, Kind, Name};
-use concord_indexer::{File, Language, Traits};
+use concord_indexer::{File, Language};
+use concord_model::{Flags, Kind, Name, Traits};
 use itertools::Itertools;
 
 use super::directory::distance;
 use super::entity::Entity;
 use super::identity::Copies;
 use super::table::Decl;
-use crate::{Engine, Result};
+use crate::engine::Engine;
+use crate::error::Result;
 
 /// How well a record fits the scope that C++ names it in.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,8 +3,8 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use concord_indexer::analysis::{Flags, Kind};
-use concord_indexer::{File, FileId, FileSet, Language, LineStarts, Traits};
+use concord_indexer::{File, FileId, FileSet, Language};
+use concord_model::{Deadline, Flags, Kind, LineStarts, Traits};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -13,10 +13,11 @@ use super::entity::Entity;
 use super::sites::Site;
 use super::{Meaning, Place};
 use crate::candidates::Candidates;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
 use crate::matching::TextMatcher;
 use crate::program::{CompiledTerm, Matcher};
 use crate::query::{Field, Pattern, Term};
-use crate::{Deadline, Engine, Error, Result};
 
 #[derive(Clone, Copy)]
 pub struct Hit {

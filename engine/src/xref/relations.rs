@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use concord_indexer::Language;
 use concord_indexer::analysis::cpp::last_name;
-use concord_indexer::analysis::{Flags, Kind};
+use concord_model::{Deadline, Flags, Kind};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::cpp::{Resolver, like_any};
 use super::entity::Entity;
 use super::table::Decl;
-use crate::{Deadline, Engine, Result};
+use crate::engine::Engine;
+use crate::error::Result;
 
 #[derive(Default)]
 pub struct Relations {

@@ -1,16 +1,19 @@
 //! Places as they are shown: with their line, their function and their comment.
 
-use concord_indexer::analysis::{Kind, Name};
 use concord_indexer::syntax::RegionKind;
-use concord_indexer::words::word_end;
 use concord_indexer::{Blob, File};
+use concord_model::words::word_end;
+use concord_model::{Kind, Name};
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::Place;
 use super::entity::Entity;
 use super::table::Decl;
-use crate::{Engine, Line, Result, limits};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::limits;
+use crate::results::Line;
 
 #[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
 pub struct Site {

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use concord_indexer::FileId;
-use concord_indexer::analysis::{Analysis, Kind, Name, Symbol};
+use concord_model::{Analysis, Kind, Name, Symbol};
 
 pub struct Table {
     analysis: Analysis,

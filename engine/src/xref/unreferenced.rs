@@ -6,16 +6,17 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use concord_indexer::analysis::cpp::tokenize;
-use concord_indexer::analysis::{Flags, Kind, Name, Symbol};
-use concord_indexer::words::{fold, is_word, words};
 use concord_indexer::{File, FileId, Fragment, Occurrence, Placement};
+use concord_model::words::{fold, is_word, words};
+use concord_model::{Deadline, Flags, Kind, Name, Symbol};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Place;
 use super::references::Finder;
 use super::table::Decl;
-use crate::{Deadline, Engine, Result};
+use crate::engine::Engine;
+use crate::error::Result;
 
 /// A name that more files spell is taken to be in use.
 const MOST_FILES: usize = 8;

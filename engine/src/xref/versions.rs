@@ -3,10 +3,12 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use concord_indexer::Tree;
+use concord_model::Deadline;
 
 use super::entity::Entity;
 use super::sites::Lines;
-use crate::{Deadline, Engine, Result};
+use crate::engine::Engine;
+use crate::error::Result;
 
 pub struct Version<'a> {
     pub tree: &'a Tree,

@@ -2,7 +2,8 @@
 //!
 //! Each of these starts a line, so lines are read and instructions are passed over.
 
-use super::{Analysis, Flags, Kind, Role, Symbol};
+use concord_model::{Analysis, Flags, Kind, Role, Symbol};
+
 use crate::syntax::{self, RegionKind};
 
 pub(super) fn analyse(text: &str) -> Analysis {

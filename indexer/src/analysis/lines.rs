@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
+use concord_model::{Analysis, Flags, Kind, LineStarts, Symbol};
 use regex::Regex;
 
-use super::{Analysis, Flags, Kind, Symbol};
-use crate::{Language, LineStarts};
+use crate::language::Language;
 
 /// A pattern captures a name, in a group named after its kind, or the `end` of a function.
 static ASSEMBLY: LazyLock<Regex> =

@@ -6,32 +6,20 @@
 pub mod cpp;
 mod ir;
 mod lines;
-mod needs;
-mod symbol;
 pub mod tablegen;
 mod tags;
 #[cfg(test)]
 mod tests;
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Language, limits};
-pub use needs::{Include, IncludePlace, MacroUse, Needs};
-pub use symbol::{Arity, Flags, Kind, Name, Role, Step, Symbol};
+use crate::language::Language;
+use crate::limits;
+pub use concord_model::{
+    Analysis, Arity, Flags, Functions, Include, IncludePlace, Kind, MacroUse, Name, Needs, Role,
+    Step, Symbol,
+};
 
 /// Raise this when an analyser or a syntax table changes, so that stored results are redone.
 pub(crate) const VERSION: u16 = 1;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Analysis {
-    /// A symbol comes after its parent.
-    pub symbols: Vec<Symbol>,
-    /// Why symbols may be missing.
-    pub problems: Vec<String>,
-    /// Empty in an analysis read from an index: see [`crate::Blob::needs`].
-    #[serde(skip)]
-    pub needs: Needs,
-}
 
 pub fn analyse(text: &str, language: Language) -> Analysis {
     if !language.has_symbols() {
@@ -54,81 +42,4 @@ pub fn analyse(text: &str, language: Language) -> Analysis {
     std::panic::catch_unwind(|| analyser(text)).unwrap_or_else(|_| {
         Analysis::without_symbols("the analyser failed; please report it".into())
     })
-}
-
-impl Analysis {
-    fn without_symbols(cause: String) -> Self {
-        Self { problems: vec![cause], ..Self::default() }
-    }
-
-    pub(crate) fn push(&mut self, symbol: Symbol) -> u32 {
-        self.symbols.push(symbol);
-        self.symbols.len() as u32 - 1
-    }
-
-    fn met_depth_limit(&mut self, line: u32) {
-        let limit = limits::SCOPE_DEPTH;
-        if self.problems.is_empty() {
-            self.problems.push(format!("scopes nest more than {limit} deep at line {line}"));
-        }
-    }
-
-    /// The definitions and declarations, without what only serves name lookup.
-    pub fn outline(&self) -> impl Iterator<Item = &Symbol> {
-        self.symbols
-            .iter()
-            .filter(|symbol| symbol.role != Role::Lookup && !symbol.flags.contains(Flags::ALIAS))
-    }
-
-    pub fn parent(&self, symbol: &Symbol) -> Option<&Symbol> {
-        symbol.parent.map(|parent| &self.symbols[parent as usize])
-    }
-
-    /// The names of the scopes around `symbol`, outermost first, as far as its file tells.
-    pub fn scope_path<'a>(&'a self, symbol: &'a Symbol) -> Vec<&'a str> {
-        let mut path = Vec::new();
-        let mut current = symbol;
-        loop {
-            path.extend(current.qualifier.rsplit("::").filter(|part| !part.is_empty()));
-            match self.parent(current) {
-                Some(parent) if !current.qualifier.starts_with("::") => current = parent,
-                _ => break,
-            }
-            if current.qualifies_members() {
-                path.push(&current.name);
-            }
-        }
-        path.reverse();
-        path
-    }
-
-    pub fn qualified_name(&self, symbol: &Symbol) -> String {
-        let mut path = self.scope_path(symbol);
-        path.push(&symbol.name);
-        path.join("::")
-    }
-
-    /// The function definitions, by first line.
-    pub fn functions(&self) -> Functions<'_> {
-        let mut functions: Vec<_> =
-            self.symbols.iter().filter(|symbol| symbol.flags.contains(Flags::HAS_CODE)).collect();
-        functions.sort_by_key(|function| function.first_line);
-        Functions(functions)
-    }
-}
-
-pub struct Functions<'a>(Vec<&'a Symbol>);
-
-impl<'a> Functions<'a> {
-    pub fn around(&self, line: u32) -> Option<&'a Symbol> {
-        let started = self.0.partition_point(|function| function.first_line <= line);
-        // Functions may nest, so the last to start may have ended while an outer one goes on.
-        const MOST_NESTED: usize = 200;
-        self.0[..started]
-            .iter()
-            .rev()
-            .take(MOST_NESTED)
-            .copied()
-            .find(|function| line <= function.last_line)
-    }
 }

@@ -6,11 +6,12 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
+use concord_model::{Analysis, Flags, Kind, Role, Symbol};
 use itertools::Itertools;
 use tree_sitter::{Node, ParseOptions, Parser, Query, QueryCursor, StreamingIterator};
 
-use super::{Analysis, Flags, Kind, Role, Symbol};
-use crate::{Language, limits};
+use crate::language::Language;
+use crate::limits;
 
 struct Grammar {
     grammar: tree_sitter::Language,
@@ -207,7 +208,7 @@ fn symbols<'a>(tags: impl Iterator<Item = Tag<'a>>, text: &str) -> Analysis {
         symbol.role = if kind.is_some() { Role::Definition } else { Role::Lookup };
         let index = analysis.push(symbol);
         if open.len() >= limits::SCOPE_DEPTH {
-            analysis.met_depth_limit(place.0);
+            analysis.met_depth_limit(limits::SCOPE_DEPTH, place.0);
         } else if !matches!(own_kind, Kind::Variable | Kind::Field) {
             open.push((index, whole.end_byte()));
         }

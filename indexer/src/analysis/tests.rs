@@ -1,7 +1,7 @@
+use concord_model::LineStarts;
 use itertools::Itertools;
 
 use super::*;
-use crate::LineStarts;
 
 /// `marked` has `«` before the name of each definition and `‹` before that of each declaration.
 /// `expected` gives each one's kind and qualified name, in the same order.

@@ -5,12 +5,12 @@
 
 use std::str::FromStr;
 
+use concord_model::{Error, Result};
 use globset::GlobSet;
 use jiff::Timestamp;
 use rustc_hash::FxHashMap;
 
 use super::{Git, Patience};
-use crate::error::{Error, Result};
 use crate::{limits, text};
 
 pub struct Repository {

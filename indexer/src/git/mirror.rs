@@ -5,10 +5,10 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use concord_model::{AtPath, Result};
 use globset::GlobSet;
 
 use super::{Git, Patience};
-use crate::error::{AtPath, Result};
 
 pub struct Mirror {
     pub git: Git,

@@ -14,9 +14,9 @@ use std::sync::{Arc, LazyLock, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use concord_model::{Error, Result};
 use regex::Regex;
 
-use crate::error::{Error, Result};
 use crate::limits;
 pub use history::{BlameLine, Change, Commit, Repository, Revision};
 pub(crate) use mirror::{Mirror, Reference};

@@ -3,10 +3,12 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout};
 
+use concord_model::{Error, Result};
+
 use super::Git;
-use crate::error::{Error, Result};
+use crate::language::Language;
+use crate::limits;
 use crate::source::bytes_text;
-use crate::{Language, limits};
 
 pub struct TreeEntry {
     pub path: String,

@@ -2,13 +2,12 @@
 
 use std::sync::OnceLock;
 
+use concord_model::{Needs, Result, Traits};
 use fixedbitset::FixedBitSet;
-use rayon::prelude::*;
 
-use crate::analysis::Needs;
-use crate::error::Result;
-use crate::store::{BlobKey, Blobs, Catalog};
-use crate::{Blob, Language, Traits};
+use crate::language::Language;
+use crate::store::{Blob, BlobKey, Blobs, Catalog};
+use rayon::prelude::*;
 
 pub struct Graph<'a> {
     pub catalog: &'a Catalog,

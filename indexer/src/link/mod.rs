@@ -11,16 +11,17 @@ mod tablegen;
 
 use std::collections::BTreeMap;
 
+use concord_model::{Analysis, AtPath, Result};
 use itertools::Itertools;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{Analysis, VERSION};
-use crate::error::{AtPath, Result};
-use crate::store::{BlobKey, BlobWriter, Catalog, Transaction, Written, decode, encode};
-use crate::{BlobId, Language, Progress};
+use crate::analysis::VERSION;
+use crate::language::Language;
+use crate::pipeline::Progress;
+use crate::store::{BlobId, BlobKey, BlobWriter, Catalog, Transaction, Written, decode, encode};
 use graph::Graph;
+use rayon::prelude::*;
 
 #[cfg(feature = "fuzzing")]
 pub use {macros::expand_alone, tablegen::evaluate_alone};

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use concord_model::{Note, NoteKind, Result, Traits};
+
 use super::Progress;
 use super::packed::KnownObjects;
-use crate::error::Result;
-use crate::source::{Found, Packed, Status, walk};
-use crate::store::{BlobWriter, Catalog, Entry};
-use crate::{BlobId, Language, Note, NoteKind, Snapshot, Source, Traits, limits};
+use crate::language::Language;
+use crate::limits;
+use crate::source::{Found, Packed, Source, Status, walk};
+use crate::store::{BlobId, BlobWriter, Catalog, Entry, Snapshot};
 
 pub struct Job<'a> {
     pub source: &'a Source,
@@ -60,7 +62,7 @@ impl Job<'_> {
         }
         let mut catalog = Catalog::default();
         entries.into_iter().for_each(|(path, entry)| {
-            catalog.push(path, Entry { traits: Traits::of_path(path), ..entry })
+            catalog.push(path, Entry { traits: crate::traits::of_path(path), ..entry })
         });
         notes.sort();
         catalog.notes = notes;

@@ -4,13 +4,12 @@
 
 use std::collections::BTreeSet;
 
+use concord_model::{Note, NoteKind, Result};
 use rustc_hash::FxHashMap;
 
 use super::Progress;
-use crate::error::Result;
 use crate::link::link_trees;
-use crate::store::{BlobWriter, Catalog, Entry, Lock, Salvage, Scrutiny, Update};
-use crate::{BlobId, Note, NoteKind};
+use crate::store::{BlobId, BlobWriter, Catalog, Entry, Lock, Salvage, Scrutiny, Update};
 
 /// Returns a line for each thing that it found.
 pub fn mend(lock: &Lock, scrutiny: Scrutiny, progress: &dyn Progress) -> Result<Vec<String>> {

@@ -6,12 +6,13 @@ mod packed;
 
 use std::path::Path;
 
+use concord_model::{AtPath, Error, Origin, Result};
 use itertools::Itertools;
 
-use crate::error::{AtPath, Error, Result};
 use crate::link::link_trees;
-use crate::store::{BlobWriter, Lock, Scrutiny, Transaction, Update};
-use crate::{BlobId, Failure, Origin, Report, Snapshot, Source, TreeReport};
+use crate::report::{Failure, Report, TreeReport};
+use crate::source::Source;
+use crate::store::{BlobId, BlobWriter, Lock, Scrutiny, Snapshot, Transaction, Update};
 use job::Job;
 pub(crate) use mend::mend;
 

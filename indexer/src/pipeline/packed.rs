@@ -3,16 +3,17 @@
 use std::path::Path;
 use std::sync::{Mutex, mpsc};
 
+use concord_model::{Error, NoteKind, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::job::{Job, Outcome, entry};
-use crate::error::{Error, Result};
 use crate::git::{Objects, Repository, TreeEntry};
-use crate::source::Packed;
+use crate::language::Language;
+use crate::limits;
 use crate::source::archive::{self, Content, Format, Member};
-use crate::store::BlobWriter;
-use crate::{BlobId, Language, NoteKind, Snapshot, Source, limits};
+use crate::source::{Packed, Source};
+use crate::store::{BlobId, BlobWriter, Snapshot};
 
 /// The blob of each git object that has been read, by its stamp and language.
 pub type KnownObjects = FxHashMap<(u128, Language), BlobId>;

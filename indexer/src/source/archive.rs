@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use super::bytes_text;
+use super::walk::bytes_text;
 use crate::limits;
 
 #[derive(Clone, Copy)]

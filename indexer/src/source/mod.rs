@@ -6,8 +6,8 @@ mod read;
 mod spec;
 mod walk;
 
-pub use origin::{History, Origin};
+pub(crate) use origin::repository;
 pub(crate) use read::Status;
-pub(crate) use spec::{Packed, Rules, glob_set, is_path_part};
+pub(crate) use spec::{Packed, Rules, is_path_part};
 pub use spec::{Source, SourceOptions};
 pub(crate) use walk::{Found, bytes_text, walk};

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use encoding_rs::Encoding;
 use jiff::Timestamp;
 
-use super::Found;
+use super::walk::Found;
 use crate::limits;
 
 pub struct Status {

@@ -3,14 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use concord_model::{Error, Origin, Result};
 use encoding_rs::Encoding;
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use super::archive::Format;
 use super::walk::path_text;
-use crate::error::{Error, Result};
 use crate::git::Repository;
-use crate::{Language, Origin};
+use crate::language::Language;
 
 #[derive(Clone, Debug, Default)]
 pub struct SourceOptions {
@@ -105,7 +105,7 @@ impl Source {
             None,
             options,
         )?;
-        source.origin.describe_checkout(&root);
+        super::origin::describe_checkout(&mut source.origin, &root);
         source.roots.insert(0, (String::new(), root));
         Ok(source)
     }

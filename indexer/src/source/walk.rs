@@ -4,12 +4,12 @@ use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use concord_model::{Note, NoteKind};
 use ignore::gitignore::Gitignore;
 use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
-use super::Source;
-use crate::{Note, NoteKind};
+use super::spec::Source;
 
 const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".bzr", ".jj", "_darcs", "CVS"];
 

@@ -6,6 +6,7 @@
 use std::io;
 use std::ops::{Range, RangeInclusive};
 
+use concord_model::{Analysis, AtPath, Needs, Result, Traits};
 use encoding_rs::Encoding;
 use memchr::{memchr, memchr_iter};
 use serde::de::DeserializeOwned;
@@ -13,9 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::codec::{compress, decode, decompress, encode};
 use super::pack::{Pack, Record, Slot};
-use crate::analysis::{Analysis, Needs};
-use crate::error::{AtPath, Result};
-use crate::{Language, Traits};
+use crate::language::Language;
 
 /// A block ends at the first line end past this size that is outside comments and strings.
 const BLOCK_BYTES: usize = 64 << 10;

@@ -2,10 +2,12 @@
 
 use rayon::prelude::*;
 
+use concord_model::{AtPath, Result};
+
+use super::BlobId;
+use super::blob::{Blob, BlobFacts};
 use super::layout::{Layout, PartId};
 use super::pack::{Pack, Slot};
-use super::{Blob, BlobFacts, BlobId};
-use crate::error::{AtPath, Result};
 
 pub struct Blobs {
     pub(super) packs: Vec<Pack>,

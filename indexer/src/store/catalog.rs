@@ -4,14 +4,13 @@ use std::fs;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use concord_model::{AtPath, Note, Result, Traits};
 use serde::{Deserialize, Serialize};
 
 use super::BlobId;
 use super::codec::{decode, encode};
 use super::disk::write_synced;
-use crate::error::{AtPath, Result};
 use crate::link::UnitRecord;
-use crate::{Note, Traits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {

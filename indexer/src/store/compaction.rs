@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use concord_model::Result;
+
+use super::blob::Blob;
 use super::layout::{Area, PartId};
 use super::pack::{Pack, PackWriter};
-use super::{Blob, BlobSet, Transaction, terms, verify};
-use crate::error::Result;
+use super::transaction::Transaction;
+use super::{BlobSet, terms, verify};
 
 /// A part is rewritten once more than one in this many of its bytes or blobs is unused.
 const TOLERATED_WASTE: u64 = 5;

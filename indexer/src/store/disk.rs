@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{AtPath, Result};
+use concord_model::{AtPath, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {

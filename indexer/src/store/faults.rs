@@ -4,15 +4,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use concord_model::{AtPath, Result};
 use itertools::Itertools;
 use tempfile::TempDir;
 
 use super::disk::Step;
 use super::layout::Layout;
 use super::manifest::Manifest;
-use super::{Fragment, Placement, Snapshot, verify};
-use crate::error::{AtPath, Result};
-use crate::{Silent, Source, SourceOptions, index_sources, remove_tree, repair};
+use super::snapshot::Snapshot;
+use super::terms::{Fragment, Placement};
+use super::verify;
+use crate::pipeline::{Silent, index_sources, remove_tree, repair};
+use crate::source::{Source, SourceOptions};
 
 #[derive(Clone, Copy, Debug)]
 enum Fault {

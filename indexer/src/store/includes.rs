@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
+use concord_model::{Include, Traits};
 use rustc_hash::FxBuildHasher;
 
-use super::Catalog;
-use crate::Traits;
-use crate::analysis::Include;
+use super::catalog::Catalog;
 
 fn name_hash(path: &str) -> u32 {
     FxBuildHasher.hash_one(path.rsplit('/').next()) as u32

@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use concord_model::{AtPath, Result};
 use strum::{EnumIter, IntoEnumIterator};
-
-use crate::error::{AtPath, Result};
 
 /// Names a pack, a catalog or a part of the terms. No two of an index share a number.
 pub type PartId = u64;

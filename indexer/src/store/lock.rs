@@ -3,10 +3,10 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
+use concord_model::{AtPath, Error, History, Origin, Result};
+
 use super::layout::Layout;
 use super::manifest::Manifest;
-use crate::error::{AtPath, Error, Result};
-use crate::{History, Origin};
 
 pub struct Lock {
     pub(super) layout: Layout,

@@ -5,12 +5,12 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use concord_model::{AtPath, Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::layout::{Area, Layout, PartId};
 use super::{BlobId, disk};
-use crate::error::{AtPath, Error, Result};
 
 const FORMAT: u32 = 1;
 

@@ -26,8 +26,8 @@ mod writer;
 
 use fixedbitset::FixedBitSet;
 
+pub(crate) use blob::BlobKey;
 pub use blob::{Blob, Block};
-pub(crate) use blob::{BlobFacts, BlobKey, Marks};
 pub(crate) use blobs::Blobs;
 pub(crate) use catalog::{Catalog, Entry};
 pub(crate) use codec::{decode, encode};

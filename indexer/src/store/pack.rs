@@ -6,14 +6,15 @@
 use std::fs::File;
 use std::path::PathBuf;
 
+use concord_model::{AtPath, Result};
 use positioned_io::ReadAt;
 use serde::{Deserialize, Serialize};
 
+use super::BlobId;
+use super::blob::BlobFacts;
 use super::codec::{decode, encode};
 use super::disk::NewFile;
 use super::layout::{Area, Layout, PartId};
-use super::{BlobFacts, BlobId};
-use crate::error::{AtPath, Result};
 
 const TRAILER_BYTES: u32 = size_of::<u32>() as u32;
 

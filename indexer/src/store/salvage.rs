@@ -1,14 +1,20 @@
 //! Sorts an index into what is sound, what can be made again, and what is lost.
 
+use concord_model::{Error, Result};
 use itertools::Itertools;
 
+use super::BlobSet;
+use super::blobs::Blobs;
+use super::catalog::Catalog;
 use super::layout::{Area, Layout};
+use super::lock::Lock;
 use super::manifest::{Manifest, TreeRecord};
 use super::pack::Pack;
+use super::snapshot::Snapshot;
+use super::terms::Terms;
+use super::transaction::Transaction;
 use super::verify::{damaged_parts, is_touched_since};
-use super::{BlobSet, Blobs, Catalog, Lock, Snapshot, Terms, Transaction};
 use crate::analysis::VERSION;
-use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scrutiny {

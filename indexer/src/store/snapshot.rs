@@ -3,15 +3,18 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use concord_model::{AtPath, Error, Result, Traits};
 use itertools::Itertools;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::blobs::Blobs;
+use super::catalog::Catalog;
 use super::layout::{Area, Layout};
 use super::manifest::Manifest;
-use super::{BlobId, BlobSet, Blobs, Catalog, File, FileId, FileSet, Terms, Tree, verify};
-use crate::Traits;
-use crate::error::{AtPath, Error, Result};
+use super::terms::Terms;
+use super::tree::{File, Tree};
+use super::{BlobId, BlobSet, FileId, FileSet, verify};
+use rayon::prelude::*;
 
 const NONE: u32 = u32::MAX;
 

@@ -2,17 +2,22 @@
 
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
+use concord_model::{Origin, Result};
 use rustc_hash::FxHashMap;
 use strum::IntoEnumIterator;
 
+use super::blob::BlobKey;
+use super::blobs::Blobs;
+use super::catalog::Catalog;
 use super::layout::{Area, Layout, PartId};
+use super::lock::Lock;
 use super::manifest::{Manifest, TreeRecord};
-use super::{BlobId, BlobKey, BlobSet, Blobs, Catalog, Lock, Snapshot, Written};
-use super::{compaction, disk, verify};
-use crate::Origin;
-use crate::error::Result;
+use super::snapshot::Snapshot;
+use super::writer::Written;
+use super::{BlobId, BlobSet, compaction, disk, verify};
 
 pub struct Transaction {
     /// The index as it was when the lock was taken.

@@ -3,12 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use concord_model::{Analysis, Include, Note, NoteKind, Origin, Result, Traits};
 use jiff::Timestamp;
 
-use super::{Blob, BlobFacts, BlobId, Catalog, Entry, FileId, Marks, Snapshot};
-use crate::analysis::{Analysis, Include};
-use crate::error::Result;
-use crate::{Language, Note, NoteKind, Origin, Traits};
+use super::blob::{Blob, BlobFacts, Marks};
+use super::catalog::{Catalog, Entry};
+use super::snapshot::Snapshot;
+use super::{BlobId, FileId};
+use crate::language::Language;
 
 pub struct Tree {
     pub name: String,
@@ -168,7 +170,7 @@ impl Snapshot {
 
     /// `None` if the tree came from no git repository, or that is gone.
     pub fn repository(&self, tree: &Tree) -> Option<crate::git::Repository> {
-        let mut repository = tree.origin.repository(&self.layout.mirrors())?;
+        let mut repository = crate::source::repository(&tree.origin, &self.layout.mirrors())?;
         repository.is_confined = self.is_restricted;
         Some(repository)
     }

@@ -4,12 +4,14 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use rayon::prelude::*;
+use concord_model::{AtPath, Error, Result};
 
+use super::BlobId;
 use super::layout::{Area, Layout, PartId, files_of};
 use super::manifest::Manifest;
-use super::{BlobId, Snapshot};
-use crate::error::{AtPath, Error, Result};
+use super::snapshot::Snapshot;
+
+use rayon::prelude::*;
 
 pub struct Verdict {
     /// `None` if the damage keeps the index from being opened.

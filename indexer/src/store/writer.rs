@@ -2,17 +2,20 @@
 
 use std::thread;
 
+use concord_model::{Analysis, AtPath, Result};
 use encoding_rs::Encoding;
-use rayon::prelude::*;
 
-use super::blob::encode_record;
+use super::BlobId;
+use super::blob::{BlobFacts, BlobKey, Marks, encode_record};
+use super::blobs::Blobs;
 use super::layout::PartId;
 use super::pack::PackWriter;
 use super::terms::TermsWriter;
-use super::{BlobFacts, BlobId, BlobKey, Blobs, Marks, Transaction};
-use crate::analysis::{Analysis, analyse};
-use crate::error::{AtPath, Result};
-use crate::{Language, Traits, text};
+use super::transaction::Transaction;
+use crate::analysis::analyse;
+use crate::language::Language;
+use crate::text;
+use rayon::prelude::*;
 
 /// What all threads together keep of terms before they write them out.
 const TERMS_MEMORY: usize = 256 << 20;
@@ -123,7 +126,7 @@ impl<'a> BlobWriter<'a> {
         let (transaction, layout) = (self.transaction, self.transaction.layout());
         marks.set(Marks::PARTLY_ANALYSED, !analysis.problems.is_empty());
         let (size, symbols) = (bytes.len() as u32, analysis.outline().count() as u32);
-        let facts = BlobFacts { key, size, symbols, marks, traits: Traits::of_text(text) };
+        let facts = BlobFacts { key, size, symbols, marks, traits: crate::traits::of_text(text) };
         let pack = match &mut self.pack {
             Some(pack) => pack,
             none => none.insert(PackWriter::create(layout, transaction.new_part())?),

@@ -5,13 +5,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use concord_model::{AtPath, Result};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::SourceOptions;
-use crate::error::{AtPath, Result};
-use crate::source::{Rules, is_path_part};
+use crate::source::{Rules, SourceOptions, is_path_part};
 use crate::toml_file::{self, Mistake};
 
 const USUAL_TIMEOUT_SECONDS: u64 = 120;

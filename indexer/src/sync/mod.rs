@@ -7,16 +7,19 @@ mod config;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rayon::prelude::*;
+use concord_model::{Error, History, Origin, Result};
 
 use crate::analysis::VERSION;
-use crate::error::{Error, Result};
 use crate::git::{Mirror, Reference};
-use crate::source::Packed;
+use crate::pipeline::{self, Progress};
+use crate::report::{Failure, Report};
+use crate::source::{Packed, Source, SourceOptions};
 use crate::store::{Lock, Scrutiny, Update};
-use crate::{Failure, History, Origin, Progress, Report, Source, SourceOptions, pipeline};
-pub use config::Config;
 use config::{Entry, Place};
+
+use rayon::prelude::*;
+
+pub use config::Config;
 
 /// How many remotes are fetched from at once.
 const FETCHES: usize = 4;
@@ -197,7 +200,8 @@ impl Entry {
                         stamp,
                         ..source.origin
                     };
-                    source.packed = source.origin.repository(&lock.mirrors()).map(Packed::Commit);
+                    source.packed = crate::source::repository(&source.origin, &lock.mirrors())
+                        .map(Packed::Commit);
                     listing.sources.push(source);
                 }
             }

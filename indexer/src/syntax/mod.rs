@@ -8,10 +8,9 @@ mod tables;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use concord_model::words::{is_word_byte, word_start};
 use memchr::{memchr, memmem};
 use rustc_hash::FxHashSet;
-
-use crate::words::{is_word_byte, word_start};
 pub use tables::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

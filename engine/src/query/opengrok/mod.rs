@@ -5,8 +5,9 @@ pub(crate) mod tokenizer;
 
 use std::ops::Bound;
 
-use super::{Filter, Query};
-use crate::{Error, Result, limits};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::query::{Filter, Query};
 pub use terms::FIELDS;
 use terms::Value;
 

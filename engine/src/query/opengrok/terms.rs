@@ -2,11 +2,11 @@
 
 use std::ops::{Bound, Range};
 
-use concord_indexer::words::{is_word, words};
+use concord_model::words::{is_word, words};
 
 use super::tokenizer::{path_tokens, text_tokens};
+use crate::error::{Error, Result};
 use crate::query::{Field, Filter, Pattern, Phrase, Query, Term, TokenPattern, types};
-use crate::{Error, Result};
 
 pub const FIELDS: [&str; 6] = ["full", "defs", "refs", "path", "hist", "type"];
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use concord_indexer::words::{is_word_char, word_end};
+use concord_model::words::{is_word_char, word_end};
 
 pub const PUNCTUATION: &str = "@$%^&-+=?.:![]{}*/|#<>(),;~";
 

@@ -2,7 +2,7 @@
 
 use concord_indexer::File;
 use concord_indexer::analysis::cpp::{self, Token, looks_like_macro, tokenize};
-use concord_indexer::analysis::{Flags, Kind, Name};
+use concord_model::{Deadline, Flags, Kind, Name};
 use itertools::Itertools;
 
 use super::excerpt::{Excerpt, lines_around};
@@ -10,11 +10,12 @@ use super::expressions::{Context, selector};
 use super::model::{Found, Member, Value, Want};
 use super::types::likeliest;
 use super::{LIBRARY_FILE, Resolver};
+use crate::engine::Engine;
+use crate::error::Result;
 use crate::xref::guess::Clues;
 use crate::xref::records::Fit;
 use crate::xref::table::{Decl, Family};
 use crate::xref::{Meaning, Place};
-use crate::{Deadline, Engine, Result};
 
 /// The meaning of the name at each of `places`, which are in order.
 pub fn resolve_all(

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use concord_indexer::analysis::cpp::{self, Code, Token};
-use concord_indexer::analysis::{Flags, Kind, Role, Symbol};
+use concord_model::{Flags, Kind, Role, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::Resolver;

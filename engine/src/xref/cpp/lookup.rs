@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use concord_indexer::analysis::{Flags, Kind, Name, Role};
+use concord_model::{Flags, Kind, Name, Role};
 use itertools::Itertools;
 
 use super::model::{Found, Frame, Member, Path, Scope, Value, Want};

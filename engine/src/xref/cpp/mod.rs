@@ -20,13 +20,15 @@ mod types;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use concord_indexer::analysis::{Name, analyse};
+use concord_indexer::analysis::analyse;
 use concord_indexer::{File, FileId, Language};
+use concord_model::Name;
 use rustc_hash::FxHashMap;
 
-use super::directory::Closure;
-use super::table::{Decl, Symbols, Table};
-use crate::{Engine, Error, Result};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::xref::directory::Closure;
+use crate::xref::table::{Decl, Symbols, Table};
 pub use cursor::resolve_all;
 use model::{Class, ClassId, Member, Path, Scope, Ty};
 pub use overloads::like_any;

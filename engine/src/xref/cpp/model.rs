@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use concord_indexer::FileId;
-use concord_indexer::analysis::Name;
+use concord_model::Name;
 
 use crate::xref::table::{Decl, Symbols};
 

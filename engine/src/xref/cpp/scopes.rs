@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use concord_indexer::analysis::{Flags, Kind, Name};
+use concord_model::{Flags, Kind, Name};
 
 use super::Resolver;
 use super::model::{ClassId, Frame, Member, Scope, Ty, Value};

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use concord_indexer::analysis::cpp::{Code, tokenize};
-use concord_indexer::analysis::{Flags, Name};
+use concord_model::{Flags, Name};
 use itertools::Itertools;
 
 use super::Resolver;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use concord_indexer::analysis::cpp::{Code, is_builtin_type, looks_like_macro, tokenize};
-use concord_indexer::analysis::{Flags, Kind};
+use concord_model::{Flags, Kind};
 
 use super::Resolver;
 use super::expressions::Context;

@@ -5,20 +5,21 @@ mod scopes;
 use std::sync::Arc;
 
 use concord_indexer::analysis::cpp::Code;
-use concord_indexer::analysis::{Flags, Kind, Symbol};
-use concord_indexer::words::word_start;
 use concord_indexer::{File, FileId, Language};
+use concord_model::words::word_start;
+use concord_model::{Deadline, Flags, Kind, Symbol};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::directory::{Closure, distance};
-use super::guess::Clues;
-use super::names::word_at;
-use super::records::Fit;
-use super::sites::Lines;
-use super::table::{Decl, Symbols};
-use super::{Meaning, Place};
-use crate::{Deadline, Engine, Result};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::xref::directory::{Closure, distance};
+use crate::xref::guess::Clues;
+use crate::xref::names::word_at;
+use crate::xref::records::Fit;
+use crate::xref::sites::Lines;
+use crate::xref::table::{Decl, Symbols};
+use crate::xref::{Meaning, Place};
 
 /// For each TableGen file of a tree, those that include it.
 pub type Includers = FxHashMap<FileId, Vec<FileId>>;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use concord_indexer::LineStarts;
 use concord_indexer::analysis::cpp::{self, Code};
 use concord_indexer::analysis::tablegen::lexer::{TokenKind, tokenize};
+use concord_model::LineStarts;
 
 /// TableGen's tokens, with their brackets paired as C++'s are.
 pub fn code(text: &str) -> Code<'_> {

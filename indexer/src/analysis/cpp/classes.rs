@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use concord_model::{Flags, Kind, Name, Role, Symbol};
+
 use super::looks_like_macro;
 use super::scopes::{Reader, Scope, Statement};
 use super::shape::Specifiers;
-use crate::analysis::{Flags, Kind, Name, Role, Symbol};
 
 /// Specifiers and macros before a class key are fewer than this.
 const LONGEST_PREFIX: usize = 12;

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Token, spell};
-use crate::analysis::Name;
+use concord_model::Name;
+
+use super::lexer::Token;
+use super::spell;
 
 /// Template arguments are taken to be shorter than this, so that a `<` costs a bounded look.
 const LONGEST_ARGUMENTS: usize = 1000;

@@ -2,10 +2,11 @@
 
 use std::hash::{Hash, Hasher};
 
+use concord_model::{Analysis, Flags, Include, IncludePlace, Kind, Symbol};
 use rustc_hash::FxHasher;
 
-use super::{Token, spell};
-use crate::analysis::{Analysis, Flags, Include, IncludePlace, Kind, Symbol};
+use super::lexer::Token;
+use super::spell;
 
 /// A preprocessor line, or the code between two of them.
 pub enum Part<'t, 'a> {

@@ -1,9 +1,9 @@
 //! The tokens of C and C++. Comments are left out.
 
+use concord_model::words::{is_word_byte, word_end};
 use memchr::memchr_iter;
 
 use crate::syntax::{self, RegionKind};
-use crate::words::{is_word_byte, word_end};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {

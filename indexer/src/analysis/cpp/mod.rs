@@ -14,12 +14,11 @@ mod lexer;
 mod scopes;
 mod shape;
 
-use rustc_hash::FxHashMap;
-
-use super::{Analysis, Name, Symbol};
 pub use code::Code;
+use concord_model::{Analysis, Name, Symbol};
 pub use conditionals::reading;
 pub use lexer::{Token, TokenKind, tokenize};
+use rustc_hash::FxHashMap;
 pub use shape::is_builtin_type;
 
 /// Arms of a conditional that cannot stand side by side are read in turn, up to this many.

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use concord_model::{Analysis, Flags, Kind, MacroUse, Name, Role, Symbol};
 use rustc_hash::FxHashSet;
 
+use super::code::Code;
+use super::lexer::TokenKind;
+use super::looks_like_macro;
 use super::shape::Specifiers;
-use super::{Code, TokenKind, looks_like_macro};
-use crate::analysis::{Analysis, Flags, Kind, MacroUse, Name, Role, Symbol};
 use crate::limits;
 
 pub fn read(code: &Code) -> Analysis {
@@ -48,7 +50,7 @@ impl<'a> Reader<'_, 'a> {
     pub fn statements(&mut self, range: Range<usize>, mut scope: Scope<'a>) {
         scope.depth += 1;
         if scope.depth > limits::SCOPE_DEPTH {
-            return self.analysis.met_depth_limit(self.code.line(range.start));
+            return self.analysis.met_depth_limit(limits::SCOPE_DEPTH, self.code.line(range.start));
         }
         let mut start = range.start;
         while start < range.end {

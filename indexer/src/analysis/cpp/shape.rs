@@ -7,9 +7,12 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use concord_model::Name;
+
+use super::code::Code;
 use super::grammar::{self, Declarator};
-use super::{Code, TokenKind, looks_like_macro, spell};
-use crate::analysis::Name;
+use super::lexer::TokenKind;
+use super::{looks_like_macro, spell};
 
 /// More pieces than this are not a declaration.
 const MOST_PIECES: usize = 48;

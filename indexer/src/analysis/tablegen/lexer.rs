@@ -1,7 +1,8 @@
 //! TableGen's tokens. Comments are left out.
 
+use concord_model::words::word_end;
+
 use crate::syntax::{self, RegionKind};
-use crate::words::word_end;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {

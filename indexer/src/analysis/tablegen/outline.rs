@@ -1,8 +1,9 @@
 //! Finds what each statement names, without evaluating anything.
 
+use concord_model::{Analysis, Flags, Include, Kind, LineStarts, Name, Role, Symbol};
+
 use super::lexer::{Token, TokenKind, tokenize};
-use crate::analysis::{Analysis, Flags, Include, Kind, Name, Role, Symbol};
-use crate::{LineStarts, limits};
+use crate::limits;
 
 pub fn analyse(text: &str) -> Analysis {
     let mut tokens = tokenize(text);
@@ -127,7 +128,7 @@ impl<'a> Reader<'a> {
         }
         let index = self.analysis.push(symbol);
         if has_body && depth >= limits::SCOPE_DEPTH {
-            self.analysis.met_depth_limit(line);
+            self.analysis.met_depth_limit(limits::SCOPE_DEPTH, line);
         } else if has_body {
             self.at += 1;
             self.statements(Some(index), depth + 1);

@@ -11,15 +11,15 @@ mod preprocessor;
 use std::sync::OnceLock;
 
 use bumpalo::Bump;
-use rayon::prelude::*;
+use concord_model::{Analysis, IncludePlace, Name, Result, Role, Symbol};
 use rustc_hash::FxHashMap;
 
-use super::{Contribution, Graph, Unit, digest};
 use crate::analysis::cpp::{analyse_tokens, tokenize};
-use crate::analysis::{Analysis, IncludePlace, Name, Role, Symbol};
-use crate::error::Result;
 use crate::limits;
+use crate::link::graph::Graph;
+use crate::link::{Contribution, Unit, digest};
 use preprocessor::{Input, Preprocessor};
+use rayon::prelude::*;
 
 pub struct Macros<'a> {
     graph: &'a Graph<'a>,

@@ -6,12 +6,12 @@
 use std::rc::Rc;
 
 use bumpalo::Bump;
+use concord_model::Name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::condition;
 use super::definition::{Definition, group_end};
 use super::expansion::{Expander, Headers, Limit};
-use crate::analysis::Name;
 use crate::analysis::cpp::directives::{Part, parts, runs};
 use crate::analysis::cpp::{Token, spell, tokenize};
 use crate::limits;

@@ -1,8 +1,9 @@
 //! Parses values.
 
+use concord_model::Name;
+
 use super::parser::{Parsed, Parser};
 use super::syntax::{Expr, Operation, Reference};
-use crate::analysis::Name;
 use crate::analysis::tablegen::lexer::TokenKind;
 
 impl Parser<'_> {

@@ -17,12 +17,13 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use bumpalo::Bump;
+use concord_model::{Analysis, Flags, Kind, Name, Result, Step, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Contribution, Graph, Unit};
-use crate::analysis::{Analysis, Flags, Kind, Name, Step, Symbol};
-use crate::error::Result;
-use crate::{Language, limits};
+use crate::language::Language;
+use crate::limits;
+use crate::link::graph::Graph;
+use crate::link::{Contribution, Unit};
 use evaluator::Evaluator;
 use statements::{Files, Run};
 use syntax::Statement;

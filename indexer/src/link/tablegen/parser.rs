@@ -1,10 +1,12 @@
 //! Parses statements. One that is broken is kept as such, and the next is read.
 
+use concord_model::LineStarts;
+
 use super::syntax::{
     Class, Def, Expr, Form, Ident, Item, ItemRole, Multiclass, Reference, Statement, id,
 };
 use crate::analysis::tablegen::lexer::{Token, TokenKind, tokenize};
-use crate::{LineStarts, limits};
+use crate::limits;
 
 pub type Parsed<T> = Result<T, String>;
 

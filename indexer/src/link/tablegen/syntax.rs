@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use crate::analysis::Name;
+use concord_model::Name;
 
 /// A name is compared by a hash of it, so that files parsed apart need no common table.
 pub type Id = u64;

@@ -3,10 +3,9 @@
 //! A term is a name, a NUL, and what else is known, so one range of the dictionary gives all
 //! the spellings and uses of a name, and a blob is listed once for each spelling.
 
+use concord_model::words::fold;
+use concord_model::{Kind, Name, Role};
 use strum::IntoEnumIterator;
-
-use crate::analysis::{Kind, Name, Role};
-use crate::words::fold;
 
 /// Longer words are not indexed, and longer names are indexed by this many bytes.
 pub const LONGEST_NAME: usize = 1000;

@@ -10,11 +10,11 @@ mod writer;
 
 use std::path::Path;
 
+use concord_model::{AtPath, Result};
 use tantivy::schema::{BytesOptions, FAST, Field, Schema};
 use tantivy::{Index, Segment, SegmentReader};
 
-use super::BlobId;
-use crate::error::{AtPath, Result};
+use crate::store::BlobId;
 pub use keys::Occurrence;
 pub use reader::{Fragment, Placement, Postings, SymbolTerm, Terms, Word};
 pub(super) use writer::{TermsWriter, merge};

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use concord_model::{AtPath, Kind, Name, Result, Role};
 use tantivy::InvertedIndexReader;
 use tantivy::postings::TermInfo;
 use tantivy::schema::IndexRecordOption;
@@ -10,8 +11,6 @@ use tantivy::schema::IndexRecordOption;
 use super::keys::{self, Occurrence};
 use super::vocabulary::Vocabulary;
 use super::{OpenSegment, SYMBOLS, WORDS, open_segment};
-use crate::analysis::{Kind, Name, Role};
-use crate::error::{AtPath, Result};
 use crate::store::layout::{Area, Layout, PartId};
 use crate::store::{BlobId, BlobSet};
 

@@ -5,12 +5,12 @@
 use std::fs::File;
 use std::path::Path;
 
+use concord_model::{AtPath, Result};
 use memchr::{memchr, memmem, memrchr};
 use memmap2::Mmap;
 use tantivy::termdict::TermDictionary;
 
 use super::keys;
-use crate::error::{AtPath, Result};
 use crate::store::disk::NewFile;
 
 pub const FILE_NAME: &str = "vocabulary";

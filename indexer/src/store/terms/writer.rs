@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
+use concord_model::words::words;
+use concord_model::{Analysis, AtPath, Result, Symbol};
 use rustc_hash::FxHashMap;
 use tantivy::directory::{MmapDirectory, OwnedBytes};
 use tantivy::fastfield::{AliveBitSet, write_alive_bitset};
@@ -12,12 +14,9 @@ use tantivy::{BitSet, Index, IndexSettings, SingleSegmentIndexWriter, TantivyDoc
 
 use super::keys::{self, Occurrence};
 use super::{BLOB, OpenSegment, SYMBOLS, WORDS, open_segment, schema, vocabulary};
-use crate::Language;
-use crate::analysis::{Analysis, Symbol};
-use crate::error::{AtPath, Result};
+use crate::language::Language;
 use crate::store::layout::{Area, Layout, PartId};
 use crate::store::{BlobId, BlobSet, disk};
-use crate::words::words;
 
 /// This only sizes Tantivy's first hash table, which grows as needed.
 const INITIAL_MEMORY: usize = 3 << 20;

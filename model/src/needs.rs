@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Name;
+use crate::symbol::Name;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Needs {

@@ -1,8 +1,9 @@
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+//! When work on a request must stop.
 
-use crate::{Error, Result};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 /// When a search gives up and says that its answer is partial. By default, never.
 #[derive(Clone, Debug, Default)]
@@ -11,7 +12,12 @@ pub struct Deadline {
     is_cancelled: Arc<AtomicBool>,
 }
 
+/// The failure of work whose [`Deadline`] has passed.
+#[derive(Clone, Copy, Debug)]
+pub struct OutOfTime;
+
 impl Deadline {
+    /// One that passes when `time` has gone by.
     pub fn after(time: Duration) -> Self {
         Self { instant: Instant::now().checked_add(time), ..Self::default() }
     }
@@ -21,11 +27,13 @@ impl Deadline {
         self.is_cancelled.store(true, Relaxed);
     }
 
+    /// Whether the time is up, or the work was cancelled.
     pub fn has_passed(&self) -> bool {
         self.is_cancelled.load(Relaxed) || self.instant.is_some_and(|end| Instant::now() >= end)
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
-        if self.has_passed() { Err(Error::OutOfTime) } else { Ok(()) }
+    /// Fails once it has passed.
+    pub fn check(&self) -> Result<(), OutOfTime> {
+        if self.has_passed() { Err(OutOfTime) } else { Ok(()) }
     }
 }

@@ -1,6 +1,9 @@
+//! What can go wrong in making or reading an index.
+
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// The outcome of work on an index.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Every message is one line that names the cause and, where there is one, the remedy.
@@ -45,7 +48,7 @@ pub enum Error {
 }
 
 /// Attaches the file's path to a failure.
-pub(crate) trait AtPath<T> {
+pub trait AtPath<T> {
     /// The file could not be read or written.
     fn at(self, path: &Path) -> Result<T>;
     /// The file's content is not what was written.

@@ -1,0 +1,22 @@
+//! Internal to Concord: the plain data that all its layers share. Nothing here does I/O.
+
+mod analysis;
+mod categories;
+mod deadline;
+mod error;
+mod lines;
+mod needs;
+mod note;
+mod origin;
+mod symbol;
+pub mod words;
+
+pub use analysis::{Analysis, Functions};
+pub use categories::Traits;
+pub use deadline::{Deadline, OutOfTime};
+pub use error::{AtPath, Error, Result};
+pub use lines::LineStarts;
+pub use needs::{Include, IncludePlace, MacroUse, Needs};
+pub use note::{Note, NoteKind};
+pub use origin::{History, Origin};
+pub use symbol::{Arity, Flags, Kind, Name, Role, Step, Symbol};
