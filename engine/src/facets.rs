@@ -7,6 +7,7 @@ use concord_model::Traits;
 use itertools::Itertools;
 
 use crate::engine::Engine;
+use crate::file::FileExt;
 use crate::page::Page;
 use crate::query::Filter;
 
@@ -32,7 +33,7 @@ impl Engine {
             .collect_vec();
         let depth = files
             .iter()
-            .map(|file| concord_indexer::shared_folders(files[0].path, file.path))
+            .map(|file| concord_model::shared_folders(files[0].path, file.path))
             .min()
             .unwrap_or(0);
         let folder = |file: &File| {

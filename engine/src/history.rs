@@ -19,7 +19,8 @@ impl Engine {
         };
         let missing =
             || Error::NotFound(format!("the tree {} has no history, since {cause}", tree.name));
-        let (repository, deadline) = (self.snapshot().repository(tree), deadline.clone());
+        let (repository, deadline) =
+            (concord_indexer::repository_of(self.snapshot(), tree), deadline.clone());
         Ok(repository.ok_or_else(missing)?.until(move || deadline.has_passed()))
     }
 

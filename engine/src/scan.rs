@@ -11,6 +11,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::file::FileExt;
 use crate::plan::Plan;
 use crate::program::{Matcher, Program};
 use crate::results::Line;

@@ -1,12 +1,13 @@
 //! The languages that Concord tells apart, one row each.
 
+use concord_model::LanguageId;
 use serde::{Deserialize, Serialize};
-use strum::{EnumIter, IntoEnumIterator};
+use strum::{EnumIter, FromRepr, IntoEnumIterator};
 
 use crate::syntax::{self, Syntax};
 
 /// Stored in the index by position: add new languages at the end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, EnumIter)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, EnumIter, FromRepr)]
 pub enum Language {
     Plain,
     /// A symbolic link. Its content is its target.
@@ -74,6 +75,16 @@ impl Language {
             Self::Markdown => row(&["markdown", "md"], &[".md"], &syntax::PLAIN),
             Self::Xml => row(&["xml", "html"], &[".xml", ".html"], &syntax::XML),
         }
+    }
+
+    /// The number by which an index stores it.
+    pub fn id(self) -> LanguageId {
+        LanguageId(self as u8)
+    }
+
+    /// A language that only a later version knows is plain text.
+    pub fn from_id(id: LanguageId) -> Self {
+        Self::from_repr(id.0.into()).unwrap_or(Self::Plain)
     }
 
     pub fn of_path(path: &str) -> Self {

@@ -4,7 +4,9 @@
 //! queries or HTTP.
 
 pub mod analysis;
+mod contents;
 pub mod git;
+mod includes;
 mod language;
 pub mod limits;
 mod link;
@@ -19,16 +21,19 @@ pub mod toml_file;
 mod traits;
 
 pub use concord_model::{
-    Error, History, LineStarts, Note, NoteKind, Origin, Result, Traits, words,
+    Error, History, LineStarts, Note, NoteKind, Occurrence, Origin, Result, Traits, shared_folders,
+    words,
 };
+pub use includes::included;
 pub use language::Language;
 #[cfg(feature = "fuzzing")]
 pub use link::{STACK_BYTES, evaluate_alone, expand_alone};
 pub use pipeline::{Progress, Silent, index_sources, remove_tree, repair};
 pub use report::{Failure, Report, TreeReport};
+pub use source::repository_of;
 pub use source::{Source, SourceOptions};
 pub use store::{
-    Blob, BlobId, BlobSet, Block, File, FileId, FileSet, Fragment, ListEntry, Occurrence,
-    Placement, Postings, Snapshot, SymbolTerm, Terms, Tree, Verdict, Word, shared_folders, verify,
+    Blob, BlobId, BlobSet, Block, File, FileId, FileSet, Fragment, ListEntry, Placement, Postings,
+    Snapshot, SymbolTerm, Terms, Tree, Verdict, Word, verify,
 };
 pub use sync::{Config, sync};

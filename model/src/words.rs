@@ -7,6 +7,15 @@ use std::ops::Range;
 
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
 
+/// The most telling way in which a file uses a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Occurrence {
+    /// Only in comments and strings that refer to nothing.
+    Prose,
+    Reference,
+    Definition,
+}
+
 pub fn is_word_char(c: char) -> bool {
     if c.is_ascii() { is_word_byte(c as u8) } else { regex_syntax::is_word_character(c) }
 }

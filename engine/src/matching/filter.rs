@@ -8,6 +8,7 @@ use regex_automata::meta::Regex;
 use super::phrase::PhraseMatcher;
 use super::regex::{compile, line_pattern};
 use crate::error::{Error, Result};
+use crate::file::FileExt;
 use crate::program::Setting;
 use crate::query::Filter;
 

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use concord_indexer::{File, FileId, SymbolTerm, Tree, shared_folders};
-use concord_model::{Kind, Name, Role};
+use concord_indexer::{File, FileId, SymbolTerm, Tree};
+use concord_model::{Kind, Name, Role, shared_folders};
 use quick_cache::sync::Cache;
 use rustc_hash::FxHashSet;
 
 use super::table::Symbols;
 use crate::engine::{Engine, Weighed, weighed_cache};
 use crate::error::Result;
+use crate::file::FileExt;
 
 /// A file that declares some name.
 #[derive(Clone, Copy)]

@@ -10,6 +10,7 @@ use super::directory::{Holder, distance};
 use super::table::{Decl, Family};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::file::FileExt;
 use crate::limits;
 use crate::matching::{is_within, split_name};
 

@@ -12,6 +12,7 @@ use super::directory::{Holder, distance};
 use super::table::Decl;
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::file::FileExt;
 
 /// How many guesses are offered.
 const GUESSES: usize = 12;

@@ -14,6 +14,7 @@ use super::entity::Entity;
 use super::table::{Decl, Family};
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::file::FileExt;
 
 fn is_primary(decl: &Decl) -> bool {
     decl.is_definition() && !decl.flags.contains(Flags::SPECIALIZATION)

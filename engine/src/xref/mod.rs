@@ -27,6 +27,7 @@ use itertools::Itertools;
 
 use crate::engine::{Engine, Weighed, weighed_cache};
 use crate::error::Result;
+use crate::file::FileExt;
 pub(crate) use directory::Directory;
 pub use entity::Entity;
 pub use names::names;

@@ -10,6 +10,7 @@ use super::identity::Copies;
 use super::table::Decl;
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::file::FileExt;
 
 /// How well a record fits the scope that C++ names it in.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -15,6 +15,7 @@ use super::{Meaning, Place};
 use crate::candidates::Candidates;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::file::FileExt;
 use crate::matching::TextMatcher;
 use crate::program::{CompiledTerm, Matcher};
 use crate::query::{Field, Pattern, Term};

@@ -13,6 +13,7 @@ use super::entity::Entity;
 use super::table::Decl;
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::file::FileExt;
 
 #[derive(Default)]
 pub struct Relations {

@@ -12,6 +12,7 @@ use super::entity::Entity;
 use super::table::Decl;
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::file::FileExt;
 use crate::limits;
 use crate::results::Line;
 

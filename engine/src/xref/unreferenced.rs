@@ -6,9 +6,9 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use concord_indexer::analysis::cpp::tokenize;
-use concord_indexer::{File, FileId, Fragment, Occurrence, Placement};
+use concord_indexer::{File, FileId, Fragment, Placement};
 use concord_model::words::{fold, is_word, words};
-use concord_model::{Deadline, Flags, Kind, Name, Symbol};
+use concord_model::{Deadline, Flags, Kind, Name, Occurrence, Symbol};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,6 +17,7 @@ use super::references::Finder;
 use super::table::Decl;
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::file::FileExt;
 
 /// A name that more files spell is taken to be in use.
 const MOST_FILES: usize = 8;

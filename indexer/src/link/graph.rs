@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use concord_model::{Needs, Result, Traits};
 use fixedbitset::FixedBitSet;
 
+use crate::includes::included;
 use crate::language::Language;
 use crate::store::{Blob, BlobKey, Blobs, Catalog};
 use rayon::prelude::*;
@@ -24,7 +25,7 @@ struct Node {
 impl<'a> Graph<'a> {
     pub fn new(catalog: &'a Catalog, blobs: &'a Blobs) -> Result<Self> {
         let files = catalog.entries.par_iter().map(|entry| {
-            let language = blobs.facts(entry.blob).key.language;
+            let language = Language::from_id(blobs.facts(entry.blob).key.language);
             if !language.is_c_family() && language != Language::TableGen {
                 return Ok(None);
             }
@@ -44,6 +45,10 @@ impl<'a> Graph<'a> {
         self.blobs.facts(self.catalog.entries[file].blob).key
     }
 
+    pub fn language(&self, file: usize) -> Language {
+        Language::from_id(self.key(file).language)
+    }
+
     pub fn is_test(&self, file: usize) -> bool {
         self.catalog.entries[file].traits.contains(Traits::TEST)
     }
@@ -59,7 +64,7 @@ impl<'a> Graph<'a> {
     /// The file that each of its includes means, if the tree has it.
     pub fn includes(&self, file: usize) -> &[Option<usize>] {
         let Some(node) = &self.files[file] else { return &[] };
-        let resolve = |include| self.catalog.included(file, include);
+        let resolve = |include| included(self.catalog, file, include);
         node.includes.get_or_init(|| node.needs.includes.iter().map(resolve).collect())
     }
 

@@ -17,9 +17,12 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::VERSION;
+use crate::contents;
 use crate::language::Language;
 use crate::pipeline::Progress;
-use crate::store::{BlobId, BlobKey, BlobWriter, Catalog, Transaction, Written, decode, encode};
+use crate::store::{
+    BlobId, BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written, decode, encode,
+};
 use graph::Graph;
 use rayon::prelude::*;
 
@@ -48,13 +51,6 @@ struct Contribution {
     /// It takes the place of the file's own symbols.
     is_whole: bool,
     analysis: Analysis,
-}
-
-/// What a unit gave: for some of its inputs, by position, the digest of a contribution.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct UnitRecord {
-    fingerprint: Digest,
-    outputs: Vec<(u32, Digest)>,
 }
 
 /// Links each catalog's files, and returns what it wrote for that.
@@ -167,7 +163,7 @@ impl<'a> Linker<'a> {
                 let contributions = outputs.keys().map(read).collect::<Result<_>>()?;
                 Ok(merge::merged(graph.blob(file)?.analysis()?, contributions))
             };
-            Ok((file, writer.add_linked(key(file, outputs), merged)?))
+            Ok((file, contents::add_linked(writer, key(file, outputs), merged)?))
         })
     }
 
@@ -195,7 +191,7 @@ impl<'a> Linker<'a> {
 
     /// A fault costs one unit its symbols, and not the run.
     fn contributions_of(&self, unit: &Unit) -> Result<Vec<(usize, Contribution)>> {
-        let run = std::panic::AssertUnwindSafe(|| match self.graph.key(unit.inputs[0]).language {
+        let run = std::panic::AssertUnwindSafe(|| match self.graph.language(unit.inputs[0]) {
             Language::TableGen => self.tablegen.run(unit),
             _ => self.macros.run(unit),
         });
@@ -219,7 +215,7 @@ impl Unit {
         let mut bytes = VERSION.to_le_bytes().to_vec();
         for &input in &self.inputs {
             bytes.extend(graph.key(input).digest);
-            bytes.extend([graph.key(input).language as u8, graph.is_test(input).into()]);
+            bytes.extend([graph.language(input) as u8, graph.is_test(input).into()]);
             let position =
                 |file: &Option<usize>| file.and_then(|file| positions.get(&file).copied());
             bytes.extend(

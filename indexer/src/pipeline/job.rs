@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use concord_model::{Note, NoteKind, Result, Traits};
+use concord_model::{Listing, Note, NoteKind, Result, Traits};
 
 use super::Progress;
 use super::packed::KnownObjects;
 use crate::language::Language;
-use crate::limits;
 use crate::source::{Found, Packed, Source, Status, walk};
 use crate::store::{BlobId, BlobWriter, Catalog, Entry, Snapshot};
+use crate::{contents, limits};
 
 pub struct Job<'a> {
     pub source: &'a Source,
@@ -99,7 +99,7 @@ impl Job<'_> {
             Some(blob) => blob,
             None => match file.read(&status) {
                 Ok(bytes) if bytes.len() as u64 > limits::FILE_BYTES => return too_large(),
-                Ok(bytes) => writer.add(&bytes, language, rules.encoding)?,
+                Ok(bytes) => contents::add(writer, &bytes, language, rules.encoding)?,
                 Err(error) => return unreadable(error),
             },
         };
@@ -110,6 +110,6 @@ impl Job<'_> {
         let catalog = self.previous?;
         let entry = catalog.entries[catalog.find(&file.path)?];
         let key = self.base.blobs.facts(entry.blob).key;
-        (entry.stamp? == status.stamp? && key.language == language).then_some(entry.blob)
+        (entry.stamp? == status.stamp? && key.language == language.id()).then_some(entry.blob)
     }
 }

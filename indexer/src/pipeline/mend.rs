@@ -4,10 +4,11 @@
 
 use std::collections::BTreeSet;
 
-use concord_model::{Note, NoteKind, Result};
+use concord_model::{Listing, Note, NoteKind, Result};
 use rustc_hash::FxHashMap;
 
 use super::Progress;
+use crate::contents;
 use crate::link::link_trees;
 use crate::store::{BlobId, BlobWriter, Catalog, Entry, Lock, Salvage, Scrutiny, Update};
 
@@ -26,7 +27,7 @@ pub fn mend(lock: &Lock, scrutiny: Scrutiny, progress: &dyn Progress) -> Result<
     let mut writers = BlobWriter::one_per_core(&transaction);
     let remade = BlobWriter::share(&mut writers, unsound.into_iter(), |writer, blob| {
         progress.step();
-        Ok((blob, writer.add_again(&remains, blob)?))
+        Ok((blob, contents::add_again(writer, &remains, blob)?))
     })?;
     let remade: FxHashMap<_, _> = remade.into_iter().collect();
     let mut written = BlobWriter::finish_all(writers)?;

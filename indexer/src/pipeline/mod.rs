@@ -3,12 +3,15 @@
 mod job;
 mod mend;
 mod packed;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
 use concord_model::{AtPath, Error, Origin, Result};
 use itertools::Itertools;
 
+use crate::analysis::VERSION;
 use crate::link::link_trees;
 use crate::report::{Failure, Report, TreeReport};
 use crate::source::Source;
@@ -34,19 +37,19 @@ pub fn index_sources(index: &Path, sources: &[Source], progress: &dyn Progress) 
             "two folders would both be the tree {name:?}; index one of them apart, with --name"
         )));
     }
-    let lock = Lock::take(index)?;
+    let lock = Lock::take(index, VERSION)?;
     let warnings = mend(&lock, Scrutiny::Touched, progress)?;
     Ok(Report { warnings, ..update(&lock, sources, Vec::new(), progress)? })
 }
 
 /// Verifies the whole index, and mends what is damaged. Returns a line for each finding.
 pub fn repair(index: &Path, progress: &dyn Progress) -> Result<Vec<String>> {
-    mend(&Lock::take_existing(index)?, Scrutiny::Everything, progress)
+    mend(&Lock::take_existing(index, VERSION)?, Scrutiny::Everything, progress)
 }
 
 /// Drops a tree, and frees what only it used.
 pub fn remove_tree(index: &Path, name: &str) -> Result<()> {
-    let lock = Lock::take_existing(index)?;
+    let lock = Lock::take_existing(index, VERSION)?;
     Snapshot::open(index)?.tree(name)?;
     update(&lock, &[], vec![(name.into(), Update::Remove)], &Silent)?;
     lock.free_mirrors(&[])

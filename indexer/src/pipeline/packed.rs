@@ -3,17 +3,17 @@
 use std::path::Path;
 use std::sync::{Mutex, mpsc};
 
-use concord_model::{Error, NoteKind, Result};
+use concord_model::{Error, Listing, NoteKind, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::job::{Job, Outcome, entry};
 use crate::git::{Objects, Repository, TreeEntry};
 use crate::language::Language;
-use crate::limits;
 use crate::source::archive::{self, Content, Format, Member};
 use crate::source::{Packed, Source};
 use crate::store::{BlobId, BlobWriter, Snapshot};
+use crate::{contents, limits};
 
 /// The blob of each git object that has been read, by its stamp and language.
 pub type KnownObjects = FxHashMap<(u128, Language), BlobId>;
@@ -22,7 +22,11 @@ pub fn known_objects(base: &Snapshot, sources: &[Source]) -> KnownObjects {
     let is_needed = sources.iter().any(|source| matches!(source.packed, Some(Packed::Commit(_))));
     let entries = base.trees().iter().filter(|_| is_needed).flat_map(|tree| &tree.catalog.entries);
     let known = entries.map(|entry| (entry, base.blobs.facts(entry.blob).key));
-    known.filter_map(|(entry, key)| Some(((entry.stamp?, key.language), entry.blob))).collect()
+    known
+        .filter_map(|(entry, key)| {
+            Some(((entry.stamp?, Language::from_id(key.language)), entry.blob))
+        })
+        .collect()
 }
 
 impl Job<'_> {
@@ -62,7 +66,9 @@ impl Job<'_> {
                 objects.read(&file.object)?
             };
             idle.lock().expect("no holder panics").push(objects);
-            bytes.map(|bytes| Ok((key, writer.add(&bytes, key.1, rules.encoding)?))).transpose()
+            bytes
+                .map(|bytes| Ok((key, contents::add(writer, &bytes, key.1, rules.encoding)?)))
+                .transpose()
         })?;
         known.extend(read.into_iter().flatten());
 
@@ -99,8 +105,7 @@ impl Job<'_> {
                 // Most archives wrap all in one folder, which is known only at the end.
                 let unwrapped = path.split_once('/').map_or(&path[..], |(_, rest)| rest);
                 let mut add = |bytes: &[u8], language| {
-                    writer
-                        .add(bytes, language, rules.encoding)
+                    contents::add(writer, bytes, language, rules.encoding)
                         .map(|blob| Ok(entry(blob, modified, None)))
                 };
                 let (outcome, same) = match content {

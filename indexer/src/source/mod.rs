@@ -7,6 +7,7 @@ mod spec;
 mod walk;
 
 pub(crate) use origin::repository;
+pub use origin::repository_of;
 pub(crate) use read::Status;
 pub(crate) use spec::{Packed, Rules, is_path_part};
 pub use spec::{Source, SourceOptions};

@@ -6,6 +6,7 @@ use concord_model::{History, Origin};
 
 use super::spec::glob_set;
 use crate::git::{Git, Repository};
+use crate::store::{Snapshot, Tree};
 
 /// Notes the commit in `origin`, if git tracks anything in `folder`.
 pub(super) fn describe_checkout(origin: &mut Origin, folder: &Path) {
@@ -33,4 +34,10 @@ pub(crate) fn repository(origin: &Origin, mirrors: &Path) -> Option<Repository> 
         commit: origin.commit.clone()?,
         exclude: glob_set(&origin.exclude).ok()?,
     })
+}
+
+/// The history of `tree`, as a reader of `snapshot` may see it.
+pub fn repository_of(snapshot: &Snapshot, tree: &Tree) -> Option<Repository> {
+    let repository = repository(&tree.origin, &snapshot.mirrors())?;
+    Some(Repository { is_confined: snapshot.is_restricted(), ..repository })
 }

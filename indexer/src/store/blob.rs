@@ -6,39 +6,35 @@
 use std::io;
 use std::ops::{Range, RangeInclusive};
 
-use concord_model::{Analysis, AtPath, Needs, Result, Traits};
-use encoding_rs::Encoding;
-use memchr::{memchr, memchr_iter};
+use concord_model::{Analysis, AtPath, LanguageId, Needs, Occurrence, Result, Traits};
+use memchr::memchr_iter;
+use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::codec::{compress, decode, decompress, encode};
 use super::pack::{Pack, Record, Slot};
-use crate::language::Language;
-
-/// A block ends at the first line end past this size that is outside comments and strings.
-const BLOCK_BYTES: usize = 64 << 10;
 
 /// What makes two files the same to the index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BlobKey {
     /// Of the encoding's name and the bytes.
     pub digest: [u8; 20],
-    pub language: Language,
+    pub language: LanguageId,
 }
 
 impl BlobKey {
-    pub fn new(bytes: &[u8], language: Language, encoding: &'static Encoding) -> Self {
+    pub fn new(bytes: &[u8], language: LanguageId, encoding: &str) -> Self {
         // The name goes last: BLAKE3 is fastest on input that starts at a chunk's edge.
-        Self::of([bytes, b"\0", encoding.name().as_bytes()], language)
+        Self::of([bytes, b"\0", encoding.as_bytes()], language)
     }
 
     /// The key of the symbols that linking gave a file. `inputs` must determine them.
-    pub fn linked(inputs: &[u8], language: Language) -> Self {
+    pub fn linked(inputs: &[u8], language: LanguageId) -> Self {
         Self::of([inputs, b"\0linked"], language)
     }
 
-    fn of<const N: usize>(parts: [&[u8]; N], language: Language) -> Self {
+    fn of<const N: usize>(parts: [&[u8]; N], language: LanguageId) -> Self {
         let mut hasher = blake3::Hasher::new();
         parts.iter().for_each(|part| _ = hasher.update(part));
         let mut digest = [0; 20];
@@ -66,6 +62,22 @@ pub struct BlobFacts {
     pub traits: Traits,
 }
 
+/// All that is stored and indexed of one blob. The store works none of it out.
+pub struct Content<'a> {
+    /// The file as it was read.
+    pub bytes: &'a [u8],
+    /// Its text, with LF for line ends. Empty if it has none.
+    pub text: &'a str,
+    /// The text again, as runs of whole lines. Each can be read back without the others.
+    pub blocks: Vec<&'a str>,
+    /// Each distinct word of the text, with its most telling use.
+    pub words: FxHashMap<&'a str, Occurrence>,
+    pub analysis: &'a Analysis,
+    pub marks: Marks,
+    /// What the text says of the file.
+    pub traits: Traits,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Header {
     /// Each block's count of lines and stored length.
@@ -84,12 +96,8 @@ enum Original {
     Stored,
 }
 
-pub fn encode_record(
-    bytes: &[u8],
-    text: &str,
-    language: Language,
-    analysis: &Analysis,
-) -> io::Result<Record> {
+pub fn encode_record(content: &Content) -> io::Result<Record> {
+    let &Content { bytes, text, analysis, .. } = content;
     let mut frames = Vec::new();
     let mut append = |frame: Vec<u8>| {
         frames.extend_from_slice(&frame);
@@ -101,7 +109,7 @@ pub fn encode_record(
         needs_length: 0,
         original: Original::Text,
     };
-    for block in split(text, language) {
+    for block in &content.blocks {
         let lines =
             memchr_iter(b'\n', block.as_bytes()).count() + usize::from(!block.ends_with('\n'));
         header.blocks.push((lines as u32, append(compress(block.as_bytes())?)));
@@ -128,29 +136,6 @@ pub fn encode_record(
 
 fn with_crlf(text: &str) -> String {
     text.replace('\n', "\r\n")
-}
-
-fn split(text: &str, language: Language) -> impl Iterator<Item = &str> {
-    let mut regions = language.syntax().regions(text).peekable();
-    let mut start = 0;
-    std::iter::from_fn(move || {
-        let mut end = start + BLOCK_BYTES;
-        loop {
-            let line_end = text.as_bytes().get(end..).and_then(|rest| memchr(b'\n', rest));
-            let Some(line_end) = line_end.map(|at| end + at) else {
-                end = text.len();
-                break;
-            };
-            while regions.next_if(|region| region.range.end <= line_end).is_some() {}
-            end = line_end + 1;
-            match regions.peek() {
-                Some(region) if region.range.start < line_end => end = region.range.end,
-                _ => break,
-            }
-        }
-        let block = &text[std::mem::replace(&mut start, end)..end];
-        (!block.is_empty()).then_some(block)
-    })
 }
 
 /// A stored content, opened.
@@ -271,21 +256,5 @@ impl<'a> Blob<'a> {
             Original::TextWithCrlf => Ok(with_crlf(&self.text()?).into()),
             Original::Stored => self.original_frame.bytes(),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn blocks_never_start_within_a_comment() {
-        let line = "int filler;\n";
-        let lines = line.repeat(BLOCK_BYTES / line.len());
-        let text = format!("{lines}/*\n{lines}*/ /*\n*/\n{lines}{lines}last");
-        let blocks: Vec<_> = split(&text, Language::Cpp).collect();
-        assert_eq!(blocks.concat(), text);
-        assert_eq!(blocks.len(), 3);
-        assert!(blocks[0].ends_with("*/ /*\n*/\n"));
     }
 }

@@ -1,16 +1,18 @@
 //! One tree's paths, and the blob at each.
 
 use std::fs;
+use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use concord_model::{AtPath, Note, Result, Traits};
+use concord_model::{AtPath, Listing, Note, Result, Traits};
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::BlobId;
 use super::codec::{decode, encode};
 use super::disk::write_synced;
-use crate::link::UnitRecord;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -25,6 +27,13 @@ pub struct Entry {
     pub stamp: Option<u128>,
 }
 
+/// What a unit of linking gave: for some of its inputs, by position, the digest of a contribution.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct UnitRecord {
+    pub fingerprint: [u8; 16],
+    pub outputs: Vec<(u32, [u8; 16])>,
+}
+
 /// Entries are in the byte order of their paths, so a folder's are adjacent.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Catalog {
@@ -37,7 +46,7 @@ pub struct Catalog {
     pub links: Vec<UnitRecord>,
     /// Each entry's index, after a hash of its file's name, in order.
     #[serde(skip)]
-    pub(super) by_name: OnceLock<Vec<(u32, u32)>>,
+    by_name: OnceLock<Vec<(u32, u32)>>,
 }
 
 impl Catalog {
@@ -45,11 +54,6 @@ impl Catalog {
         self.paths.push_str(path);
         self.path_ends.push(self.paths.len() as u32);
         self.entries.push(entry);
-    }
-
-    pub fn path(&self, index: usize) -> &str {
-        let start = index.checked_sub(1).map_or(0, |before| self.path_ends[before]);
-        &self.paths[start as usize..self.path_ends[index] as usize]
     }
 
     /// The first index whose path fails `is_before`.
@@ -60,11 +64,6 @@ impl Catalog {
             if is_before(self.path(middle)) { low = middle + 1 } else { high = middle }
         }
         low
-    }
-
-    pub fn find(&self, path: &str) -> Option<usize> {
-        let index = self.partition_point(|other| other < path);
-        (index < self.entries.len() && self.path(index) == path).then_some(index)
     }
 
     pub fn starting_with(&self, prefix: &str) -> std::ops::Range<usize> {
@@ -92,4 +91,35 @@ impl Catalog {
     pub fn write(&self, path: &Path) -> Result<()> {
         write_synced(path, &encode(self).at(path)?)
     }
+}
+
+impl Listing for Catalog {
+    fn path(&self, index: usize) -> &str {
+        let start = index.checked_sub(1).map_or(0, |before| self.path_ends[before]);
+        &self.paths[start as usize..self.path_ends[index] as usize]
+    }
+
+    fn find(&self, path: &str) -> Option<usize> {
+        let index = self.partition_point(|other| other < path);
+        (index < self.entries.len() && self.path(index) == path).then_some(index)
+    }
+
+    fn traits(&self, index: usize) -> Traits {
+        self.entries[index].traits
+    }
+
+    fn named_like(&self, path: &str) -> Vec<usize> {
+        let by_name = self.by_name.get_or_init(|| {
+            let hashes =
+                (0..self.entries.len()).map(|index| (name_hash(self.path(index)), index as u32));
+            hashes.sorted_unstable().collect()
+        });
+        let hash = name_hash(path);
+        let rest = by_name[by_name.partition_point(|&(other, _)| other < hash)..].iter();
+        rest.take_while(|&&(other, _)| other == hash).map(|&(_, index)| index as usize).collect()
+    }
+}
+
+fn name_hash(path: &str) -> u32 {
+    FxBuildHasher.hash_one(path.rsplit('/').next()) as u32
 }

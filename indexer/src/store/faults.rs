@@ -1,21 +1,25 @@
 //! Fails each step of publishing and of freeing space in turn, and checks the order of the steps.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use concord_model::{AtPath, Result};
+use concord_model::{
+    Analysis, AtPath, Kind, LanguageId, Occurrence, Origin, Result, Symbol, Traits,
+};
 use itertools::Itertools;
 use tempfile::TempDir;
 
+use super::blob::{BlobKey, Content, Marks};
+use super::catalog::{Catalog, Entry};
 use super::disk::Step;
 use super::layout::Layout;
+use super::lock::Lock;
 use super::manifest::Manifest;
 use super::snapshot::Snapshot;
 use super::terms::{Fragment, Placement};
-use super::verify;
-use crate::pipeline::{Silent, index_sources, remove_tree, repair};
-use crate::source::{Source, SourceOptions};
+use super::transaction::{Transaction, Update};
+use super::writer::BlobWriter;
+use super::{BlobId, verify};
 
 #[derive(Clone, Copy, Debug)]
 enum Fault {
@@ -46,41 +50,45 @@ pub fn before(step: Step, path: &Path) -> Result<()> {
 }
 
 struct Scene {
-    folder: TempDir,
+    _folder: TempDir,
     layout: Layout,
 }
 
 impl Scene {
-    /// An index of two trees, one of which has since changed.
+    /// An index of two trees.
     fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        let scene = Self { layout: Layout { root: folder.path().join(".index") }, folder };
-        scene.write("a/both.c", "int both;");
-        scene.write("b/both.c", "int both;");
-        scene.write("a/x.c", "int before;");
-        scene.write("b/x.td", "multiclass M { def _x; }\ndefm made : M;");
-        scene.index().unwrap();
-        scene.write("a/x.c", "int after;");
-        scene.write("a/y.c", "int added;");
+        let scene = Self { layout: Layout { root: folder.path().into() }, _folder: folder };
+        scene.store(&[("both.c", "int both"), ("x.c", "int before")]).unwrap();
         scene
     }
 
-    fn write(&self, path: &str, text: &str) {
-        let path = self.folder.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
+    /// Commits `files` as the tree `a`, beside a tree `b` that never changes.
+    fn store(&self, files: &[(&str, &str)]) -> Result<()> {
+        let lock = Lock::take(&self.layout.root, 1)?;
+        let transaction = Transaction::begin(&lock)?;
+        let mut writers = BlobWriter::one_per_core(&transaction);
+        let mut updates = Vec::new();
+        for (tree, files) in [("a", files), ("b", &[("both.c", "int both"), ("x.td", "def made")])]
+        {
+            let mut catalog = Catalog::default();
+            for (path, text) in files {
+                let (blob, traits) = (add_blob(&mut writers[0], text)?, Traits::empty());
+                catalog.push(path, Entry { blob, linked: None, traits, modified: 0, stamp: None });
+            }
+            updates.push((tree.into(), Update::Replace(Box::new(catalog), Origin::default())));
+        }
+        let written = BlobWriter::finish_all(writers)?;
+        transaction.commit(updates, written).map(drop)
     }
 
-    fn index(&self) -> Result<()> {
-        let source = |name| Source::new(&self.folder.path().join(name), &SourceOptions::default());
-        index_sources(&self.layout.root, &[source("a")?, source("b")?], &Silent).map(drop)
+    fn update(&self) -> Result<()> {
+        self.store(&[("both.c", "int both"), ("x.c", "int after"), ("y.c", "int added")])
     }
 
     fn remove(&self) -> Result<()> {
-        match Snapshot::open(&self.layout.root)?.tree("b") {
-            Ok(_) => remove_tree(&self.layout.root, "b"),
-            Err(_) => super::Transaction::begin(&super::Lock::take(&self.layout.root)?).map(drop),
-        }
+        let lock = Lock::take(&self.layout.root, 1)?;
+        Transaction::begin(&lock)?.commit(vec![("b".into(), Update::Remove)], Vec::new()).map(drop)
     }
 
     fn under(&self, fault: Fault, work: fn(&Self) -> Result<()>) -> (bool, Steps) {
@@ -118,28 +126,37 @@ impl Scene {
     fn leftovers(&self) -> usize {
         verify(&self.layout.root).unwrap().leftovers
     }
-
-    fn outdate(&self) {
-        let manifest = Manifest::read(&self.layout).unwrap();
-        Manifest { analyser: 0, ..manifest }.publish(&self.layout).unwrap();
-    }
 }
 
-fn fail_each_step(prepare: fn(&Scene), work: fn(&Scene) -> Result<()>) {
+/// Stores `text` as a file that defines its last word.
+fn add_blob(writer: &mut BlobWriter, text: &str) -> Result<BlobId> {
+    let name = text.rsplit(' ').next().unwrap();
+    let symbols = vec![Symbol::definition(name, Kind::Variable, (1, 5))];
+    let content = Content {
+        bytes: text.as_bytes(),
+        text,
+        blocks: vec![text],
+        words: text.split(' ').map(|word| (word, Occurrence::Reference)).collect(),
+        analysis: &Analysis { symbols, ..Analysis::default() },
+        marks: Marks::empty(),
+        traits: Traits::empty(),
+    };
+    writer.add(BlobKey::new(content.bytes, LanguageId(0), "UTF-8"), |blob| blob.write(&content))
+}
+
+fn fail_each_step(work: fn(&Scene) -> Result<()>) {
     let scene = Scene::new();
-    prepare(&scene);
     let old = scene.content();
     let (_, steps) = scene.under(Fault::None, work);
     let new = scene.content();
     assert_safe_order(&scene.layout, &steps);
     for fault in (0..steps.len()).flat_map(|step| [Fault::At(step), Fault::From(step)]) {
         let scene = Scene::new();
-        prepare(&scene);
         let reader = Snapshot::open(&scene.layout.root).unwrap();
         let (is_done, _) = scene.under(fault, work);
         let content = scene.content();
         assert!(content == new || (content == old && !is_done), "{fault:?}: {content:?}");
-        assert_eq!(reader.file(1).open().unwrap().text().unwrap(), "int before;");
+        assert_eq!(reader.file(1).open().unwrap().text().unwrap(), "int before");
         if matches!(fault, Fault::At(_)) {
             assert_eq!(scene.leftovers(), 0, "{fault:?}");
         }
@@ -177,23 +194,10 @@ fn assert_safe_order(layout: &Layout, steps: &Steps) {
 
 #[test]
 fn an_update_survives_a_fault_at_any_step() {
-    fail_each_step(|_| {}, Scene::index);
+    fail_each_step(Scene::update);
 }
 
 #[test]
 fn freeing_space_survives_a_fault_at_any_step() {
-    fail_each_step(|_| {}, Scene::remove);
-}
-
-#[test]
-fn a_change_of_analyser_rebuilds_from_the_stored_contents() {
-    let scene = Scene::new();
-    let (content, packs) = (scene.content(), Manifest::read(&scene.layout).unwrap().packs);
-    assert!(content.iter().any(|line| line.contains("made_x")));
-    scene.outdate();
-    ["a", "b"].iter().for_each(|tree| fs::remove_dir_all(scene.folder.path().join(tree)).unwrap());
-    assert_eq!(repair(&scene.layout.root, &Silent).unwrap().len(), 1);
-    let manifest = Manifest::read(&scene.layout).unwrap();
-    assert_eq!((scene.content(), manifest.analyser), (content, crate::analysis::VERSION));
-    assert!(manifest.packs.iter().all(|pack| !packs.contains(pack)));
+    fail_each_step(Scene::remove);
 }

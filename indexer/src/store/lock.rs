@@ -10,12 +10,14 @@ use super::manifest::Manifest;
 
 pub struct Lock {
     pub(super) layout: Layout,
+    /// The version of the analysers that the holder runs.
+    pub(super) analyser: u16,
     _file: File,
 }
 
 impl Lock {
     /// Makes an empty index in `folder` if there is none.
-    pub fn take(folder: &Path) -> Result<Self> {
+    pub fn take(folder: &Path, analyser: u16) -> Result<Self> {
         fs::create_dir_all(folder).at(folder)?;
         let layout = Layout { root: folder.into() };
         match Manifest::read(&layout) {
@@ -33,16 +35,16 @@ impl Lock {
             locked => locked.at(&layout.lock())?,
         }
         if matches!(Manifest::read(&layout), Err(Error::NoIndex(_))) {
-            Manifest::empty().publish(&layout)?;
+            Manifest::empty(analyser).publish(&layout)?;
         }
-        Ok(Self { layout, _file: file })
+        Ok(Self { layout, analyser, _file: file })
     }
 
     /// As [`Self::take`], where there must be an index already.
-    pub fn take_existing(folder: &Path) -> Result<Self> {
+    pub fn take_existing(folder: &Path, analyser: u16) -> Result<Self> {
         match Manifest::read(&Layout { root: folder.into() }) {
             Err(error @ Error::NoIndex(_)) => Err(error),
-            _ => Self::take(folder),
+            _ => Self::take(folder, analyser),
         }
     }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use concord_model::{AtPath, Error, Result};
+use concord_model::{AtPath, Error, Origin, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -44,13 +44,13 @@ pub struct TreeRecord {
     pub catalog: PartId,
     /// Nanoseconds since 1970.
     pub indexed_at: i64,
-    pub origin: crate::Origin,
+    pub origin: Origin,
 }
 
 impl Manifest {
-    pub fn empty() -> Self {
+    pub fn empty(analyser: u16) -> Self {
         Self {
-            analyser: crate::analysis::VERSION,
+            analyser,
             generation: 0,
             next_blob: 0,
             next_part: 0,

@@ -11,7 +11,6 @@ mod compaction;
 mod disk;
 #[cfg(test)]
 mod faults;
-mod includes;
 mod layout;
 mod lock;
 mod manifest;
@@ -26,16 +25,15 @@ mod writer;
 
 use fixedbitset::FixedBitSet;
 
-pub(crate) use blob::BlobKey;
 pub use blob::{Blob, Block};
+pub(crate) use blob::{BlobFacts, BlobKey, Content, Marks};
 pub(crate) use blobs::Blobs;
-pub(crate) use catalog::{Catalog, Entry};
+pub(crate) use catalog::{Catalog, Entry, UnitRecord};
 pub(crate) use codec::{decode, encode};
-pub use includes::shared_folders;
 pub(crate) use lock::Lock;
 pub(crate) use salvage::{Salvage, Scrutiny};
 pub use snapshot::Snapshot;
-pub use terms::{Fragment, Occurrence, Placement, Postings, SymbolTerm, Terms, Word};
+pub use terms::{Fragment, Placement, Postings, SymbolTerm, Terms, Word};
 pub(crate) use transaction::{Transaction, Update};
 pub use tree::{File, ListEntry, Tree};
 pub use verify::{Verdict, verify};

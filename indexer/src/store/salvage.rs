@@ -14,7 +14,6 @@ use super::snapshot::Snapshot;
 use super::terms::Terms;
 use super::transaction::Transaction;
 use super::verify::{damaged_parts, is_touched_since};
-use crate::analysis::VERSION;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scrutiny {
@@ -50,7 +49,7 @@ impl Salvage {
         let mut damaged = damaged_parts(layout, &manifest, |part| {
             is_thorough || is_touched_since(part, &layout.manifest())
         })?;
-        let is_outdated = manifest.analyser != VERSION;
+        let is_outdated = manifest.analyser != lock.analyser;
         if damaged.is_empty() && !is_outdated {
             return Ok(None);
         } else if !is_thorough {
@@ -66,7 +65,7 @@ impl Salvage {
         }
         let is_whole = |id| damaged.iter().all(|&(_, other, _)| other != id);
 
-        let mut base = Manifest { analyser: VERSION, trees: Vec::new(), ..manifest.clone() };
+        let mut base = Manifest { analyser: lock.analyser, trees: Vec::new(), ..manifest.clone() };
         base.packs.retain(|&id| is_whole(id) && !is_outdated);
         base.terms.retain(|&id| is_whole(id) && !is_outdated);
         let sound = sound_blobs(layout, &base)?;

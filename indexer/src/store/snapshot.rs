@@ -1,9 +1,9 @@
 //! An index as one manifest describes it. It stays whole while later ones are written.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use concord_model::{AtPath, Error, Result, Traits};
+use concord_model::{AtPath, Error, Listing, Result, Traits};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -22,8 +22,7 @@ pub struct Snapshot {
     pub(super) layout: Layout,
     pub(super) manifest: Manifest,
     pub(crate) blobs: Arc<Blobs>,
-    /// It has only some of the index's trees.
-    pub(super) is_restricted: bool,
+    is_restricted: bool,
     terms: Terms,
     trees: Vec<Tree>,
     file_blobs: Vec<BlobId>,
@@ -160,6 +159,16 @@ impl Snapshot {
 
     pub fn folder(&self) -> &Path {
         &self.layout.root
+    }
+
+    /// The folder that holds the git mirrors of its trees.
+    pub fn mirrors(&self) -> PathBuf {
+        self.layout.mirrors()
+    }
+
+    /// Whether it has only some of the index's trees.
+    pub fn is_restricted(&self) -> bool {
+        self.is_restricted
     }
 
     pub fn generation(&self) -> u64 {

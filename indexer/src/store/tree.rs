@@ -3,14 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use concord_model::{Analysis, Include, Note, NoteKind, Origin, Result, Traits};
+use concord_model::{Analysis, LanguageId, Listing, Note, NoteKind, Origin, Result, Traits};
 use jiff::Timestamp;
 
 use super::blob::{Blob, BlobFacts, Marks};
 use super::catalog::{Catalog, Entry};
 use super::snapshot::Snapshot;
 use super::{BlobId, FileId};
-use crate::language::Language;
 
 pub struct Tree {
     pub name: String,
@@ -23,6 +22,11 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// Its paths. A file's index there is its place among [`Self::file_ids`].
+    pub fn listing(&self) -> &dyn Listing {
+        &*self.catalog
+    }
+
     pub fn file_ids(&self) -> Range<FileId> {
         self.files_starting_with("")
     }
@@ -78,13 +82,8 @@ impl<'a> File<'a> {
         self.snapshot.blobs.get(self.symbols_id())?.analysis()
     }
 
-    /// The file that one of its includes means, if the tree has it.
-    pub fn included(&self, include: &Include) -> Option<FileId> {
-        let Tree { catalog, first_file, .. } = self.tree;
-        Some(first_file + catalog.included((self.id - first_file) as usize, include)? as FileId)
-    }
-
-    pub fn language(&self) -> Language {
+    /// The language that it was indexed as.
+    pub fn language_id(&self) -> LanguageId {
         self.facts().key.language
     }
 
@@ -111,12 +110,6 @@ impl<'a> File<'a> {
     /// Hex digits that differ whenever the content does, in any index.
     pub fn digest(&self) -> String {
         self.facts().key.digest.iter().map(|byte| format!("{byte:02x}")).collect()
-    }
-
-    /// Where it points, if it is a symbolic link or a submodule.
-    pub fn link_target(&self) -> Result<Option<String>> {
-        let target = self.language().is_pointer().then(|| self.open()?.bytes()).transpose()?;
-        Ok(target.map(|bytes| String::from_utf8_lossy(&bytes).into()))
     }
 
     /// What a reader of this file should be told about how it was indexed.
@@ -166,13 +159,6 @@ impl Snapshot {
             });
         }
         entries
-    }
-
-    /// `None` if the tree came from no git repository, or that is gone.
-    pub fn repository(&self, tree: &Tree) -> Option<crate::git::Repository> {
-        let mut repository = crate::source::repository(&tree.origin, &self.layout.mirrors())?;
-        repository.is_confined = self.is_restricted;
-        Some(repository)
     }
 
     /// Everything that was skipped or is incomplete in `tree`, gravest first.

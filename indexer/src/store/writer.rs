@@ -2,19 +2,14 @@
 
 use std::thread;
 
-use concord_model::{Analysis, AtPath, Result};
-use encoding_rs::Encoding;
+use concord_model::{AtPath, Result};
 
 use super::BlobId;
-use super::blob::{BlobFacts, BlobKey, Marks, encode_record};
-use super::blobs::Blobs;
+use super::blob::{BlobFacts, BlobKey, Content, Marks, encode_record};
 use super::layout::PartId;
 use super::pack::PackWriter;
 use super::terms::TermsWriter;
 use super::transaction::Transaction;
-use crate::analysis::analyse;
-use crate::language::Language;
-use crate::text;
 use rayon::prelude::*;
 
 /// What all threads together keep of terms before they write them out.
@@ -35,6 +30,20 @@ pub struct BlobWriter<'a> {
     pack: Option<PackWriter>,
     terms: Option<TermsWriter>,
     written: Written,
+}
+
+/// A blob that has its number, and no content yet.
+pub struct NewBlob<'w, 'a> {
+    writer: &'w mut BlobWriter<'a>,
+    id: BlobId,
+    key: BlobKey,
+}
+
+impl NewBlob<'_, '_> {
+    /// Stores and indexes its content.
+    pub fn write(self, content: &Content) -> Result<()> {
+        self.writer.write(self.id, self.key, content)
+    }
 }
 
 impl<'a> BlobWriter<'a> {
@@ -65,82 +74,35 @@ impl<'a> BlobWriter<'a> {
         Ok(done.into_iter().flatten().collect())
     }
 
+    /// The blob for `key`. If it is new, `write` must hand its content to [`NewBlob::write`].
     pub fn add(
         &mut self,
-        bytes: &[u8],
-        language: Language,
-        encoding: &'static Encoding,
+        key: BlobKey,
+        write: impl FnOnce(NewBlob<'_, 'a>) -> Result<()>,
     ) -> Result<BlobId> {
-        let key = BlobKey::new(bytes, language, encoding);
         let (id, is_new) = self.transaction.claim(key);
         if is_new {
-            let decoded = text::decode(bytes, encoding);
-            let mut marks = Marks::empty();
-            marks.set(Marks::BINARY, decoded.is_none());
-            marks.set(
-                Marks::REPLACED_BYTES,
-                decoded.as_ref().is_some_and(|text| text.replaced_bytes),
-            );
-            let decoded = decoded.filter(|_| !language.is_pointer());
-            let text = decoded.as_ref().map_or("", |decoded| &decoded.text);
-            self.write(id, key, marks, bytes, text, &analyse(text, language))?;
+            write(NewBlob { writer: self, id, key })?;
         }
         Ok(id)
     }
 
-    /// Analyses and stores anew a content that the index held. `None` if it cannot be read.
-    pub fn add_again(&mut self, old: &Blobs, blob: BlobId) -> Result<Option<BlobId>> {
-        let stored = old.contains(blob).then(|| old.get(blob).ok()).flatten();
-        let content = stored.and_then(|blob| blob.bytes().ok().zip(blob.text().ok()));
-        let Some((bytes, text)) = content else { return Ok(None) };
-        let BlobFacts { key, marks, .. } = *old.facts(blob);
-        let (id, is_new) = self.transaction.claim(key);
-        if is_new {
-            self.write(id, key, marks, &bytes, &text, &analyse(&text, key.language))?;
-        }
-        Ok(Some(id))
-    }
-
-    /// Stores the symbols that linking gave a file, as a blob with no text.
-    pub fn add_linked(
-        &mut self,
-        key: BlobKey,
-        analysis: impl FnOnce() -> Result<Analysis>,
-    ) -> Result<BlobId> {
-        let (id, is_new) = self.transaction.claim(key);
-        if is_new {
-            self.write(id, key, Marks::empty(), b"", "", &analysis()?)?;
-        }
-        Ok(id)
-    }
-
-    fn write(
-        &mut self,
-        id: BlobId,
-        key: BlobKey,
-        mut marks: Marks,
-        bytes: &[u8],
-        text: &str,
-        analysis: &Analysis,
-    ) -> Result<()> {
+    fn write(&mut self, id: BlobId, key: BlobKey, content: &Content) -> Result<()> {
         let (transaction, layout) = (self.transaction, self.transaction.layout());
+        let &Content { bytes, analysis, mut marks, traits, .. } = content;
         marks.set(Marks::PARTLY_ANALYSED, !analysis.problems.is_empty());
         let (size, symbols) = (bytes.len() as u32, analysis.outline().count() as u32);
-        let facts = BlobFacts { key, size, symbols, marks, traits: crate::traits::of_text(text) };
+        let facts = BlobFacts { key, size, symbols, marks, traits };
         let pack = match &mut self.pack {
             Some(pack) => pack,
             none => none.insert(PackWriter::create(layout, transaction.new_part())?),
         };
-        pack.append(
-            id,
-            facts,
-            &encode_record(bytes, text, key.language, analysis).at(&layout.root)?,
-        )?;
+        pack.append(id, facts, &encode_record(content).at(&layout.root)?)?;
         let terms = match &mut self.terms {
             Some(terms) => terms,
             none => none.insert(TermsWriter::create(layout, transaction.new_part())?),
         };
-        terms.add(id, text, key.language, analysis)?;
+        terms.add(id, &content.words, analysis)?;
         if let Some(full) = self.terms.take_if(|terms| terms.memory() > self.memory) {
             self.written.terms.push(full.finish()?);
         }

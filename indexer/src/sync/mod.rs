@@ -34,7 +34,7 @@ struct Listing {
 }
 
 pub fn sync(index: &Path, config: &Config, progress: &dyn Progress) -> Result<Report> {
-    let lock = Lock::take(index)?;
+    let lock = Lock::take(index, VERSION)?;
     let warnings = pipeline::mend(&lock, Scrutiny::Touched, progress)?;
     let mut before: BTreeMap<String, Origin> = lock.trees()?.into_iter().collect();
     progress.stage("Fetching", config.entries.len());

@@ -4,6 +4,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use concord_indexer::git::Commit;
 use concord_indexer::{File, Language, ListEntry, Tree};
+use concord_search::FileExt;
 use itertools::Itertools;
 use serde_json::{Value, json};
 

@@ -3,6 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 use concord_indexer::{Language, ListEntry, Tree};
+use concord_search::FileExt;
 use jiff::Timestamp;
 
 use super::{Frame, filters, readme, render};

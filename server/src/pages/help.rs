@@ -3,6 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 use concord_indexer::Traits;
+use concord_search::FileExt;
 use utoipa::openapi::path::Operation;
 use utoipa::openapi::{RefOr, Required};
 

@@ -2,6 +2,7 @@
 
 use axum::response::{IntoResponse, Redirect, Response};
 use concord_indexer::Language;
+use concord_search::FileExt;
 use itertools::Itertools;
 
 use super::choice::{self, Choice};

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::model::{Found, Frame, Member, Path, Scope, Value, Want};
 use super::{LIBRARY, Resolver};
+use crate::file::FileExt;
 use crate::xref::directory::{Holder, distance, is_source};
 use crate::xref::table::{Decl, Family};
 

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::file::FileExt;
 use crate::xref::directory::{Closure, distance};
 use crate::xref::guess::Clues;
 use crate::xref::names::word_at;

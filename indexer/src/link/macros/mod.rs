@@ -42,7 +42,7 @@ impl<'a> Macros<'a> {
     pub fn units(&self) -> Vec<Unit> {
         let files = self.graph.files().into_par_iter();
         files
-            .filter(|&file| self.graph.key(file).language.is_c_family())
+            .filter(|&file| self.graph.language(file).is_c_family())
             .filter_map(|file| self.unit(file))
             .collect()
     }
@@ -56,7 +56,7 @@ impl<'a> Macros<'a> {
             .filter_map(|one| self.definers.get(one.name.as_str()))
             .peekable();
         let is_fragment =
-            |file| !graph.needs(file).is_guarded && graph.key(file).language.is_c_family();
+            |file| !graph.needs(file).is_guarded && graph.language(file).is_c_family();
         let fragments = needs.includes.iter().enumerate().filter_map(|(index, include)| {
             let may_define = |file| match include.place {
                 IncludePlace::Top => !graph.needs(file).macro_uses.is_empty(),

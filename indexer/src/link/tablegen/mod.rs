@@ -39,7 +39,7 @@ pub struct TableGen<'a> {
 
 impl<'a> TableGen<'a> {
     pub fn new(graph: &'a Graph<'a>) -> (Self, Vec<Unit>) {
-        let is_tablegen = |file: usize| graph.key(file).language == Language::TableGen;
+        let is_tablegen = |file: usize| graph.language(file) == Language::TableGen;
         let files: Vec<_> = graph.files().filter(|&file| is_tablegen(file)).collect();
         // A test that includes a target does not make that any less a root.
         let edges = files.iter().flat_map(|&file| {

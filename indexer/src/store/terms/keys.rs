@@ -4,7 +4,7 @@
 //! the spellings and uses of a name, and a blob is listed once for each spelling.
 
 use concord_model::words::fold;
-use concord_model::{Kind, Name, Role};
+use concord_model::{Kind, Name, Occurrence, Role};
 use strum::IntoEnumIterator;
 
 /// Longer words are not indexed, and longer names are indexed by this many bytes.
@@ -16,15 +16,6 @@ pub const OVERLONG: &[u8] = b"\0";
 /// Capitals are written as a mask, seven letters to a byte, unless the suffix starts with these.
 const ALL_CAPITALS: u8 = 0x80;
 const SPELLED_OUT: u8 = 0x81;
-
-/// The most telling way in which a file uses a word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Occurrence {
-    /// Only in comments and strings that refer to nothing.
-    Prose,
-    Reference,
-    Definition,
-}
 
 pub fn write_word(key: &mut Vec<u8>, word: &str, occurrence: Occurrence) {
     if !word.is_ascii() {

@@ -15,7 +15,6 @@ use tantivy::schema::{BytesOptions, FAST, Field, Schema};
 use tantivy::{Index, Segment, SegmentReader};
 
 use crate::store::BlobId;
-pub use keys::Occurrence;
 pub use reader::{Fragment, Placement, Postings, SymbolTerm, Terms, Word};
 pub(super) use writer::{TermsWriter, merge};
 

@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use concord_model::{AtPath, Kind, Name, Result, Role};
+use concord_model::{AtPath, Kind, Name, Occurrence, Result, Role};
 use tantivy::InvertedIndexReader;
 use tantivy::postings::TermInfo;
 use tantivy::schema::IndexRecordOption;
 
-use super::keys::{self, Occurrence};
 use super::vocabulary::Vocabulary;
-use super::{OpenSegment, SYMBOLS, WORDS, open_segment};
+use super::{OpenSegment, SYMBOLS, WORDS, keys, open_segment};
 use crate::store::layout::{Area, Layout, PartId};
 use crate::store::{BlobId, BlobSet};
 

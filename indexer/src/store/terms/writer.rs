@@ -3,8 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use concord_model::words::words;
-use concord_model::{Analysis, AtPath, Result, Symbol};
+use concord_model::{Analysis, AtPath, Occurrence, Result, Symbol};
 use rustc_hash::FxHashMap;
 use tantivy::directory::{MmapDirectory, OwnedBytes};
 use tantivy::fastfield::{AliveBitSet, write_alive_bitset};
@@ -12,9 +11,7 @@ use tantivy::indexer::merge_filtered_segments;
 use tantivy::store::Compressor;
 use tantivy::{BitSet, Index, IndexSettings, SingleSegmentIndexWriter, TantivyDocument};
 
-use super::keys::{self, Occurrence};
-use super::{BLOB, OpenSegment, SYMBOLS, WORDS, open_segment, schema, vocabulary};
-use crate::language::Language;
+use super::{BLOB, OpenSegment, SYMBOLS, WORDS, keys, open_segment, schema, vocabulary};
 use crate::store::layout::{Area, Layout, PartId};
 use crate::store::{BlobId, BlobSet, disk};
 
@@ -59,14 +56,13 @@ impl TermsWriter {
     pub fn add(
         &mut self,
         blob: BlobId,
-        text: &str,
-        language: Language,
+        words: &FxHashMap<&str, Occurrence>,
         analysis: &Analysis,
     ) -> Result<()> {
         let mut document = TantivyDocument::new();
         document.add_u64(BLOB, blob.into());
         let mut key = Vec::new();
-        for (word, occurrence) in distinct_words(text, language, analysis) {
+        for (word, &occurrence) in words {
             key.clear();
             if word.len() > keys::LONGEST_NAME {
                 key.extend(keys::OVERLONG);
@@ -96,36 +92,6 @@ impl TermsWriter {
         self.segment.finalize().at(&self.folder)?;
         Ok(self.id)
     }
-}
-
-fn distinct_words<'a>(
-    text: &'a str,
-    language: Language,
-    analysis: &Analysis,
-) -> FxHashMap<&'a str, Occurrence> {
-    let mut found =
-        FxHashMap::with_capacity_and_hasher((text.len() / 32).min(4096), Default::default());
-    let mut add = |text: &'a str, occurrence: Occurrence| {
-        for word in words(text) {
-            let known = found.entry(&text[word]).or_insert(occurrence);
-            *known = occurrence.max(*known);
-        }
-    };
-    let mut at = 0;
-    if !language.prose_refers() {
-        for region in language.syntax().regions(text) {
-            add(&text[at..region.range.start], Occurrence::Reference);
-            at = region.range.end;
-            add(&text[region.range], Occurrence::Prose);
-        }
-    }
-    add(&text[at..], Occurrence::Reference);
-    for symbol in analysis.symbols.iter().filter(|symbol| symbol.is_definition()) {
-        if let Some(occurrence) = found.get_mut(symbol.name.as_str()) {
-            *occurrence = Occurrence::Definition;
-        }
-    }
-    found
 }
 
 /// Writes the part `id` from the documents of `parts` whose blobs are `used`.
