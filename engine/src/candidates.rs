@@ -1,8 +1,8 @@
 //! What the index alone says of one term.
 
-use concord_indexer::{BlobSet, FileSet, Fragment, Placement, Snapshot, Terms, Word};
 use concord_model::words::{fold, is_word};
 use concord_model::{Occurrence, Role};
+use concord_store::{BlobSet, FileSet, Fragment, Placement, Snapshot, Terms, Word};
 
 use crate::error::Result;
 use crate::fragments::Need;

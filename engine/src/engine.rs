@@ -2,7 +2,7 @@ use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
 
-use concord_indexer::{BlobId, File, Snapshot, Tree};
+use concord_store::{BlobId, File, Snapshot, Tree};
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 

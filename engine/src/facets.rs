@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use concord_indexer::{File, FileId};
 use concord_model::Traits;
+use concord_store::{File, FileId};
 use itertools::Itertools;
 
 use crate::engine::Engine;

@@ -1,7 +1,8 @@
 //! What a stored file is to its language, which the store cannot tell.
 
-use concord_indexer::{File, FileId, Language, included};
+use concord_indexer::{Language, included};
 use concord_model::{Include, Result};
+use concord_store::{File, FileId};
 
 /// Adds to a stored file what takes the table of languages to know.
 pub trait FileExt {

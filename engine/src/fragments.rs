@@ -3,8 +3,8 @@
 //! Patterns are first reduced to strings of folded word characters and spaces, where a space
 //! stands for anything that ends a word.
 
-use concord_indexer::{Fragment, Placement};
 use concord_model::words::{fold, fold_char, is_word_char, words};
+use concord_store::{Fragment, Placement};
 use itertools::Itertools;
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 

@@ -1,8 +1,9 @@
 //! The way to a tree's history, and `hist:`.
 
+use concord_indexer::Language;
 use concord_indexer::git::Repository;
-use concord_indexer::{FileSet, Language, Tree};
 use concord_model::Deadline;
+use concord_store::{FileSet, Tree};
 
 use crate::engine::Engine;
 use crate::error::{Error, Result};

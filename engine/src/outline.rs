@@ -1,7 +1,7 @@
 //! A file's symbols, in the order of its lines.
 
-use concord_indexer::File;
 use concord_model::{Flags, Kind, Name, Role, Symbol};
+use concord_store::File;
 use itertools::Itertools;
 use serde::Serialize;
 

@@ -1,7 +1,7 @@
 //! Narrows a query to candidate files and ranks them, without opening any.
 
-use concord_indexer::{BlobSet, FileId, FileSet, Snapshot};
 use concord_model::{Deadline, Traits};
+use concord_store::{BlobSet, FileId, FileSet, Snapshot};
 
 use crate::candidates::Candidates;
 use crate::error::Result;

@@ -1,6 +1,6 @@
 //! A query, compiled.
 
-use concord_indexer::File;
+use concord_store::File;
 
 use crate::engine::Engine;
 use crate::error::{Error, Result};

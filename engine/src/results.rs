@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use concord_indexer::{File, FileId};
 use concord_model::{Kind, Name};
+use concord_store::{File, FileId};
 use serde::{Serialize, Serializer};
 
 /// A file that matches, and the files that fold into it.

@@ -3,9 +3,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use concord_indexer::{Block, File};
 use concord_model::words::word_end;
 use concord_model::{Analysis, Deadline, Kind, LineStarts, Name};
+use concord_store::{Block, File};
 use itertools::Itertools;
 use memchr::{memchr, memchr_iter, memrchr};
 

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use concord_indexer::{File, Fragment, Placement, Tree, Word};
 use concord_model::words::fold;
 use concord_model::{Occurrence, Traits};
+use concord_store::{File, Fragment, Placement, Tree, Word};
 use itertools::Itertools;
 
 use crate::engine::Engine;

@@ -1,6 +1,6 @@
 //! The same file in other trees and in vendored copies.
 
-use concord_indexer::File;
+use concord_store::File;
 use itertools::Itertools;
 
 use crate::engine::Engine;

@@ -2,13 +2,13 @@
 
 use concord_model::words::words;
 use concord_model::{Analysis, Occurrence, Result};
+use concord_store::{BlobFacts, BlobId, BlobKey, BlobWriter, Blobs, Content, Marks};
 use encoding_rs::Encoding;
 use memchr::memchr;
 use rustc_hash::FxHashMap;
 
 use crate::analysis::analyse;
 use crate::language::Language;
-use crate::store::{BlobFacts, BlobId, BlobKey, BlobWriter, Blobs, Content, Marks};
 use crate::{text, traits};
 
 /// A block ends at the first line end past this size that is outside comments and strings.

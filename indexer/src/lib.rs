@@ -13,7 +13,6 @@ mod link;
 mod pipeline;
 mod report;
 mod source;
-mod store;
 mod sync;
 pub mod syntax;
 mod text;
@@ -24,6 +23,10 @@ pub use concord_model::{
     Error, History, LineStarts, Note, NoteKind, Occurrence, Origin, Result, Traits, shared_folders,
     words,
 };
+pub use concord_store::{
+    Blob, BlobId, BlobSet, Block, File, FileId, FileSet, Fragment, ListEntry, Placement, Postings,
+    Snapshot, SymbolTerm, Terms, Tree, Verdict, Word, verify,
+};
 pub use includes::included;
 pub use language::Language;
 #[cfg(feature = "fuzzing")]
@@ -32,8 +35,4 @@ pub use pipeline::{Progress, Silent, index_sources, remove_tree, repair};
 pub use report::{Failure, Report, TreeReport};
 pub use source::repository_of;
 pub use source::{Source, SourceOptions};
-pub use store::{
-    Blob, BlobId, BlobSet, Block, File, FileId, FileSet, Fragment, ListEntry, Placement, Postings,
-    Snapshot, SymbolTerm, Terms, Tree, Verdict, Word, verify,
-};
 pub use sync::{Config, sync};

@@ -1,7 +1,8 @@
 //! Decides whether a filter holds of a file.
 
-use concord_indexer::{File, FileSet, Language};
+use concord_indexer::Language;
 use concord_model::Traits;
+use concord_store::{File, FileSet};
 use globset::{GlobBuilder, GlobMatcher};
 use regex_automata::meta::Regex;
 

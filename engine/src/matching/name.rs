@@ -1,7 +1,7 @@
 //! Decides which symbols a `defs:` term means.
 
-use concord_indexer::File;
 use concord_model::{Kind, Symbol};
+use concord_store::File;
 use regex_automata::meta::Regex;
 
 use super::phrase::TokenMatcher;

@@ -2,8 +2,8 @@
 
 use std::sync::Mutex;
 
-use concord_indexer::File;
 use concord_model::{Deadline, Name};
+use concord_store::File;
 use rustc_hash::FxHashMap;
 
 use super::name::split_name;

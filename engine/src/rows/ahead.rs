@@ -1,6 +1,6 @@
 //! Opens files ahead of their turn, on all cores, where that is enough work to share out.
 
-use concord_indexer::File;
+use concord_store::File;
 use itertools::Itertools;
 
 use super::Rows;

@@ -1,6 +1,6 @@
 //! Folds a file's copies and versions into its row.
 
-use concord_indexer::{File, FileId};
+use concord_store::{File, FileId};
 use itertools::Itertools;
 
 use super::{Fold, Rows};

@@ -5,8 +5,8 @@ mod folding;
 
 use std::collections::VecDeque;
 
-use concord_indexer::{BlobId, File, FileId, FileSet};
 use concord_model::Deadline;
+use concord_store::{BlobId, File, FileId, FileSet};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 

@@ -1,7 +1,8 @@
 //! A symbol as a reader thinks of it, with all its definitions and declarations.
 
-use concord_indexer::{FileId, Language, Tree};
+use concord_indexer::Language;
 use concord_model::{Deadline, Flags, Kind, Name};
+use concord_store::{FileId, Tree};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 

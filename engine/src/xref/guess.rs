@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use concord_indexer::{File, FileId, Language};
+use concord_indexer::Language;
 use concord_model::{Flags, Kind, Name, Role};
+use concord_store::{File, FileId};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 

@@ -3,8 +3,9 @@
 //! A qualified name is not enough: two files' static functions share one, and so do two tests'
 //! classes, and a class in two vendored copies.
 
-use concord_indexer::{File, FileId, Language};
+use concord_indexer::Language;
 use concord_model::{Flags, Kind, Name};
+use concord_store::{File, FileId};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 

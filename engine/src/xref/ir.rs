@@ -3,8 +3,8 @@
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
-use concord_indexer::File;
 use concord_model::{Deadline, Kind};
+use concord_store::File;
 use rustc_hash::FxHashMap;
 
 use super::sites::Lines;

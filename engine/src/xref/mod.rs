@@ -21,8 +21,9 @@ mod versions;
 
 use std::sync::Arc;
 
-use concord_indexer::{File, FileId, Language};
+use concord_indexer::Language;
 use concord_model::{Deadline, Name};
+use concord_store::{File, FileId};
 use itertools::Itertools;
 
 use crate::engine::{Engine, Weighed, weighed_cache};

@@ -1,7 +1,8 @@
 //! TableGen's records: their steps, their names in C++ and IR, and their generated enumerators.
 
-use concord_indexer::{File, Language};
+use concord_indexer::Language;
 use concord_model::{Flags, Kind, Name, Traits};
+use concord_store::File;
 use itertools::Itertools;
 
 use super::directory::distance;

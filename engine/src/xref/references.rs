@@ -3,8 +3,9 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use concord_indexer::{File, FileId, FileSet, Language};
+use concord_indexer::Language;
 use concord_model::{Deadline, Flags, Kind, LineStarts, Traits};
+use concord_store::{File, FileId, FileSet};
 use itertools::Itertools;
 use serde::Serialize;
 

@@ -1,9 +1,9 @@
 //! Places as they are shown: with their line, their function and their comment.
 
 use concord_indexer::syntax::RegionKind;
-use concord_indexer::{Blob, File};
 use concord_model::words::word_end;
 use concord_model::{Kind, Name};
+use concord_store::{Blob, File};
 use itertools::Itertools;
 use serde::Serialize;
 

@@ -4,8 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use concord_indexer::FileId;
 use concord_model::{Analysis, Kind, Name, Symbol};
+use concord_store::FileId;
 
 pub struct Table {
     analysis: Analysis,

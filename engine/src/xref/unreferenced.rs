@@ -6,9 +6,9 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use concord_indexer::analysis::cpp::tokenize;
-use concord_indexer::{File, FileId, Fragment, Placement};
 use concord_model::words::{fold, is_word, words};
 use concord_model::{Deadline, Flags, Kind, Name, Occurrence, Symbol};
+use concord_store::{File, FileId, Fragment, Placement};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -2,8 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use concord_indexer::Tree;
 use concord_model::Deadline;
+use concord_store::Tree;
 
 use super::entity::Entity;
 use super::sites::Lines;

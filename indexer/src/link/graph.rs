@@ -3,11 +3,11 @@
 use std::sync::OnceLock;
 
 use concord_model::{Needs, Result, Traits};
+use concord_store::{Blob, BlobKey, Blobs, Catalog};
 use fixedbitset::FixedBitSet;
 
 use crate::includes::included;
 use crate::language::Language;
-use crate::store::{Blob, BlobKey, Blobs, Catalog};
 use rayon::prelude::*;
 
 pub struct Graph<'a> {

@@ -12,6 +12,9 @@ mod tablegen;
 use std::collections::BTreeMap;
 
 use concord_model::{Analysis, AtPath, Result};
+use concord_store::{
+    BlobId, BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written, decode, encode,
+};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -20,9 +23,6 @@ use crate::analysis::VERSION;
 use crate::contents;
 use crate::language::Language;
 use crate::pipeline::Progress;
-use crate::store::{
-    BlobId, BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written, decode, encode,
-};
 use graph::Graph;
 use rayon::prelude::*;
 

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use concord_model::{Listing, Note, NoteKind, Result, Traits};
+use concord_store::{BlobId, BlobWriter, Catalog, Entry, Snapshot};
 
 use super::Progress;
 use super::packed::KnownObjects;
 use crate::language::Language;
 use crate::source::{Found, Packed, Source, Status, walk};
-use crate::store::{BlobId, BlobWriter, Catalog, Entry, Snapshot};
 use crate::{contents, limits};
 
 pub struct Job<'a> {

@@ -5,12 +5,12 @@
 use std::collections::BTreeSet;
 
 use concord_model::{Listing, Note, NoteKind, Result};
+use concord_store::{BlobId, BlobWriter, Catalog, Entry, Lock, Salvage, Scrutiny, Update};
 use rustc_hash::FxHashMap;
 
 use super::Progress;
 use crate::contents;
 use crate::link::link_trees;
-use crate::store::{BlobId, BlobWriter, Catalog, Entry, Lock, Salvage, Scrutiny, Update};
 
 /// Returns a line for each thing that it found.
 pub fn mend(lock: &Lock, scrutiny: Scrutiny, progress: &dyn Progress) -> Result<Vec<String>> {

@@ -9,13 +9,13 @@ mod tests;
 use std::path::Path;
 
 use concord_model::{AtPath, Error, Origin, Result};
+use concord_store::{BlobId, BlobWriter, Lock, Scrutiny, Snapshot, Transaction, Update};
 use itertools::Itertools;
 
 use crate::analysis::VERSION;
 use crate::link::link_trees;
 use crate::report::{Failure, Report, TreeReport};
 use crate::source::Source;
-use crate::store::{BlobId, BlobWriter, Lock, Scrutiny, Snapshot, Transaction, Update};
 use job::Job;
 pub(crate) use mend::mend;
 

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Mutex, mpsc};
 
 use concord_model::{Error, Listing, NoteKind, Result};
+use concord_store::{BlobId, BlobWriter, Snapshot};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -12,7 +13,6 @@ use crate::git::{Objects, Repository, TreeEntry};
 use crate::language::Language;
 use crate::source::archive::{self, Content, Format, Member};
 use crate::source::{Packed, Source};
-use crate::store::{BlobId, BlobWriter, Snapshot};
 use crate::{contents, limits};
 
 /// The blob of each git object that has been read, by its stamp and language.

@@ -3,10 +3,10 @@
 use std::fs;
 
 use concord_model::Result;
+use concord_store::{Lock, Snapshot};
 
 use super::{Silent, repair, update};
 use crate::source::Source;
-use crate::store::{Lock, Snapshot};
 
 #[test]
 fn a_change_of_analyser_rebuilds_from_the_stored_contents() -> Result<()> {

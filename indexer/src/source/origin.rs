@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use concord_model::{History, Origin};
+use concord_store::{Snapshot, Tree};
 
 use super::spec::glob_set;
 use crate::git::{Git, Repository};
-use crate::store::{Snapshot, Tree};
 
 /// Notes the commit in `origin`, if git tracks anything in `folder`.
 pub(super) fn describe_checkout(origin: &mut Origin, folder: &Path) {

@@ -8,13 +8,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use concord_model::{Error, History, Origin, Result};
+use concord_store::{Lock, Scrutiny, Update};
 
 use crate::analysis::VERSION;
 use crate::git::{Mirror, Reference};
 use crate::pipeline::{self, Progress};
 use crate::report::{Failure, Report};
 use crate::source::{Packed, Source, SourceOptions};
-use crate::store::{Lock, Scrutiny, Update};
 use config::{Entry, Place};
 
 use rayon::prelude::*;

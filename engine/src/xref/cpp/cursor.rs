@@ -1,8 +1,8 @@
 //! From a place in a file to the declarations that its name means.
 
-use concord_indexer::File;
 use concord_indexer::analysis::cpp::{self, Token, looks_like_macro, tokenize};
 use concord_model::{Deadline, Flags, Kind, Name};
+use concord_store::File;
 use itertools::Itertools;
 
 use super::excerpt::{Excerpt, lines_around};

@@ -20,9 +20,10 @@ mod types;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
+use concord_indexer::Language;
 use concord_indexer::analysis::analyse;
-use concord_indexer::{File, FileId, Language};
 use concord_model::Name;
+use concord_store::{File, FileId};
 use rustc_hash::FxHashMap;
 
 use crate::engine::Engine;

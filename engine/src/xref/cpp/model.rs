@@ -3,8 +3,8 @@
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use concord_indexer::FileId;
 use concord_model::Name;
+use concord_store::FileId;
 
 use crate::xref::table::{Decl, Symbols};
 

@@ -4,10 +4,11 @@ mod scopes;
 
 use std::sync::Arc;
 
+use concord_indexer::Language;
 use concord_indexer::analysis::cpp::Code;
-use concord_indexer::{File, FileId, Language};
 use concord_model::words::word_start;
 use concord_model::{Deadline, Flags, Kind, Symbol};
+use concord_store::{File, FileId};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 

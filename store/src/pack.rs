@@ -10,11 +10,11 @@ use concord_model::{AtPath, Result};
 use positioned_io::ReadAt;
 use serde::{Deserialize, Serialize};
 
-use super::BlobId;
-use super::blob::BlobFacts;
-use super::codec::{decode, encode};
-use super::disk::NewFile;
-use super::layout::{Area, Layout, PartId};
+use crate::BlobId;
+use crate::blob::BlobFacts;
+use crate::codec::{decode, encode};
+use crate::disk::NewFile;
+use crate::layout::{Area, Layout, PartId};
 
 const TRAILER_BYTES: u32 = size_of::<u32>() as u32;
 

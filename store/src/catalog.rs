@@ -10,9 +10,9 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::BlobId;
-use super::codec::{decode, encode};
-use super::disk::write_synced;
+use crate::BlobId;
+use crate::codec::{decode, encode};
+use crate::disk::write_synced;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {

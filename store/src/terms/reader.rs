@@ -10,8 +10,8 @@ use tantivy::schema::IndexRecordOption;
 
 use super::vocabulary::Vocabulary;
 use super::{OpenSegment, SYMBOLS, WORDS, keys, open_segment};
-use crate::store::layout::{Area, Layout, PartId};
-use crate::store::{BlobId, BlobSet};
+use crate::layout::{Area, Layout, PartId};
+use crate::{BlobId, BlobSet};
 
 /// Where in a word a fragment must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,11 +78,7 @@ impl Terms {
     /// Words longer than this many bytes are not indexed, and names are cut to it.
     pub const LONGEST_NAME: usize = keys::LONGEST_NAME;
 
-    pub(in crate::store) fn open(
-        layout: &Layout,
-        ids: &[PartId],
-        next_blob: BlobId,
-    ) -> Result<Self> {
+    pub(crate) fn open(layout: &Layout, ids: &[PartId], next_blob: BlobId) -> Result<Self> {
         let open_part = |&id: &PartId| {
             let folder = layout.part(Area::Terms, id);
             let open = open_segment(&folder)?;
@@ -96,7 +92,7 @@ impl Terms {
         Ok(Self { parts: ids.iter().map(open_part).collect::<Result<_>>()?, visible: None })
     }
 
-    pub(in crate::store) fn restricted(&self, visible: BlobSet) -> Self {
+    pub(crate) fn restricted(&self, visible: BlobSet) -> Self {
         Self { parts: self.parts.clone(), visible: Some(visible) }
     }
 
@@ -110,7 +106,7 @@ impl Terms {
         Ok(postings)
     }
 
-    pub(in crate::store) fn part_blobs(&self) -> impl Iterator<Item = (PartId, &[BlobId])> {
+    pub(crate) fn part_blobs(&self) -> impl Iterator<Item = (PartId, &[BlobId])> {
         self.parts.iter().map(|part| (part.id, &part.open.blobs[..]))
     }
 

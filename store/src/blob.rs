@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::codec::{compress, decode, decompress, encode};
-use super::pack::{Pack, Record, Slot};
+use crate::codec::{compress, decode, decompress, encode};
+use crate::pack::{Pack, Record, Slot};
 
 /// What makes two files the same to the index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -9,15 +9,15 @@ use concord_model::{Origin, Result};
 use rustc_hash::FxHashMap;
 use strum::IntoEnumIterator;
 
-use super::blob::BlobKey;
-use super::blobs::Blobs;
-use super::catalog::Catalog;
-use super::layout::{Area, Layout, PartId};
-use super::lock::Lock;
-use super::manifest::{Manifest, TreeRecord};
-use super::snapshot::Snapshot;
-use super::writer::Written;
-use super::{BlobId, BlobSet, compaction, disk, verify};
+use crate::blob::BlobKey;
+use crate::blobs::Blobs;
+use crate::catalog::Catalog;
+use crate::layout::{Area, Layout, PartId};
+use crate::lock::Lock;
+use crate::manifest::{Manifest, TreeRecord};
+use crate::snapshot::Snapshot;
+use crate::writer::Written;
+use crate::{BlobId, BlobSet, compaction, disk, verify};
 
 pub struct Transaction {
     /// The index as it was when the lock was taken.

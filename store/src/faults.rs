@@ -9,17 +9,17 @@ use concord_model::{
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use super::blob::{BlobKey, Content, Marks};
-use super::catalog::{Catalog, Entry};
-use super::disk::Step;
-use super::layout::Layout;
-use super::lock::Lock;
-use super::manifest::Manifest;
-use super::snapshot::Snapshot;
-use super::terms::{Fragment, Placement};
-use super::transaction::{Transaction, Update};
-use super::writer::BlobWriter;
-use super::{BlobId, verify};
+use crate::blob::{BlobKey, Content, Marks};
+use crate::catalog::{Catalog, Entry};
+use crate::disk::Step;
+use crate::layout::Layout;
+use crate::lock::Lock;
+use crate::manifest::Manifest;
+use crate::snapshot::Snapshot;
+use crate::terms::{Fragment, Placement};
+use crate::transaction::{Transaction, Update};
+use crate::writer::BlobWriter;
+use crate::{BlobId, verify};
 
 #[derive(Clone, Copy, Debug)]
 enum Fault {

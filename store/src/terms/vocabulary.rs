@@ -11,7 +11,7 @@ use memmap2::Mmap;
 use tantivy::termdict::TermDictionary;
 
 use super::keys;
-use crate::store::disk::NewFile;
+use crate::disk::NewFile;
 
 pub const FILE_NAME: &str = "vocabulary";
 

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use concord_model::{AtPath, Result};
 
-use super::BlobId;
-use super::blob::{Blob, BlobFacts};
-use super::layout::{Layout, PartId};
-use super::pack::{Pack, Slot};
+use crate::BlobId;
+use crate::blob::{Blob, BlobFacts};
+use crate::layout::{Layout, PartId};
+use crate::pack::{Pack, Slot};
 
 pub struct Blobs {
     pub(super) packs: Vec<Pack>,

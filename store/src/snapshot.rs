@@ -7,13 +7,13 @@ use concord_model::{AtPath, Error, Listing, Result, Traits};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::blobs::Blobs;
-use super::catalog::Catalog;
-use super::layout::{Area, Layout};
-use super::manifest::Manifest;
-use super::terms::Terms;
-use super::tree::{File, Tree};
-use super::{BlobId, BlobSet, FileId, FileSet, verify};
+use crate::blobs::Blobs;
+use crate::catalog::Catalog;
+use crate::layout::{Area, Layout};
+use crate::manifest::Manifest;
+use crate::terms::Terms;
+use crate::tree::{File, Tree};
+use crate::{BlobId, BlobSet, FileId, FileSet, verify};
 use rayon::prelude::*;
 
 const NONE: u32 = u32::MAX;
@@ -21,7 +21,7 @@ const NONE: u32 = u32::MAX;
 pub struct Snapshot {
     pub(super) layout: Layout,
     pub(super) manifest: Manifest,
-    pub(crate) blobs: Arc<Blobs>,
+    pub blobs: Arc<Blobs>,
     is_restricted: bool,
     terms: Terms,
     trees: Vec<Tree>,

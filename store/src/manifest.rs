@@ -9,8 +9,8 @@ use concord_model::{AtPath, Error, Origin, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::layout::{Area, Layout, PartId};
-use super::{BlobId, disk};
+use crate::layout::{Area, Layout, PartId};
+use crate::{BlobId, disk};
 
 const FORMAT: u32 = 1;
 

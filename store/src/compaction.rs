@@ -4,11 +4,11 @@ use std::path::Path;
 
 use concord_model::Result;
 
-use super::blob::Blob;
-use super::layout::{Area, PartId};
-use super::pack::{Pack, PackWriter};
-use super::transaction::Transaction;
-use super::{BlobSet, terms, verify};
+use crate::blob::Blob;
+use crate::layout::{Area, PartId};
+use crate::pack::{Pack, PackWriter};
+use crate::transaction::Transaction;
+use crate::{BlobSet, terms, verify};
 
 /// A part is rewritten once more than one in this many of its bytes or blobs is unused.
 const TOLERATED_WASTE: u64 = 5;

@@ -1,4 +1,4 @@
-//! The index folder.
+//! Internal to Concord: the index folder.
 //!
 //! Every file in it is written once and never changed, but for the manifest, which names the
 //! others. Replacing the manifest is the only commit point.
@@ -26,18 +26,18 @@ mod writer;
 use fixedbitset::FixedBitSet;
 
 pub use blob::{Blob, Block};
-pub(crate) use blob::{BlobFacts, BlobKey, Content, Marks};
-pub(crate) use blobs::Blobs;
-pub(crate) use catalog::{Catalog, Entry, UnitRecord};
-pub(crate) use codec::{decode, encode};
-pub(crate) use lock::Lock;
-pub(crate) use salvage::{Salvage, Scrutiny};
+pub use blob::{BlobFacts, BlobKey, Content, Marks};
+pub use blobs::Blobs;
+pub use catalog::{Catalog, Entry, UnitRecord};
+pub use codec::{decode, encode};
+pub use lock::Lock;
+pub use salvage::{Salvage, Scrutiny};
 pub use snapshot::Snapshot;
 pub use terms::{Fragment, Placement, Postings, SymbolTerm, Terms, Word};
-pub(crate) use transaction::{Transaction, Update};
+pub use transaction::{Transaction, Update};
 pub use tree::{File, ListEntry, Tree};
 pub use verify::{Verdict, verify};
-pub(crate) use writer::{BlobWriter, Written};
+pub use writer::{BlobWriter, Written};
 
 /// Numbers a distinct content. Numbers are dense and never reused.
 pub type BlobId = u32;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use concord_model::{AtPath, Error, History, Origin, Result};
 
-use super::layout::Layout;
-use super::manifest::Manifest;
+use crate::layout::Layout;
+use crate::manifest::Manifest;
 
 pub struct Lock {
     pub(super) layout: Layout,

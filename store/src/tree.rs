@@ -6,10 +6,10 @@ use std::sync::Arc;
 use concord_model::{Analysis, LanguageId, Listing, Note, NoteKind, Origin, Result, Traits};
 use jiff::Timestamp;
 
-use super::blob::{Blob, BlobFacts, Marks};
-use super::catalog::{Catalog, Entry};
-use super::snapshot::Snapshot;
-use super::{BlobId, FileId};
+use crate::blob::{Blob, BlobFacts, Marks};
+use crate::catalog::{Catalog, Entry};
+use crate::snapshot::Snapshot;
+use crate::{BlobId, FileId};
 
 pub struct Tree {
     pub name: String,
@@ -17,7 +17,7 @@ pub struct Tree {
     pub origin: Origin,
     /// The size of all its files.
     pub bytes: u64,
-    pub(crate) catalog: Arc<Catalog>,
+    pub catalog: Arc<Catalog>,
     pub(super) first_file: FileId,
 }
 

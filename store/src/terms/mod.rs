@@ -14,7 +14,7 @@ use concord_model::{AtPath, Result};
 use tantivy::schema::{BytesOptions, FAST, Field, Schema};
 use tantivy::{Index, Segment, SegmentReader};
 
-use crate::store::BlobId;
+use crate::BlobId;
 pub use reader::{Fragment, Placement, Postings, SymbolTerm, Terms, Word};
 pub(super) use writer::{TermsWriter, merge};
 

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use concord_model::{AtPath, Error, Result};
 
-use super::BlobId;
-use super::layout::{Area, Layout, PartId, files_of};
-use super::manifest::Manifest;
-use super::snapshot::Snapshot;
+use crate::BlobId;
+use crate::layout::{Area, Layout, PartId, files_of};
+use crate::manifest::Manifest;
+use crate::snapshot::Snapshot;
 
 use rayon::prelude::*;
 

@@ -4,12 +4,12 @@ use std::thread;
 
 use concord_model::{AtPath, Result};
 
-use super::BlobId;
-use super::blob::{BlobFacts, BlobKey, Content, Marks, encode_record};
-use super::layout::PartId;
-use super::pack::PackWriter;
-use super::terms::TermsWriter;
-use super::transaction::Transaction;
+use crate::BlobId;
+use crate::blob::{BlobFacts, BlobKey, Content, Marks, encode_record};
+use crate::layout::PartId;
+use crate::pack::PackWriter;
+use crate::terms::TermsWriter;
+use crate::transaction::Transaction;
 use rayon::prelude::*;
 
 /// What all threads together keep of terms before they write them out.

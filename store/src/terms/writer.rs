@@ -12,8 +12,8 @@ use tantivy::store::Compressor;
 use tantivy::{BitSet, Index, IndexSettings, SingleSegmentIndexWriter, TantivyDocument};
 
 use super::{BLOB, OpenSegment, SYMBOLS, WORDS, keys, open_segment, schema, vocabulary};
-use crate::store::layout::{Area, Layout, PartId};
-use crate::store::{BlobId, BlobSet, disk};
+use crate::layout::{Area, Layout, PartId};
+use crate::{BlobId, BlobSet, disk};
 
 /// This only sizes Tantivy's first hash table, which grows as needed.
 const INITIAL_MEMORY: usize = 3 << 20;

@@ -3,17 +3,17 @@
 use concord_model::{Error, Result};
 use itertools::Itertools;
 
-use super::BlobSet;
-use super::blobs::Blobs;
-use super::catalog::Catalog;
-use super::layout::{Area, Layout};
-use super::lock::Lock;
-use super::manifest::{Manifest, TreeRecord};
-use super::pack::Pack;
-use super::snapshot::Snapshot;
-use super::terms::Terms;
-use super::transaction::Transaction;
-use super::verify::{damaged_parts, is_touched_since};
+use crate::BlobSet;
+use crate::blobs::Blobs;
+use crate::catalog::Catalog;
+use crate::layout::{Area, Layout};
+use crate::lock::Lock;
+use crate::manifest::{Manifest, TreeRecord};
+use crate::pack::Pack;
+use crate::snapshot::Snapshot;
+use crate::terms::Terms;
+use crate::transaction::Transaction;
+use crate::verify::{damaged_parts, is_touched_since};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scrutiny {
