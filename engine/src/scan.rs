@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use concord_model::words::word_end;
-use concord_model::{Analysis, Deadline, Kind, LineStarts, Name};
+use concord_model::{Analysis, Deadline, Kind, LineIndex, Name, Place};
 use concord_store::{Block, File};
 use itertools::Itertools;
 use memchr::{memchr, memchr_iter, memrchr};
@@ -15,7 +15,6 @@ use crate::file::FileExt;
 use crate::plan::Plan;
 use crate::program::{Matcher, Program};
 use crate::results::Line;
-use crate::xref::Place;
 
 /// How much is wanted of a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,7 +44,7 @@ struct Spot {
 }
 
 impl Spot {
-    fn new((line, column): Place, name: &Name, kind: Option<Kind>) -> Self {
+    fn new(Place { line, column }: Place, name: &Name, kind: Option<Kind>) -> Self {
         Self { line, column, name: name.clone(), kind }
     }
 }
@@ -80,12 +79,10 @@ impl Scan {
                 {
                     let text = file.open()?.text()?;
                     let (hits, lines) =
-                        (matcher.hits(&text, file.language()), LineStarts::new(&text));
+                        (matcher.hits(&text, file.language()), LineIndex::new(&text));
                     add(hits
                         .into_iter()
-                        .map(|hit| {
-                            Spot::new(lines.line_and_column(hit.start), &text[hit].into(), None)
-                        })
+                        .map(|hit| Spot::new(lines.place(hit.start), &text[hit].into(), None))
                         .collect());
                 }
                 Matcher::Text(matcher) => text_terms.push((index, matcher, needs_lines)),
@@ -180,11 +177,9 @@ fn spot_hits(text: &str, block: &Block, spots: &[Spot]) -> Vec<Range<usize>> {
     if spots.is_empty() {
         return Vec::new();
     }
-    let starts: Vec<_> =
-        std::iter::once(0).chain(memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1)).collect();
+    let lines = LineIndex::from_line(block.lines.start, text);
     let hit = |spot: &Spot| {
-        let start =
-            starts.get((spot.line - block.lines.start) as usize)? + spot.column as usize - 1;
+        let start = lines.line(spot.line)?.start + spot.column as usize - 1;
         let is_spelled = text.get(start..)?.starts_with(spot.name.as_str());
         Some(start..if is_spelled { start + spot.name.len() } else { word_end(text, start) })
     };

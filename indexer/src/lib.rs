@@ -20,7 +20,7 @@ pub mod toml_file;
 mod traits;
 
 pub use concord_model::{
-    Error, History, LineStarts, Note, NoteKind, Occurrence, Origin, Result, Traits, shared_folders,
+    Error, History, LineIndex, Note, NoteKind, Occurrence, Origin, Result, Traits, shared_folders,
     words,
 };
 pub use concord_store::{

@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::place::Place;
 use crate::symbol::Name;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,5 +49,5 @@ impl Include {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MacroUse {
     pub name: Name,
-    pub place: (u32, u32),
+    pub place: Place,
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 
+use crate::place::Place;
 use crate::words::words;
 
 pub type Name = compact_str::CompactString;
@@ -141,7 +142,7 @@ pub struct Step {
 }
 
 impl Symbol {
-    pub fn definition(name: impl Into<Name>, kind: Kind, (line, column): (u32, u32)) -> Self {
+    pub fn definition(name: impl Into<Name>, kind: Kind, Place { line, column }: Place) -> Self {
         Self {
             name: name.into(),
             kind,
@@ -162,8 +163,8 @@ impl Symbol {
         }
     }
 
-    pub fn place(&self) -> (u32, u32) {
-        (self.line, self.column)
+    pub fn place(&self) -> Place {
+        Place::new(self.line, self.column)
     }
 
     pub fn spans(&self, line: u32) -> bool {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use concord_model::{
-    Analysis, AtPath, Kind, LanguageId, Occurrence, Origin, Result, Symbol, Traits,
+    Analysis, AtPath, Kind, LanguageId, Occurrence, Origin, Place, Result, Symbol, Traits,
 };
 use itertools::Itertools;
 use tempfile::TempDir;
@@ -131,7 +131,7 @@ impl Scene {
 /// Stores `text` as a file that defines its last word.
 fn add_blob(writer: &mut BlobWriter, text: &str) -> Result<BlobId> {
     let name = text.rsplit(' ').next().unwrap();
-    let symbols = vec![Symbol::definition(name, Kind::Variable, (1, 5))];
+    let symbols = vec![Symbol::definition(name, Kind::Variable, Place::new(1, 5))];
     let content = Content {
         bytes: text.as_bytes(),
         text,

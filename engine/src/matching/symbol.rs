@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use concord_model::{Deadline, Name};
+use concord_model::{Deadline, Name, Place};
 use concord_store::File;
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ use super::name::split_name;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::query::{Field, Pattern, Term};
-use crate::xref::{Finder, Place, Standing};
+use crate::xref::{Finder, Standing};
 
 pub struct SymbolMatcher {
     qualified: String,

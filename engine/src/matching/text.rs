@@ -13,12 +13,12 @@ use super::phrase::PhraseMatcher;
 use super::regex::{compile, line_pattern, literal, whole_word};
 use crate::error::Result;
 use crate::limits::LINE_HITS;
-use crate::query::{Field, Pattern, Place, Term};
+use crate::query::{Field, Pattern, Term, Within};
 
 pub struct TextMatcher {
     finder: Regex,
     check: Check,
-    places: Vec<Place>,
+    places: Vec<Within>,
     is_reference: bool,
 }
 
@@ -91,12 +91,12 @@ impl TextMatcher {
         let mut is_in_place = |hit: &Range<usize>| {
             while regions.next_if(|region| region.range.end <= hit.start).is_some() {}
             let place = match regions.peek().filter(|region| region.range.start <= hit.start) {
-                None => Place::Code,
-                Some(region) if region.kind == RegionKind::Comment => Place::Comment,
-                Some(_) => Place::String,
+                None => Within::Code,
+                Some(region) if region.kind == RegionKind::Comment => Within::Comment,
+                Some(_) => Within::String,
             };
             (self.places.is_empty() || self.places.contains(&place))
-                && (!only_code || place == Place::Code)
+                && (!only_code || place == Within::Code)
         };
         let (mut hits, mut next_line, mut in_line) = (Vec::new(), 0, 0);
         // What follows the last line end is no line.

@@ -31,7 +31,7 @@ pub struct Term {
     pub pattern: Pattern,
     pub exact_case: bool,
     /// Where a hit may be. Empty means anywhere.
-    pub places: Vec<Place>,
+    pub places: Vec<Within>,
     /// What a definition may be. Empty means anything.
     pub kinds: Vec<Kind>,
 }
@@ -80,7 +80,7 @@ pub enum TokenPattern {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::EnumIter)]
 #[strum(serialize_all = "lowercase")]
-pub enum Place {
+pub enum Within {
     Code,
     Comment,
     String,

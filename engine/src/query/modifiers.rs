@@ -4,13 +4,13 @@ use concord_model::Kind;
 use strum::IntoEnumIterator;
 
 use super::parser::bad;
-use super::{Field, Pattern, Place, Query, Term};
+use super::{Field, Pattern, Query, Term, Within};
 use crate::error::Result;
 
 /// A piece of a query while it is parsed.
 pub enum Part {
     Nothing,
-    Places(Vec<Place>),
+    Places(Vec<Within>),
     Kinds(Vec<Kind>),
     Query(Query),
 }

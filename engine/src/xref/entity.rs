@@ -1,12 +1,11 @@
 //! A symbol as a reader thinks of it, with all its definitions and declarations.
 
 use concord_indexer::Language;
-use concord_model::{Deadline, Flags, Kind, Name};
+use concord_model::{Deadline, Flags, Kind, Name, Place};
 use concord_store::{FileId, Tree};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Place;
 use super::directory::{Holder, distance};
 use super::table::{Decl, Family};
 use crate::engine::Engine;
@@ -266,6 +265,7 @@ impl Engine {
         let file = tree.find(path).map(|file| self.snapshot().file(file));
         if let Some((line, column)) = group.split_once('.') {
             let place = line.parse().ok().zip(column.parse().ok());
+            let place = place.map(|(line, column)| Place::new(line, column));
             let Some((file, place)) = file.zip(place) else { return Ok(None) };
             return Ok(self
                 .resolve(file, place, deadline)?

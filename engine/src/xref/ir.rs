@@ -3,13 +3,13 @@
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
-use concord_model::{Deadline, Kind};
+use concord_model::{Deadline, Kind, Place};
 use concord_store::File;
 use rustc_hash::FxHashMap;
 
+use super::Meaning;
 use super::sites::Lines;
 use super::table::Decl;
-use super::{Meaning, Place};
 use crate::engine::Engine;
 use crate::error::Result;
 
@@ -104,7 +104,7 @@ fn definitions(file: File, lines: (u32, u32), sigils: &[char]) -> Result<Definit
                         file.id,
                         bare,
                         kind,
-                        (number, (name.start + shift) as u32 + 1),
+                        Place::new(number, (name.start + shift) as u32 + 1),
                         lines,
                     )
                 };
@@ -126,7 +126,7 @@ impl Engine {
         let (mut lines, symbols) = (Lines::new(file)?, self.symbols(file.id)?);
         let functions = symbols.table.functions();
         let mut scopes: FxHashMap<(u32, u32), Definitions> = FxHashMap::default();
-        let meaning = |&(line, column): &Place| {
+        let meaning = |&Place { line, column }: &Place| {
             deadline.check()?;
             let text = lines.get(line)?;
             let Some(name) = names(text)

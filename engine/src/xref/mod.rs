@@ -29,6 +29,7 @@ use itertools::Itertools;
 use crate::engine::{Engine, Weighed, weighed_cache};
 use crate::error::Result;
 use crate::file::FileExt;
+pub use concord_model::Place;
 pub(crate) use directory::Directory;
 pub use entity::Entity;
 pub use names::names;
@@ -38,9 +39,6 @@ pub use relations::Relations;
 pub use sites::{Description, Site};
 pub use table::{Decl, Table};
 pub use versions::{Change, Version};
-
-/// A line and a column.
-pub type Place = (u32, u32);
 
 #[derive(Default)]
 pub struct Meaning {
@@ -108,8 +106,8 @@ impl Engine {
         let all = first.iter().flat_map(|entity| entity.best()).cloned().collect_vec();
         let fitting = cpp::like_any(all.clone(), &meaning.overloads.iter().collect_vec());
         let is_here = |decl: &Decl| {
-            (decl.file(), decl.line) == (file.id, place.0)
-                && (decl.column..=decl.column + decl.name.len() as u32).contains(&place.1)
+            (decl.file(), decl.line) == (file.id, place.line)
+                && (decl.column..=decl.column + decl.name.len() as u32).contains(&place.column)
         };
         Ok(Resolution {
             is_certain: meaning.is_certain,
@@ -127,7 +125,7 @@ impl Engine {
     }
 
     /// The word at a place. Empty if there is none.
-    pub fn word_at(&self, file: File, (line, column): Place) -> Result<String> {
+    pub fn word_at(&self, file: File, Place { line, column }: Place) -> Result<String> {
         let mut lines = sites::Lines::new(file)?;
         let text = lines.get(line)?;
         Ok(text[names::word_at(text, column)].into())
@@ -143,7 +141,7 @@ impl Engine {
             _ => {}
         }
         let mut lines = sites::Lines::new(file)?;
-        let by_name = |&(line, column): &Place| {
+        let by_name = |&Place { line, column }: &Place| {
             deadline.check()?;
             let text = lines.get(line)?;
             self.meaning_by_name(file, &text[names::word_at(text, column)], line)

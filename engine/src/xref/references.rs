@@ -4,15 +4,15 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use concord_indexer::Language;
-use concord_model::{Deadline, Flags, Kind, LineStarts, Traits};
+use concord_model::{Deadline, Flags, Kind, LineIndex, Place, Traits};
 use concord_store::{File, FileId, FileSet};
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::Meaning;
 use super::directory::is_source;
 use super::entity::Entity;
 use super::sites::Site;
-use super::{Meaning, Place};
 use crate::candidates::Candidates;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -141,18 +141,16 @@ impl Finder {
                 .iter()
                 .flat_map(|spelling| spelling.hits(&text, file.language()))
                 .collect_vec();
-            let lines = LineStarts::new(if hits.is_empty() { "" } else { &text });
-            let place = |offset| {
-                let (line, column) = lines.line_and_column(offset);
-                (line + block.lines.start - 1, column)
-            };
-            places.extend(hits.iter().map(|hit| place(hit.start)));
+            if !hits.is_empty() {
+                let lines = LineIndex::from_line(block.lines.start, &text);
+                places.extend(hits.iter().map(|hit| lines.place(hit.start)));
+            }
         }
         let is_variable = first.home.table.local_to == Some(first.place());
-        places.retain(|&(line, _)| !is_variable || first.spans(line));
+        places.retain(|place| !is_variable || first.spans(place.line));
         let shift = u32::from(self.entity.name.starts_with('~'));
-        places.retain(|&(line, column)| {
-            !self.entity.is_declared_at(file.id, (line, column.saturating_sub(shift)))
+        places.retain(|&Place { line, column }| {
+            !self.entity.is_declared_at(file.id, Place::new(line, column.saturating_sub(shift)))
         });
         Ok(places.into_iter().sorted().dedup().collect())
     }

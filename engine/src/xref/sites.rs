@@ -2,12 +2,11 @@
 
 use concord_indexer::syntax::RegionKind;
 use concord_model::words::word_end;
-use concord_model::{Kind, Name};
+use concord_model::{Kind, LineIndex, Name, Place};
 use concord_store::{Blob, File};
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Place;
 use super::entity::Entity;
 use super::table::Decl;
 use crate::engine::Engine;
@@ -41,27 +40,23 @@ pub struct Description {
 /// A file's lines, read a block at a time.
 pub struct Lines<'a> {
     blob: Blob<'a>,
-    first_line: u32,
     text: String,
-    starts: Vec<usize>,
+    index: LineIndex,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(file: File<'a>) -> Result<Self> {
-        Ok(Self { blob: file.open()?, first_line: 0, text: String::new(), starts: Vec::new() })
+        Ok(Self { blob: file.open()?, text: String::new(), index: LineIndex::new("") })
     }
 
     /// Empty if there is no such line.
     pub fn get(&mut self, line: u32) -> Result<&str> {
-        if line < self.first_line || (line - self.first_line) as usize >= self.starts.len() {
-            (self.first_line, self.text) = self.blob.text_around(line..=line)?;
-            let starts = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end + 1);
-            self.starts =
-                std::iter::once(0).chain(starts).filter(|&start| start < self.text.len()).collect();
+        if self.index.line(line).is_none() {
+            let (first_line, text) = self.blob.text_around(line..=line)?;
+            self.index = LineIndex::from_line(first_line, &text);
+            self.text = text;
         }
-        let start =
-            line.checked_sub(self.first_line).and_then(|index| self.starts.get(index as usize));
-        Ok(start.and_then(|&start| self.text[start..].split('\n').next()).unwrap_or_default())
+        Ok(self.text[self.index.line(line).unwrap_or_default()].trim_end_matches('\n'))
     }
 }
 
@@ -70,7 +65,7 @@ impl Engine {
     pub fn sites_in(&self, file: File, name: &str, places: &[Place]) -> Result<Vec<Site>> {
         let (mut lines, table) = (Lines::new(file)?, self.analysis(file)?);
         let functions = table.functions();
-        let site = |&(line, column): &Place| {
+        let site = |&Place { line, column }: &Place| {
             let text = lines.get(line)?;
             let start = text.floor_char_boundary((column as usize).saturating_sub(1));
             let end = if text[start..].starts_with(name) { start + name.len() } else { start };

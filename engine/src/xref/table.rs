@@ -4,13 +4,13 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use concord_model::{Analysis, Kind, Name, Symbol};
+use concord_model::{Analysis, Kind, Name, Place, Symbol};
 use concord_store::FileId;
 
 pub struct Table {
     analysis: Analysis,
     /// The place of what encloses these symbols, if they are local to it.
-    pub local_to: Option<(u32, u32)>,
+    pub local_to: Option<Place>,
     by_name: OnceLock<Vec<u32>>,
 }
 
@@ -23,7 +23,7 @@ impl Deref for Table {
 }
 
 impl Table {
-    pub fn new(analysis: Analysis, local_to: Option<(u32, u32)>) -> Arc<Self> {
+    pub fn new(analysis: Analysis, local_to: Option<Place>) -> Arc<Self> {
         Arc::new(Self { analysis, local_to, by_name: OnceLock::new() })
     }
 
@@ -95,13 +95,7 @@ impl Hash for Decl {
 
 impl Decl {
     /// A name that only the code within `lines` can refer to.
-    pub fn local(
-        file: FileId,
-        name: &str,
-        kind: Kind,
-        place: (u32, u32),
-        lines: (u32, u32),
-    ) -> Self {
+    pub fn local(file: FileId, name: &str, kind: Kind, place: Place, lines: (u32, u32)) -> Self {
         let symbol = Symbol {
             first_line: lines.0,
             last_line: lines.1,
@@ -112,7 +106,7 @@ impl Decl {
         Symbols { file, table }.get(0)
     }
 
-    fn key(&self) -> (FileId, Option<(u32, u32)>, u32) {
+    fn key(&self) -> (FileId, Option<Place>, u32) {
         (self.home.file, self.home.table.local_to, self.index)
     }
 

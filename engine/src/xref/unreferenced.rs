@@ -7,12 +7,11 @@ use std::ops::Range;
 
 use concord_indexer::analysis::cpp::tokenize;
 use concord_model::words::{fold, is_word, words};
-use concord_model::{Deadline, Flags, Kind, Name, Occurrence, Symbol};
+use concord_model::{Deadline, Flags, Kind, Name, Occurrence, Place, Symbol};
 use concord_store::{File, FileId, Fragment, Placement};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Place;
 use super::references::Finder;
 use super::table::Decl;
 use crate::engine::Engine;

@@ -2,7 +2,7 @@
 //!
 //! Each of these starts a line, so lines are read and instructions are passed over.
 
-use concord_model::{Analysis, Flags, Kind, Role, Symbol};
+use concord_model::{Analysis, Flags, Kind, Place, Role, Symbol};
 
 use crate::syntax::{self, RegionKind};
 
@@ -84,7 +84,7 @@ fn is_name_char(c: char) -> bool {
 
 fn function(line: &str, number: u32) -> Option<Symbol> {
     let (name, start, _) = name_after(line, line.find('@')?)?;
-    Some(Symbol::definition(name, Kind::Function, (number, start as u32 + 1)))
+    Some(Symbol::definition(name, Kind::Function, Place::new(number, start as u32 + 1)))
 }
 
 /// `@g = global`, `%T = type` or `!name = !{}`.
@@ -98,7 +98,7 @@ fn assignment(line: &str, number: u32) -> Option<Symbol> {
     };
     let (name, start, after) = name_after(line, sigil)?;
     let value = after.trim_ascii_start().strip_prefix('=')?.trim_ascii_start();
-    let mut symbol = Symbol::definition(name, kind, (number, start as u32 + 1));
+    let mut symbol = Symbol::definition(name, kind, Place::new(number, start as u32 + 1));
     match kind {
         Kind::Type if !value.starts_with("type") => return None,
         Kind::Metadata if name.starts_with(|c: char| c.is_ascii_digit()) => return None,

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use concord_model::{Analysis, Flags, Kind, LineStarts, Symbol};
+use concord_model::{Analysis, Flags, Kind, LineIndex, Symbol};
 use regex::Regex;
 
 use crate::language::Language;
@@ -28,7 +28,7 @@ pub(super) fn analyse(text: &str, language: Language) -> Analysis {
         Language::CMake => &CMAKE,
         _ => &MLIR,
     };
-    let (mut analysis, lines) = (Analysis::default(), LineStarts::new(text));
+    let (mut analysis, lines) = (Analysis::default(), LineIndex::new(text));
     let mut regions = language.syntax().regions(text).peekable();
     for found in pattern.captures_iter(text) {
         let Some((group, name)) =
@@ -37,14 +37,14 @@ pub(super) fn analyse(text: &str, language: Language) -> Analysis {
             continue;
         };
         while regions.next_if(|region| region.range.end <= name.start()).is_some() {}
-        let place = lines.line_and_column(name.start());
+        let place = lines.place(name.start());
         match group.parse::<Kind>() {
             _ if regions.peek().is_some_and(|region| region.range.start <= name.start()) => {}
             Ok(kind) => {
                 let mut symbol = Symbol::definition(name.as_str(), kind, place);
                 if language == Language::Mlir {
                     symbol.last_line = closing_line(&text[found.get_match().start()..])
-                        .map_or(place.0, |lines| place.0 + lines);
+                        .map_or(place.line, |lines| place.line + lines);
                 }
                 symbol.flags.set(Flags::HAS_CODE, kind == Kind::Function);
                 analysis.push(symbol);
@@ -54,7 +54,7 @@ pub(super) fn analyse(text: &str, language: Language) -> Analysis {
                 .iter_mut()
                 .rfind(|symbol| symbol.kind == Kind::Function)
                 .into_iter()
-                .for_each(|function| function.last_line = place.0),
+                .for_each(|function| function.last_line = place.line),
         }
     }
     analysis

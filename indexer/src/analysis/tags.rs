@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use concord_model::{Analysis, Flags, Kind, Role, Symbol};
+use concord_model::{Analysis, Flags, Kind, Place, Role, Symbol};
 use itertools::Itertools;
 use tree_sitter::{Node, ParseOptions, Parser, Query, QueryCursor, StreamingIterator};
 
@@ -198,7 +198,8 @@ fn symbols<'a>(tags: impl Iterator<Item = Tag<'a>>, text: &str) -> Analysis {
             (kind, _) => kind.unwrap_or(Kind::Class),
         };
         let line = |point: tree_sitter::Point| point.row as u32 + 1;
-        let place = (line(name.start_position()), name.start_position().column as u32 + 1);
+        let place =
+            Place::new(line(name.start_position()), name.start_position().column as u32 + 1);
         let mut symbol = Symbol::definition(&text[name.byte_range()], own_kind, place);
         (symbol.first_line, symbol.last_line) =
             (line(whole.start_position()), line(whole.end_position()));
@@ -208,7 +209,7 @@ fn symbols<'a>(tags: impl Iterator<Item = Tag<'a>>, text: &str) -> Analysis {
         symbol.role = if kind.is_some() { Role::Definition } else { Role::Lookup };
         let index = analysis.push(symbol);
         if open.len() >= limits::SCOPE_DEPTH {
-            analysis.met_depth_limit(limits::SCOPE_DEPTH, place.0);
+            analysis.met_depth_limit(limits::SCOPE_DEPTH, place.line);
         } else if !matches!(own_kind, Kind::Variable | Kind::Field) {
             open.push((index, whole.end_byte()));
         }

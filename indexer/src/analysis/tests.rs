@@ -1,4 +1,4 @@
-use concord_model::LineStarts;
+use concord_model::LineIndex;
 use itertools::Itertools;
 
 use super::*;
@@ -10,10 +10,10 @@ fn check(language: Language, marked: &str, expected: &str) {
     let mut text = marked.replace(['«', '‹'], "");
     let analysis = analyse(&text, language);
     let symbols = analysis.outline().sorted_by_key(|s| (s.line, s.column)).collect_vec();
-    let lines = LineStarts::new(&text);
+    let lines = LineIndex::new(&text);
     for offset in (0..text.len()).rev() {
-        let place = lines.line_and_column(offset);
-        for symbol in symbols.iter().filter(|symbol| (symbol.line, symbol.column) == place) {
+        let place = lines.place(offset);
+        for symbol in symbols.iter().filter(|symbol| symbol.place() == place) {
             text.insert(offset, if symbol.is_definition() { '«' } else { '‹' });
         }
     }

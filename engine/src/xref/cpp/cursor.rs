@@ -1,7 +1,7 @@
 //! From a place in a file to the declarations that its name means.
 
 use concord_indexer::analysis::cpp::{self, Token, looks_like_macro, tokenize};
-use concord_model::{Deadline, Flags, Kind, Name};
+use concord_model::{Deadline, Flags, Kind, Name, Place};
 use concord_store::File;
 use itertools::Itertools;
 
@@ -12,10 +12,10 @@ use super::types::likeliest;
 use super::{LIBRARY_FILE, Resolver};
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::xref::Meaning;
 use crate::xref::guess::Clues;
 use crate::xref::records::Fit;
 use crate::xref::table::{Decl, Family};
-use crate::xref::{Meaning, Place};
 
 /// The meaning of the name at each of `places`, which are in order.
 pub fn resolve_all(
@@ -26,7 +26,7 @@ pub fn resolve_all(
 ) -> Result<Vec<Meaning>> {
     let (Some(first), Some(last)) = (places.first(), places.last()) else { return Ok(Vec::new()) };
     let symbols = engine.symbols(file.id)?;
-    let lines = lines_around(&symbols, first.0).0..=lines_around(&symbols, last.0).1;
+    let lines = lines_around(&symbols, first.line).0..=lines_around(&symbols, last.line).1;
     let (first_line, text) = file.open()?.text_around(lines)?;
     let mut tokens = tokenize(&text);
     tokens.iter_mut().for_each(|token| token.line += first_line - 1);
@@ -290,7 +290,8 @@ impl Resolver<'_> {
             left.and_then(|left| left.ty().class()).map(|class| self.class(class).decl.clone());
         // What the built-in model leaves out of a standard class is not some other class's member.
         if let Some(decl) = class.filter(|decl| decl.file() == LIBRARY_FILE) {
-            let member = Decl::local(LIBRARY_FILE, code.text(at), Kind::Method, (0, 0), (0, 0));
+            let member =
+                Decl::local(LIBRARY_FILE, code.text(at), Kind::Method, Place::default(), (0, 0));
             let owner = Some(self.generic_class(&decl));
             return self.in_real_library(&Member { decl: member, owner });
         }
@@ -389,7 +390,7 @@ impl Resolver<'_> {
             file.id,
             name,
             Kind::Typedef,
-            (token.line + first_line - 1, token.column),
+            Place::new(token.line + first_line - 1, token.column),
             (of.first_line, of.last_line),
         ))
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use concord_indexer::analysis::cpp::{self, Code, Token};
-use concord_model::{Flags, Kind, Role, Symbol};
+use concord_model::{Flags, Kind, Place, Role, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::Resolver;
@@ -56,11 +56,11 @@ impl<'a> Excerpt<'a> {
     }
 
     /// The token that covers a line and column.
-    pub fn token_at(&self, (line, column): (u32, u32)) -> Option<usize> {
+    pub fn token_at(&self, Place { line, column }: Place) -> Option<usize> {
         let at = self
             .code
             .tokens
-            .partition_point(|token| token.place() <= (line, column))
+            .partition_point(|token| token.place() <= Place::new(line, column))
             .checked_sub(1)?;
         let token = &self.code.tokens[at];
         (token.line == line && column < token.column + token.text.len() as u32).then_some(at)
@@ -68,11 +68,11 @@ impl<'a> Excerpt<'a> {
 
     /// The innermost declaration whose name comes before the token and whose end comes after.
     fn enclosing(&self, spanning: &[Decl], at: usize) -> Option<Decl> {
-        let (line, column) = self.code.tokens[at].place();
+        let Place { line, column } = self.code.tokens[at].place();
         let is_around = |decl: &&Decl| {
             let name = self.token_at(decl.place());
             let end = || name.map_or(usize::MAX, |name| declaration_end(&self.code, name));
-            decl.place() < (line, column) && (decl.last_line > line || at < end())
+            decl.place() < Place::new(line, column) && (decl.last_line > line || at < end())
         };
         spanning.iter().filter(is_around).max_by_key(|decl| (decl.place(), decl.index)).cloned()
     }
@@ -82,7 +82,7 @@ impl<'a> Excerpt<'a> {
         let around = |symbols: &Symbols| -> Vec<Decl> {
             symbols
                 .matching(|symbol| {
-                    symbol.spans(place.0)
+                    symbol.spans(place.line)
                         && symbol.kind != Kind::Macro
                         && (symbol.kind != Kind::Enum || !symbol.name.is_empty())
                 })

@@ -16,7 +16,7 @@ pub struct Local {
     /// The token at which it goes out of scope.
     pub end: usize,
     pub source: Source,
-    /// Its place in a structured binding.
+    /// Its context in a structured binding.
     pub position: Option<usize>,
     /// It points to a function, and `source` gives the result.
     pub is_callable: bool,
@@ -46,7 +46,7 @@ pub struct Locals<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Context {
     Statement,
     /// In the brackets of an `if`, a `for` or the like.
     Condition,
@@ -154,7 +154,7 @@ impl Reader<'_, '_> {
                 .type_statements
                 .extend((!is_nested).then(|| at..code.find(at..close, &[";"]) + 1));
         } else {
-            self.declaration(at..close, close, Place::Statement);
+            self.declaration(at..close, close, Context::Statement);
         }
         brace
     }
@@ -166,10 +166,11 @@ impl Reader<'_, '_> {
             return;
         }
         let (inside, first) = (code.inside(open), self.locals.all.len());
-        let place = if code.text(keyword) == "catch" { Place::Parameter } else { Place::Condition };
+        let context =
+            if code.text(keyword) == "catch" { Context::Parameter } else { Context::Condition };
         let semicolon = code.find(inside.clone(), &[";"]);
         for start in [inside.start, semicolon + 1].into_iter().filter(|&start| start < inside.end) {
-            self.declaration(start..inside.end, 0, place);
+            self.declaration(start..inside.end, 0, context);
         }
         if first < self.locals.all.len() {
             let end = self.statement_end(keyword);
@@ -206,7 +207,7 @@ impl Reader<'_, '_> {
         let code = self.code;
         let end = declaration_end(code, open);
         code.items(code.inside(open))
-            .for_each(|parameter| self.declaration(parameter, end, Place::Parameter));
+            .for_each(|parameter| self.declaration(parameter, end, Context::Parameter));
         let colon = code.find(code.after(open)..end, &[":", "{", ";"]);
         if code.text(colon) == ":" {
             self.locals
@@ -232,12 +233,12 @@ impl Reader<'_, '_> {
         }
         if code.text(parameters) == "(" && code.text(body) == "{" {
             code.items(code.inside(parameters))
-                .for_each(|parameter| self.declaration(parameter, end, Place::Parameter));
+                .for_each(|parameter| self.declaration(parameter, end, Context::Parameter));
         }
     }
 
     /// Reads the declaration that starts `range`, if one does. Its names last until `end`.
-    fn declaration(&mut self, range: Range<usize>, end: usize, place: Place) {
+    fn declaration(&mut self, range: Range<usize>, end: usize, context: Context) {
         let code = self.code;
         let Some(written) = TypeName::read(code, range.clone()) else { return };
         let mut at = written.name.end;
@@ -273,14 +274,17 @@ impl Reader<'_, '_> {
                 next = code.after_attribute(next).unwrap_or(code.after(next));
             }
             let stop = code.find(next..range.end, &[",", ";", ")"]);
-            let is_declarator = match (place, if next < range.end { code.text(next) } else { "" }) {
-                (Place::Parameter, follower) => matches!(follower, "" | "=") || code.is_word(next),
-                (Place::Condition, "=" | "{" | ":") => true,
+            let is_declarator = match (context, if next < range.end { code.text(next) } else { "" })
+            {
+                (Context::Parameter, follower) => {
+                    matches!(follower, "" | "=") || code.is_word(next)
+                }
+                (Context::Condition, "=" | "{" | ":") => true,
                 // `a && f(x)` is no declaration, but `It i(x); ...` is.
-                (Place::Condition, "(" | ";" | ",") => {
+                (Context::Condition, "(" | ";" | ",") => {
                     code.text(at - 1) != "&&" && code.find(next..range.end, &[";"]) < range.end
                 }
-                (Place::Statement, "=" | "{" | "(" | ";" | ",") => {
+                (Context::Statement, "=" | "{" | "(" | ";" | ",") => {
                     code.text(code.find(next..range.end, &[";", ")"])) == ";"
                 }
                 _ => false,

@@ -22,7 +22,7 @@ use std::sync::{Arc, LazyLock};
 
 use concord_indexer::Language;
 use concord_indexer::analysis::analyse;
-use concord_model::Name;
+use concord_model::{Name, Place};
 use concord_store::{File, FileId};
 use rustc_hash::FxHashMap;
 
@@ -57,7 +57,7 @@ pub struct Resolver<'e> {
     declared: FxHashMap<(Path, Name, bool), Rc<[Decl]>>,
     scopes: FxHashMap<Decl, Scope>,
     /// The scope around each function's local types, by the function's place.
-    local_scopes: FxHashMap<(u32, u32), Scope>,
+    local_scopes: FxHashMap<Place, Scope>,
     classes: Vec<Class>,
     class_ids: FxHashMap<(Decl, Vec<Ty>, Option<ClassId>), ClassId>,
     declared_types: FxHashMap<Member, Ty>,

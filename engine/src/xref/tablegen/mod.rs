@@ -7,7 +7,7 @@ use std::sync::Arc;
 use concord_indexer::Language;
 use concord_indexer::analysis::cpp::Code;
 use concord_model::words::word_start;
-use concord_model::{Deadline, Flags, Kind, Symbol};
+use concord_model::{Deadline, Flags, Kind, Place, Symbol};
 use concord_store::{File, FileId};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -15,13 +15,13 @@ use rustc_hash::FxHashMap;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::file::FileExt;
+use crate::xref::Meaning;
 use crate::xref::directory::{Closure, distance};
 use crate::xref::guess::Clues;
 use crate::xref::names::word_at;
 use crate::xref::records::Fit;
 use crate::xref::sites::Lines;
 use crate::xref::table::{Decl, Symbols};
-use crate::xref::{Meaning, Place};
 
 /// For each TableGen file of a tree, those that include it.
 pub type Includers = FxHashMap<FileId, Vec<FileId>>;
@@ -122,18 +122,18 @@ impl Engine {
             locals: scopes::locals(&code),
             code: &code,
         };
-        let meaning = |&(line, column): &Place| {
+        let meaning = |&Place { line, column }: &Place| {
             deadline.check()?;
             let at = code
                 .tokens
-                .partition_point(|token| token.place() <= (line, column))
+                .partition_point(|token| token.place() <= Place::new(line, column))
                 .wrapping_sub(1);
             let is_on = |token: &&concord_indexer::analysis::cpp::Token| {
                 token.line == line && column < token.column + token.text.len() as u32
             };
             let text = lines.get(line)?;
             let word = word_at(text, column);
-            let declared = reader.declared((line, word.start as u32 + 1));
+            let declared = reader.declared(Place::new(line, word.start as u32 + 1));
             match code.tokens.get(at).filter(is_on) {
                 _ if !declared.is_empty() => Ok(Meaning::certain(declared)),
                 Some(token) if token.is_word() => reader.meaning(at),

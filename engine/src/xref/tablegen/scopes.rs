@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use concord_indexer::analysis::cpp::{self, Code};
 use concord_indexer::analysis::tablegen::lexer::{TokenKind, tokenize};
-use concord_model::LineStarts;
+use concord_model::{LineIndex, Place};
 
 /// TableGen's tokens, with their brackets paired as C++'s are.
 pub fn code(text: &str) -> Code<'_> {
-    let lines = LineStarts::new(text);
+    let lines = LineIndex::new(text);
     let tokens = tokenize(text).into_iter().filter(|token| token.kind != TokenKind::Directive).map(
         |token| {
-            let (line, column) = lines.line_and_column(token.offset);
+            let Place { line, column } = lines.place(token.offset);
             let kind = match token.kind {
                 TokenKind::Word | TokenKind::Operator => cpp::TokenKind::Word,
                 TokenKind::Punctuation => cpp::TokenKind::Punctuation,

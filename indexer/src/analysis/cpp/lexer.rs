@@ -1,5 +1,6 @@
 //! The tokens of C and C++. Comments are left out.
 
+use concord_model::Place;
 use concord_model::words::{is_word_byte, word_end};
 use memchr::memchr_iter;
 
@@ -28,8 +29,8 @@ pub struct Token<'a> {
 }
 
 impl Token<'_> {
-    pub fn place(&self) -> (u32, u32) {
-        (self.line, self.column)
+    pub fn place(&self) -> Place {
+        Place::new(self.line, self.column)
     }
 
     pub fn is_word(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Finds what each statement names, without evaluating anything.
 
-use concord_model::{Analysis, Flags, Include, Kind, LineStarts, Name, Role, Symbol};
+use concord_model::{Analysis, Flags, Include, Kind, LineIndex, Name, Place, Role, Symbol};
 
 use super::lexer::{Token, TokenKind, tokenize};
 use crate::limits;
@@ -10,7 +10,7 @@ pub fn analyse(text: &str) -> Analysis {
     tokens.retain(|token| token.kind != TokenKind::Directive);
     let mut reader = Reader {
         tokens: &tokens,
-        lines: LineStarts::new(text),
+        lines: LineIndex::new(text),
         at: 0,
         analysis: Analysis::default(),
     };
@@ -22,7 +22,7 @@ pub fn analyse(text: &str) -> Analysis {
 
 struct Reader<'a> {
     tokens: &'a [Token<'a>],
-    lines: LineStarts,
+    lines: LineIndex,
     at: usize,
     analysis: Analysis,
 }
@@ -32,8 +32,8 @@ impl<'a> Reader<'a> {
         self.tokens.get(self.at).map_or("", |token| token.text)
     }
 
-    fn place(&self, index: usize) -> (u32, u32) {
-        self.lines.line_and_column(self.tokens[index.min(self.tokens.len() - 1)].offset)
+    fn place(&self, index: usize) -> Place {
+        self.lines.place(self.tokens[index.min(self.tokens.len() - 1)].offset)
     }
 
     /// Reads up to and past the `}` that closes the current block.
@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
 
     fn include(&mut self) {
         if let Some(target) = self.peek().strip_prefix('"') {
-            let line = self.place(self.at).0;
+            let line = self.place(self.at).line;
             self.analysis.needs.includes.push(Include::new(target.trim_end_matches('"'), line));
         }
     }
@@ -116,10 +116,10 @@ impl<'a> Reader<'a> {
         let name = written_name(&self.tokens[start..self.at]);
         let column_shift =
             u32::from(self.tokens.get(start).is_some_and(|token| token.kind == TokenKind::String));
-        let (line, column) = self.place(start);
-        let mut symbol = Symbol::definition(name, kind, (line, column + column_shift));
+        let Place { line, column } = self.place(start);
+        let mut symbol = Symbol::definition(name, kind, Place::new(line, column + column_shift));
         symbol.parent = parent;
-        symbol.first_line = self.place(start - 1).0;
+        symbol.first_line = self.place(start - 1).line;
         symbol.bases = self.head();
         let has_body = self.peek() == "{";
         if symbol.name.is_empty() {
@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
             self.at += 1;
             self.statements(Some(index), depth + 1);
         }
-        self.analysis.symbols[index as usize].last_line = self.place(self.at - 1).0;
+        self.analysis.symbols[index as usize].last_line = self.place(self.at - 1).line;
     }
 
     fn at_object_keyword(&self) -> bool {

@@ -11,7 +11,7 @@ mod preprocessor;
 use std::sync::OnceLock;
 
 use bumpalo::Bump;
-use concord_model::{Analysis, IncludePlace, Name, Result, Role, Symbol};
+use concord_model::{Analysis, IncludePlace, Name, Place, Result, Role, Symbol};
 use rustc_hash::FxHashMap;
 
 use crate::analysis::cpp::{analyse_tokens, tokenize};
@@ -130,7 +130,10 @@ impl<'a> Macros<'a> {
                     unit.inputs.iter().position(|&input| input == included)?,
                 ))
             });
-            let sites = needs.macro_uses.iter().map(|one| (one.place.0 + offset, one.place.1));
+            let sites = needs
+                .macro_uses
+                .iter()
+                .map(|one| Place { line: one.place.line + offset, ..one.place });
             inputs.push(Input { tokens, sites: sites.collect(), fragments: fragments.collect() });
             offsets.push(offset);
             offset += graph.blob(file)?.line_count() + 1;

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use bumpalo::Bump;
-use concord_model::Name;
+use concord_model::{Name, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::condition;
@@ -19,7 +19,7 @@ use crate::limits;
 pub struct Input<'a> {
     pub tokens: Vec<Token<'a>>,
     /// The places where a macro would stand for declarations.
-    pub sites: FxHashSet<(u32, u32)>,
+    pub sites: FxHashSet<Place>,
     /// The input that each line includes.
     pub fragments: FxHashMap<u32, usize>,
 }

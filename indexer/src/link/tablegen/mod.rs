@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use bumpalo::Bump;
-use concord_model::{Analysis, Flags, Kind, Name, Result, Step, Symbol};
+use concord_model::{Analysis, Flags, Kind, Name, Place, Result, Step, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::language::Language;
@@ -99,7 +99,7 @@ impl<'a> TableGen<'a> {
                 .chain(std::iter::successors(record.defm, |defm| defm.outer).map(|defm| defm.place))
                 .collect();
             steps.reverse();
-            let (top_file, (top_line, _)) = steps[0];
+            let (top_file, Place { line: top_line, .. }) = steps[0];
             if !is_wanted(top_file) {
                 continue;
             }
@@ -140,7 +140,7 @@ impl<'a> TableGen<'a> {
     }
 }
 
-fn symbol(qualified: &str, place: (u32, u32), is_alias: bool) -> Symbol {
+fn symbol(qualified: &str, place: Place, is_alias: bool) -> Symbol {
     let (namespace, name) = qualified.rsplit_once("::").unwrap_or(("", qualified));
     let flags = if is_alias { Flags::PASTED | Flags::ALIAS } else { Flags::PASTED };
     let qualifier =

@@ -1,6 +1,6 @@
 //! Parses statements. One that is broken is kept as such, and the next is read.
 
-use concord_model::LineStarts;
+use concord_model::{LineIndex, Place};
 
 use super::syntax::{
     Class, Def, Expr, Form, Ident, Item, ItemRole, Multiclass, Reference, Statement, id,
@@ -12,7 +12,7 @@ pub type Parsed<T> = Result<T, String>;
 
 pub fn parse(text: &str) -> Vec<Statement> {
     let tokens = without_inner_directives(tokenize(text));
-    let mut parser = Parser { tokens: &tokens, lines: LineStarts::new(text), at: 0, depth: 0 };
+    let mut parser = Parser { tokens: &tokens, lines: LineIndex::new(text), at: 0, depth: 0 };
     let mut statements = Vec::new();
     while parser.at < tokens.len() {
         statements.extend(parser.statement());
@@ -59,7 +59,7 @@ fn without_inner_directives(mut tokens: Vec<Token>) -> Vec<Token> {
 
 pub struct Parser<'a> {
     pub tokens: &'a [Token<'a>],
-    lines: LineStarts,
+    lines: LineIndex,
     pub at: usize,
     pub depth: usize,
 }
@@ -128,11 +128,11 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    fn place(&self) -> (u32, u32) {
+    fn place(&self) -> Place {
         self.tokens
             .get(self.at)
             .or(self.tokens.last())
-            .map_or((1, 1), |token| self.lines.line_and_column(token.offset))
+            .map_or(Place::new(1, 1), |token| self.lines.place(token.offset))
     }
 
     fn starts_statement(&self) -> bool {
@@ -143,11 +143,11 @@ impl<'a> Parser<'a> {
     }
 
     fn statement(&mut self) -> Option<Statement> {
-        let (start, depth, line) = (self.at, self.depth, self.place().0);
+        let (start, depth, line) = (self.at, self.depth, self.place().line);
         let form = self.descend().and_then(|()| self.form());
         self.depth = depth;
         form.map(|form| Some(Statement { line, form: form? })).unwrap_or_else(|cause| {
-            let line = self.place().0;
+            let line = self.place().line;
             self.pass_broken(start);
             Some(Statement { line, form: Form::Broken(cause) })
         })
@@ -183,7 +183,7 @@ impl<'a> Parser<'a> {
         while !self.take("}") {
             if self.at >= self.tokens.len() {
                 let form = Form::Broken("a block is never closed".into());
-                statements.push(Statement { line: self.place().0, form });
+                statements.push(Statement { line: self.place().line, form });
                 break;
             }
             statements.extend(self.statement());
@@ -265,8 +265,8 @@ impl<'a> Parser<'a> {
     }
 
     fn def(&mut self) -> Parsed<Box<Def>> {
-        let (line, column) = self.place();
-        let place = (line, column + u32::from(self.kind() == Some(TokenKind::String)));
+        let Place { line, column } = self.place();
+        let place = Place::new(line, column + u32::from(self.kind() == Some(TokenKind::String)));
         let name = if matches!(self.peek(), ":" | ";" | "{") { None } else { Some(self.name()?) };
         Ok(Box::new(Def { name, place, parents: self.parents()?, body: self.body()? }))
     }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::evaluator::{Evaluator, Global, limit};
 use super::syntax::{Def, Expr, Form, Id, Ident, Reference, Statement, id};
 use super::values::{
-    Binding, Class, DefinedMulticlass, Defm, Layer, Lets, Outcome, Place, Record, Scope, Thunk,
+    Binding, Class, DefinedMulticlass, Defm, Layer, Lets, Location, Outcome, Record, Scope, Thunk,
     Value, fault,
 };
 use crate::limits;
@@ -28,7 +28,7 @@ pub struct Run<'a> {
     sets: Vec<Vec<Value<'a>>>,
     most_records: usize,
     /// The named records, each with the place of its `def`.
-    pub records: Vec<(&'a Record<'a>, Place)>,
+    pub records: Vec<(&'a Record<'a>, Location)>,
     /// The first fault of each line, by file.
     pub faults: std::collections::BTreeMap<(usize, u32), String>,
 }

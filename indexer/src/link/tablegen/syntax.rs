@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use concord_model::Name;
+use concord_model::{Name, Place};
 
 /// A name is compared by a hash of it, so that files parsed apart need no common table.
 pub type Id = u64;
@@ -56,7 +56,7 @@ pub struct Multiclass {
 pub struct Def {
     pub name: Option<Expr>,
     /// Where the name is written.
-    pub place: (u32, u32),
+    pub place: Place,
     pub parents: Vec<Reference>,
     pub body: Vec<Item>,
 }

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use concord_model::Place;
+
 use super::syntax::{Expr, Id, Item, Multiclass, Reference};
 
 #[derive(Clone, Copy)]
@@ -118,10 +120,10 @@ pub struct Lets<'a> {
 }
 
 /// A file among the unit's inputs, and a line and column in it.
-pub type Place = (usize, (u32, u32));
+pub type Location = (usize, Place);
 
 pub struct Defm<'a> {
-    pub place: Place,
+    pub place: Location,
     /// Its classes, and the `let`s around it.
     pub layer: Layer<'a>,
     pub outer: Option<&'a Defm<'a>>,
