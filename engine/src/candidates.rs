@@ -1,8 +1,8 @@
 //! What the index alone says of one term.
 
 use concord_model::words::{fold, is_word};
-use concord_model::{Occurrence, Role};
-use concord_store::{BlobSet, FileSet, Fragment, Placement, Snapshot, Terms, Word};
+use concord_model::{BlobSet, FileSet, Occurrence, Role};
+use concord_store::{Fragment, Placement, Snapshot, Terms, Word};
 
 use crate::error::Result;
 use crate::fragments::Need;
@@ -68,8 +68,8 @@ impl Candidates {
 
     pub fn all(snapshot: &Snapshot) -> Self {
         let mut all = Self::none(snapshot);
-        all.maybe.insert_range(..);
-        all.as_typed.insert_range(..);
+        all.maybe.fill();
+        all.as_typed.fill();
         all
     }
 }
@@ -107,7 +107,7 @@ impl Lookup<'_> {
                 if is_sure { &mut candidates.sure } else { &mut candidates.maybe },
             )?;
         }
-        candidates.maybe.union_with(&candidates.sure);
+        candidates.maybe |= &candidates.sure;
         for set in
             [&mut candidates.as_typed, &mut candidates.defining, &mut candidates.defining_as_typed]
         {
@@ -150,7 +150,7 @@ impl Lookup<'_> {
                 self.terms.add_blobs(&symbol.postings, &mut candidates.defining_as_typed)?;
             }
         }
-        candidates.defining.union_with(&candidates.defining_as_typed);
+        candidates.defining |= &candidates.defining_as_typed;
         Ok(())
     }
 
@@ -201,7 +201,7 @@ impl Lookup<'_> {
                     one
                 });
             }
-            all.maybe.intersect_with(&one.maybe);
+            all.maybe &= &one.maybe;
         }
         Ok(all)
     }
@@ -212,9 +212,9 @@ impl Lookup<'_> {
             Need::Fragment(fragment, spelling) => self.holding(fragment, spelling, files),
             Need::All(parts) => {
                 parts.iter().try_fold(Candidates::all(self.snapshot), |mut all, part| {
-                    let one = self.satisfying(part, files.min(all.maybe.count_ones(..)))?;
-                    all.maybe.intersect_with(&one.maybe);
-                    all.as_typed.intersect_with(&one.as_typed);
+                    let one = self.satisfying(part, files.min(all.maybe.len()))?;
+                    all.maybe &= &one.maybe;
+                    all.as_typed &= &one.as_typed;
                     Ok(all)
                 })
             }
@@ -222,8 +222,8 @@ impl Lookup<'_> {
                 parts.iter().try_fold(Candidates::none(self.snapshot), |mut any, part| {
                     if !any.maybe.is_full() {
                         let one = self.satisfying(part, files)?;
-                        any.maybe.union_with(&one.maybe);
-                        any.as_typed.union_with(&one.as_typed);
+                        any.maybe |= &one.maybe;
+                        any.as_typed |= &one.as_typed;
                     }
                     Ok(any)
                 })
@@ -277,10 +277,10 @@ impl Lookup<'_> {
             };
             self.terms.add_blobs(&word.postings, blobs)?;
         }
-        found.defining.union_with(&found.defining_as_typed);
-        found.as_typed.union_with(&found.defining_as_typed);
-        found.sure.union_with(&found.defining);
-        found.sure.union_with(&found.as_typed);
+        found.defining |= &found.defining_as_typed;
+        found.as_typed |= &found.defining_as_typed;
+        found.sure |= &found.defining;
+        found.sure |= &found.as_typed;
         found.maybe.clone_from(&found.sure);
         Ok(found)
     }

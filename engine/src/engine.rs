@@ -2,7 +2,8 @@ use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
 
-use concord_store::{BlobId, File, Snapshot, Tree};
+use concord_model::BlobId;
+use concord_store::{File, Snapshot, Tree};
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use concord_model::Traits;
-use concord_store::{File, FileId};
+use concord_store::File;
 use itertools::Itertools;
 
 use crate::engine::Engine;
@@ -24,13 +24,9 @@ pub struct Facet {
 impl Engine {
     /// A choice that would keep every file is left out.
     pub fn facets(&self, page: &Page) -> Vec<Facet> {
-        let step = page.candidates.count_ones(..).div_ceil(SAMPLE).max(1);
-        let files = page
-            .candidates
-            .ones()
-            .step_by(step)
-            .map(|id| self.snapshot().file(id as FileId))
-            .collect_vec();
+        let step = page.candidates.len().div_ceil(SAMPLE).max(1);
+        let files =
+            page.candidates.iter().step_by(step).map(|id| self.snapshot().file(id)).collect_vec();
         let depth = files
             .iter()
             .map(|file| concord_model::shared_folders(files[0].path, file.path))

@@ -1,8 +1,8 @@
 //! What a stored file is to its language, which the store cannot tell.
 
 use concord_indexer::{Language, included};
-use concord_model::{Include, Result};
-use concord_store::{File, FileId};
+use concord_model::{FileId, Include, Result};
+use concord_store::File;
 
 /// Adds to a stored file what takes the table of languages to know.
 pub trait FileExt {
@@ -20,9 +20,9 @@ impl FileExt for File<'_> {
     }
 
     fn included(&self, include: &Include) -> Option<FileId> {
-        let mut ids = self.tree.file_ids();
-        let index = included(self.tree.listing(), (self.id - ids.start) as usize, include)?;
-        ids.nth(index)
+        let ids = self.tree.file_ids();
+        let index = included(self.tree.listing(), ids.position(self.id), include)?;
+        Some(ids.nth(index))
     }
 
     fn link_target(&self) -> Result<Option<String>> {

@@ -2,8 +2,8 @@
 
 use concord_indexer::Language;
 use concord_indexer::git::Repository;
-use concord_model::Deadline;
-use concord_store::{FileSet, Tree};
+use concord_model::{Deadline, FileSet};
+use concord_store::Tree;
 
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -50,7 +50,7 @@ impl Engine {
             let paths = repository.files_of_messages(literal.unwrap_or_default(), |message| {
                 !matcher.hits(message, Language::Plain).is_empty()
             })?;
-            files.extend(paths.iter().filter_map(|path| tree.find(path)).map(|file| file as usize));
+            files.extend(paths.iter().filter_map(|path| tree.find(path)));
         }
         Ok(files)
     }

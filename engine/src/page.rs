@@ -45,7 +45,7 @@ impl Engine {
     pub fn search(&self, query: &Query, options: &Options, paging: Paging) -> Result<Page> {
         let mut rows = self.rows(query, options)?;
         let all = rows.remaining.clone();
-        let candidates = all.count_ones(..);
+        let candidates = all.len();
         let mut counted = 0;
         while counted < paging.offset && rows.skip_row()? {
             counted += 1;
@@ -59,7 +59,7 @@ impl Engine {
         counted += known.unwrap_or(0);
         let mut total_is_exact = known.is_some();
         let opened_for_page = rows.opened;
-        let is_small = rows.remaining.count_ones(..) <= FILES_PASSED_TO_COUNT;
+        let is_small = rows.remaining.len() <= FILES_PASSED_TO_COUNT;
         // One more row is always sought, to tell whether this page is the last.
         while !total_is_exact
             && (counted == page_end
@@ -68,13 +68,13 @@ impl Engine {
         {
             let found = rows.skip_row()?;
             counted += usize::from(found);
-            total_is_exact = rows.remaining.is_clear() && !rows.is_cut_short;
+            total_is_exact = rows.remaining.is_empty() && !rows.is_cut_short;
             if !found {
                 break;
             }
         }
 
-        let unseen = if total_is_exact { 0 } else { rows.remaining.count_ones(..) };
+        let unseen = if total_is_exact { 0 } else { rows.remaining.len() };
         let has_more = counted > page_end || (rows.is_cut_short && !files.is_empty());
         Ok(Page {
             total_files: counted + unseen * counted / (candidates - unseen).max(1),

@@ -1,7 +1,7 @@
 //! Narrows a query to candidate files and ranks them, without opening any.
 
-use concord_model::{Deadline, Traits};
-use concord_store::{BlobSet, FileId, FileSet, Snapshot};
+use concord_model::{BlobSet, Deadline, FileId, FileSet, Traits};
+use concord_store::Snapshot;
 
 use crate::candidates::Candidates;
 use crate::error::Result;
@@ -57,15 +57,15 @@ impl Plan {
             let shown = self.terms.iter().zip(&program.terms).filter(|(_, term)| term.is_shown);
             let blobs = shown.fold(snapshot.no_blobs(), |all, (term, _)| &all | &set(term));
             let mut files = snapshot.files_of(&blobs);
-            files.extend(snapshot.linked_files(&blobs).map(|file| file as usize));
+            files.extend(snapshot.linked_files(&blobs));
             files
         };
-        let other_case = union(|term| difference(&term.maybe, &term.as_typed));
+        let other_case = union(|term| &term.maybe - &term.as_typed);
         let all = &self.bounds.maybe;
         let by_hits = [
             union(|term| term.defining_as_typed.clone()),
             union(|term| term.defining.clone()),
-            difference(all, &other_case),
+            all - &other_case,
             all.clone(),
         ];
         let put_off = [
@@ -75,18 +75,12 @@ impl Plan {
         ];
         let mut rest = all.clone();
         (0..by_hits.len() * put_off.len()).flat_map(move |tier| {
-            let mut files = difference(&rest, &put_off[tier % put_off.len()]);
-            files.intersect_with(&by_hits[tier / put_off.len()]);
-            rest.difference_with(&files);
-            files.into_ones().map(|file| file as FileId)
+            let mut files = &rest - &put_off[tier % put_off.len()];
+            files &= &by_hits[tier / put_off.len()];
+            rest -= &files;
+            files.into_ids()
         })
     }
-}
-
-fn difference(all: &FileSet, removed: &FileSet) -> FileSet {
-    let mut rest = all.clone();
-    rest.difference_with(removed);
-    rest
 }
 
 struct Planner<'a> {
@@ -117,10 +111,7 @@ impl Planner<'_> {
             }
             Node::Not(inner) => {
                 let inner = self.bounds(inner, within);
-                Bounds {
-                    maybe: difference(within, &inner.sure),
-                    sure: difference(within, &inner.maybe),
-                }
+                Bounds { maybe: within - &inner.sure, sure: within - &inner.maybe }
             }
             Node::Term(term) => {
                 let candidates @ Candidates { maybe, sure, .. } = &self.terms[*term];
@@ -147,10 +138,10 @@ impl Planner<'_> {
             FilterMatcher::Tree(_) => {
                 let trees = self.snapshot.trees().iter().map(|tree| tree.file_ids());
                 for ids in trees.filter(|ids| !ids.is_empty() && holds(ids.start)) {
-                    files.insert_range(ids.start as usize..ids.end as usize);
+                    files.insert_range(ids);
                 }
             }
-            _ => files.extend(within.ones().filter(|&file| holds(file as FileId))),
+            _ => files.extend(within.iter().filter(|&file| holds(file))),
         }
         &files & within
     }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use concord_model::{Kind, Name};
-use concord_store::{File, FileId};
+use concord_model::{FileId, Kind, Name};
+use concord_store::File;
 use serde::{Serialize, Serializer};
 
 /// A file that matches, and the files that fold into it.

@@ -61,11 +61,11 @@ impl Scan {
         let mut scan = Self { has_hit: vec![false; program.terms.len()], ..Self::default() };
         let (mut text_terms, mut spots) = (Vec::new(), Vec::new());
         for (index, (term, candidates)) in program.terms.iter().zip(&plan.terms).enumerate() {
-            let blob =
-                if candidates.are_symbols { file.symbols_id() } else { file.blob_id() } as usize;
+            let blob = if candidates.are_symbols { file.symbols_id() } else { file.blob_id() };
             let needs_lines = term.is_shown && matches!(depth, Depth::Lines { .. });
-            scan.has_hit[index] = candidates.sure[blob];
-            if !candidates.maybe[blob] || (candidates.sure[blob] && !needs_lines) {
+            scan.has_hit[index] = candidates.sure.contains(blob);
+            if !candidates.maybe.contains(blob) || (candidates.sure.contains(blob) && !needs_lines)
+            {
                 continue;
             }
             let mut add = |found: Vec<Spot>| {

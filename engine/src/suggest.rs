@@ -90,9 +90,7 @@ impl Engine {
             uses.iter()
                 .try_for_each(|word| snapshot.terms().add_blobs(&word.postings, &mut blobs))?;
             let files = snapshot.files_of(&blobs);
-            let count = |tree: &Tree| {
-                files.count_ones(tree.file_ids().start as usize..tree.file_ids().end as usize)
-            };
+            let count = |tree: &Tree| files.count_in(tree.file_ids());
             let trees = trees.iter().copied().filter(|tree| count(tree) > 0).collect_vec();
             Ok(Suggestion {
                 word: uses[0].spelling.to_string(),
@@ -126,7 +124,7 @@ impl Engine {
         };
         let files = trees
             .iter()
-            .flat_map(|tree| tree.file_ids())
+            .flat_map(|tree| tree.file_ids().iter())
             .map(|id| self.snapshot().file(id))
             .filter(|file| holds(file.path));
         files

@@ -1,8 +1,8 @@
 //! Makes a file's bytes into what the store keeps: its text in blocks, its words and its symbols.
 
 use concord_model::words::words;
-use concord_model::{Analysis, Occurrence, Result};
-use concord_store::{BlobFacts, BlobId, BlobKey, BlobWriter, Blobs, Content, Marks};
+use concord_model::{Analysis, BlobId, Occurrence, Result};
+use concord_store::{BlobFacts, BlobKey, BlobWriter, Blobs, Content, Marks};
 use encoding_rs::Encoding;
 use memchr::memchr;
 use rustc_hash::FxHashMap;

@@ -20,12 +20,12 @@ pub mod toml_file;
 mod traits;
 
 pub use concord_model::{
-    Error, History, LineIndex, Note, NoteKind, Occurrence, Origin, Result, Traits, shared_folders,
-    words,
+    BlobId, BlobSet, Error, FileId, FileSet, History, LineIndex, Note, NoteKind, Occurrence,
+    Origin, Result, Traits, shared_folders, words,
 };
 pub use concord_store::{
-    Blob, BlobId, BlobSet, Block, File, FileId, FileSet, Fragment, ListEntry, Placement, Postings,
-    Snapshot, SymbolTerm, Terms, Tree, Verdict, Word, verify,
+    Blob, Block, File, Fragment, ListEntry, Placement, Postings, Snapshot, SymbolTerm, Terms, Tree,
+    Verdict, Word, verify,
 };
 pub use includes::included;
 pub use language::Language;

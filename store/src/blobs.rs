@@ -2,9 +2,8 @@
 
 use rayon::prelude::*;
 
-use concord_model::{AtPath, Result};
+use concord_model::{AtPath, BlobId, Id, Result};
 
-use crate::BlobId;
 use crate::blob::{Blob, BlobFacts};
 use crate::layout::{Layout, PartId};
 use crate::pack::{Pack, Slot};
@@ -22,10 +21,10 @@ impl Blobs {
     }
 
     pub(super) fn of(layout: &Layout, packs: Vec<Pack>, next_blob: BlobId) -> Result<Self> {
-        let mut slots = vec![None; next_blob as usize];
+        let mut slots = vec![None; next_blob.index()];
         for (pack_index, pack) in (0..).zip(&packs) {
             for (slot_index, slot) in (0..).zip(&pack.slots) {
-                let place = slots.get_mut(slot.id as usize).ok_or("it counts too few blobs");
+                let place = slots.get_mut(slot.id.index()).ok_or("it counts too few blobs");
                 *place.damaged(&layout.manifest())? = Some((pack_index, slot_index));
             }
         }
@@ -33,11 +32,11 @@ impl Blobs {
     }
 
     pub fn contains(&self, blob: BlobId) -> bool {
-        self.slots.get(blob as usize).is_some_and(Option::is_some)
+        self.slots.get(blob.index()).is_some_and(Option::is_some)
     }
 
     fn slot(&self, blob: BlobId) -> (&Pack, &Slot) {
-        let (pack, slot) = self.slots[blob as usize].expect("catalogs name only stored blobs");
+        let (pack, slot) = self.slots[blob.index()].expect("catalogs name only stored blobs");
         let pack = &self.packs[pack as usize];
         (pack, &pack.slots[slot as usize])
     }

@@ -5,12 +5,11 @@ use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use concord_model::{AtPath, Listing, Note, Result, Traits};
+use concord_model::{AtPath, BlobId, Listing, Note, Result, Traits};
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use crate::BlobId;
 use crate::codec::{decode, encode};
 use crate::disk::write_synced;
 

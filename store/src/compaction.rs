@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use concord_model::Result;
+use concord_model::{BlobSet, Result};
 
 use crate::blob::Blob;
 use crate::layout::{Area, PartId};
 use crate::pack::{Pack, PackWriter};
 use crate::transaction::Transaction;
-use crate::{BlobSet, terms, verify};
+use crate::{terms, verify};
 
 /// A part is rewritten once more than one in this many of its bytes or blobs is unused.
 const TOLERATED_WASTE: u64 = 5;
@@ -33,14 +33,14 @@ impl Compaction<'_> {
         let is_small = |pack: &Pack| pack.size < SMALL_PACK_BYTES;
         let is_crowded = packs.iter().filter(|pack| is_small(pack)).count() > MOST_SMALL_PACKS;
         let (rewritten, kept): (Vec<_>, Vec<_>) = packs.iter().partition(|pack| {
-            let unused = pack.slots.iter().filter(|slot| !self.used[slot.id as usize]);
+            let unused = pack.slots.iter().filter(|slot| !self.used.contains(slot.id));
             let unused_bytes = unused.map(|slot| u64::from(slot.length)).sum();
             (is_crowded && is_small(pack)) || self.is_wasteful(unused_bytes, pack.size)
         });
         let mut ids: Vec<_> = kept.iter().map(|pack| pack.id).collect();
         let slots =
             rewritten.iter().flat_map(|pack| pack.slots.iter().map(move |slot| (pack, slot)));
-        let mut slots = slots.filter(|(_, slot)| self.used[slot.id as usize]).peekable();
+        let mut slots = slots.filter(|(_, slot)| self.used.contains(slot.id)).peekable();
         if slots.peek().is_some() {
             let mut writer =
                 PackWriter::create(self.transaction.layout(), self.transaction.new_part())?;
@@ -63,9 +63,10 @@ impl Compaction<'_> {
         let mut parts: Vec<_> = transaction.base.terms().part_blobs().collect();
         parts.sort_by_key(|(_, blobs)| blobs.len());
         let (mut merged, mut kept) = (fresh, Vec::new());
-        let mut merged_blobs = self.used.count_ones(transaction.first_new_blob() as usize..);
+        let mut merged_blobs =
+            self.used.iter().filter(|&blob| blob >= transaction.first_new_blob()).count();
         for (id, blobs) in parts {
-            let live = blobs.iter().filter(|&&blob| self.used[blob as usize]).count();
+            let live = blobs.iter().filter(|&&blob| self.used.contains(blob)).count();
             if live == 0 {
                 continue;
             }

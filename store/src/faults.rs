@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use concord_model::{
-    Analysis, AtPath, Kind, LanguageId, Occurrence, Origin, Place, Result, Symbol, Traits,
+    Analysis, AtPath, BlobId, FileId, Kind, LanguageId, Occurrence, Origin, Place, Result, Symbol,
+    Traits,
 };
 use itertools::Itertools;
 use tempfile::TempDir;
@@ -18,8 +19,8 @@ use crate::manifest::Manifest;
 use crate::snapshot::Snapshot;
 use crate::terms::{Fragment, Placement};
 use crate::transaction::{Transaction, Update};
+use crate::verify;
 use crate::writer::BlobWriter;
-use crate::{BlobId, verify};
 
 #[derive(Clone, Copy, Debug)]
 enum Fault {
@@ -104,7 +105,7 @@ impl Scene {
         let verdict = verify(&self.layout.root).unwrap();
         assert_eq!(verdict.damage, [""; 0]);
         let snapshot = verdict.snapshot.unwrap();
-        let files = (0..snapshot.file_count() as u32).map(|id| snapshot.file(id)).map(|file| {
+        let files = snapshot.file_ids().iter().map(|id| snapshot.file(id)).map(|file| {
             let (text, analysis) = (file.open().unwrap().text().unwrap(), file.analysis().unwrap());
             let names = analysis.symbols.iter().map(|symbol| &symbol.name).join(" ");
             format!("{}/{}: {text} {names}", file.tree.name, file.path)
@@ -116,8 +117,8 @@ impl Scene {
             snapshot.terms().add_blobs(&word.postings, &mut blobs).unwrap();
             snapshot
                 .files_of(&blobs)
-                .ones()
-                .map(|file| format!("{} {file}", word.spelling))
+                .iter()
+                .map(|file| format!("{} {file:?}", word.spelling))
                 .collect_vec()
         });
         files.chain(words).sorted().collect()
@@ -156,7 +157,7 @@ fn fail_each_step(work: fn(&Scene) -> Result<()>) {
         let (is_done, _) = scene.under(fault, work);
         let content = scene.content();
         assert!(content == new || (content == old && !is_done), "{fault:?}: {content:?}");
-        assert_eq!(reader.file(1).open().unwrap().text().unwrap(), "int before");
+        assert_eq!(reader.file(FileId(1)).open().unwrap().text().unwrap(), "int before");
         if matches!(fault, Fault::At(_)) {
             assert_eq!(scene.leftovers(), 0, "{fault:?}");
         }

@@ -23,8 +23,6 @@ mod tree;
 mod verify;
 mod writer;
 
-use fixedbitset::FixedBitSet;
-
 pub use blob::{Blob, Block};
 pub use blob::{BlobFacts, BlobKey, Content, Marks};
 pub use blobs::Blobs;
@@ -38,11 +36,3 @@ pub use transaction::{Transaction, Update};
 pub use tree::{File, ListEntry, Tree};
 pub use verify::{Verdict, verify};
 pub use writer::{BlobWriter, Written};
-
-/// Numbers a distinct content. Numbers are dense and never reused.
-pub type BlobId = u32;
-/// Numbers a path within one [`Snapshot`], in order of tree and then of path.
-pub type FileId = u32;
-
-pub type BlobSet = FixedBitSet;
-pub type FileSet = FixedBitSet;

@@ -5,12 +5,12 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use concord_model::{AtPath, Error, Origin, Result};
+use concord_model::{AtPath, BlobId, Error, Origin, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::disk;
 use crate::layout::{Area, Layout, PartId};
-use crate::{BlobId, disk};
 
 const FORMAT: u32 = 1;
 
@@ -52,7 +52,7 @@ impl Manifest {
         Self {
             analyser,
             generation: 0,
-            next_blob: 0,
+            next_blob: BlobId(0),
             next_part: 0,
             packs: vec![],
             terms: vec![],

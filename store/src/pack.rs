@@ -6,11 +6,10 @@
 use std::fs::File;
 use std::path::PathBuf;
 
-use concord_model::{AtPath, Result};
+use concord_model::{AtPath, BlobId, Result};
 use positioned_io::ReadAt;
 use serde::{Deserialize, Serialize};
 
-use crate::BlobId;
 use crate::blob::BlobFacts;
 use crate::codec::{decode, encode};
 use crate::disk::NewFile;

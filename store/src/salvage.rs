@@ -1,9 +1,8 @@
 //! Sorts an index into what is sound, what can be made again, and what is lost.
 
-use concord_model::{Error, Result};
+use concord_model::{BlobSet, Error, Id, Result};
 use itertools::Itertools;
 
-use crate::BlobSet;
 use crate::blobs::Blobs;
 use crate::catalog::Catalog;
 use crate::layout::{Area, Layout};
@@ -75,7 +74,7 @@ impl Salvage {
             let catalog = is_whole(record.catalog).then(read).transpose()?;
             if catalog
                 .as_ref()
-                .is_some_and(|catalog| catalog.blobs().all(|blob| sound[blob as usize]))
+                .is_some_and(|catalog| catalog.blobs().all(|blob| sound.contains(blob)))
             {
                 base.trees.push(record);
             } else {
@@ -104,7 +103,7 @@ fn sound_blobs(layout: &Layout, base: &Manifest) -> Result<BlobSet> {
     let blobs = Blobs::open(layout, &base.packs, base.next_blob)?;
     let terms = Terms::open(layout, &base.terms, base.next_blob)?;
     let with_terms = terms.part_blobs().flat_map(|(_, blobs)| blobs);
-    let mut sound = BlobSet::with_capacity(base.next_blob as usize);
-    sound.extend(with_terms.filter(|&&blob| blobs.contains(blob)).map(|&blob| blob as usize));
+    let mut sound = BlobSet::new(base.next_blob.index());
+    sound.extend(with_terms.copied().filter(|&blob| blobs.contains(blob)));
     Ok(sound)
 }

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use concord_model::{AtPath, Error, Listing, Result, Traits};
+use concord_model::{
+    AtPath, BlobId, BlobSet, Error, FileId, FileRange, FileSet, Id, Listing, Result, Traits,
+};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -13,10 +15,11 @@ use crate::layout::{Area, Layout};
 use crate::manifest::Manifest;
 use crate::terms::Terms;
 use crate::tree::{File, Tree};
-use crate::{BlobId, BlobSet, FileId, FileSet, verify};
+use crate::verify;
 use rayon::prelude::*;
 
-const NONE: u32 = u32::MAX;
+/// Ends a chain of copies.
+const NONE: FileId = FileId(u32::MAX);
 
 pub struct Snapshot {
     pub(super) layout: Layout,
@@ -77,7 +80,7 @@ impl Snapshot {
         let (trees, catalogs): (Vec<_>, Vec<_>) =
             trees.map(|(record, tree)| (record.clone(), tree.catalog.clone())).unzip();
         let mut blobs = self.no_blobs();
-        blobs.extend(catalogs.iter().flat_map(|catalog| catalog.blobs()).map(|blob| blob as usize));
+        blobs.extend(catalogs.iter().flat_map(|catalog| catalog.blobs()));
         // The index's own count would tell of changes to other trees. JavaScript holds 53 bits.
         let dates = trees.iter().map(|tree| (&tree.name, tree.indexed_at)).collect_vec();
         let generation = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, dates) >> 11;
@@ -96,9 +99,9 @@ impl Snapshot {
     ) -> Self {
         let (mut trees, mut file_blobs, mut linked) = (Vec::new(), Vec::new(), Vec::new());
         for (record, catalog) in manifest.trees.iter().zip(catalogs) {
-            let first_file = file_blobs.len() as FileId;
+            let first_file = FileId::from_index(file_blobs.len());
             file_blobs.extend(catalog.entries.iter().map(|entry| entry.blob));
-            let entries = catalog.entries.iter().zip(first_file..);
+            let entries = catalog.entries.iter().zip((first_file.0..).map(FileId));
             linked.extend(entries.filter_map(|(entry, file)| Some((entry.linked?, file))));
             let indexed_at =
                 jiff::Timestamp::from_nanosecond(record.indexed_at.into()).unwrap_or_default();
@@ -113,16 +116,17 @@ impl Snapshot {
             });
         }
 
-        let mut first_copy = vec![NONE; manifest.next_blob as usize];
+        let mut first_copy = vec![NONE; manifest.next_blob.index()];
         let mut next_copy = vec![NONE; file_blobs.len()];
         for (file, &blob) in file_blobs.iter().enumerate().rev() {
-            next_copy[file] = std::mem::replace(&mut first_copy[blob as usize], file as FileId);
+            next_copy[file] =
+                std::mem::replace(&mut first_copy[blob.index()], FileId::from_index(file));
         }
         linked.sort_unstable();
-        let mut linked_blobs = BlobSet::with_capacity(first_copy.len());
-        let mut is_linked = FileSet::with_capacity(file_blobs.len());
-        linked_blobs.extend(linked.iter().map(|&(blob, _)| blob as usize));
-        is_linked.extend(linked.iter().map(|&(_, file)| file as usize));
+        let mut linked_blobs = BlobSet::new(first_copy.len());
+        let mut is_linked = FileSet::new(file_blobs.len());
+        linked_blobs.extend(linked.iter().map(|&(blob, _)| blob));
+        is_linked.extend(linked.iter().map(|&(_, file)| file));
         let mut snapshot = Self {
             layout: layout.clone(),
             manifest,
@@ -145,9 +149,11 @@ impl Snapshot {
 
     fn trait_sets(&self) -> Vec<(Traits, FileSet)> {
         let mut sets: Vec<_> = Traits::all().iter().map(|one| (one, self.no_files())).collect();
-        for id in 0..self.file_count() {
-            let traits = self.file(id as FileId).traits();
-            sets.iter_mut().for_each(|(one, files)| files.set(id, traits.contains(*one)));
+        for id in self.file_ids().iter() {
+            let traits = self.file(id).traits();
+            for (_, files) in sets.iter_mut().filter(|(one, _)| traits.contains(*one)) {
+                files.insert(id);
+            }
         }
         sets
     }
@@ -194,13 +200,18 @@ impl Snapshot {
         self.file_blobs.len()
     }
 
+    /// All files of all trees.
+    pub fn file_ids(&self) -> FileRange {
+        FileRange { start: FileId(0), end: FileId::from_index(self.file_count()) }
+    }
+
     pub fn has_file(&self, id: FileId) -> bool {
-        (id as usize) < self.file_count()
+        id.index() < self.file_count()
     }
 
     pub fn file(&self, id: FileId) -> File<'_> {
         let tree = &self.trees[self.trees.partition_point(|tree| tree.first_file <= id) - 1];
-        let index = (id - tree.first_file) as usize;
+        let index = id.index() - tree.first_file.index();
         File {
             id,
             tree,
@@ -211,22 +222,22 @@ impl Snapshot {
     }
 
     pub fn blob_of(&self, file: FileId) -> BlobId {
-        self.file_blobs[file as usize]
+        self.file_blobs[file.index()]
     }
 
     pub fn no_files(&self) -> FileSet {
-        FileSet::with_capacity(self.file_count())
+        FileSet::new(self.file_count())
     }
 
     pub fn no_blobs(&self) -> BlobSet {
-        BlobSet::with_capacity(self.first_copy.len())
+        BlobSet::new(self.first_copy.len())
     }
 
     /// The files that have any of `traits`.
     pub fn files_with(&self, traits: Traits) -> FileSet {
         let mut files = self.no_files();
         for (_, set) in self.trait_sets.iter().filter(|(one, _)| traits.contains(*one)) {
-            files.union_with(set);
+            files |= set;
         }
         files
     }
@@ -234,22 +245,22 @@ impl Snapshot {
     /// The files that hold `blob`, in order.
     pub fn copies(&self, blob: BlobId) -> impl Iterator<Item = FileId> {
         let some = |file: FileId| (file != NONE).then_some(file);
-        std::iter::successors(some(self.first_copy[blob as usize]), move |&file| {
-            some(self.next_copy[file as usize])
+        std::iter::successors(some(self.first_copy[blob.index()]), move |&file| {
+            some(self.next_copy[file.index()])
         })
     }
 
     pub fn files_of(&self, blobs: &BlobSet) -> FileSet {
         let mut files = self.no_files();
-        for blob in blobs.ones() {
-            self.copies(blob as BlobId).for_each(|file| files.insert(file as usize));
+        for blob in blobs.iter() {
+            self.copies(blob).for_each(|file| files.insert(file));
         }
         files
     }
 
     /// The files whose symbols are those of `blob`.
     pub fn holders_of_symbols(&self, blob: BlobId) -> impl Iterator<Item = FileId> {
-        let own = self.copies(blob).filter(move |&file| !self.is_linked[file as usize]);
+        let own = self.copies(blob).filter(move |&file| !self.is_linked.contains(file));
         own.chain(self.linked_to(blob))
     }
 
@@ -260,36 +271,38 @@ impl Snapshot {
 
     /// The files that linking gave the symbols of any of `blobs`.
     pub fn linked_files(&self, blobs: &BlobSet) -> impl Iterator<Item = FileId> {
-        (blobs & &self.linked_blobs).into_ones().flat_map(|blob| self.linked_to(blob as BlobId))
+        (blobs & &self.linked_blobs).into_ids().flat_map(|blob| self.linked_to(blob))
     }
 
     /// The files whose symbols are those of any of `blobs`.
     pub fn files_by_symbols(&self, blobs: &BlobSet) -> FileSet {
         let mut files = self.files_of(blobs);
-        files.difference_with(&self.is_linked);
-        files.extend(self.linked_files(blobs).map(|file| file as usize));
+        files -= &self.is_linked;
+        files.extend(self.linked_files(blobs));
         files
     }
 
     /// The other files with the same last name as `file`, in any tree.
     pub fn namesakes(&self, file: FileId) -> impl Iterator<Item = FileId> {
         let next = self.next_namesake.get_or_init(|| {
-            let mut next: Vec<FileId> = (0..self.file_count() as FileId).collect();
+            let mut next: Vec<FileId> = self.file_ids().iter().collect();
             let mut latest = FxHashMap::default();
-            for id in 0..self.file_count() {
-                if let Some(before) = latest.insert(self.file(id as FileId).name(), id) {
-                    next.swap(before, id);
+            for id in self.file_ids().iter() {
+                if let Some(before) = latest.insert(self.file(id).name(), id) {
+                    next.swap(before.index(), id.index());
                 }
             }
             next
         });
-        std::iter::successors(Some(next[file as usize]), |&other| Some(next[other as usize]))
+        std::iter::successors(Some(next[file.index()]), |&other| Some(next[other.index()]))
             .take_while(move |&other| other != file)
     }
 
     /// The blobs that hold some file's content or symbols.
     pub(super) fn used_blobs(&self) -> impl Iterator<Item = BlobId> {
         let contents = (0..).zip(&self.first_copy).filter(|&(_, &file)| file != NONE);
-        contents.map(|(blob, _)| blob).chain(self.linked.iter().map(|&(blob, _)| blob).dedup())
+        contents
+            .map(|(blob, _)| BlobId(blob))
+            .chain(self.linked.iter().map(|&(blob, _)| blob).dedup())
     }
 }

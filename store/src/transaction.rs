@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use concord_model::{Origin, Result};
+use concord_model::{BlobId, BlobSet, Id, Origin, Result};
 use rustc_hash::FxHashMap;
 use strum::IntoEnumIterator;
 
@@ -17,7 +17,7 @@ use crate::lock::Lock;
 use crate::manifest::{Manifest, TreeRecord};
 use crate::snapshot::Snapshot;
 use crate::writer::Written;
-use crate::{BlobId, BlobSet, compaction, disk, verify};
+use crate::{compaction, disk, verify};
 
 pub struct Transaction {
     /// The index as it was when the lock was taken.
@@ -57,7 +57,7 @@ impl Transaction {
             known: Mutex::new(
                 base.used_blobs().map(|blob| (base.blobs.facts(blob).key, blob)).collect(),
             ),
-            next_blob: base.manifest.next_blob.into(),
+            next_blob: base.manifest.next_blob.0.into(),
             next_part: base.manifest.next_part.into(),
             base,
         })
@@ -84,7 +84,7 @@ impl Transaction {
     pub(super) fn claim(&self, key: BlobKey) -> (BlobId, bool) {
         match self.known.lock().expect("no holder panics").entry(key) {
             Occupied(known) => (*known.get(), false),
-            Vacant(new) => (*new.insert(self.next_blob.fetch_add(1, Relaxed)), true),
+            Vacant(new) => (*new.insert(BlobId(self.next_blob.fetch_add(1, Relaxed))), true),
         }
     }
 
@@ -92,14 +92,14 @@ impl Transaction {
     pub fn blobs(&self, written: &[Written]) -> Result<Blobs> {
         let fresh = written.iter().flat_map(|written| &written.packs);
         let packs: Vec<_> = self.base.manifest.packs.iter().chain(fresh).copied().collect();
-        Blobs::open(self.layout(), &packs, self.next_blob.load(Relaxed))
+        Blobs::open(self.layout(), &packs, BlobId(self.next_blob.load(Relaxed)))
     }
 
     /// Publishes the base, with each named tree updated.
     pub fn commit(self, updates: Vec<(String, Update)>, written: Vec<Written>) -> Result<Snapshot> {
         let layout = self.layout();
         let mut manifest = self.base.manifest.clone();
-        manifest.next_blob = self.next_blob.load(Relaxed);
+        manifest.next_blob = BlobId(self.next_blob.load(Relaxed));
         let mut catalogs: FxHashMap<&str, &Catalog> =
             self.base.trees().iter().map(|tree| (&tree.name[..], &*tree.catalog)).collect();
         let (mut answers_differ, mut is_removal) = (false, false);
@@ -136,10 +136,8 @@ impl Transaction {
                 }
             }
         }
-        let mut used = BlobSet::with_capacity(manifest.next_blob as usize);
-        used.extend(
-            catalogs.values().flat_map(|catalog| catalog.blobs()).map(|blob| blob as usize),
-        );
+        let mut used = BlobSet::new(manifest.next_blob.index());
+        used.extend(catalogs.values().flat_map(|catalog| catalog.blobs()));
         manifest.trees.sort_by(|a, b| natord::compare(&a.name, &b.name).then(a.name.cmp(&b.name)));
         manifest.generation += u64::from(answers_differ);
 

@@ -1,15 +1,16 @@
 //! Trees and their files, as a reader sees them.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use concord_model::{Analysis, LanguageId, Listing, Note, NoteKind, Origin, Result, Traits};
+use concord_model::{
+    Analysis, BlobId, FileId, FileRange, Id, LanguageId, Listing, Note, NoteKind, Origin, Result,
+    Traits,
+};
 use jiff::Timestamp;
 
 use crate::blob::{Blob, BlobFacts, Marks};
 use crate::catalog::{Catalog, Entry};
 use crate::snapshot::Snapshot;
-use crate::{BlobId, FileId};
 
 pub struct Tree {
     pub name: String,
@@ -27,17 +28,23 @@ impl Tree {
         &*self.catalog
     }
 
-    pub fn file_ids(&self) -> Range<FileId> {
-        self.files_starting_with("")
+    pub fn file_ids(&self) -> FileRange {
+        FileRange {
+            start: self.first_file,
+            end: FileId::from_index(self.first_file.index() + self.catalog.entries.len()),
+        }
     }
 
-    pub fn files_starting_with(&self, prefix: &str) -> Range<FileId> {
+    pub fn files_starting_with(&self, prefix: &str) -> FileRange {
         let indexes = self.catalog.starting_with(prefix);
-        self.first_file + indexes.start as FileId..self.first_file + indexes.end as FileId
+        FileRange {
+            start: self.file_ids().nth(indexes.start),
+            end: self.file_ids().nth(indexes.end),
+        }
     }
 
     pub fn find(&self, path: &str) -> Option<FileId> {
-        self.catalog.find(path).map(|index| self.first_file + index as FileId)
+        self.catalog.find(path).map(|index| self.file_ids().nth(index))
     }
 }
 
@@ -138,7 +145,7 @@ impl<'a> File<'a> {
 
 /// One row of a folder's listing.
 pub enum ListEntry<'a> {
-    Folder { name: &'a str, files: Range<FileId> },
+    Folder { name: &'a str, files: FileRange },
     File(File<'a>),
 }
 
@@ -147,8 +154,9 @@ impl Snapshot {
     pub fn list<'a>(&'a self, tree: &'a Tree, folder: &str) -> Vec<ListEntry<'a>> {
         let mut rest = tree.files_starting_with(folder);
         let mut entries = Vec::new();
-        while let Some(id) = rest.next() {
-            let file = self.file(id);
+        while !rest.is_empty() {
+            let file = self.file(rest.start);
+            rest.start = rest.nth(1);
             entries.push(match file.path[folder.len()..].split_once('/') {
                 Some((name, _)) => {
                     let files = tree.files_starting_with(&file.path[..=folder.len() + name.len()]);
@@ -164,7 +172,7 @@ impl Snapshot {
     /// Everything that was skipped or is incomplete in `tree`, gravest first.
     pub fn notes(&self, tree: &Tree) -> Result<Vec<Note>> {
         let mut notes = tree.catalog.notes.clone();
-        for id in tree.file_ids() {
+        for id in tree.file_ids().iter() {
             notes.extend(self.file(id).notes()?);
         }
         notes.sort();

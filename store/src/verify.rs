@@ -4,9 +4,8 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use concord_model::{AtPath, Error, Result};
+use concord_model::{AtPath, BlobId, Error, Result};
 
-use crate::BlobId;
 use crate::layout::{Area, Layout, PartId, files_of};
 use crate::manifest::Manifest;
 use crate::snapshot::Snapshot;

@@ -2,9 +2,8 @@
 
 use std::thread;
 
-use concord_model::{AtPath, Result};
+use concord_model::{AtPath, BlobId, Result};
 
-use crate::BlobId;
 use crate::blob::{BlobFacts, BlobKey, Content, Marks, encode_record};
 use crate::layout::PartId;
 use crate::pack::PackWriter;

@@ -1,8 +1,8 @@
 //! Decides whether a filter holds of a file.
 
 use concord_indexer::Language;
-use concord_model::Traits;
-use concord_store::{File, FileSet};
+use concord_model::{FileSet, Traits};
+use concord_store::File;
 use globset::{GlobBuilder, GlobMatcher};
 use regex_automata::meta::Regex;
 
@@ -57,7 +57,7 @@ impl FilterMatcher {
             Self::PathPhrase(phrase) => {
                 phrase.is_in_path(&format!("/{}/{}", file.tree.name, file.path))
             }
-            Self::Among(files) => files[file.id as usize],
+            Self::Among(files) => files.contains(file.id),
             Self::Is(traits) => file.traits().intersects(*traits),
         }
     }

@@ -53,7 +53,7 @@ impl SymbolMatcher {
         for finder in finders {
             let declared = finder.entity.decls.iter().filter(|decl| decl.file() == file.id);
             places.extend(declared.map(|decl| decl.place()));
-            if finder.candidates[file.id as usize] {
+            if finder.candidates.contains(file.id) {
                 let hits = finder.hits(engine, file, deadline)?;
                 places.extend(
                     hits.iter().filter(|hit| hit.standing <= Standing::Likely).map(|hit| hit.place),

@@ -1,5 +1,6 @@
 //! Opens files ahead of their turn, on all cores, where that is enough work to share out.
 
+use concord_model::FileId;
 use concord_store::File;
 use itertools::Itertools;
 
@@ -35,7 +36,7 @@ impl<'a> Rows<'a> {
     pub(super) fn read_versions_ahead(&mut self, file: File<'a>) -> Result<()> {
         if self.program.reach() != Reach::Text
             || self.kept.contains_key(&file.blob_id())
-            || !self.plan.bounds.sure[file.id as usize]
+            || !self.plan.bounds.sure.contains(file.id)
             || self.similar_candidates(file).next().is_none()
         {
             return Ok(());
@@ -44,7 +45,7 @@ impl<'a> Rows<'a> {
         let next = self
             .look_ahead(count)
             .into_iter()
-            .filter(|file| self.plan.bounds.sure[file.id as usize]);
+            .filter(|file| self.plan.bounds.sure.contains(file.id));
         let rows = [file].into_iter().chain(next).unique_by(File::name);
         let files = rows.flat_map(|row| [row].into_iter().chain(self.similar_candidates(row)));
         let files = files.filter(|file| !self.kept.contains_key(&file.blob_id())).collect_vec();
@@ -57,7 +58,7 @@ impl<'a> Rows<'a> {
 
     /// The next `count` candidates, which stay in the walk.
     fn look_ahead(&mut self, count: usize) -> Vec<File<'a>> {
-        let remains = |&id: &u32| self.remaining[id as usize];
+        let remains = |&id: &FileId| self.remaining.contains(id);
         self.ahead.retain(remains);
         let lacking = count.saturating_sub(self.ahead.len());
         self.ahead.extend(self.ranked.by_ref().filter(remains).take(lacking));

@@ -1,6 +1,7 @@
 //! Folds a file's copies and versions into its row.
 
-use concord_store::{File, FileId};
+use concord_model::FileId;
+use concord_store::File;
 use itertools::Itertools;
 
 use super::{Fold, Rows};
@@ -26,8 +27,8 @@ impl<'a> Rows<'a> {
     /// Takes the remaining twins of `file` out of the walk, unless folding is off.
     pub(super) fn take_copies(&mut self, file: File<'a>) -> Vec<FileId> {
         let copies = self.twins(file).filter(|_| self.options.fold != Fold::Off);
-        let taken = copies.filter(|&id| self.remaining[id as usize]).collect_vec();
-        taken.iter().for_each(|&id| self.remaining.remove(id as usize));
+        let taken = copies.filter(|&id| self.remaining.contains(id)).collect_vec();
+        taken.iter().for_each(|&id| self.remaining.remove(id));
         taken
     }
 
@@ -41,13 +42,13 @@ impl<'a> Rows<'a> {
     pub(super) fn similar_candidates(&self, file: File<'a>) -> impl Iterator<Item = File<'a>> {
         let snapshot = self.engine.snapshot();
         let namesakes = self.folds_similar().then(|| snapshot.namesakes(file.id));
-        let remaining = namesakes.into_iter().flatten().filter(|&id| self.remaining[id as usize]);
+        let remaining = namesakes.into_iter().flatten().filter(|&id| self.remaining.contains(id));
         let versions = remaining
             .map(|id| snapshot.file(id))
             .filter(move |other| other.blob_id() != file.blob_id() && is_same_file(file, *other));
         let may_differ = self.options.fold != Fold::Off && self.program.reach() != Reach::Text;
         let copies = may_differ.then(|| snapshot.copies(file.blob_id())).into_iter().flatten();
-        versions.chain(copies.filter(|&id| self.remaining[id as usize]).map(|id| snapshot.file(id)))
+        versions.chain(copies.filter(|&id| self.remaining.contains(id)).map(|id| snapshot.file(id)))
     }
 
     pub(super) fn fold(&mut self, file: File<'a>, scan: &Scan, depth: Depth) -> Result<Vec<Copy>> {

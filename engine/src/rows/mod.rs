@@ -5,8 +5,8 @@ mod folding;
 
 use std::collections::VecDeque;
 
-use concord_model::Deadline;
-use concord_store::{BlobId, File, FileId, FileSet};
+use concord_model::{BlobId, Deadline, FileId, FileSet};
+use concord_store::File;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -92,10 +92,8 @@ pub struct Rows<'a> {
 impl Engine {
     pub fn rows(&self, query: &Query, options: &Options) -> Result<Rows<'_>> {
         let mut within = self.snapshot().no_files();
-        within.set_range(.., options.trees.is_empty());
-        for name in &options.trees {
-            let files = self.tree(name)?.file_ids();
-            within.insert_range(files.start as usize..files.end as usize);
+        for tree in self.trees_named(&options.trees)? {
+            within.insert_range(tree.file_ids());
         }
         Rows::new(self, query, options, &within)
     }
@@ -121,7 +119,7 @@ impl<'a> Rows<'a> {
         let program = Program::new(query, &Setting { engine, options })?;
         let plan = Plan::new(engine.snapshot(), &program, within, &options.deadline)?;
         let remaining = plan.bounds.maybe.clone();
-        let by_path = || remaining.clone().into_ones().map(|file| file as FileId);
+        let by_path = || remaining.clone().into_ids();
         let ranked: Box<dyn Iterator<Item = FileId> + Send> = match options.order {
             Order::Relevance => Box::new(plan.ranked(engine.snapshot(), &program)),
             Order::Path => Box::new(by_path()),
@@ -174,11 +172,11 @@ impl<'a> Rows<'a> {
             let Some(id) = self.ahead.pop_front().or_else(|| self.ranked.next()) else {
                 return Ok(None);
             };
-            if self.remaining[id as usize] {
+            if self.remaining.contains(id) {
                 if self.is_cut_short || self.options.deadline.has_passed() {
                     return Err(Error::OutOfTime);
                 }
-                self.remaining.remove(id as usize);
+                self.remaining.remove(id);
                 return Ok(Some(self.engine.snapshot().file(id)));
             }
         }
@@ -231,9 +229,9 @@ impl<'a> Rows<'a> {
 
     /// Whether the index shows that `file` and all its remaining copies match.
     fn is_settled(&self, file: File<'a>) -> bool {
-        let mut copies = self.twins(file).map(|id| id as usize);
+        let mut copies = self.twins(file);
         let sure = &self.plan.bounds.sure;
-        sure[file.id as usize] && copies.all(|id| sure[id] || !self.remaining[id])
+        sure.contains(file.id) && copies.all(|id| sure.contains(id) || !self.remaining.contains(id))
     }
 
     /// How many rows remain, if that can be told without opening a file.
@@ -241,14 +239,12 @@ impl<'a> Rows<'a> {
         let snapshot = self.engine.snapshot();
         match self.options.fold {
             _ if self.is_cut_short || !self.remaining.is_subset(&self.plan.bounds.sure) => None,
-            Fold::Off => Some(self.remaining.count_ones(..)),
+            Fold::Off => Some(self.remaining.len()),
             _ if self.folds_similar() || self.program.reach() != Reach::Text => None,
             Fold::Similar | Fold::Identical => {
                 let mut blobs = snapshot.no_blobs();
-                blobs.extend(
-                    self.remaining.ones().map(|file| snapshot.blob_of(file as FileId) as usize),
-                );
-                Some(blobs.count_ones(..))
+                blobs.extend(self.remaining.iter().map(|file| snapshot.blob_of(file)));
+                Some(blobs.len())
             }
         }
     }
@@ -258,11 +254,11 @@ impl<'a> Rows<'a> {
         let holds =
             |id: FileId| self.program.root.holds(self.engine.snapshot().file(id), &scan.has_hit);
         for copy in self.twins(file) {
-            if self.remaining[copy as usize]
-                && !self.plan.bounds.sure[copy as usize]
+            if self.remaining.contains(copy)
+                && !self.plan.bounds.sure.contains(copy)
                 && !holds(copy)
             {
-                self.remaining.remove(copy as usize);
+                self.remaining.remove(copy);
             }
         }
         let holds = holds(file.id);

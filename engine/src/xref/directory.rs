@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use concord_model::{Kind, Name, Role, shared_folders};
-use concord_store::{File, FileId, SymbolTerm, Tree};
+use concord_model::{FileId, Kind, Name, Role, shared_folders};
+use concord_store::{File, SymbolTerm, Tree};
 use quick_cache::sync::Cache;
 use rustc_hash::FxHashSet;
 

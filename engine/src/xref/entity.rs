@@ -1,8 +1,8 @@
 //! A symbol as a reader thinks of it, with all its definitions and declarations.
 
 use concord_indexer::Language;
-use concord_model::{Deadline, Flags, Kind, Name, Place};
-use concord_store::{FileId, Tree};
+use concord_model::{Deadline, FileId, Flags, Kind, Name, Place};
+use concord_store::Tree;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -192,7 +192,7 @@ impl Engine {
         let is_possible = |(owner, holder): &&(Name, Holder)| {
             let is_owned = qualifier.last().is_none_or(|last| last == owner)
                 || holder.kind == Kind::Enumerator;
-            files.contains(&holder.file) && is_owned && !name.is_empty()
+            files.contains(holder.file) && is_owned && !name.is_empty()
         };
         let mut entities = Vec::new();
         for (owner, holders) in namesakes

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use concord_indexer::Language;
-use concord_model::{Flags, Kind, Name, Role};
-use concord_store::{File, FileId};
+use concord_model::{FileId, Flags, Kind, Name, Role};
+use concord_store::File;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -63,7 +63,7 @@ impl Engine {
                     && own.is_c_family() == language().is_c_family()
             };
             let is_member = matches!(holder.kind, Kind::Method | Kind::Field | Kind::Enumerator);
-            files.contains(&holder.file)
+            files.contains(holder.file)
                 && (is_member || !clues.is_member)
                 && owner != name
                 && is_akin()

@@ -4,8 +4,8 @@
 //! classes, and a class in two vendored copies.
 
 use concord_indexer::Language;
-use concord_model::{Flags, Kind, Name};
-use concord_store::{File, FileId};
+use concord_model::{FileId, Flags, Kind, Name};
+use concord_store::File;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -22,8 +22,8 @@ mod versions;
 use std::sync::Arc;
 
 use concord_indexer::Language;
-use concord_model::{Deadline, Name};
-use concord_store::{File, FileId};
+use concord_model::{Deadline, FileId, Name};
+use concord_store::File;
 use itertools::Itertools;
 
 use crate::engine::{Engine, Weighed, weighed_cache};

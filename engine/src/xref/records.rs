@@ -46,7 +46,7 @@ impl Engine {
         let (namesakes, tree) = (self.namesakes(name)?, reader.tree.file_ids());
         let holders = namesakes
             .iter()
-            .filter(|(_, holder)| holder.kind == Kind::Record && tree.contains(&holder.file));
+            .filter(|(_, holder)| holder.kind == Kind::Record && tree.contains(holder.file));
         let mut steps = Vec::new();
         for file in holders.map(|(_, holder)| holder.file).sorted().dedup() {
             steps.extend(self.symbols(file)?.named(name).filter(|decl| decl.step.is_some()));
@@ -121,7 +121,7 @@ impl Engine {
         for name in names {
             let namesakes = self.namesakes(name)?;
             let holders = namesakes.iter().filter(|(_, holder)| {
-                holder.kind == Kind::Enumerator && tree.contains(&holder.file)
+                holder.kind == Kind::Enumerator && tree.contains(holder.file)
             });
             let files = holders
                 .map(|(_, holder)| holder.file)

@@ -4,8 +4,8 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use concord_indexer::Language;
-use concord_model::{Deadline, Flags, Kind, LineIndex, Place, Traits};
-use concord_store::{File, FileId, FileSet};
+use concord_model::{Deadline, FileId, FileRange, FileSet, Flags, Kind, LineIndex, Place, Traits};
+use concord_store::File;
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -70,23 +70,22 @@ impl Finder {
         for name in entity.names().map(|name| name.trim_start_matches('~')) {
             let (matcher, files) = engine.spelling(name)?;
             spellings.push(matcher);
-            candidates.union_with(&files);
+            candidates |= &files;
         }
         let is_private = first.is_local()
             || file.language() == Language::Llvm
             || (is_source(file)
                 && (first.flags.contains(Flags::FILE_LOCAL) || first.kind == Kind::Macro));
-        let within = if is_private { file.id..file.id + 1 } else { file.tree.file_ids() };
+        let within = if is_private { FileRange::only(file.id) } else { file.tree.file_ids() };
         // What a source file includes from its middle may use its private names.
         let included = engine
             .includes(file.id)?
             .files
             .iter()
-            .map(|&(_, file)| file as usize)
-            .filter(|&file| candidates[file])
+            .map(|&(_, file)| file)
+            .filter(|&file| candidates.contains(file))
             .collect_vec();
-        candidates.remove_range(..within.start as usize);
-        candidates.remove_range(within.end as usize..);
+        candidates.keep_range(within);
         candidates.extend(included.into_iter().filter(|_| !first.is_local()));
 
         let class = entity.decls.iter().find_map(|decl| {
@@ -103,12 +102,11 @@ impl Finder {
         let (snapshot, first) = (engine.snapshot(), self.entity.first());
         let owner = first.written_path().pop().map(|owner| engine.spelling(owner)).transpose()?;
         let range = snapshot.file(first.file()).tree.files_starting_with(prefix);
-        let files =
-            self.candidates.ones().map(|file| file as FileId).filter(|file| range.contains(file));
+        let files = self.candidates.iter().filter(|&file| range.contains(file));
         let declaring: rustc_hash::FxHashSet<_> =
             self.entity.best().map(|decl| decl.file()).collect();
         let rank = |&file: &FileId| {
-            let lacks_owner = owner.as_ref().is_some_and(|(_, files)| !files[file as usize]);
+            let lacks_owner = owner.as_ref().is_some_and(|(_, files)| !files.contains(file));
             (
                 !declaring.contains(&file),
                 snapshot.file(file).traits().contains(Traits::TEST),

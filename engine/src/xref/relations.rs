@@ -107,7 +107,7 @@ impl Engine {
                 let mut files = Vec::new();
                 snapshot.terms().for_each_deriving(&class.name, |blob| {
                     files.extend(
-                        snapshot.holders_of_symbols(blob).filter(|file| tree.contains(file)),
+                        snapshot.holders_of_symbols(blob).filter(|file| tree.contains(*file)),
                     );
                 })?;
                 let is_private = class.flags.contains(Flags::FILE_LOCAL)

@@ -4,8 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use concord_model::{Analysis, Kind, Name, Place, Symbol};
-use concord_store::FileId;
+use concord_model::{Analysis, FileId, Kind, Name, Place, Symbol};
 
 pub struct Table {
     analysis: Analysis,

@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use concord_indexer::analysis::cpp::tokenize;
 use concord_model::words::{fold, is_word, words};
-use concord_model::{Deadline, Flags, Kind, Name, Occurrence, Place, Symbol};
-use concord_store::{File, FileId, Fragment, Placement};
+use concord_model::{Deadline, FileId, Flags, Kind, Name, Occurrence, Place, Symbol};
+use concord_store::{File, Fragment, Placement};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -131,7 +131,7 @@ impl Engine {
         let mut files = Vec::new();
         for word in &words {
             snapshot.terms().for_each_blob(&word.postings, |blob| {
-                files.extend(snapshot.copies(blob).filter(|file| tree.contains(file)))
+                files.extend(snapshot.copies(blob).filter(|file| tree.contains(*file)))
             })?;
         }
         let files = files

@@ -11,9 +11,9 @@ mod tablegen;
 
 use std::collections::BTreeMap;
 
-use concord_model::{Analysis, AtPath, Result};
+use concord_model::{Analysis, AtPath, BlobId, Result};
 use concord_store::{
-    BlobId, BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written, decode, encode,
+    BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written, decode, encode,
 };
 use itertools::Itertools;
 use rustc_hash::FxHashMap;

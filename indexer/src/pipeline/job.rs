@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use concord_model::{Listing, Note, NoteKind, Result, Traits};
-use concord_store::{BlobId, BlobWriter, Catalog, Entry, Snapshot};
+use concord_model::{BlobId, Listing, Note, NoteKind, Result, Traits};
+use concord_store::{BlobWriter, Catalog, Entry, Snapshot};
 
 use super::Progress;
 use super::packed::KnownObjects;

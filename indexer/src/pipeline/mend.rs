@@ -4,8 +4,8 @@
 
 use std::collections::BTreeSet;
 
-use concord_model::{Listing, Note, NoteKind, Result};
-use concord_store::{BlobId, BlobWriter, Catalog, Entry, Lock, Salvage, Scrutiny, Update};
+use concord_model::{BlobId, Listing, Note, NoteKind, Result};
+use concord_store::{BlobWriter, Catalog, Entry, Lock, Salvage, Scrutiny, Update};
 use rustc_hash::FxHashMap;
 
 use super::Progress;
@@ -22,7 +22,7 @@ pub fn mend(lock: &Lock, scrutiny: Scrutiny, progress: &dyn Progress) -> Result<
     };
     let entries = trees.iter().flat_map(|(_, catalog)| catalog).flat_map(|old| &old.entries);
     let unsound: BTreeSet<_> =
-        entries.map(|entry| entry.blob).filter(|&blob| !sound[blob as usize]).collect();
+        entries.map(|entry| entry.blob).filter(|&blob| !sound.contains(blob)).collect();
     progress.stage("Mending the index", unsound.len());
     let mut writers = BlobWriter::one_per_core(&transaction);
     let remade = BlobWriter::share(&mut writers, unsound.into_iter(), |writer, blob| {

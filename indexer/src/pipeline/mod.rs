@@ -8,8 +8,8 @@ mod tests;
 
 use std::path::Path;
 
-use concord_model::{AtPath, Error, Origin, Result};
-use concord_store::{BlobId, BlobWriter, Lock, Scrutiny, Snapshot, Transaction, Update};
+use concord_model::{AtPath, BlobId, Error, Origin, Result};
+use concord_store::{BlobWriter, Lock, Scrutiny, Snapshot, Transaction, Update};
 use itertools::Itertools;
 
 use crate::analysis::VERSION;
@@ -124,20 +124,20 @@ fn tree_reports(
 ) -> Result<Vec<TreeReport>> {
     // A new content counts for the first tree that brought it.
     let mut counted = snapshot.no_blobs();
-    counted.insert_range(..first_new_blob as usize);
+    counted.extend((0..first_new_blob.0).map(BlobId));
     let report = |name: &&str| {
         let tree = snapshot.tree(name)?;
-        let files = || tree.file_ids().map(|id| snapshot.file(id));
+        let files = || tree.file_ids().iter().map(|id| snapshot.file(id));
         let mut blobs = snapshot.no_blobs();
-        blobs.extend(files().map(|file| file.blob_id() as usize));
-        let new_contents = blobs.difference_count(&counted);
-        counted.union_with(&blobs);
+        blobs.extend(files().map(|file| file.blob_id()));
+        let new_contents = (&blobs - &counted).len();
+        counted |= &blobs;
         Ok(TreeReport {
             name: tree.name.clone(),
             commit: tree.origin.commit.clone(),
             files: tree.file_ids().len(),
             bytes: tree.bytes,
-            distinct_contents: blobs.count_ones(..),
+            distinct_contents: blobs.len(),
             new_contents,
             symbols: files().map(|file| u64::from(file.symbol_count())).sum(),
             notes: snapshot.notes(tree)?,

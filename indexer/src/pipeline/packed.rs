@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::{Mutex, mpsc};
 
-use concord_model::{Error, Listing, NoteKind, Result};
-use concord_store::{BlobId, BlobWriter, Snapshot};
+use concord_model::{BlobId, Error, Listing, NoteKind, Result};
+use concord_store::{BlobWriter, Snapshot};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 

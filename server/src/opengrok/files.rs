@@ -144,7 +144,7 @@ pub fn list(context: &Context) -> Result<Value> {
         match entry {
             ListEntry::Folder { name, files } => add(
                 format!("/{}/{folder}{name}", tree.name),
-                files.map(|id| snapshot.file(id).modified()).max().unwrap_or_default(),
+                files.iter().map(|id| snapshot.file(id).modified()).max().unwrap_or_default(),
                 None,
             ),
             ListEntry::File(file) => add(

@@ -45,7 +45,11 @@ pub fn listing(context: &Context, tree: &Tree, folder: &str) -> Result<Response>
             ListEntry::Folder { name, files } => Entry {
                 name,
                 address: context.links.xref(&tree.name, &format!("{folder}{name}/")),
-                modified: files.map(|id| snapshot.file(id).modified()).max().unwrap_or_default(),
+                modified: files
+                    .iter()
+                    .map(|id| snapshot.file(id).modified())
+                    .max()
+                    .unwrap_or_default(),
                 size: None,
                 link_target: None,
             },

@@ -27,7 +27,7 @@ fn sample_name(context: &Context) -> Result<Option<String>> {
     let files = engine
         .trees_named(&[])?
         .into_iter()
-        .flat_map(|tree| tree.file_ids())
+        .flat_map(|tree| tree.file_ids().iter())
         .map(|id| engine.snapshot().file(id));
     for file in files
         .filter(|file| {

@@ -10,12 +10,10 @@ mod writer;
 
 use std::path::Path;
 
-use concord_model::{AtPath, Result};
+use concord_model::{AtPath, BlobId, Result};
+pub use reader::{Fragment, Placement, Postings, SymbolTerm, Terms, Word};
 use tantivy::schema::{BytesOptions, FAST, Field, Schema};
 use tantivy::{Index, Segment, SegmentReader};
-
-use crate::BlobId;
-pub use reader::{Fragment, Placement, Postings, SymbolTerm, Terms, Word};
 pub(super) use writer::{TermsWriter, merge};
 
 const BLOB_COLUMN: &str = "blob";
@@ -50,6 +48,6 @@ fn open_segment(folder: &Path) -> Result<OpenSegment> {
         .damaged(folder)?;
     let reader = SegmentReader::open(&segment).damaged(folder)?;
     let column = reader.fast_fields().u64(BLOB_COLUMN).damaged(folder)?;
-    let blobs = column.values.iter().map(|blob| blob as BlobId).collect();
+    let blobs = column.values.iter().map(|blob| BlobId(blob as u32)).collect();
     Ok(OpenSegment { segment, reader, blobs })
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use concord_model::{AtPath, Kind, Name, Occurrence, Result, Role};
+use concord_model::{AtPath, BlobId, BlobSet, Kind, Name, Occurrence, Result, Role};
 use tantivy::InvertedIndexReader;
 use tantivy::postings::TermInfo;
 use tantivy::schema::IndexRecordOption;
@@ -11,7 +11,6 @@ use tantivy::schema::IndexRecordOption;
 use super::vocabulary::Vocabulary;
 use super::{OpenSegment, SYMBOLS, WORDS, keys, open_segment};
 use crate::layout::{Area, Layout, PartId};
-use crate::{BlobId, BlobSet};
 
 /// Where in a word a fragment must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -256,7 +255,7 @@ impl Terms {
     }
 
     pub fn add_blobs(&self, postings: &Postings, blobs: &mut BlobSet) -> Result<()> {
-        self.for_each_blob(postings, |blob| blobs.insert(blob as usize))
+        self.for_each_blob(postings, |blob| blobs.insert(blob))
     }
 
     /// Some of the blobs may no longer be in any tree.
@@ -270,7 +269,7 @@ impl Terms {
             for &document in blocks.docs() {
                 let blob = part.open.blobs.get(document as usize);
                 let &blob = blob.ok_or("it lists an unknown document").damaged(&part.folder)?;
-                if self.visible.as_ref().is_none_or(|visible| visible[blob as usize]) {
+                if self.visible.as_ref().is_none_or(|visible| visible.contains(blob)) {
                     visit(blob);
                 }
             }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use concord_model::{Analysis, AtPath, Occurrence, Result, Symbol};
+use concord_model::{Analysis, AtPath, BlobId, BlobSet, Occurrence, Result, Symbol};
 use rustc_hash::FxHashMap;
 use tantivy::directory::{MmapDirectory, OwnedBytes};
 use tantivy::fastfield::{AliveBitSet, write_alive_bitset};
@@ -12,8 +12,8 @@ use tantivy::store::Compressor;
 use tantivy::{BitSet, Index, IndexSettings, SingleSegmentIndexWriter, TantivyDocument};
 
 use super::{BLOB, OpenSegment, SYMBOLS, WORDS, keys, open_segment, schema, vocabulary};
+use crate::disk;
 use crate::layout::{Area, Layout, PartId};
-use crate::{BlobId, BlobSet, disk};
 
 /// This only sizes Tantivy's first hash table, which grows as needed.
 const INITIAL_MEMORY: usize = 3 << 20;
@@ -60,7 +60,7 @@ impl TermsWriter {
         analysis: &Analysis,
     ) -> Result<()> {
         let mut document = TantivyDocument::new();
-        document.add_u64(BLOB, blob.into());
+        document.add_u64(BLOB, blob.0.into());
         let mut key = Vec::new();
         for (word, &occurrence) in words {
             key.clear();
@@ -101,7 +101,7 @@ pub fn merge(layout: &Layout, parts: &[PartId], used: &BlobSet, id: PartId) -> R
     for &part in parts {
         let OpenSegment { segment, blobs, .. } = open_segment(&layout.part(Area::Terms, part))?;
         let mut alive = BitSet::with_max_value(blobs.len() as u32);
-        (0..).zip(&blobs).filter(|&(_, &blob)| used[blob as usize]).for_each(|(document, _)| {
+        (0..).zip(&blobs).filter(|&(_, &blob)| used.contains(blob)).for_each(|(document, _)| {
             alive.insert(document);
         });
         let mut bytes = Vec::new();

@@ -22,8 +22,8 @@ use std::sync::{Arc, LazyLock};
 
 use concord_indexer::Language;
 use concord_indexer::analysis::analyse;
-use concord_model::{Name, Place};
-use concord_store::{File, FileId};
+use concord_model::{FileId, Name, Place};
+use concord_store::File;
 use rustc_hash::FxHashMap;
 
 use crate::engine::Engine;
@@ -36,7 +36,7 @@ pub use overloads::like_any;
 use scopes::split_parameter;
 
 /// Stands for the file of the built-in model of the standard library.
-const LIBRARY_FILE: FileId = FileId::MAX;
+const LIBRARY_FILE: FileId = FileId(u32::MAX);
 
 static LIBRARY: LazyLock<Symbols> = LazyLock::new(|| Symbols {
     file: LIBRARY_FILE,

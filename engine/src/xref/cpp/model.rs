@@ -3,8 +3,7 @@
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use concord_model::Name;
-use concord_store::FileId;
+use concord_model::{FileId, Name};
 
 use crate::xref::table::{Decl, Symbols};
 
@@ -107,7 +106,7 @@ pub struct Scope {
 
 impl Default for Scope {
     fn default() -> Self {
-        Self::global(FileId::MAX)
+        Self::global(FileId(u32::MAX))
     }
 }
 

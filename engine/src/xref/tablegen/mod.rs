@@ -7,8 +7,8 @@ use std::sync::Arc;
 use concord_indexer::Language;
 use concord_indexer::analysis::cpp::Code;
 use concord_model::words::word_start;
-use concord_model::{Deadline, Flags, Kind, Place, Symbol};
-use concord_store::{File, FileId};
+use concord_model::{Deadline, FileId, Flags, Kind, Place, Symbol};
+use concord_store::File;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -37,6 +37,7 @@ impl Engine {
                 for id in file
                     .tree
                     .file_ids()
+                    .iter()
                     .filter(|&id| self.snapshot().file(id).language() == Language::TableGen)
                 {
                     self.includes(id)?
