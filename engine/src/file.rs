@@ -1,6 +1,6 @@
 //! What a stored file is to its language, which the store cannot tell.
 
-use concord_indexer::{Language, included};
+use concord_languages::{Language, included};
 use concord_model::{FileId, Include, Result};
 use concord_store::File;
 

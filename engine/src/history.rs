@@ -1,7 +1,7 @@
 //! The way to a tree's history, and `hist:`.
 
-use concord_indexer::Language;
 use concord_indexer::git::Repository;
+use concord_languages::Language;
 use concord_model::{Deadline, FileSet};
 use concord_store::Tree;
 

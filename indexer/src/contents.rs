@@ -1,5 +1,6 @@
 //! Makes a file's bytes into what the store keeps: its text in blocks, its words and its symbols.
 
+use concord_languages::Language;
 use concord_model::words::words;
 use concord_model::{Analysis, BlobId, Occurrence, Result};
 use concord_store::{BlobFacts, BlobKey, BlobWriter, Blobs, Content, Marks};
@@ -7,8 +8,6 @@ use encoding_rs::Encoding;
 use memchr::memchr;
 use rustc_hash::FxHashMap;
 
-use crate::analysis::analyse;
-use crate::language::Language;
 use crate::{text, traits};
 
 /// A block ends at the first line end past this size that is outside comments and strings.
@@ -28,7 +27,7 @@ pub fn add(
         marks.set(Marks::REPLACED_BYTES, decoded.as_ref().is_some_and(|text| text.replaced_bytes));
         let decoded = decoded.filter(|_| !language.is_pointer());
         let text = decoded.as_ref().map_or("", |decoded| &decoded.text);
-        blob.write(&content(bytes, text, language, &analyse(text, language), marks))
+        blob.write(&content(bytes, text, language, &language.analyse(text), marks))
     })
 }
 
@@ -43,7 +42,7 @@ pub fn add_again(writer: &mut BlobWriter, old: &Blobs, blob: BlobId) -> Result<O
     let BlobFacts { key, marks, .. } = *old.facts(blob);
     let language = Language::from_id(key.language);
     let id = writer.add(key, |blob| {
-        blob.write(&content(&bytes, &text, language, &analyse(&text, language), marks))
+        blob.write(&content(&bytes, &text, language, &language.analyse(&text), marks))
     })?;
     Ok(Some(id))
 }

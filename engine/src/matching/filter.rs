@@ -1,6 +1,6 @@
 //! Decides whether a filter holds of a file.
 
-use concord_indexer::Language;
+use concord_languages::Language;
 use concord_model::{FileSet, Traits};
 use concord_store::File;
 use globset::{GlobBuilder, GlobMatcher};

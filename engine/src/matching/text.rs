@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use concord_indexer::Language;
-use concord_indexer::syntax::RegionKind;
+use concord_languages::Language;
+use concord_languages::syntax::RegionKind;
 use concord_model::words::{is_word_char, word_end, word_start};
 use memchr::{memchr, memchr_iter};
 use regex_automata::Input;

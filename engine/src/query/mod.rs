@@ -11,7 +11,7 @@ mod types;
 
 use std::ops::Bound;
 
-use concord_indexer::Language;
+use concord_languages::Language;
 use concord_model::{Kind, Traits};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! What `type:` takes: a language that Concord tells apart, or another of OpenGrok's names.
 
-use concord_indexer::Language;
+use concord_languages::Language;
 
 use super::parser::unknown;
 use super::{Filter, Query};
@@ -50,23 +50,16 @@ const BY_EXTENSION: [(&str, &str); 39] = [
 ];
 
 pub fn of_type(name: &str) -> Result<Query> {
-    let language = |language| Query::Filter(Filter::Type(language));
-    match (
-        Language::named(name),
-        BY_EXTENSION.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)),
-    ) {
-        (Some(Language::TypeScript), _) => {
-            Ok(Query::Or(vec![language(Language::TypeScript), language(Language::Tsx)]))
-        }
-        (Some(known), _) => Ok(language(known)),
-        (_, Some((_, extensions))) => Ok(Query::Filter(Filter::Path {
-            pattern: format!("*.{{{extensions}}}"),
-            exact_case: false,
-        })),
-        _ => Err(unknown(
-            "type",
-            name,
-            Language::names().into_iter().chain(BY_EXTENSION.map(|(name, _)| name)),
-        )),
+    let languages = Language::all_named(name).map(|language| Query::Filter(Filter::Type(language)));
+    let languages: Vec<_> = languages.collect();
+    if !languages.is_empty() {
+        return Ok(Query::any(languages));
     }
+    let Some((_, extensions)) =
+        BY_EXTENSION.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
+    else {
+        let known = Language::names().into_iter().chain(BY_EXTENSION.map(|(name, _)| name));
+        return Err(unknown("type", name, known));
+    };
+    Ok(Query::Filter(Filter::Path { pattern: format!("*.{{{extensions}}}"), exact_case: false }))
 }

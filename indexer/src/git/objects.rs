@@ -3,10 +3,10 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout};
 
+use concord_languages::Language;
 use concord_model::{Error, Result};
 
 use super::Git;
-use crate::language::Language;
 use crate::limits;
 use crate::source::bytes_text;
 

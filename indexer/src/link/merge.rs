@@ -1,10 +1,9 @@
 //! Joins a file's own symbols with what units contribute to it.
 
+use concord_languages::link::Contribution;
 use concord_model::{Analysis, Role, Symbol};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::Contribution;
 
 /// A contribution knows better what scope a name is in, so it supersedes the same name at the
 /// same place.

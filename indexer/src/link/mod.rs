@@ -1,57 +1,31 @@
-//! Finds the symbols that take several files: those that macros and TableGen make.
+//! Runs the languages' linkers on a tree, and stores what they give.
 //!
-//! A *unit* is a root file with all that it reads. It gives *contributions*, each for one of its
-//! files. A file's own symbols and the contributions to it are stored together as one more blob.
-//! Units and those blobs are keyed by their inputs, so neither is made twice, in any tree.
+//! A file's own symbols and the contributions to it are stored together as one more blob. Units and
+//! those blobs are keyed by their inputs, so neither is made twice, in any tree.
 
-mod graph;
-mod macros;
 mod merge;
-mod tablegen;
+mod tree;
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use concord_model::{Analysis, AtPath, BlobId, Result};
+use concord_languages::link::{
+    Contents, Contribution, Digest, Graph, Linker, STACK_BYTES, Unit, digest,
+};
+use concord_languages::{ANALYSER_VERSION, Language};
+use concord_model::{AtPath, BlobId, Result};
 use concord_store::{
     BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written, decode, encode,
 };
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use strum::IntoEnumIterator;
 
-use crate::analysis::VERSION;
 use crate::contents;
-use crate::language::Language;
 use crate::pipeline::Progress;
-use graph::Graph;
 use rayon::prelude::*;
-
-#[cfg(feature = "fuzzing")]
-pub use {macros::expand_alone, tablegen::evaluate_alone};
-
-/// Room for the deepest evaluation that the limits allow. Unused stack costs nothing.
-pub const STACK_BYTES: usize = 256 << 20;
-
-type Digest = [u8; 16];
-
-fn digest(bytes: &[u8]) -> Digest {
-    *blake3::hash(bytes).as_bytes().first_chunk().expect("a hash is longer")
-}
-
-/// Files are known by their place in the catalog.
-struct Unit {
-    /// The files that it may contribute to. The root is first.
-    inputs: Vec<usize>,
-    /// Of the macros in the headers that it sees. A large tree's lists of those would take gigabytes.
-    macros: Digest,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Contribution {
-    /// It takes the place of the file's own symbols.
-    is_whole: bool,
-    analysis: Analysis,
-}
+use tree::StoredTree;
 
 /// Links each catalog's files, and returns what it wrote for that.
 pub fn link_trees<'a>(
@@ -82,10 +56,23 @@ pub fn link_trees<'a>(
                 none.insert(transaction.blobs(written)?)
             }
         };
-        let graph = Graph::new(catalog, blobs)?;
-        let mut linker = Linker::new(transaction, &graph, &mut records);
-        let linked = deep_threads(transaction)?.install(|| linker.link(&mut writers))?;
-        catalog.links = linker.records();
+        let tree = StoredTree { catalog, blobs };
+        let graph = Graph::new(&tree, catalog.entries.len())?;
+        let families = Language::iter().unique_by(|language| language.profile().family);
+        let linkers =
+            families.filter_map(|language| language.support().linker(&graph)).collect_vec();
+        let jobs = jobs(&linkers, &tree, &graph);
+        let mut linking = Linking {
+            transaction,
+            tree: &tree,
+            jobs,
+            records: &mut records,
+            contributions: FxHashMap::default(),
+        };
+        let linked = deep_threads(transaction)?.install(|| linking.link(&mut writers))?;
+        let links = linking.records();
+        drop(linkers);
+        catalog.links = links;
         catalog.entries.iter_mut().for_each(|entry| entry.linked = None);
         linked.into_iter().for_each(|(file, blob)| catalog.entries[file].linked = Some(blob));
     }
@@ -96,56 +83,54 @@ fn deep_threads(transaction: &Transaction) -> Result<rayon::ThreadPool> {
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().at(transaction.base.folder())
 }
 
-struct Linker<'a> {
+/// A unit, with the linker that runs it.
+struct Job<'a> {
+    linker: &'a dyn Linker,
+    unit: Unit,
+    fingerprint: Digest,
+}
+
+/// The linking of one tree.
+struct Linking<'a> {
     transaction: &'a Transaction,
-    graph: &'a Graph<'a>,
-    macros: macros::Macros<'a>,
-    tablegen: tablegen::TableGen<'a>,
-    units: Vec<(Unit, Digest)>,
+    tree: &'a StoredTree<'a>,
+    jobs: Vec<Job<'a>>,
+    /// What each unit gave, in this run or an earlier one, by its fingerprint.
     records: &'a mut FxHashMap<Digest, UnitRecord>,
     /// Kept compressed, since those of a whole tree are held at once.
     contributions: FxHashMap<Digest, Vec<u8>>,
 }
 
-impl<'a> Linker<'a> {
-    fn new(
-        transaction: &'a Transaction,
-        graph: &'a Graph<'a>,
-        records: &'a mut FxHashMap<Digest, UnitRecord>,
-    ) -> Self {
-        let macros = macros::Macros::new(graph);
-        let (tablegen, mut units) = tablegen::TableGen::new(graph);
-        units.extend(macros.units());
-        let units = units.into_par_iter().map(|unit| {
-            let fingerprint = unit.fingerprint(graph);
-            (unit, fingerprint)
-        });
-        Self {
-            transaction,
-            graph,
-            macros,
-            tablegen,
-            units: units.collect(),
-            records,
-            contributions: FxHashMap::default(),
-        }
+/// The units of all `linkers`, the largest first, so that no core is left with one at the end.
+fn jobs<'a>(linkers: &'a [Box<dyn Linker + '_>], tree: &StoredTree, graph: &Graph) -> Vec<Job<'a>> {
+    let mut jobs = Vec::new();
+    for linker in linkers {
+        jobs.par_extend(linker.units().into_par_iter().map(|unit| Job {
+            linker: linker.as_ref(),
+            fingerprint: fingerprint(&unit, tree, graph),
+            unit,
+        }));
     }
+    jobs.sort_by_key(|job| Reverse(job.unit.inputs.len()));
+    jobs
+}
 
+impl Linking<'_> {
     /// Each file that has contributions, with the blob of all its symbols.
     fn link(&mut self, writers: &mut [BlobWriter]) -> Result<Vec<(usize, BlobId)>> {
-        let is_new = |&unit: &usize| !self.records.contains_key(&self.units[unit].1);
-        self.run((0..self.units.len()).filter(is_new).collect())?;
+        let is_new = |&unit: &usize| !self.records.contains_key(&self.jobs[unit].fingerprint);
+        self.run((0..self.jobs.len()).filter(is_new).collect())?;
 
         // For each file, its contributions and a unit that gives each.
         let mut files: BTreeMap<usize, BTreeMap<Digest, usize>> = BTreeMap::new();
-        for (index, (unit, fingerprint)) in self.units.iter().enumerate() {
+        for (index, Job { unit, fingerprint, .. }) in self.jobs.iter().enumerate() {
             for &(input, output) in &self.records[fingerprint].outputs {
                 files.entry(unit.inputs[input as usize]).or_default().insert(output, index);
             }
         }
-        let graph = self.graph;
+        let tree = self.tree;
         let key = |file: usize, outputs: &BTreeMap<Digest, usize>| {
-            let own = graph.key(file);
+            let own = tree.key(file);
             let inputs = own.digest.iter().chain(outputs.keys().flatten()).copied().collect_vec();
             BlobKey::linked(&inputs, own.language)
         };
@@ -161,26 +146,23 @@ impl<'a> Linker<'a> {
                 let read =
                     |output| decode(&self.contributions[output]).at(self.transaction.base.folder());
                 let contributions = outputs.keys().map(read).collect::<Result<_>>()?;
-                Ok(merge::merged(graph.blob(file)?.analysis()?, contributions))
+                Ok(merge::merged(tree.analysis(file)?, contributions))
             };
             Ok((file, contents::add_linked(writer, key(file, outputs), merged)?))
         })
     }
 
     fn run(&mut self, units: Vec<usize>) -> Result<()> {
-        let units = units
-            .into_iter()
-            .map(|unit| &self.units[unit])
-            .unique_by(|(_, fingerprint)| *fingerprint);
+        let units = units.into_iter().map(|unit| &self.jobs[unit]).unique_by(|job| job.fingerprint);
         let made = std::sync::Mutex::new(FxHashMap::default());
-        let run = |(unit, fingerprint): &(Unit, Digest)| {
+        let run = |job: &Job| {
             let mut outputs = Vec::new();
-            for (input, contribution) in self.contributions_of(unit)? {
+            for (input, contribution) in job.run()? {
                 let bytes = encode(&contribution).at(self.transaction.base.folder())?;
                 outputs.push((input as u32, digest(&bytes)));
                 made.lock().expect("no holder panics").insert(digest(&bytes), bytes);
             }
-            Ok((*fingerprint, UnitRecord { fingerprint: *fingerprint, outputs }))
+            Ok((job.fingerprint, UnitRecord { fingerprint: job.fingerprint, outputs }))
         };
         let records: Vec<_> =
             units.collect_vec().into_par_iter().with_max_len(1).map(run).collect::<Result<_>>()?;
@@ -189,43 +171,35 @@ impl<'a> Linker<'a> {
         Ok(())
     }
 
-    /// A fault costs one unit its symbols, and not the run.
-    fn contributions_of(&self, unit: &Unit) -> Result<Vec<(usize, Contribution)>> {
-        let run = std::panic::AssertUnwindSafe(|| match self.graph.language(unit.inputs[0]) {
-            Language::TableGen => self.tablegen.run(unit),
-            _ => self.macros.run(unit),
-        });
-        std::panic::catch_unwind(run).unwrap_or_else(|_| {
-            let problems = vec!["linking failed; please report it".into()];
-            let analysis = Analysis { problems, ..Analysis::default() };
-            Ok(vec![(0, Contribution { is_whole: false, analysis })])
-        })
-    }
-
+    /// What the tree's catalog keeps of its units.
     fn records(&self) -> Vec<UnitRecord> {
-        let fingerprints = self.units.iter().map(|(_, fingerprint)| fingerprint).unique();
-        fingerprints.map(|fingerprint| self.records[fingerprint].clone()).collect()
+        let fingerprints = self.jobs.iter().map(|job| job.fingerprint).unique();
+        fingerprints.map(|fingerprint| self.records[&fingerprint].clone()).collect()
     }
 }
 
-impl Unit {
-    /// Units with one fingerprint give the same contributions, wherever their files are.
-    fn fingerprint(&self, graph: &Graph) -> Digest {
-        let positions: FxHashMap<usize, u32> = self.inputs.iter().copied().zip(1..).collect();
-        let mut bytes = VERSION.to_le_bytes().to_vec();
-        for &input in &self.inputs {
-            bytes.extend(graph.key(input).digest);
-            bytes.extend([graph.language(input) as u8, graph.is_test(input).into()]);
-            let position =
-                |file: &Option<usize>| file.and_then(|file| positions.get(&file).copied());
-            bytes.extend(
-                graph
-                    .includes(input)
-                    .iter()
-                    .flat_map(|file| position(file).unwrap_or(0).to_le_bytes()),
-            );
-        }
-        bytes.extend(self.macros);
-        digest(&bytes)
+impl Job<'_> {
+    /// A fault costs one unit its symbols, and not the run.
+    fn run(&self) -> Result<Vec<(usize, Contribution)>> {
+        catch_unwind(AssertUnwindSafe(|| self.linker.run(&self.unit))).unwrap_or_else(|_| {
+            Ok(vec![(0, Contribution::failure("linking failed; please report it".into()))])
+        })
     }
+}
+
+/// Units with one fingerprint give the same contributions, wherever their files are.
+fn fingerprint(unit: &Unit, tree: &StoredTree, graph: &Graph) -> Digest {
+    let positions: FxHashMap<usize, u32> = unit.inputs.iter().copied().zip(1..).collect();
+    let mut bytes = ANALYSER_VERSION.to_le_bytes().to_vec();
+    for &input in &unit.inputs {
+        let key = tree.key(input);
+        bytes.extend(key.digest);
+        bytes.extend([key.language.0, graph.is_test(input).into()]);
+        for included in graph.includes(input) {
+            let position = included.and_then(|file| positions.get(&file).copied());
+            bytes.extend(position.unwrap_or(0).to_le_bytes());
+        }
+    }
+    bytes.extend(unit.context);
+    digest(&bytes)
 }

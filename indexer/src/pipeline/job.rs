@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use concord_languages::Language;
 use concord_model::{BlobId, Listing, Note, NoteKind, Result, Traits};
 use concord_store::{BlobWriter, Catalog, Entry, Snapshot};
 
 use super::Progress;
 use super::packed::KnownObjects;
-use crate::language::Language;
 use crate::source::{Found, Packed, Source, Status, walk};
 use crate::{contents, limits};
 

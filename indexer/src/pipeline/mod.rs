@@ -8,11 +8,11 @@ mod tests;
 
 use std::path::Path;
 
+use concord_languages::ANALYSER_VERSION;
 use concord_model::{AtPath, BlobId, Error, Origin, Result};
 use concord_store::{BlobWriter, Lock, Scrutiny, Snapshot, Transaction, Update};
 use itertools::Itertools;
 
-use crate::analysis::VERSION;
 use crate::link::link_trees;
 use crate::report::{Failure, Report, TreeReport};
 use crate::source::Source;
@@ -37,19 +37,19 @@ pub fn index_sources(index: &Path, sources: &[Source], progress: &dyn Progress) 
             "two folders would both be the tree {name:?}; index one of them apart, with --name"
         )));
     }
-    let lock = Lock::take(index, VERSION)?;
+    let lock = Lock::take(index, ANALYSER_VERSION)?;
     let warnings = mend(&lock, Scrutiny::Touched, progress)?;
     Ok(Report { warnings, ..update(&lock, sources, Vec::new(), progress)? })
 }
 
 /// Verifies the whole index, and mends what is damaged. Returns a line for each finding.
 pub fn repair(index: &Path, progress: &dyn Progress) -> Result<Vec<String>> {
-    mend(&Lock::take_existing(index, VERSION)?, Scrutiny::Everything, progress)
+    mend(&Lock::take_existing(index, ANALYSER_VERSION)?, Scrutiny::Everything, progress)
 }
 
 /// Drops a tree, and frees what only it used.
 pub fn remove_tree(index: &Path, name: &str) -> Result<()> {
-    let lock = Lock::take_existing(index, VERSION)?;
+    let lock = Lock::take_existing(index, ANALYSER_VERSION)?;
     Snapshot::open(index)?.tree(name)?;
     update(&lock, &[], vec![(name.into(), Update::Remove)], &Silent)?;
     lock.free_mirrors(&[])

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::{Mutex, mpsc};
 
+use concord_languages::Language;
 use concord_model::{BlobId, Error, Listing, NoteKind, Result};
 use concord_store::{BlobWriter, Snapshot};
 use itertools::Itertools;
@@ -10,7 +11,6 @@ use rustc_hash::FxHashMap;
 
 use super::job::{Job, Outcome, entry};
 use crate::git::{Objects, Repository, TreeEntry};
-use crate::language::Language;
 use crate::source::archive::{self, Content, Format, Member};
 use crate::source::{Packed, Source};
 use crate::{contents, limits};

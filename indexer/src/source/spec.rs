@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use concord_languages::Language;
 use concord_model::{Error, Origin, Result};
 use encoding_rs::Encoding;
 use globset::{Glob, GlobSet, GlobSetBuilder};
@@ -10,7 +11,6 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 use super::archive::Format;
 use super::walk::path_text;
 use crate::git::Repository;
-use crate::language::Language;
 
 #[derive(Clone, Debug, Default)]
 pub struct SourceOptions {

@@ -7,10 +7,10 @@ mod config;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use concord_languages::ANALYSER_VERSION;
 use concord_model::{Error, History, Origin, Result};
 use concord_store::{Lock, Scrutiny, Update};
 
-use crate::analysis::VERSION;
 use crate::git::{Mirror, Reference};
 use crate::pipeline::{self, Progress};
 use crate::report::{Failure, Report};
@@ -34,7 +34,7 @@ struct Listing {
 }
 
 pub fn sync(index: &Path, config: &Config, progress: &dyn Progress) -> Result<Report> {
-    let lock = Lock::take(index, VERSION)?;
+    let lock = Lock::take(index, ANALYSER_VERSION)?;
     let warnings = pipeline::mend(&lock, Scrutiny::Touched, progress)?;
     let mut before: BTreeMap<String, Origin> = lock.trees()?.into_iter().collect();
     progress.stage("Fetching", config.entries.len());
@@ -115,7 +115,8 @@ impl Entry {
     /// Stands for `content` read with this entry's options. Attached folders may change unseen.
     fn stamp(&self, content: &str) -> Option<String> {
         let SourceOptions { exclude, encoding, languages, attach, .. } = &self.options;
-        let all = serde_json::json!([VERSION, content, exclude, encoding, languages]).to_string();
+        let all = serde_json::json!([ANALYSER_VERSION, content, exclude, encoding, languages])
+            .to_string();
         attach.is_empty().then(|| blake3::hash(all.as_bytes()).to_hex()[..32].into())
     }
 

@@ -1,0 +1,201 @@
+//! Tokens with their brackets paired.
+
+use std::ops::Range;
+
+use concord_model::Name;
+
+use super::lexer::Token;
+use super::spell;
+
+/// Template arguments are taken to be shorter than this, so that a `<` costs a bounded look.
+const LONGEST_ARGUMENTS: usize = 1000;
+
+pub struct Code<'a> {
+    pub tokens: Vec<Token<'a>>,
+    /// For a bracket, the index of its partner. For any other token, its own.
+    partners: Vec<u32>,
+}
+
+impl<'a> Code<'a> {
+    /// Braces outrank other brackets: a `}` ends any `(` left open within it.
+    pub fn new(tokens: Vec<Token<'a>>) -> Self {
+        let mut partners: Vec<u32> = (0..tokens.len() as u32).collect();
+        let mut open: Vec<usize> = Vec::new();
+        for (index, token) in tokens.iter().enumerate() {
+            let opener = match token.text {
+                "(" | "[" | "{" => {
+                    open.push(index);
+                    continue;
+                }
+                ")" => open.pop_if(|&mut opener| tokens[opener].text == "("),
+                "]" => open.pop_if(|&mut opener| tokens[opener].text == "["),
+                "}" => std::iter::from_fn(|| open.pop()).find(|&opener| tokens[opener].text == "{"),
+                _ => None,
+            };
+            if let Some(opener) = opener {
+                partners.swap(opener, index);
+            }
+        }
+        for opener in open.into_iter().filter(|&opener| tokens[opener].text == "{") {
+            partners[opener] = tokens.len() as u32;
+        }
+        Self { tokens, partners }
+    }
+
+    /// The text of a token, or nothing past the end.
+    #[inline]
+    pub fn text(&self, at: usize) -> &'a str {
+        self.tokens.get(at).map_or("", |token| token.text)
+    }
+
+    pub fn is_word(&self, at: usize) -> bool {
+        self.tokens.get(at).is_some_and(Token::is_word)
+    }
+
+    pub fn is_identifier(&self, at: usize) -> bool {
+        // These two are keywords only after a declarator.
+        let is_called =
+            || self.text(at + 1) == "(" && matches!(self.text(at), "final" | "override");
+        self.tokens.get(at).is_some_and(Token::is_identifier) || is_called()
+    }
+
+    pub fn starts_line(&self, at: usize) -> bool {
+        self.tokens.get(at).is_none_or(|token| token.starts_line)
+    }
+
+    /// The line of a token, or of the last one past the end.
+    pub fn line(&self, at: usize) -> u32 {
+        self.tokens.get(at).or(self.tokens.last()).map_or(1, |token| token.line)
+    }
+
+    pub fn partner(&self, at: usize) -> usize {
+        self.partners.get(at).map_or(at, |&partner| partner as usize)
+    }
+
+    /// What the bracket at `open` holds.
+    pub fn inside(&self, open: usize) -> Range<usize> {
+        open + 1..self.partner(open).max(open + 1)
+    }
+
+    /// The index after a token, or after the whole group if it opens one.
+    #[inline]
+    pub fn after(&self, at: usize) -> usize {
+        self.partner(at).max(at) + 1
+    }
+
+    /// The index after the `>` that closes the `<` at `open`, if it reads as a template's.
+    pub fn after_angles(&self, open: usize) -> Option<usize> {
+        if self.text(open) != "<" {
+            return None;
+        }
+        let (mut at, mut depth) = (open + 1, 1);
+        for _ in 0..LONGEST_ARGUMENTS {
+            match self.text(at) {
+                "<" if self.is_word(at - 1) => depth += 1,
+                ">" if depth == 1 => return Some(at + 1),
+                ">" => depth -= 1,
+                "" | ";" | ")" | "]" | "}" => return None,
+                _ => {}
+            }
+            at = self.after(at);
+        }
+        None
+    }
+
+    /// Like [`Self::after`], but a word takes its template arguments with it.
+    pub fn after_term(&self, at: usize) -> usize {
+        let angles = if self.is_word(at) { self.after_angles(at + 1) } else { None };
+        angles.unwrap_or_else(|| self.after(at))
+    }
+
+    /// The index after a name such as `::a::b<c>::d`.
+    pub fn after_name(&self, mut at: usize) -> usize {
+        at += usize::from(self.text(at) == "::");
+        while self.is_word(at) {
+            at += usize::from(self.text(at) == "template" && self.is_word(at + 1));
+            at = self.after_term(at);
+            if self.text(at) != "::" || !self.is_word(at + 1) {
+                break;
+            }
+            at += 1;
+        }
+        at
+    }
+
+    /// The indexes in `range` that are outside brackets and template arguments.
+    pub fn terms(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(range.start), |&at| Some(self.after_term(at)))
+            .take_while(move |&at| at < range.end)
+    }
+
+    /// The first term of `range` that is one of `texts`, or the range's end.
+    pub fn find(&self, range: Range<usize>, texts: &[&str]) -> usize {
+        let end = range.end;
+        self.terms(range).find(|&at| texts.contains(&self.text(at))).unwrap_or(end)
+    }
+
+    /// The items of a list that commas separate.
+    pub fn items(&self, mut list: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        std::iter::from_fn(move || {
+            let item = (!list.is_empty()).then(|| list.start..self.find(list.clone(), &[","]))?;
+            list.start = item.end + 1;
+            Some(item)
+        })
+    }
+
+    /// The index after an attribute that starts at `at`, if one does.
+    pub fn after_attribute(&self, at: usize) -> Option<usize> {
+        match (self.text(at), self.text(at + 1)) {
+            ("[", "[") => Some(self.after(at)),
+            (
+                "__attribute__" | "__attribute" | "__declspec" | "alignas" | "_Alignas" | "_Pragma"
+                | "__pragma" | "asm" | "__asm" | "__asm__",
+                "(",
+            ) => Some(self.after(at + 1)),
+            _ => None,
+        }
+    }
+
+    pub fn spell(&self, range: Range<usize>) -> Name {
+        spell(self.tokens.get(range).unwrap_or_default())
+    }
+
+    /// `operator<<` or `operator const char*`, however `range` is spaced.
+    pub fn operator_name(&self, range: Range<usize>) -> Name {
+        let mut name = Name::default();
+        for at in range.clone() {
+            // Template arguments are no part of the name.
+            if at > range.start + 1 && self.text(at) == "<" {
+                break;
+            } else if at > range.start && self.is_word(at) && self.is_word(at - 1) {
+                name.push(' ');
+            }
+            name.push_str(self.text(at));
+        }
+        name
+    }
+
+    /// The parameters in a template's head, as [`concord_model::Symbol`] keeps them.
+    pub fn template_parameters(&self, list: Range<usize>) -> Vec<Name> {
+        let parameter = |item: Range<usize>| {
+            let equals = self.find(item.clone(), &["="]);
+            let is_named = equals > item.start + 1 && self.is_identifier(equals - 1);
+            let is_pack = self.find(item.start..equals, &["..."]) < equals;
+            let mut text = Name::from(if is_pack { "..." } else { "" });
+            text.push_str(if is_named { self.text(equals - 1) } else { "" });
+            if equals < item.end {
+                text.push('=');
+                text.push_str(&self.spell(equals + 1..item.end));
+            }
+            text
+        };
+        self.items(list).map(parameter).collect()
+    }
+
+    /// The `a::b` of `a<T>::b::`, which is what `range` holds. A leading `::` stays.
+    pub fn qualifier(&self, range: Range<usize>) -> Name {
+        let terms = self.terms(range).map(|at| self.text(at));
+        let text: Name = terms.filter(|&text| text != "template").collect();
+        text.strip_suffix("::").filter(|rest| !rest.is_empty()).map_or(text.clone(), Name::from)
+    }
+}

@@ -1,0 +1,141 @@
+//! Replaces macros by their bodies, and scans the result again.
+
+use std::rc::Rc;
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+
+use super::definition::{Argument, Definition};
+use crate::cpp::analyse::{Token, tokenize};
+use crate::limits;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Limit {
+    #[error(
+        "macros were not expanded, since they make more than {} tokens",
+        limits::EXPANDED_TOKENS
+    )]
+    Tokens,
+    #[error(
+        "macros were not expanded, since they or includes nest more than {} deep",
+        limits::EXPANSION_DEPTH
+    )]
+    Depth,
+}
+
+/// Gives the text after `#define` for a macro that the files at hand do not define.
+pub type Headers<'a> = &'a dyn Fn(&str) -> Option<&'a str>;
+
+pub struct Expander<'a> {
+    arena: &'a Bump,
+    /// What the files at hand define. `None` after an `#undef`.
+    pub own: FxHashMap<&'a str, Option<Rc<Definition<'a>>>>,
+    headers: Headers<'a>,
+    from_headers: FxHashMap<&'a str, Option<Rc<Definition<'a>>>>,
+    /// The macros being expanded, which are not expanded again within themselves.
+    active: Vec<&'a str>,
+    pub room: usize,
+}
+
+enum Pending<'a> {
+    Token(Token<'a>),
+    EndOfMacro,
+}
+
+impl<'a> Expander<'a> {
+    pub fn new(arena: &'a Bump, headers: Headers<'a>) -> Self {
+        Self {
+            arena,
+            own: FxHashMap::default(),
+            headers,
+            from_headers: FxHashMap::default(),
+            active: Vec::new(),
+            room: limits::EXPANDED_TOKENS,
+        }
+    }
+
+    pub fn definition(&mut self, name: &'a str) -> Option<Rc<Definition<'a>>> {
+        let read = || Some(Rc::new(Definition::parse(tokenize((self.headers)(name)?).get(1..)?)));
+        self.own
+            .get(name)
+            .unwrap_or_else(|| self.from_headers.entry(name).or_insert_with(read))
+            .clone()
+    }
+
+    pub fn expand(
+        &mut self,
+        tokens: &[Token<'a>],
+        out: &mut Vec<Token<'a>>,
+        depth: usize,
+    ) -> Result<(), Limit> {
+        let mut pending: Vec<_> = tokens.iter().rev().copied().map(Pending::Token).collect();
+        while let Some(token) = self.next(&mut pending) {
+            let is_candidate = token.is_word() && !self.active.contains(&token.text);
+            let definition = is_candidate.then(|| self.definition(token.text)).flatten();
+            let is_used =
+                |definition: &Rc<Definition>| definition.parameters.is_none() || is_call(&pending);
+            let Some(definition) = definition.filter(is_used) else {
+                out.push(token);
+                continue;
+            };
+            if depth + self.active.len() > limits::EXPANSION_DEPTH {
+                return Err(Limit::Depth);
+            }
+            let arguments = self.arguments(&definition, &mut pending, depth)?;
+            self.room = self.room.checked_sub(1).ok_or(Limit::Tokens)?;
+            let body = definition.substitute(&token, &arguments, self.arena, &mut self.room);
+            self.active.push(token.text);
+            pending.push(Pending::EndOfMacro);
+            pending.extend(body.ok_or(Limit::Tokens)?.into_iter().rev().map(Pending::Token));
+        }
+        Ok(())
+    }
+
+    fn next(&mut self, pending: &mut Vec<Pending<'a>>) -> Option<Token<'a>> {
+        loop {
+            match pending.pop()? {
+                Pending::Token(token) => return Some(token),
+                Pending::EndOfMacro => self.active.pop(),
+            };
+        }
+    }
+
+    fn arguments(
+        &mut self,
+        definition: &Definition<'a>,
+        pending: &mut Vec<Pending<'a>>,
+        depth: usize,
+    ) -> Result<Vec<Argument<'a>>, Limit> {
+        let Some(parameters) = &definition.parameters else { return Ok(Vec::new()) };
+        let mut lists = vec![Vec::new(); parameters.len().max(1)];
+        let (mut index, mut nesting) = (0, 0);
+        self.next(pending);
+        while let Some(token) = self.next(pending).filter(|token| token.text != ")" || nesting > 0)
+        {
+            nesting += i32::from(token.text == "(") - i32::from(token.text == ")");
+            self.room = self.room.checked_sub(1).ok_or(Limit::Tokens)?;
+            let takes_rest = definition.is_variadic && index + 1 == lists.len();
+            if token.text == "," && nesting == 0 && !takes_rest {
+                index += 1;
+            } else if let Some(list) = lists.get_mut(index) {
+                list.push(token);
+            }
+        }
+        let argument = |(index, written): (usize, Vec<Token<'a>>)| {
+            let mut expanded = Vec::new();
+            if definition.expands(index) {
+                self.expand(&written, &mut expanded, depth + 1)?;
+            }
+            Ok(Argument { written, expanded })
+        };
+        lists.into_iter().enumerate().map(argument).collect()
+    }
+}
+
+fn is_call(pending: &[Pending]) -> bool {
+    let mut tokens = pending.iter().rev().filter_map(|item| match item {
+        Pending::Token(token) => Some(token.text),
+        Pending::EndOfMacro => None,
+    });
+    tokens.next() == Some("(")
+}

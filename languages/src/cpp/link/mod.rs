@@ -1,0 +1,217 @@
+//! Expands the macros that stand where declarations do, and reads the result for symbols.
+//!
+//! A *fragment* is an included file with no guard, such as a `.def`. It is read in the place of
+//! its `#include`, with the macros defined there.
+
+mod condition;
+mod definition;
+mod expansion;
+mod preprocessor;
+
+use std::sync::OnceLock;
+
+use bumpalo::Bump;
+use concord_model::{Analysis, IncludePlace, Name, Place, Result, Role, Symbol};
+use rustc_hash::FxHashMap;
+
+use crate::cpp::analyse::{analyse_tokens, tokenize};
+use crate::cpp::lexical::FAMILY;
+use crate::limits;
+use crate::link::{Contribution, Graph, Linker, Unit, digest};
+use preprocessor::{Input, Preprocessor};
+use rayon::prelude::*;
+
+pub struct Macros<'a> {
+    graph: &'a Graph<'a>,
+    definers: FxHashMap<&'a str, Vec<usize>>,
+    /// For each file, the text of the definitions that it leaves behind.
+    exports: Vec<OnceLock<FxHashMap<Name, Name>>>,
+}
+
+impl<'a> Macros<'a> {
+    pub fn new(graph: &'a Graph<'a>) -> Self {
+        let mut definers: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for file in graph.files() {
+            for name in &graph.needs(file).macros {
+                definers.entry(name.as_str()).or_default().push(file);
+            }
+        }
+        Self { graph, definers, exports: graph.files().map(|_| OnceLock::new()).collect() }
+    }
+
+    fn unit(&self, root: usize) -> Option<Unit> {
+        let graph = self.graph;
+        let needs = graph.needs(root);
+        let mut definers = needs
+            .macro_uses
+            .iter()
+            .filter_map(|one| self.definers.get(one.name.as_str()))
+            .peekable();
+        let is_fragment = |file| !graph.needs(file).is_guarded && graph.family(file) == FAMILY;
+        let fragments = needs.includes.iter().enumerate().filter_map(|(index, include)| {
+            let may_define = |file| match include.place {
+                IncludePlace::Top => !graph.needs(file).macro_uses.is_empty(),
+                place => place == IncludePlace::Scope,
+            };
+            let is_plain = include.place == IncludePlace::Top && needs.macros.is_empty();
+            let file = if is_plain { None } else { graph.includes(root)[index] };
+            file.filter(|&file| is_fragment(file) && may_define(file))
+        });
+        let mut inputs = graph.closure(fragments.collect(), is_fragment);
+        inputs.retain(|&file| file != root);
+        if inputs.is_empty() && definers.peek().is_none() {
+            return None;
+        }
+        inputs.insert(0, root);
+        let headers = self.headers(root);
+        let sees =
+            |definers: &Vec<usize>| headers.iter().any(|file| definers.binary_search(file).is_ok());
+        let is_needed = inputs.len() > 1 || definers.any(sees);
+        let macros = headers.iter().filter(|file| !inputs.contains(file));
+        let macros: Vec<_> =
+            macros.flat_map(|&file| graph.needs(file).macro_digest.to_le_bytes()).collect();
+        is_needed.then(|| Unit { inputs, context: digest(&macros) })
+    }
+
+    /// The files with macros that `root` includes at any depth, nearest first.
+    fn headers(&self, root: usize) -> Vec<usize> {
+        let mut headers = self.graph.closure(vec![root], |_| true);
+        headers.retain(|&file| self.graph.needs(file).macro_digest != 0);
+        headers
+    }
+
+    /// The text after `#define`, in the first of `headers` that defines `name`.
+    fn definition(&self, headers: &[usize], name: &str) -> Option<&str> {
+        let definers = self.definers.get(name)?;
+        let mut headers = headers.iter().filter(|header| definers.binary_search(header).is_ok());
+        headers.find_map(|&header| {
+            let exports = self.exports[header].get_or_init(|| {
+                // Damage is met again, and reported, where a unit reads its own files.
+                let text = self.graph.contents.text(header).unwrap_or_default();
+                let included = |line| self.graph.included_at(header, line);
+                preprocessor::exports(&text, |line| {
+                    included(line).map_or(&[], |file| &self.graph.needs(file).undefined)
+                })
+            });
+            exports.get(name).map(Name::as_str)
+        })
+    }
+}
+
+impl Linker for Macros<'_> {
+    fn units(&self) -> Vec<Unit> {
+        let files = self.graph.files().into_par_iter();
+        files
+            .filter(|&file| self.graph.family(file) == FAMILY)
+            .filter_map(|file| self.unit(file))
+            .collect()
+    }
+
+    fn run(&self, unit: &Unit) -> Result<Vec<(usize, Contribution)>> {
+        let graph = self.graph;
+        let texts = unit
+            .inputs
+            .iter()
+            .map(|&file| graph.contents.text(file))
+            .collect::<Result<Vec<_>>>()?;
+        if texts.iter().any(|text| text.len() > limits::ANALYSIS_BYTES) {
+            return Ok(Vec::new());
+        }
+        // Lines are numbered through all the inputs, so that a symbol's line tells its file.
+        let (mut inputs, mut offsets, mut offset) = (Vec::new(), Vec::new(), 0);
+        for (&file, text) in unit.inputs.iter().zip(&texts) {
+            let needs = graph.needs(file);
+            let mut tokens = tokenize(text);
+            tokens.iter_mut().for_each(|token| token.line += offset);
+            let includes = needs
+                .includes
+                .iter()
+                .filter(|include| file != unit.inputs[0] || include.place != IncludePlace::Code);
+            let fragments = includes.filter_map(|include| {
+                let included = graph.included_at(file, include.line)?;
+                Some((
+                    include.line + offset,
+                    unit.inputs.iter().position(|&input| input == included)?,
+                ))
+            });
+            let sites = needs
+                .macro_uses
+                .iter()
+                .map(|one| Place { line: one.place.line + offset, ..one.place });
+            inputs.push(Input { tokens, sites: sites.collect(), fragments: fragments.collect() });
+            offsets.push(offset);
+            offset += text.lines().count() as u32 + 1;
+        }
+        let arena = Bump::new();
+        let mut headers = self.headers(unit.inputs[0]);
+        headers.retain(|file| !unit.inputs.contains(file));
+        let from_headers = |name: &str| self.definition(&headers, name);
+        let mut preprocessor = Preprocessor::new(&arena, &inputs, &from_headers);
+        let analysis = match preprocessor.root() {
+            Ok(tokens) => analyse_tokens(&tokens),
+            Err(limit) => {
+                return Ok(vec![(0, Contribution::failure(limit.to_string()))]);
+            }
+        };
+        let mut contributions = Vec::new();
+        for (input, analysis) in split(analysis, &offsets).into_iter().enumerate() {
+            let is_whole = input == 0;
+            let is_news = if is_whole {
+                analysis.symbols != graph.contents.analysis(unit.inputs[0])?.symbols
+            } else {
+                !analysis.symbols.is_empty()
+            };
+            contributions.extend(is_news.then_some((input, Contribution { is_whole, analysis })));
+        }
+        Ok(contributions)
+    }
+}
+
+/// Expands the macros of one text, and reads the result.
+#[cfg(feature = "fuzzing")]
+pub fn expand_alone(text: &str) {
+    let needs = analyse_tokens(&tokenize(text)).needs;
+    let sites = needs.macro_uses.iter().map(|one| one.place).collect();
+    let fragments = needs.includes.iter().map(|include| (include.line, 0)).collect();
+    let (inputs, arena) = ([Input { tokens: tokenize(text), sites, fragments }], Bump::new());
+    if let Ok(tokens) = Preprocessor::new(&arena, &inputs, &|_| None).root() {
+        split(analyse_tokens(&tokens), &[0]);
+    }
+}
+
+/// Deals symbols out to the files whose lines start after `offsets`. A scope that another file
+/// opens is repeated, for lookup only.
+fn split(all: Analysis, offsets: &[u32]) -> Vec<Analysis> {
+    let mut files = vec![Analysis::default(); offsets.len()];
+    let mut moved: FxHashMap<(usize, u32), u32> = FxHashMap::default();
+    let file_of = |line: u32| offsets.partition_point(|&offset| offset < line).max(1) - 1;
+    for (index, symbol) in (0..).zip(&all.symbols) {
+        let file = file_of(symbol.line);
+        let chain = std::iter::successors(Some(index), |&index| all.symbols[index as usize].parent);
+        let missing: Vec<u32> =
+            chain.take_while(|&index| !moved.contains_key(&(file, index))).collect();
+        for &index in missing.iter().rev() {
+            let mut symbol = all.symbols[index as usize].clone();
+            symbol.parent = symbol.parent.map(|parent| moved[&(file, parent)]);
+            if file_of(symbol.line) == file {
+                let line = symbol.line;
+                let own =
+                    |other: u32| if file_of(other) == file { other } else { line } - offsets[file];
+                (symbol.first_line, symbol.line, symbol.last_line) =
+                    (own(symbol.first_line), own(line), own(symbol.last_line));
+            } else {
+                symbol = Symbol {
+                    role: Role::Lookup,
+                    line: 0,
+                    column: 0,
+                    first_line: 0,
+                    last_line: 0,
+                    ..symbol
+                };
+            }
+            moved.insert((file, index), files[file].push(symbol));
+        }
+    }
+    files[0].problems = all.problems;
+    files
+}

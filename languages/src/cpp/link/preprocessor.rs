@@ -1,0 +1,202 @@
+//! Walks a unit's directives and code.
+//!
+//! The root keeps all the arms of its conditionals, since any may be built. A fragment's are
+//! evaluated, since they are how its includer picks a part of it.
+
+use std::rc::Rc;
+
+use bumpalo::Bump;
+use concord_model::{Name, Place};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::condition;
+use super::definition::{Definition, group_end};
+use super::expansion::{Expander, Headers, Limit};
+use crate::cpp::analyse::directives::{Part, parts, runs};
+use crate::cpp::analyse::{Token, spell, tokenize};
+use crate::limits;
+
+pub struct Input<'a> {
+    pub tokens: Vec<Token<'a>>,
+    /// The places where a macro would stand for declarations.
+    pub sites: FxHashSet<Place>,
+    /// The input that each line includes.
+    pub fragments: FxHashMap<u32, usize>,
+}
+
+pub struct Preprocessor<'a> {
+    expander: Expander<'a>,
+    inputs: &'a [Input<'a>],
+    out: Vec<Token<'a>>,
+}
+
+/// The state of the conditionals that are open.
+#[derive(Default)]
+struct Arms(Vec<Arm>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Arm {
+    Taken,
+    Awaited,
+    Passed,
+}
+
+impl Arms {
+    fn is_on(&self) -> bool {
+        self.0.last().is_none_or(|&arm| arm == Arm::Taken)
+    }
+
+    fn follow<'a>(
+        &mut self,
+        expander: &mut Expander<'a>,
+        name: &str,
+        condition: &[Token<'a>],
+    ) -> Result<(), Limit> {
+        match name {
+            "if" | "ifdef" | "ifndef" => {
+                self.0.push(if self.is_on() { Arm::Awaited } else { Arm::Passed })
+            }
+            "elif" | "elifdef" | "elifndef" | "else" => {}
+            "endif" => return Ok(_ = self.0.pop()),
+            _ => return Ok(()),
+        }
+        match self.0.last_mut() {
+            Some(arm @ Arm::Taken) => *arm = Arm::Passed,
+            Some(arm @ Arm::Awaited)
+                if name == "else" || condition::holds(expander, name, condition)? =>
+            {
+                *arm = Arm::Taken
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn define<'a>(expander: &mut Expander<'a>, directive: &str, arguments: &[Token<'a>]) {
+    if let ("define" | "undef", [name, rest @ ..]) = (directive, arguments) {
+        expander
+            .own
+            .insert(name.text, (directive == "define").then(|| Rc::new(Definition::parse(rest))));
+    }
+}
+
+/// The macros that a header leaves defined, each as the text after its `#define`. Where the
+/// conditionals leave a macro out, its first definition stands in.
+pub fn exports<'a>(
+    text: &str,
+    undefined_by_include: impl Fn(u32) -> &'a [Name],
+) -> FxHashMap<Name, Name> {
+    let (tokens, arena) = (tokenize(text), Bump::new());
+    let (mut expander, mut arms) = (Expander::new(&arena, &|_| None), Arms::default());
+    let mut exports = FxHashMap::default();
+    for part in parts(&tokens) {
+        let Part::Directive { name, arguments } = part else { continue };
+        if arms.follow(&mut expander, name, arguments).is_err() {
+            break;
+        }
+        if arms.is_on() {
+            define(&mut expander, name, arguments);
+        }
+        match (name, arguments.first()) {
+            ("define", Some(first)) if arms.is_on() || !exports.contains_key(first.text) => {
+                exports.insert(first.text.into(), spell(arguments));
+            }
+            ("include", Some(first)) => {
+                undefined_by_include(first.line).iter().for_each(|name| _ = exports.remove(name))
+            }
+            ("undef", Some(first)) if arms.is_on() => _ = exports.remove(first.text),
+            _ => {}
+        }
+    }
+    exports
+}
+
+impl<'a> Preprocessor<'a> {
+    pub fn new(arena: &'a Bump, inputs: &'a [Input<'a>], headers: Headers<'a>) -> Self {
+        Self { expander: Expander::new(arena, headers), inputs, out: Vec::new() }
+    }
+
+    /// The root's tokens, its directives among them, with macros and fragments in their places.
+    pub fn root(&mut self) -> Result<Vec<Token<'a>>, Limit> {
+        let root = &self.inputs[0];
+        self.out.reserve(root.tokens.len());
+        for run in runs(&root.tokens) {
+            match Part::of(run) {
+                Part::Code(code) => self.code(root, code, false)?,
+                Part::Directive { name, arguments } => {
+                    self.out.extend(run);
+                    self.directive(root, name, arguments, 0)?;
+                }
+            }
+        }
+        Ok(std::mem::take(&mut self.out))
+    }
+
+    fn directive(
+        &mut self,
+        input: &Input,
+        name: &str,
+        arguments: &[Token<'a>],
+        depth: usize,
+    ) -> Result<(), Limit> {
+        define(&mut self.expander, name, arguments);
+        match arguments.first().and_then(|first| input.fragments.get(&first.line)) {
+            Some(&fragment) if fragment > 0 => self.fragment(&self.inputs[fragment], depth + 1),
+            _ => Ok(()),
+        }
+    }
+
+    fn fragment(&mut self, input: &'a Input<'a>, depth: usize) -> Result<(), Limit> {
+        if depth > limits::EXPANSION_DEPTH {
+            return Err(Limit::Depth);
+        }
+        // What a conditional leaves out is only passed over, so it counts for less.
+        self.expander.room =
+            self.expander.room.checked_sub(1 + input.tokens.len() / 16).ok_or(Limit::Tokens)?;
+        let mut arms = Arms::default();
+        for part in parts(&input.tokens) {
+            match part {
+                Part::Code(code) if arms.is_on() => self.code(input, code, true)?,
+                Part::Code(_) => {}
+                Part::Directive { name, arguments } => {
+                    arms.follow(&mut self.expander, name, arguments)?;
+                    if arms.is_on() {
+                        self.directive(input, name, arguments, depth)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn code(&mut self, input: &Input, code: &[Token<'a>], is_fragment: bool) -> Result<(), Limit> {
+        if is_fragment {
+            self.expander.room = self.expander.room.checked_sub(code.len()).ok_or(Limit::Tokens)?;
+        }
+        let (mut at, mut copied) = (0, 0);
+        while let Some(token) = code.get(at) {
+            at += 1;
+            let is_use = token.is_word()
+                && (input.sites.contains(&token.place())
+                    || (is_fragment && self.expander.own.contains_key(token.text)));
+            if !is_use || self.expander.definition(token.text).is_none() {
+                continue;
+            }
+            let start = at - 1;
+            while code.get(at).is_some_and(|next| next.text == "(") {
+                // A directive interrupts the arguments, so the rest is left as it is.
+                let Some(end) = group_end(code, at) else {
+                    self.out.extend(&code[copied..]);
+                    return Ok(());
+                };
+                at = end;
+            }
+            self.out.extend(&code[copied..start]);
+            self.expander.expand(&code[start..at], &mut self.out, 0)?;
+            copied = at;
+        }
+        self.out.extend(&code[copied..]);
+        Ok(())
+    }
+}

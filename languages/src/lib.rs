@@ -1,0 +1,24 @@
+//! Internal to Concord: all that depends on which language a file is in.
+//!
+//! A language implements [`LanguageSupport`] in a folder of its own, and has one line in the table
+//! that makes [`Language`]. It does no I/O: it reads other files only through what it is handed.
+
+pub mod cpp;
+mod includes;
+pub mod limits;
+pub mod link;
+mod llvm_ir;
+mod plain;
+mod profile;
+mod scoped;
+mod support;
+pub mod syntax;
+mod table;
+pub mod tablegen;
+#[cfg(test)]
+mod tests;
+
+pub use includes::included;
+pub use profile::{Content, Linkage, Profile};
+pub use support::LanguageSupport;
+pub use table::{ANALYSER_VERSION, Language};

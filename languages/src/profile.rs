@@ -1,0 +1,78 @@
+//! The plain facts about a language.
+
+use crate::syntax::Syntax;
+
+/// What a language is called, which files are in it, and how its names reach other files.
+pub struct Profile {
+    /// What `type:` accepts. The first is the usual one.
+    pub names: &'static [&'static str],
+    /// Extensions with their dot, and whole file names, in lower case.
+    pub files: &'static [&'static str],
+    /// Within a folder of one of these names, a file with no extension is in this language.
+    pub folders: &'static [&'static str],
+    /// The extensions, with no dot, of the files that are compiled and never included.
+    pub translation_units: &'static [&'static str],
+    pub syntax: &'static Syntax,
+    pub content: Content,
+    /// Languages of one family share their symbols, as C and C++ do.
+    pub family: &'static str,
+    /// The other families whose symbols its code can name.
+    pub refers_to: &'static [&'static str],
+    /// Whether a name in a comment or a string counts as a reference.
+    pub prose_refers: bool,
+    /// Whether its files include others.
+    pub has_includes: bool,
+    pub linkage: Linkage,
+}
+
+/// What the files of a language hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    /// Text that defines symbols.
+    Code,
+    /// Text that defines none.
+    Text,
+    /// Text that is also shown rendered.
+    Markdown,
+    /// No text of its own: it stands for something else.
+    Pointer,
+}
+
+/// When the declarations of one qualified name in several files are one symbol.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Linkage {
+    /// Never.
+    File,
+    /// Each definition is a symbol, and a declaration belongs to the nearest.
+    Nearest,
+    /// As `Nearest`, but what a header declares is one symbol in all the files that include it.
+    Headers,
+}
+
+impl Profile {
+    /// A programming language that is a family of its own. Rows change the rest as they need.
+    pub(crate) const fn new(
+        names: &'static [&'static str],
+        files: &'static [&'static str],
+        syntax: &'static Syntax,
+    ) -> Self {
+        Self {
+            names,
+            files,
+            folders: &[],
+            translation_units: &[],
+            syntax,
+            content: Content::Code,
+            family: names[0],
+            refers_to: &[],
+            prose_refers: true,
+            has_includes: false,
+            linkage: Linkage::Nearest,
+        }
+    }
+
+    /// Whether code in `other` can refer to a symbol of this language.
+    pub fn may_be_named_in(&self, other: &Self) -> bool {
+        self.family == other.family || other.refers_to.contains(&self.family)
+    }
+}

@@ -1,0 +1,15 @@
+//! The languages that a few tables describe, a file each. Their names are matched by spelling.
+//!
+//! [`tags`] reads those that have a tree-sitter grammar, and [`lines`] those that need none.
+
+pub mod assembly;
+pub mod cmake;
+pub mod go;
+pub mod java;
+pub mod javascript;
+mod lines;
+pub mod mlir;
+pub mod python;
+pub mod rust;
+pub mod shell;
+mod tags;

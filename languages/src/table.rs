@@ -1,0 +1,159 @@
+//! The table of languages. Nothing else lists them.
+
+use concord_model::{Analysis, LanguageId};
+use serde::{Deserialize, Serialize};
+use strum::{EnumIter, FromRepr, IntoEnumIterator};
+
+use crate::profile::{Content, Profile};
+use crate::support::LanguageSupport;
+use crate::syntax::Syntax;
+use crate::{cpp, limits, llvm_ir, plain, scoped, tablegen};
+
+/// Raise this when what a language reads or links changes, so that stored results are redone.
+pub const ANALYSER_VERSION: u16 = 1;
+
+/// Makes the enum, and the way from each variant to its support.
+macro_rules! languages {
+    ($($variant:ident => $support:path,)*) => {
+        /// A language that Concord tells apart.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, EnumIter, FromRepr)]
+        pub enum Language {
+            $($variant,)*
+        }
+
+        impl Language {
+            /// All that is particular to it.
+            pub fn support(self) -> &'static dyn LanguageSupport {
+                match self {
+                    $(Self::$variant => &$support,)*
+                }
+            }
+        }
+    };
+}
+
+// An index stores a language by its position here, so add new ones at the end.
+languages! {
+    Plain => plain::TEXT,
+    Link => plain::LINK,
+    C => cpp::C,
+    Cpp => cpp::CPP,
+    TableGen => tablegen::TableGen,
+    Llvm => llvm_ir::LlvmIr,
+    Mlir => scoped::mlir::MLIR,
+    Assembly => scoped::assembly::ASSEMBLY,
+    CMake => scoped::cmake::CMAKE,
+    Python => scoped::python::PYTHON,
+    Shell => scoped::shell::SHELL,
+    Rust => scoped::rust::RUST,
+    Go => scoped::go::GO,
+    Java => scoped::java::JAVA,
+    JavaScript => scoped::javascript::JAVASCRIPT,
+    TypeScript => scoped::javascript::TYPESCRIPT,
+    Json => plain::JSON,
+    Yaml => plain::YAML,
+    Markdown => plain::MARKDOWN,
+    Xml => plain::XML,
+    Submodule => plain::SUBMODULE,
+    Tsx => scoped::javascript::TSX,
+}
+
+impl Language {
+    /// The number by which an index stores it.
+    pub fn id(self) -> LanguageId {
+        LanguageId(self as u8)
+    }
+
+    /// A language that only a later version knows is plain text.
+    pub fn from_id(id: LanguageId) -> Self {
+        Self::from_repr(id.0.into()).unwrap_or(Self::Plain)
+    }
+
+    /// The language that a file's path suggests.
+    pub fn of_path(path: &str) -> Self {
+        let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+        let extension = name.rfind('.').map_or("", |dot| &name[dot..]);
+        let claims_name = |language: &Self| {
+            language.profile().files.iter().any(|file| *file == extension || *file == name)
+        };
+        // A name with capitals, such as `README`, is seldom code.
+        let is_bare = extension.is_empty() && path.ends_with(&name);
+        let claims_folder = |language: &Self| {
+            let mut folders = path.rsplit('/').skip(1);
+            is_bare && folders.any(|folder| language.profile().folders.contains(&folder))
+        };
+        let claimed = Self::iter().find(claims_name).or_else(|| Self::iter().find(claims_folder));
+        claimed.unwrap_or(Self::Plain)
+    }
+
+    /// The languages that answer to `name`, in any case.
+    pub fn all_named(name: &str) -> impl Iterator<Item = Self> {
+        let is_name = move |known: &&str| known.eq_ignore_ascii_case(name);
+        Self::iter().filter(move |language| language.profile().names.iter().any(is_name))
+    }
+
+    /// The first language that answers to `name`.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all_named(name).next()
+    }
+
+    /// Its usual name.
+    pub fn name(self) -> &'static str {
+        self.profile().names[0]
+    }
+
+    /// The usual name of each language.
+    pub fn names() -> Vec<&'static str> {
+        Self::iter().map(Self::name).collect()
+    }
+
+    /// The plain facts about it.
+    pub fn profile(self) -> &'static Profile {
+        self.support().profile()
+    }
+
+    /// Its comments, strings and keywords.
+    pub fn syntax(self) -> &'static Syntax {
+        self.profile().syntax
+    }
+
+    /// Whether it stands for something else, and has no text of its own.
+    pub fn is_pointer(self) -> bool {
+        self.profile().content == Content::Pointer
+    }
+
+    /// Whether its files define symbols.
+    pub fn has_symbols(self) -> bool {
+        self.profile().content == Content::Code
+    }
+
+    /// Whether code in `other` can refer to a symbol of this language.
+    pub fn may_be_named_in(self, other: Self) -> bool {
+        self.profile().may_be_named_in(other.profile())
+    }
+
+    /// Whether a name in a comment or a string counts as a reference.
+    pub fn prose_refers(self) -> bool {
+        self.profile().prose_refers
+    }
+
+    /// Released, and so kept. Concord itself asks a language's support instead.
+    #[doc(hidden)]
+    pub fn is_c_family(self) -> bool {
+        self.profile().family == Self::C.profile().family
+    }
+
+    /// The symbols of one file. This is a pure function of the text: it does no I/O and never fails.
+    pub fn analyse(self, text: &str) -> Analysis {
+        if self.has_symbols() && text.len() > limits::ANALYSIS_BYTES {
+            let limit = limits::ANALYSIS_BYTES >> 20;
+            return Analysis::without_symbols(format!(
+                "symbols are not read in files over {limit} MiB"
+            ));
+        }
+        // A fault in an analyser costs one file its symbols, and not the run.
+        std::panic::catch_unwind(|| self.support().analyse(text)).unwrap_or_else(|_| {
+            Analysis::without_symbols("the analyser failed; please report it".into())
+        })
+    }
+}

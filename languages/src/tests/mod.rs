@@ -1,0 +1,4 @@
+//! What each language reads of one file.
+
+mod analysis;
+mod regions;
