@@ -1,96 +1,268 @@
-use std::hash::Hash;
+//! The façade. Every question that a front can ask is a method here, and none is anywhere else.
+
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use concord_model::BlobId;
+use concord_indexer::git::Repository;
+use concord_languages::Language;
+use concord_languages::resolve::Table;
+use concord_model::{Deadline, FileId, Name, Place};
 use concord_store::{File, Snapshot, Tree};
-use quick_cache::Weighter;
-use quick_cache::sync::Cache;
 
-use crate::error::{Error, Result};
-use crate::xref::{Answers, Directory, Table};
-
-/// About 200 MB of analyses.
-const CACHED_SYMBOLS: u64 = 1_000_000;
+use crate::browse::{self, Annotations, FolderEntry, OutlineSymbol};
+use crate::completion::{self, Completion};
+use crate::error::Result;
+use crate::history;
+use crate::index::Index;
+use crate::query::{Field, Query};
+use crate::search::{self, Facet, Options, Page, Paging, Row, Rows};
+use crate::suggest::{self, Suggestion};
+use crate::xref::callers::{self, Callers};
+use crate::xref::description::{self, Description};
+use crate::xref::entity::Entity;
+use crate::xref::hierarchy::{self, Hierarchy};
+use crate::xref::lookup::{self, SymbolQuery};
+use crate::xref::references::{self, ReferenceQuery, References};
+use crate::xref::relations::{self, Relations};
+use crate::xref::resolution::{self, Jump, Resolution};
+use crate::xref::sites::{self, Site};
+use crate::xref::versions::{self, Version};
 
 /// One state of an index, ready to answer from any number of threads.
 pub struct Engine {
-    snapshot: Snapshot,
-    analyses: Arc<Weighed<BlobId, Arc<Table>>>,
-    pub(crate) directory: Directory,
-    pub(crate) answers: Answers,
+    pub(crate) index: Index,
 }
 
-pub(crate) type Weighed<K, V> = Cache<K, V, Weigh<V>>;
-
-#[derive(Clone)]
-pub(crate) struct Weigh<V>(fn(&V) -> usize);
-
-impl<K, V> Weighter<K, V> for Weigh<V> {
-    fn weight(&self, _: &K, value: &V) -> u64 {
-        (self.0)(value) as u64 + 1
-    }
-}
-
-/// One shard, since a value heavier than its shard is never kept.
-pub(crate) fn weighed_cache<K: Eq + Hash, V: Clone>(
-    capacity: u64,
-    weigh: fn(&V) -> usize,
-) -> Weighed<K, V> {
-    let mut options = quick_cache::OptionsBuilder::new();
-    options.shards(1).estimated_items_capacity(10_000).weight_capacity(capacity);
-    let options = options.build().expect("the options are valid");
-    Cache::with_options(options, Weigh(weigh), Default::default(), Default::default())
-}
-
+/// The index, and the way to its trees and files.
 impl Engine {
+    /// Opens the index in `folder` as it is now. Later changes to it are not seen.
     pub fn open(folder: &Path) -> Result<Self> {
-        Ok(Self {
-            snapshot: Snapshot::open(folder)?,
-            analyses: Arc::new(weighed_cache(CACHED_SYMBOLS, |table| table.symbols.len())),
-            directory: Directory::default(),
-            answers: Answers::default(),
-        })
+        Ok(Self { index: Index::new(Snapshot::open(folder)?) })
     }
 
     /// An engine that answers as if the index held only the trees that are `visible`.
     pub fn restricted(&self, visible: impl Fn(&Tree) -> bool) -> Self {
-        Self {
-            snapshot: self.snapshot.restricted(visible),
-            analyses: self.analyses.clone(),
-            directory: Directory::default(),
-            answers: Answers::default(),
-        }
+        Self { index: self.index.restricted(visible) }
     }
 
-    pub fn snapshot(&self) -> &Snapshot {
-        &self.snapshot
+    /// The folder that it was opened from.
+    pub fn folder(&self) -> &Path {
+        self.index.snapshot().folder()
     }
 
-    pub fn tree(&self, name: &str) -> Result<&Tree> {
-        self.snapshot.tree(name).map_err(|error| Error::NotFound(error.to_string()))
+    /// Whether the folder still holds this very index.
+    pub fn is_current(&self) -> Result<bool> {
+        Ok(self.index.snapshot().is_current()?)
     }
 
-    /// No names mean all trees.
+    /// A number that changes whenever an answer may.
+    pub fn generation(&self) -> u64 {
+        self.index.snapshot().generation()
+    }
+
+    /// All trees, in the order of their names.
+    pub fn trees(&self) -> &[Tree] {
+        self.index.snapshot().trees()
+    }
+
+    /// The trees that have `names`. No names mean all trees.
     pub fn trees_named(&self, names: &[String]) -> Result<Vec<&Tree>> {
-        if names.is_empty() {
-            Ok(self.snapshot.trees().iter().collect())
-        } else {
-            names.iter().map(|name| self.tree(name)).collect()
-        }
+        browse::trees_named(&self.index, names)
     }
 
+    /// The tree called `name`.
+    pub fn tree(&self, name: &str) -> Result<&Tree> {
+        browse::tree(&self.index, name)
+    }
+
+    /// The file at `path` in the tree called `tree`.
     pub fn file(&self, tree: &str, path: &str) -> Result<File<'_>> {
-        let missing = || {
-            Error::NotFound(format!(
-                "the tree {tree} has no file {path:?}; search for it with path:"
-            ))
-        };
-        Ok(self.snapshot.file(self.tree(tree)?.find(path).ok_or_else(missing)?))
+        browse::file(&self.index, tree, path)
     }
 
+    /// The file that has `id`, which must come from an answer of this engine.
+    pub fn file_by_id(&self, id: FileId) -> File<'_> {
+        self.index.snapshot().file(id)
+    }
+
+    /// What is directly in `folder`, which is empty or ends with a slash.
+    pub fn list<'a>(&'a self, tree: &'a Tree, folder: &str) -> Vec<FolderEntry<'a>> {
+        browse::list(&self.index, tree, folder)
+    }
+
+    /// The history of `tree`, which gives up at `deadline`.
+    pub fn repository(&self, tree: &Tree, deadline: &Deadline) -> Result<Repository> {
+        history::repository(&self.index, tree, deadline)
+    }
+}
+
+/// Text search.
+impl Engine {
+    /// One page of the files that match `query`.
+    pub fn search(&self, query: &Query, options: &Options, paging: Paging) -> Result<Page> {
+        search::page(self.rows(query, options)?, paging, self.generation())
+    }
+
+    /// All the files that match `query`, best first. Each is opened when its turn comes.
+    pub fn rows(&self, query: &Query, options: &Options) -> Result<Rows<'_>> {
+        Rows::new(&self.index, query, options, &self.trees_named(&options.trees)?)
+    }
+
+    /// The lines of one file that the query's terms hit, whether or not all of it holds there.
+    pub fn lines_matching(&self, query: &Query, file: File, options: &Options) -> Result<Row> {
+        search::lines_matching(&self.index, query, file, options)
+    }
+
+    /// Ways to narrow the search that gave `page`.
+    pub fn facets(&self, page: &Page) -> Vec<Facet> {
+        search::facets(&self.index, &page.candidates)
+    }
+
+    /// Ways to finish the last term of `query`, best first.
+    pub fn complete(&self, query: &str, trees: &[&Tree]) -> Result<Vec<Completion>> {
+        completion::complete(&self.index, query, trees)
+    }
+
+    /// The words that start with `prefix`. Defined names come first, and then the commonest.
+    pub fn completions<'a>(
+        &self,
+        field: Field,
+        prefix: &str,
+        trees: &[&'a Tree],
+        most: usize,
+    ) -> Result<Vec<Suggestion<'a>>> {
+        suggest::completions(&self.index, field, prefix, trees, most)
+    }
+
+    /// The words that differ from `word` only in case, or else by an edit or two.
+    pub fn spellings_near<'a>(
+        &self,
+        word: &str,
+        trees: &[&'a Tree],
+        most: usize,
+    ) -> Result<Vec<Suggestion<'a>>> {
+        suggest::spellings_near(&self.index, word, trees, most)
+    }
+
+    /// The files whose paths hold the letters of `text` in order, best first.
+    pub fn find_files(&self, text: &str, trees: &[&Tree], most: usize) -> Vec<File<'_>> {
+        suggest::find_files(&self.index, text, trees, most)
+    }
+
+    /// The name of some function in `language`'s family, to use in examples.
+    pub fn sample_function(&self, language: Language) -> Result<Option<Name>> {
+        suggest::sample_function(&self.index, language)
+    }
+}
+
+/// One file.
+impl Engine {
+    /// Its definitions and declarations, with their whole names.
+    pub fn outline(&self, file: File) -> Result<Vec<OutlineSymbol>> {
+        browse::outline(&self.index, file)
+    }
+
+    /// All its symbols, as they are written.
     pub fn analysis(&self, file: File) -> Result<Arc<Table>> {
-        self.analyses
-            .get_or_insert_with(&file.symbols_id(), || Ok(Table::new(file.analysis()?, None)))
+        Ok(self.index.table(file)?)
+    }
+
+    /// What a view of `lines` of its source marks in them.
+    pub fn annotations(&self, file: File, lines: Range<u32>) -> Result<Annotations<'_>> {
+        browse::annotations(&self.index, file, lines)
+    }
+
+    /// It and its other versions, in groups of equal content, in the order of the trees.
+    pub fn versions_of_file<'a>(&'a self, file: File<'a>) -> Vec<Vec<File<'a>>> {
+        browse::versions_of_file(&self.index, file)
+    }
+}
+
+/// Cross-references.
+impl Engine {
+    /// The symbols that the name at `place` may mean.
+    pub fn resolve(&self, file: File, place: Place, deadline: &Deadline) -> Result<Resolution> {
+        resolution::resolve(&self.index, file.id, place, deadline)
+    }
+
+    /// Where a click at `place` leads.
+    pub fn jump(&self, file: File, place: Place, deadline: &Deadline) -> Result<Jump> {
+        resolution::jump(&self.index, file.id, place, deadline)
+    }
+
+    /// The symbols that `query` means in each of `trees`. An id that none has is an error.
+    pub fn symbols(
+        &self,
+        trees: &[&Tree],
+        query: SymbolQuery,
+        deadline: &Deadline,
+    ) -> Result<Vec<Entity>> {
+        lookup::symbols(&self.index, trees, query, deadline)
+    }
+
+    /// As [`Self::symbols`], but only those that a reader must choose between.
+    pub fn choices(
+        &self,
+        trees: &[&Tree],
+        query: SymbolQuery,
+        deadline: &Deadline,
+    ) -> Result<Vec<Entity>> {
+        lookup::choices(&self.index, trees, query, deadline)
+    }
+
+    /// A symbol's head and its comment.
+    pub fn describe(&self, entity: &Entity) -> Result<Description> {
+        Ok(description::describe(&self.index, entity)?)
+    }
+
+    /// Where a symbol is defined.
+    pub fn definitions(&self, entity: &Entity) -> Result<Vec<Site>> {
+        Ok(sites::sites(&self.index, entity.definitions())?)
+    }
+
+    /// Where a symbol is only announced.
+    pub fn declarations(&self, entity: &Entity) -> Result<Vec<Site>> {
+        Ok(sites::sites(&self.index, entity.declarations())?)
+    }
+
+    /// A symbol's definitions, or its declarations if it has none.
+    pub fn best_sites(&self, entity: &Entity) -> Result<Vec<Site>> {
+        Ok(sites::sites(&self.index, entity.best())?)
+    }
+
+    /// The site at the location of each of `entities`.
+    pub fn first_sites(&self, entities: &[Entity]) -> Result<Vec<Site>> {
+        Ok(sites::sites_of_each(&self.index, entities.iter().map(Entity::first))?)
+    }
+
+    /// One page of the references to `entities`.
+    pub fn references(
+        &self,
+        entities: &[Entity],
+        query: ReferenceQuery,
+        deadline: &Deadline,
+    ) -> Result<References> {
+        references::references(&self.index, entities, query, deadline)
+    }
+
+    /// The functions that call a symbol.
+    pub fn callers(&self, entity: &Entity, deadline: &Deadline) -> Result<Callers> {
+        callers::callers(&self.index, entity, deadline)
+    }
+
+    /// A symbol's bases and derived classes, its overrides, and the records that it makes.
+    pub fn relations(&self, entity: &Entity, deadline: &Deadline) -> Result<Relations> {
+        relations::relations(&self.index, entity, deadline)
+    }
+
+    /// A class among its ancestors and its direct descendants.
+    pub fn hierarchy(&self, entity: &Entity, deadline: &Deadline) -> Result<Hierarchy> {
+        hierarchy::hierarchy(&self.index, entity, deadline)
+    }
+
+    /// The symbol `id` in each tree, and where its definition changed.
+    pub fn versions(&self, id: &str, deadline: &Deadline) -> Result<Vec<Version<'_>>> {
+        versions::versions(&self.index, id, deadline)
     }
 }

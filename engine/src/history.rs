@@ -5,53 +5,56 @@ use concord_languages::Language;
 use concord_model::{Deadline, FileSet};
 use concord_store::Tree;
 
-use crate::engine::Engine;
+use crate::browse::trees_named;
 use crate::error::{Error, Result};
+use crate::index::Index;
 use crate::matching::TextMatcher;
 use crate::query::{Field, Pattern, Term};
-use crate::rows::Options;
 
-impl Engine {
-    pub fn repository(&self, tree: &Tree, deadline: &Deadline) -> Result<Repository> {
-        let cause = if tree.origin.history.is_some() {
-            "its repository is no longer where it was"
-        } else {
-            "it did not come from git"
-        };
-        let missing =
-            || Error::NotFound(format!("the tree {} has no history, since {cause}", tree.name));
-        let (repository, deadline) =
-            (concord_indexer::repository_of(self.snapshot(), tree), deadline.clone());
-        Ok(repository.ok_or_else(missing)?.until(move || deadline.has_passed()))
-    }
+/// The history of `tree`, which gives up at `deadline`.
+pub fn repository(index: &Index, tree: &Tree, deadline: &Deadline) -> Result<Repository> {
+    let cause = if tree.origin.history.is_some() {
+        "its repository is no longer where it was"
+    } else {
+        "it did not come from git"
+    };
+    let missing =
+        || Error::NotFound(format!("the tree {} has no history, since {cause}", tree.name));
+    let (repository, deadline) =
+        (concord_indexer::repository_of(index.snapshot(), tree), deadline.clone());
+    Ok(repository.ok_or_else(missing)?.until(move || deadline.has_passed()))
+}
 
-    /// The files that were changed, under their present paths, by a commit whose message matches.
-    pub(crate) fn files_in_history(&self, pattern: &Pattern, options: &Options) -> Result<FileSet> {
-        let matcher = TextMatcher::new(&Term::new(Field::Full, pattern.clone()))?;
-        let literal = match pattern {
-            Pattern::Code(text) | Pattern::Substring(text) | Pattern::Wildcard(text) => {
-                // Git ignores the case of ASCII letters only.
-                text.split(|c: char| matches!(c, '*' | '?') || !c.is_ascii() || c.is_control())
-                    .max_by_key(|piece| piece.len())
-            }
-            _ => None,
-        };
-        let trees = self.trees_named(&options.trees)?.into_iter();
-        let repositories: Vec<_> = trees
-            .filter_map(|tree| Some((tree, self.repository(tree, &options.deadline).ok()?)))
-            .collect();
-        if repositories.is_empty() {
-            return Err(Error::BadQuery(
-                "hist: searches commit messages, and none of these trees has any".into(),
-            ));
+/// The files that were changed, under their present paths, by a commit whose message matches.
+pub fn files_in_history(
+    index: &Index,
+    pattern: &Pattern,
+    trees: &[String],
+    deadline: &Deadline,
+) -> Result<FileSet> {
+    let matcher = TextMatcher::new(&Term::new(Field::Full, pattern.clone()))?;
+    let literal = match pattern {
+        Pattern::Code(text) | Pattern::Substring(text) | Pattern::Wildcard(text) => {
+            // Git ignores the case of ASCII letters only.
+            text.split(|c: char| matches!(c, '*' | '?') || !c.is_ascii() || c.is_control())
+                .max_by_key(|piece| piece.len())
         }
-        let mut files = self.snapshot().no_files();
-        for (tree, repository) in repositories {
-            let paths = repository.files_of_messages(literal.unwrap_or_default(), |message| {
-                !matcher.hits(message, Language::Plain).is_empty()
-            })?;
-            files.extend(paths.iter().filter_map(|path| tree.find(path)));
-        }
-        Ok(files)
+        _ => None,
+    };
+    let trees = trees_named(index, trees)?.into_iter();
+    let repositories: Vec<_> =
+        trees.filter_map(|tree| Some((tree, repository(index, tree, deadline).ok()?))).collect();
+    if repositories.is_empty() {
+        return Err(Error::BadQuery(
+            "hist: searches commit messages, and none of these trees has any".into(),
+        ));
     }
+    let mut files = index.snapshot().no_files();
+    for (tree, repository) in repositories {
+        let paths = repository.files_of_messages(literal.unwrap_or_default(), |message| {
+            !matcher.hits(message, Language::Plain).is_empty()
+        })?;
+        files.extend(paths.iter().filter_map(|path| tree.find(path)));
+    }
+    Ok(files)
 }

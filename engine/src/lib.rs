@@ -1,38 +1,50 @@
-//! Answers queries on an index. Pages, the API and the terminal all come through here.
+//! Internal to Concord: answers questions about an index. Every front comes through [`Engine`].
 //!
-//! A [`Query`] is compiled to matchers, the index narrows it to candidate files, these are
-//! ranked by indexed facts alone, and files are opened only until the page is full.
+//! All policy is here, so a front only translates. The types of the layers below that an answer
+//! holds are exported again, and a front needs no other crate to read an index.
 
-mod candidates;
-mod cores;
+mod browse;
+mod cache;
+mod completion;
 mod engine;
 mod error;
-mod facets;
 mod file;
-mod fragments;
 mod history;
+mod index;
 pub mod limits;
+mod line;
 mod matching;
-mod outline;
-mod page;
-mod plan;
-mod program;
+mod qualified;
 pub mod query;
-mod results;
-mod rows;
-mod scan;
+#[doc(hidden)]
+pub mod released;
+mod search;
 mod suggest;
-mod versions;
-pub mod xref;
+mod xref;
 
-pub use concord_model::Deadline;
+pub use browse::{Annotations, Definition, FolderEntry, IncludeLink, OutlineSymbol};
+pub use completion::Completion;
+pub use concord_indexer::git;
+pub use concord_languages::{Content, Language, syntax};
+pub use concord_model::{
+    Basis, Deadline, Error as IndexError, FileId, History, Kind, Name, Note, NoteKind, Place,
+    Traits, words,
+};
+pub use concord_store::{File, Tree};
 pub use engine::Engine;
 pub use error::{Error, Result};
-pub use facets::Facet;
 pub use file::FileExt;
-pub use outline::OutlineSymbol;
-pub use page::{Page, Paging};
+pub use line::Line;
 pub use query::Query;
-pub use results::{Copy, Line, Row};
-pub use rows::{Fold, Options, Order, Rows};
+pub use search::{Facet, Fold, FoldedFile, Options, Order, Page, Paging, Row, Rows};
 pub use suggest::Suggestion;
+pub use xref::callers::{Caller, Callers};
+pub use xref::description::Description;
+pub use xref::entity::Entity;
+pub use xref::hierarchy::{Class, Hierarchy};
+pub use xref::lookup::SymbolQuery;
+pub use xref::references::{Reference, ReferenceQuery, References};
+pub use xref::relations::{Relations, Relative};
+pub use xref::resolution::{Jump, Resolution};
+pub use xref::sites::{Location, Site};
+pub use xref::versions::{Change, Version};

@@ -1,9 +1,12 @@
 //! Limits on queries and answers.
 
+/// Of a query's text.
 pub const QUERY_BYTES: usize = 8192;
+/// Of a query's brackets and negations.
 pub const QUERY_DEPTH: usize = 32;
-/// Of a compiled regex, and of all those of a query.
+/// Of one compiled regex.
 pub const REGEX_BYTES: usize = 10 << 20;
+/// Of all the compiled regexes of a query.
 pub const QUERY_REGEX_BYTES: usize = 64 << 20;
 /// A term's later hits in one line are not marked.
 pub const LINE_HITS: usize = 100_000;
@@ -15,3 +18,9 @@ pub const PAGE_ROWS: usize = 1000;
 pub const LINE_BYTES: usize = 1000;
 /// A symbol that is a namespace lists this many of the files that open it, and counts the rest.
 pub const NAMESPACE_FILES: usize = 100;
+/// A function's callers are sought among this many of its references.
+pub const CALLER_REFERENCES: usize = 1000;
+/// A hierarchy has this many levels of ancestors.
+pub const HIERARCHY_LEVELS: usize = 6;
+/// The bases of this many classes of one level are sought.
+pub const HIERARCHY_CLASSES: usize = 12;

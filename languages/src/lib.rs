@@ -10,6 +10,7 @@ pub mod link;
 mod llvm_ir;
 mod plain;
 mod profile;
+pub mod resolve;
 mod scoped;
 mod support;
 pub mod syntax;

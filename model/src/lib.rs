@@ -1,6 +1,7 @@
 //! Internal to Concord: the plain data that all its layers share. Nothing here does I/O.
 
 mod analysis;
+mod basis;
 mod categories;
 mod deadline;
 mod error;
@@ -15,6 +16,7 @@ mod symbol;
 pub mod words;
 
 pub use analysis::{Analysis, Functions};
+pub use basis::Basis;
 pub use categories::Traits;
 pub use deadline::{Deadline, OutOfTime};
 pub use error::{AtPath, Error, Result};

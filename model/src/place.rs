@@ -1,6 +1,8 @@
 //! Places in a file, and the way between them and byte offsets.
 
+use std::fmt;
 use std::ops::Range;
+use std::str::FromStr;
 
 use line_index::LineCol;
 use serde::{Deserialize, Serialize};
@@ -23,6 +25,22 @@ impl Place {
     /// How many bytes of its line come before it.
     pub fn offset_in_line(self) -> usize {
         (self.column as usize).saturating_sub(1)
+    }
+}
+
+/// As `LINE.COLUMN`, which is how addresses and ids hold a place.
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}.{}", self.line, self.column)
+    }
+}
+
+impl FromStr for Place {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let (line, column) = text.split_once('.').ok_or(())?;
+        Ok(Self::new(line.parse().map_err(drop)?, column.parse().map_err(drop)?))
     }
 }
 

@@ -1,15 +1,14 @@
-//! Decides on the stored text, the symbols or the path whether a term or filter holds.
+//! One term of a query: which blobs the index says may have it, and where a text does.
 
-mod filter;
+mod candidates;
+mod fragments;
 mod name;
 mod phrase;
 mod regex;
-mod symbol;
 mod text;
 
-pub use self::regex::{line_pattern, whole_word};
-pub use filter::FilterMatcher;
-pub use name::{NameMatcher, is_within, split_name};
+pub use self::regex::{compile, line_pattern};
+pub use candidates::Candidates;
+pub use name::NameMatcher;
 pub use phrase::PhraseMatcher;
-pub use symbol::SymbolMatcher;
 pub use text::TextMatcher;

@@ -1,16 +1,15 @@
 //! Decides which symbols a `defs:` term means.
 
-use concord_model::{Kind, Symbol};
-use concord_store::File;
+use concord_model::Kind;
 use regex_automata::meta::Regex;
 
 use super::phrase::TokenMatcher;
 use super::regex::{compile, line_pattern, whole_word};
-use crate::engine::Engine;
 use crate::error::Result;
+use crate::qualified::split_name;
 use crate::query::{Pattern, Term};
-use crate::xref::Decl;
 
+/// Tests the names and kinds of symbols.
 pub struct NameMatcher {
     /// The scopes that the name must be in, outermost first. An empty first one is the global scope.
     pub qualifier: Vec<String>,
@@ -22,6 +21,7 @@ pub struct NameMatcher {
 }
 
 impl NameMatcher {
+    /// Compiles a `defs:` term.
     pub fn new(term: &Term) -> Result<Self> {
         if let Pattern::Phrase(phrase) = &term.pattern {
             let token =
@@ -56,6 +56,7 @@ impl NameMatcher {
         Ok(Self { qualifier, prefix, pattern, token: None, kinds: term.kinds.clone() })
     }
 
+    /// Whether a bare name fits, whatever its scopes are.
     pub fn fits_name(&self, name: &str) -> bool {
         match (&self.pattern, &self.token) {
             (Some(pattern), _) => pattern.is_match(name),
@@ -64,6 +65,7 @@ impl NameMatcher {
         }
     }
 
+    /// How much memory its regex takes.
     pub fn compiled_bytes(&self) -> usize {
         self.pattern.as_ref().map_or(0, Regex::memory_usage)
     }
@@ -73,55 +75,11 @@ impl NameMatcher {
         self.pattern.is_none() && self.token.is_none()
     }
 
+    /// Whether the term's `kind:` allows `kind`.
     pub fn fits_kind(&self, kind: Kind) -> bool {
         // A method is a function too.
         self.kinds.is_empty()
             || self.kinds.contains(&kind)
             || (kind == Kind::Method && self.kinds.contains(&Kind::Function))
     }
-
-    pub fn definitions(&self, engine: &Engine, file: File) -> Result<Vec<Decl>> {
-        let fits = |symbol: &Symbol| {
-            symbol.is_definition() && self.fits_name(&symbol.name) && self.fits_kind(symbol.kind)
-        };
-        let mut definitions = Vec::new();
-        for decl in engine.symbols(file.id)?.matching(fits) {
-            // After `using namespace a`, the file writes `B::f` for `a::B::f`.
-            let may_be_longer =
-                decl.is_out_of_line() && self.qualifier.len() > decl.written_path().len();
-            let qualified = if may_be_longer {
-                engine.qualified_name(&decl)?
-            } else {
-                decl.home.table.qualified_name(&decl)
-            };
-            definitions.extend(is_within(&decl, &qualified, &self.qualifier).then_some(decl));
-        }
-        Ok(definitions)
-    }
-}
-
-/// Whether `qualifier` is a tail of the scopes of `decl`, whose whole name is `qualified`. An empty
-/// first part is the global scope.
-pub fn is_within(decl: &Decl, qualified: &str, qualifier: &[String]) -> bool {
-    let scopes = format!("::::{}", &qualified[..qualified.len() - decl.name.len()]);
-    let wanted = format!("::{}::", qualifier.join("::"));
-    // An enumerator may be named with or without its plain enum.
-    let parent = decl.enclosing().filter(|parent| !parent.qualifies_members());
-    qualifier.is_empty()
-        || scopes.ends_with(&wanted)
-        || parent.is_some_and(|parent| format!("{scopes}{}::", parent.name).ends_with(&wanted))
-}
-
-/// The scopes and the bare name of `a::b::name`, as the index spells it.
-pub fn split_name(text: &str) -> (Vec<String>, String) {
-    // `operator std::string` has a `::` of its own.
-    let operator = text.find("operator ").unwrap_or(text.len());
-    let (scopes, name) = text[..operator]
-        .rfind("::")
-        .map_or((None, text), |at| (Some(&text[..at]), &text[at + 2..]));
-    let scopes =
-        scopes.into_iter().flat_map(|scopes| scopes.split("::")).map(String::from).collect();
-    let symbol =
-        name.strip_prefix("operator ").filter(|rest| !rest.starts_with(char::is_alphabetic));
-    (scopes, symbol.map_or(name.into(), |symbol| format!("operator{}", symbol.replace(' ', ""))))
 }

@@ -55,7 +55,7 @@ fn within_line(hir: &Hir) -> Option<Hir> {
     })
 }
 
-pub(super) fn compile(hir: &Hir) -> Result<Regex> {
+pub fn compile(hir: &Hir) -> Result<Regex> {
     let config =
         Regex::config().nfa_size_limit(Some(limits::REGEX_BYTES)).onepass(false).dfa(false);
     // A lazy DFA that outgrows its cache falls back to an engine a hundred times slower.

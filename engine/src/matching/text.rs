@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::limits::LINE_HITS;
 use crate::query::{Field, Pattern, Term, Within};
 
+/// A term, compiled to find its hits in text.
 pub struct TextMatcher {
     finder: Regex,
     check: Check,
@@ -39,6 +40,7 @@ enum Check {
 }
 
 impl TextMatcher {
+    /// Fails if the term's regex is not valid, or too large.
     pub fn new(term: &Term) -> Result<Self> {
         let is_reference = term.field == Field::Refs;
         let (finder, check) = match &term.pattern {
@@ -76,10 +78,12 @@ impl TextMatcher {
         Ok(Self { finder, check, places: term.places.clone(), is_reference })
     }
 
+    /// How much memory its regexes take.
     pub fn compiled_bytes(&self) -> usize {
         self.finder.memory_usage() + self.phrase().map_or(0, PhraseMatcher::compiled_bytes)
     }
 
+    /// What it matches with, if the term is a phrase.
     pub fn phrase(&self) -> Option<&PhraseMatcher> {
         if let Check::Phrase(phrase) = &self.check { Some(phrase) } else { None }
     }

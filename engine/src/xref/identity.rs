@@ -3,207 +3,201 @@
 //! A qualified name is not enough: two files' static functions share one, and so do two tests'
 //! classes, and a class in two vendored copies.
 
-use concord_indexer::Language;
-use concord_model::{FileId, Flags, Kind, Name};
-use concord_store::File;
+use std::collections::hash_map::Entry;
+
+use concord_languages::Linkage;
+use concord_languages::resolve::{Codebase, Decl, Family, Holder, Scopes, distance, nearest};
+use concord_model::{FileId, Flags, Kind, Name, Result};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cpp::Resolver;
-use super::directory::{distance, is_source};
 use super::entity::Entity;
-use super::table::{Decl, Family};
-use crate::engine::Engine;
-use crate::error::Result;
-use crate::file::FileExt;
+use super::records::{record, step_behind};
+use super::vendored::Copies;
+use crate::index::Index;
+use crate::limits;
+
+/// The symbol that `decl` declares.
+pub fn entity_of(index: &Index, decl: &Decl) -> Result<Entity> {
+    let alone = || Entity::new(index, &decl.written_scopes().path, vec![decl.clone()]);
+    if decl.is_local() {
+        return Ok(alone());
+    } else if let Some(step) = step_behind(index, decl)? {
+        return record(index, &step);
+    }
+    let (file, owner) = (index.file(decl.file()), decl.owner_name());
+    let mut holders = index.holders(file.tree, owner, &decl.name)?;
+    if decl.flags.contains(Flags::FILE_LOCAL) || never_leaves_file(index, decl) {
+        holders.retain(|holder| holder.file == file.id);
+    }
+    holders.sort_by_cached_key(|holder| distance(file, index.file(holder.file)));
+    let entities = entities_in(index, holders, owner, &decl.name, Some(decl.family()))?;
+    Ok(entities.into_iter().find(|entity| entity.contains(decl)).unwrap_or_else(alone))
+}
+
+/// The symbols called `name` that `holders` declare in scopes called `owner`.
+pub(super) fn entities_in(
+    index: &Index,
+    mut holders: Vec<Holder>,
+    owner: &str,
+    name: &str,
+    family: Option<Family>,
+) -> Result<Vec<Entity>> {
+    let (mut namespaces, all) = (0, holders.len());
+    holders.retain(|holder| {
+        namespaces += usize::from(holder.kind == Kind::Namespace);
+        holder.kind != Kind::Namespace || namespaces <= limits::NAMESPACE_FILES
+    });
+    let is_meant = |decl: &Decl| {
+        decl.kind != Kind::Using
+            && family.is_none_or(|family| decl.family() == family)
+            && decl.owner_name() == owner
+    };
+    let mut decls = Vec::new();
+    for file in holders.iter().map(|holder| holder.file).unique() {
+        decls.extend(index.symbols(file)?.named(name).filter(is_meant));
+    }
+    let mut entities = partition(index, decls)?;
+    for namespace in entities.iter_mut().filter(|entity| entity.kind == Kind::Namespace) {
+        namespace.omitted_files = all - holders.len();
+    }
+    Ok(entities)
+}
+
+/// The name of `decl` after all its scopes, even those that its file leaves out.
+pub fn qualified_name(index: &Index, decl: &Decl) -> Result<String> {
+    Ok(scopes(index, decl)?.path.iter().chain([&decl.name]).join("::"))
+}
+
+/// The scopes around `decl`, as its language finds them.
+pub(crate) fn scopes(index: &Index, decl: &Decl) -> Result<Scopes> {
+    index.language(decl.file()).scopes(index, decl)
+}
+
+/// Declarations that differ in any of these are different symbols.
+#[derive(PartialEq, Eq, Hash)]
+struct Group {
+    path: Vec<Name>,
+    family: Family,
+    has_headers: bool,
+    /// The one file that can define it, if there is one: its own, or its class's.
+    home: Option<FileId>,
+}
+
+/// Sorts declarations of one name into symbols.
+fn partition(index: &Index, decls: Vec<Decl>) -> Result<Vec<Entity>> {
+    // Where one declaration says `static`, the others in its file need not.
+    let in_file = |decl: &Decl| (decl.file(), decl.written_path().join("::"));
+    let private: FxHashSet<_> = decls
+        .iter()
+        .filter(|decl| decl.flags.contains(Flags::FILE_LOCAL) && decl.kind != Kind::Namespace)
+        .map(in_file)
+        .collect();
+    let mut groups: FxHashMap<Group, Vec<Decl>> = FxHashMap::default();
+    let mut class_homes = FxHashMap::default();
+    let mut entities: Vec<Entity> = Vec::new();
+    for decl in decls {
+        if let Some(step) = step_behind(index, &decl)? {
+            if !entities.iter().any(|record| record.contains(&step)) {
+                entities.push(record(index, &step)?);
+            }
+            continue;
+        }
+        let Scopes { path, class } = scopes(index, &decl)?;
+        let is_private = private.contains(&in_file(&decl)) || never_leaves_file(index, &decl);
+        let home = match class {
+            Some(class) if is_primary(&class) => Some(class.file()),
+            Some(class) => match class_homes.entry(class.clone()) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    *new.insert(index.language(class.file()).class_home(index, &class)?)
+                }
+            },
+            None => is_private.then_some(decl.file()),
+        };
+        let has_headers = index.file(decl.file()).profile.linkage == Linkage::Headers;
+        groups
+            .entry(Group { path, family: decl.family(), has_headers, home })
+            .or_default()
+            .push(decl);
+    }
+    for (group, decls) in groups {
+        let parts = if group.home.is_some() || group.family == Family::Namespace {
+            vec![decls]
+        } else if group.has_headers && may_be_redeclared(group.family, &decls) {
+            by_headers(index, decls)?
+        } else {
+            by_nearest_definition(index, decls)
+        };
+        entities.extend(parts.into_iter().map(|decls| Entity::new(index, &group.path, decls)));
+    }
+    Ok(entities)
+}
 
 fn is_primary(decl: &Decl) -> bool {
     decl.is_definition() && !decl.flags.contains(Flags::SPECIALIZATION)
 }
 
-/// The folders under which the same files appear again. A file belongs to the longest above it.
-pub struct Copies<'a>(Vec<&'a str>);
+/// Whether a namesake in another file is another symbol, whatever the declarations say.
+fn never_leaves_file(index: &Index, decl: &Decl) -> bool {
+    decl.kind == Kind::Macro || index.file(decl.file()).profile.linkage == Linkage::File
+}
 
-impl<'a> Copies<'a> {
-    pub fn among(files: impl Iterator<Item = File<'a>>) -> Self {
-        // Copies share a file's name and its folder's, where `Unix/Path.inc` and `Windows/Path.inc` do not.
-        let tail = |file: &File<'a>| (file.name(), file.path.rsplit('/').nth(1));
-        let mut roots = Vec::new();
-        for twins in files
-            .unique_by(|file| file.id)
-            .into_group_map_by(tail)
-            .into_values()
-            .filter(|twins| twins.len() > 1)
-        {
-            let shared = |file: &File| {
-                let steps = file.path.rsplit('/').zip(twins[0].path.rsplit('/'));
-                steps.take_while(|(a, b)| a == b).map(|(step, _)| step.len() + 1).sum::<usize>()
-            };
-            let length = twins.iter().map(shared).min().unwrap_or(1) - 1;
-            roots.extend(twins.iter().map(|file| &file.path[..file.path.len() - length]));
+/// Functions and variables may be declared again, and so may a typedef of the same type.
+fn may_be_redeclared(family: Family, decls: &[Decl]) -> bool {
+    match family {
+        Family::Function | Family::Value => decls[0].kind != Kind::Enumerator,
+        Family::Type => {
+            decls.iter().all(|decl| decl.kind == Kind::Typedef && decl.ty == decls[0].ty)
         }
-        Self(
-            roots
-                .into_iter()
-                .unique()
-                .sorted_by_key(|root| std::cmp::Reverse(root.len()))
-                .collect(),
-        )
-    }
-
-    pub fn of(&self, file: File) -> &'a str {
-        self.0.iter().find(|root| file.path.starts_with(**root)).unwrap_or(&"")
+        _ => false,
     }
 }
 
-impl Engine {
-    fn file_of(&self, decl: &Decl) -> File<'_> {
-        self.snapshot().file(decl.file())
-    }
-
-    pub(super) fn nearest(&self, from: FileId, files: &[FileId]) -> Option<FileId> {
-        let file = |id| self.snapshot().file(id);
-        files.iter().copied().min_by_key(|&other| distance(file(from), file(other)))
-    }
-
-    /// The whole path of `decl`, and the outermost class that it is a member of.
-    pub(super) fn whole_path(&self, decl: &Decl) -> Result<(Vec<Name>, Option<Decl>)> {
-        if decl.is_out_of_line() && self.file_of(decl).language().is_c_family() {
-            let (path, classes) = Resolver::new(self, decl.file())?.surroundings(decl)?;
-            return Ok((
-                path,
-                classes.into_iter().find(|class| self.snapshot().has_file(class.file())),
-            ));
-        }
-        let outermost = decl
-            .ancestors()
-            .filter(|parent| parent.kind != Kind::Namespace && parent.qualifies_members())
-            .last();
-        Ok((decl.written_path().into_iter().map(Name::from).collect(), outermost))
-    }
-
-    pub fn qualified_name(&self, decl: &Decl) -> Result<String> {
-        Ok(self.whole_path(decl)?.0.iter().chain([&decl.name]).join("::"))
-    }
-
-    /// `decls` are of one file.
-    pub(crate) fn qualified_names(&self, decls: &[Decl]) -> Result<Vec<String>> {
-        let mut scopes: FxHashMap<_, Vec<Name>> = FxHashMap::default();
-        let name = |decl: &Decl| {
-            let key = (decl.parent, decl.qualifier.clone());
-            if !scopes.contains_key(&key) {
-                scopes.insert(key.clone(), self.whole_path(decl)?.0);
-            }
-            Ok(scopes[&key].iter().chain([&decl.name]).join("::"))
-        };
-        decls.iter().map(name).collect()
-    }
-
-    pub(super) fn partition(&self, decls: Vec<Decl>) -> Result<Vec<Entity>> {
-        let mut groups: FxHashMap<_, Vec<Decl>> = FxHashMap::default();
-        let private_files: FxHashSet<_> = decls
-            .iter()
-            .filter(|decl| decl.flags.contains(Flags::FILE_LOCAL) && decl.kind != Kind::Namespace)
-            .map(|decl| (decl.file(), decl.written_path().join("::")))
-            .collect();
-        let mut class_homes = FxHashMap::default();
-        let mut entities: Vec<Entity> = Vec::new();
-        for decl in decls {
-            if let Some(step) =
-                decl.step.as_ref().map(|_| decl.clone()).or(self.record_behind(&decl)?)
-            {
-                if !entities.iter().any(|record| record.contains(&step)) {
-                    entities.push(self.record(&step)?);
-                }
-                continue;
-            }
-            let (path, class) = self.whole_path(&decl)?;
-            let is_private = private_files.contains(&(decl.file(), decl.written_path().join("::")));
-            let home = match class {
-                Some(class) if is_primary(&class) => Some(class.file()),
-                Some(class) => {
-                    let known = class_homes.get(&(class.file(), class.index)).copied();
-                    *class_homes
-                        .entry((class.file(), class.index))
-                        .or_insert(known.map_or_else(|| self.class_home(&class), Ok)?)
-                }
-                None if is_private
-                    || decl.kind == Kind::Macro
-                    || self.file_of(&decl).language() == Language::Llvm =>
-                {
-                    Some(decl.file())
-                }
-                None => None,
-            };
-            let is_c = self.file_of(&decl).language().is_c_family();
-            groups.entry((path, decl.family(), is_c, home)).or_default().push(decl);
-        }
-        for ((path, family, is_c, home), decls) in groups {
-            let parts = match family {
-                _ if home.is_some() || family == Family::Namespace => vec![decls],
-                Family::Function | Family::Value if is_c && decls[0].kind != Kind::Enumerator => {
-                    self.by_linkage(decls)?
-                }
-                // A typedef may be repeated, as a function's declaration is.
-                Family::Type
-                    if is_c
-                        && decls
-                            .iter()
-                            .all(|decl| decl.kind == Kind::Typedef && decl.ty == decls[0].ty) =>
-                {
-                    self.by_linkage(decls)?
-                }
-                _ => self.by_nearest_definition(decls),
-            };
-            entities.extend(parts.into_iter().map(|decls| Entity::new(self, &path, decls)));
-        }
-        Ok(entities)
-    }
-
-    /// The file that defines the class which `class` specialises, or repeats in a fragment.
-    fn class_home(&self, class: &Decl) -> Result<Option<FileId>> {
-        let primary = Resolver::new(self, class.file())?.definition(class)?;
-        Ok(Some(primary.file()).filter(|&file| self.snapshot().has_file(file)))
-    }
-
-    /// Each defining file has a symbol of its own, and other declarations join the nearest.
-    fn by_nearest_definition(&self, decls: Vec<Decl>) -> Vec<Vec<Decl>> {
-        let homes =
-            decls.iter().filter(|decl| is_primary(decl)).map(Decl::file).unique().collect_vec();
-        let is_home: FxHashSet<_> = homes.iter().copied().collect();
-        let home = |decl: &Decl| {
+/// Each defining file has a symbol of its own, and other declarations join the nearest.
+fn by_nearest_definition(index: &Index, decls: Vec<Decl>) -> Vec<Vec<Decl>> {
+    let homes = decls.iter().filter(|decl| is_primary(decl)).map(Decl::file).unique().collect_vec();
+    let is_home: FxHashSet<_> = homes.iter().copied().collect();
+    let home = |decl: &Decl| {
+        if is_home.contains(&decl.file()) {
             Some(decl.file())
-                .filter(|file| is_home.contains(file))
-                .or_else(|| self.nearest(decl.file(), &homes))
-        };
-        decls.into_iter().into_group_map_by(home).into_values().collect()
-    }
-
-    /// Within one copy, headers declare one symbol, which the sources that include them define.
-    fn by_linkage(&self, decls: Vec<Decl>) -> Result<Vec<Vec<Decl>>> {
-        let copies = Copies::among(decls.iter().map(|decl| self.file_of(decl)));
-        let mut parts = Vec::new();
-        for decls in
-            decls.into_iter().into_group_map_by(|decl| copies.of(self.file_of(decl))).into_values()
-        {
-            if decls.iter().filter(|decl| decl.is_definition()).map(Decl::file).all_equal() {
-                parts.push(decls);
-                continue;
-            }
-            let is_header = |decl: &&Decl| !is_source(self.file_of(decl));
-            let headers = decls.iter().filter(is_header).map(Decl::file).unique().collect_vec();
-            let (mut shared, mut loose) = (Vec::new(), Vec::new());
-            for decl in &decls {
-                let sees_header = || {
-                    self.closure(decl.file())
-                        .map(|closure| headers.iter().any(|header| closure.files.contains(header)))
-                };
-                let is_shared = is_header(&decl) || (!headers.is_empty() && sees_header()?);
-                if is_shared { &mut shared } else { &mut loose }.push(decl.clone());
-            }
-            parts.extend(self.by_nearest_definition(loose));
-            parts.extend((!shared.is_empty()).then_some(shared));
+        } else {
+            nearest(index, decl.file(), &homes)
         }
-        Ok(parts)
+    };
+    decls.into_iter().into_group_map_by(home).into_values().collect()
+}
+
+/// Within one copy, headers declare one symbol, which the sources that include them define.
+fn by_headers(index: &Index, decls: Vec<Decl>) -> Result<Vec<Vec<Decl>>> {
+    let file = |decl: &Decl| index.file(decl.file());
+    let copies = Copies::among(decls.iter().map(|decl| file(decl).path));
+    let mut parts = Vec::new();
+    for decls in
+        decls.into_iter().into_group_map_by(|decl| copies.of(file(decl).path)).into_values()
+    {
+        if decls.iter().filter(|decl| decl.is_definition()).map(Decl::file).all_equal() {
+            parts.push(decls);
+            continue;
+        }
+        let is_in_header = |decl: &&Decl| !file(decl).is_translation_unit();
+        let headers = decls.iter().filter(is_in_header).map(Decl::file).unique().collect_vec();
+        let sees_header = |decl: &Decl| -> Result<bool> {
+            let closure = index.closure(decl.file())?;
+            Ok(headers.iter().any(|header| closure.files.contains(header)))
+        };
+        let (mut shared, mut loose) = (Vec::new(), Vec::new());
+        for decl in decls {
+            if is_in_header(&&decl) || (!headers.is_empty() && sees_header(&decl)?) {
+                shared.push(decl);
+            } else {
+                loose.push(decl);
+            }
+        }
+        parts.extend(by_nearest_definition(index, loose));
+        if !shared.is_empty() {
+            parts.push(shared);
+        }
     }
+    Ok(parts)
 }

@@ -3,46 +3,42 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use concord_indexer::Language;
-use concord_model::{Deadline, FileId, FileRange, FileSet, Flags, Kind, LineIndex, Place, Traits};
+use concord_languages::Linkage;
+use concord_languages::resolve::{Codebase, Decl, Meaning};
+use concord_model::{
+    Basis, Deadline, FileId, FileRange, FileSet, Flags, Kind, LineIndex, Place, Traits,
+};
 use concord_store::File;
 use itertools::Itertools;
-use serde::Serialize;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use serde::{Serialize, Serializer};
 
-use super::Meaning;
-use super::directory::is_source;
 use super::entity::Entity;
-use super::sites::Site;
-use crate::candidates::Candidates;
-use crate::engine::Engine;
+use super::identity::entity_of;
+use super::resolution::meanings;
+use super::sites::{Site, sites_in};
 use crate::error::{Error, Result};
 use crate::file::FileExt;
-use crate::matching::TextMatcher;
-use crate::program::{CompiledTerm, Matcher};
+use crate::index::{Index, Use};
+use crate::matching::{Candidates, TextMatcher};
 use crate::query::{Field, Pattern, Term};
 
-#[derive(Clone, Copy)]
-pub struct Hit {
-    pub place: Place,
-    pub standing: Standing,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
-    Certain,
-    /// It is the likeliest of the guesses.
-    Likely,
-    Possible,
-}
-
+/// A place that refers to a symbol.
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Reference {
     #[serde(flatten)]
     pub site: Site,
     /// False where only the name agrees.
-    pub certain: bool,
+    #[serde(rename = "certain", serialize_with = "as_certainty")]
+    #[schema(value_type = bool)]
+    pub basis: Basis,
 }
 
+fn as_certainty<S: Serializer>(basis: &Basis, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_bool(basis.is_certain())
+}
+
+/// One page of references.
 #[derive(Default, Serialize, utoipa::ToSchema)]
 pub struct References {
     pub references: Vec<Reference>,
@@ -51,93 +47,130 @@ pub struct References {
     pub complete: bool,
 }
 
-/// Finds the references to one symbol, a file at a time.
-pub struct Finder {
+/// Which references are wanted.
+#[derive(Clone, Copy)]
+pub struct ReferenceQuery<'a> {
+    /// Only those in files whose paths start with this.
+    pub prefix: &'a str,
+    pub offset: usize,
+    pub limit: usize,
+}
+
+/// One page of the references to `entities`.
+pub fn references(
+    index: &Index,
+    entities: &[Entity],
+    query: ReferenceQuery,
+    deadline: &Deadline,
+) -> Result<References> {
+    let ReferenceQuery { prefix, offset, limit } = query;
+    let mut page = References { complete: true, ..References::default() };
+    let mut passed = 0;
+    for entity in entities {
+        let finder = Finder::new(index, entity.clone())?;
+        for file in finder.files(index, prefix)? {
+            let uses = match finder.uses(index, file, deadline) {
+                Err(Error::OutOfTime) => {
+                    let next_offset = Some(passed.max(offset));
+                    return Ok(References { complete: false, next_offset, ..page });
+                }
+                uses => uses?,
+            };
+            let room = limit - page.references.len();
+            let shown = uses.iter().skip(offset.saturating_sub(passed)).take(room);
+            let sites =
+                sites_in(index, file, shown.clone().map(|one| (one.place, &entity.name[..])))?;
+            let listed = sites.into_iter().zip(shown);
+            page.references.extend(listed.map(|(site, one)| Reference { site, basis: one.basis }));
+            passed += uses.len();
+            if passed > offset.saturating_add(limit) {
+                return Ok(References { next_offset: Some(offset + limit), ..page });
+            }
+        }
+    }
+    Ok(page)
+}
+
+/// Finds the uses of one symbol, a file at a time.
+pub(crate) struct Finder {
     pub entity: Entity,
+    /// The files that spell it, and can see it.
+    pub candidates: FileSet,
     /// The class, if the symbol is its constructors.
     constructed: Option<Entity>,
     spellings: Vec<TextMatcher>,
-    /// The files that spell it.
-    pub candidates: FileSet,
+    /// What its uses are cached by.
     key: u64,
 }
 
 impl Finder {
-    pub fn new(engine: &Engine, entity: Entity) -> Result<Self> {
-        let (snapshot, first) = (engine.snapshot(), entity.first());
-        let file = snapshot.file(first.file());
-        let (mut spellings, mut candidates) = (Vec::new(), snapshot.no_files());
-        for name in entity.names().map(|name| name.trim_start_matches('~')) {
-            let (matcher, files) = engine.spelling(name)?;
+    /// Asks the index which files to look in. It opens none of them.
+    pub fn new(index: &Index, entity: Entity) -> Result<Self> {
+        let first = entity.first();
+        let (mut spellings, mut candidates) = (Vec::new(), index.snapshot().no_files());
+        for name in entity.names() {
+            let (matcher, files) = spelling(index, name.trim_start_matches('~'))?;
             spellings.push(matcher);
             candidates |= &files;
         }
-        let is_private = first.is_local()
-            || file.language() == Language::Llvm
-            || (is_source(file)
-                && (first.flags.contains(Flags::FILE_LOCAL) || first.kind == Kind::Macro));
-        let within = if is_private { FileRange::only(file.id) } else { file.tree.file_ids() };
         // What a source file includes from its middle may use its private names.
-        let included = engine
-            .includes(file.id)?
-            .files
-            .iter()
-            .map(|&(_, file)| file)
-            .filter(|&file| candidates.contains(file))
-            .collect_vec();
-        candidates.keep_range(within);
-        candidates.extend(included.into_iter().filter(|_| !first.is_local()));
+        let includes = index.includes(first.file())?;
+        let included = includes.files.iter().map(|&(_, file)| file);
+        let included = included.filter(|&file| candidates.contains(file)).collect_vec();
+        candidates.keep_range(files_that_see(index, first));
+        if !first.is_local() {
+            candidates.extend(included);
+        }
 
         let class = entity.decls.iter().find_map(|decl| {
             decl.owner().filter(|class| class.name == decl.name && class.kind.is_class())
         });
-        let constructed = class.map(|class| engine.entity_of(&class)).transpose()?;
-        let key = rustc_hash::FxBuildHasher.hash_one((&entity.id, first.place()));
+        let constructed = class.map(|class| entity_of(index, &class)).transpose()?;
+        let key = FxBuildHasher.hash_one((&entity.id, first.place()));
         Ok(Self { entity, constructed, spellings, candidates, key })
     }
 
     /// The candidates under `prefix`, in the order of the listing: those that declare the symbol,
     /// those that name its class too, the rest, and tests last.
-    fn files(&self, engine: &Engine, prefix: &str) -> Result<Vec<FileId>> {
-        let (snapshot, first) = (engine.snapshot(), self.entity.first());
-        let owner = first.written_path().pop().map(|owner| engine.spelling(owner)).transpose()?;
+    fn files(&self, index: &Index, prefix: &str) -> Result<Vec<FileId>> {
+        let (snapshot, first) = (index.snapshot(), self.entity.first());
+        let owner = first.written_path().pop().map(|owner| spelling(index, owner)).transpose()?;
         let range = snapshot.file(first.file()).tree.files_starting_with(prefix);
-        let files = self.candidates.iter().filter(|&file| range.contains(file));
-        let declaring: rustc_hash::FxHashSet<_> =
-            self.entity.best().map(|decl| decl.file()).collect();
+        let declaring: FxHashSet<_> = self.entity.best().map(Decl::file).collect();
         let rank = |&file: &FileId| {
+            let only_uses = !declaring.contains(&file);
+            let is_test = snapshot.file(file).traits().contains(Traits::TEST);
             let lacks_owner = owner.as_ref().is_some_and(|(_, files)| !files.contains(file));
-            (
-                !declaring.contains(&file),
-                snapshot.file(file).traits().contains(Traits::TEST),
-                lacks_owner,
-            )
+            (only_uses, is_test, lacks_owner)
         };
+        let files = self.candidates.iter().filter(|&file| range.contains(file));
         Ok(files.sorted_by_cached_key(rank).collect())
     }
 
-    pub fn hits(&self, engine: &Engine, file: File, deadline: &Deadline) -> Result<Arc<[Hit]>> {
-        engine.answers.references.get_or_insert_with(&(self.key, file.id), || {
-            let places = self.places(engine, file, deadline)?;
-            let meanings = engine.meanings(file, &places, deadline)?;
-            let hit = |(place, meaning)| Some(Hit { place, standing: self.standing(&meaning)? });
-            Ok(places.into_iter().zip(meanings).filter_map(hit).collect())
+    /// The places in `file` that may mean the symbol, in order.
+    pub fn uses(&self, index: &Index, file: FileId, deadline: &Deadline) -> Result<Arc<[Use]>> {
+        index.uses.get_or_insert_with(&(self.key, file), || {
+            let places = self.places(index, index.snapshot().file(file), deadline)?;
+            let meanings = meanings(index, file, &places, deadline)?;
+            let resolved = places.into_iter().zip(&meanings);
+            Ok(resolved.filter_map(|(place, meaning)| self.as_use(place, meaning)).collect())
         })
     }
 
     /// Where the file spells the symbol, but for its own declarations.
-    fn places(&self, engine: &Engine, file: File, deadline: &Deadline) -> Result<Vec<Place>> {
-        let first = self.entity.first();
-        let is_akin =
-            engine.snapshot().file(first.file()).language().may_be_named_in(file.language());
+    fn places(&self, index: &Index, file: File, deadline: &Deadline) -> Result<Vec<Place>> {
+        let (first, language) = (self.entity.first(), file.language());
+        if !index.file(first.file()).profile.may_be_named_in(language.profile()) {
+            return Ok(Vec::new());
+        }
         let mut places = Vec::new();
-        for block in file.open()?.blocks().iter().filter(|_| is_akin) {
+        for block in file.open()?.blocks() {
             deadline.check()?;
             let text = block.text()?;
             let hits = self
                 .spellings
                 .iter()
-                .flat_map(|spelling| spelling.hits(&text, file.language()))
+                .flat_map(|spelling| spelling.hits(&text, language))
                 .collect_vec();
             if !hits.is_empty() {
                 let lines = LineIndex::from_line(block.lines.start, &text);
@@ -145,91 +178,45 @@ impl Finder {
             }
         }
         let is_variable = first.home.table.local_to == Some(first.place());
-        places.retain(|place| !is_variable || first.spans(place.line));
+        // A destructor is declared at its `~`, and spelled just after.
         let shift = u32::from(self.entity.name.starts_with('~'));
-        places.retain(|&Place { line, column }| {
-            !self.entity.is_declared_at(file.id, Place::new(line, column.saturating_sub(shift)))
+        places.retain(|&place| {
+            let start = Place::new(place.line, place.column.saturating_sub(shift));
+            (!is_variable || first.spans(place.line)) && !self.entity.is_declared_at(file.id, start)
         });
         Ok(places.into_iter().sorted().dedup().collect())
     }
 
-    fn standing(&self, meaning: &Meaning) -> Option<Standing> {
+    /// `None` if `meaning` is of other symbols only.
+    fn as_use(&self, place: Place, meaning: &Meaning) -> Option<Use> {
         let class = self.constructed.as_ref().filter(|_| meaning.is_construction);
         let is_it =
             |decl| self.entity.contains(decl) || class.is_some_and(|class| class.contains(decl));
-        Some(match (meaning.decls.iter().position(is_it)?, meaning.is_certain) {
-            (0, true) => Standing::Certain,
-            (0, false) => Standing::Likely,
-            // The name of a constructor's own declaration is no use of its class.
-            (_, true) if self.entity.kind.is_class() => return None,
-            _ => Standing::Possible,
-        })
+        let position = meaning.decls.iter().position(is_it)?;
+        // The name of a constructor's own declaration is no use of its class.
+        if position > 0 && meaning.basis().is_certain() && self.entity.kind.is_class() {
+            return None;
+        }
+        Some(Use { place, basis: meaning.basis_of(position), is_first_choice: position == 0 })
     }
 }
 
-impl Engine {
-    /// What finds `name` as an identifier, and the files that may have it.
-    pub(super) fn spelling(&self, name: &str) -> Result<(TextMatcher, FileSet)> {
-        // In IR, suffixes may follow a dotted name.
-        let field = if name.contains('.') { Field::Full } else { Field::Refs };
-        let term = Term { exact_case: true, ..Term::new(field, Pattern::Code(name.into())) };
-        let compiled =
-            CompiledTerm { matcher: Matcher::Text(TextMatcher::new(&term)?), term, is_shown: true };
-        let files = self.snapshot().files_of(&Candidates::of(self.snapshot(), &compiled)?.maybe);
-        Ok((TextMatcher::new(&compiled.term)?, files))
-    }
+/// The file of `decl` if no other can name it, or else its whole tree.
+fn files_that_see(index: &Index, decl: &Decl) -> FileRange {
+    let file = index.file(decl.file());
+    let is_unexported = decl.flags.contains(Flags::FILE_LOCAL) || decl.kind == Kind::Macro;
+    let is_private = decl.is_local()
+        || file.profile.linkage == Linkage::File
+        || (is_unexported && file.is_translation_unit());
+    if is_private { FileRange::only(file.id) } else { file.tree }
+}
 
-    /// One page of the references to `entities`, in files whose paths start with `prefix`.
-    pub fn references(
-        &self,
-        entities: &[Entity],
-        prefix: &str,
-        offset: usize,
-        limit: usize,
-        deadline: &Deadline,
-    ) -> Result<References> {
-        let mut page = References { complete: true, ..References::default() };
-        let mut passed = 0;
-        for entity in entities {
-            let finder = Finder::new(self, entity.clone())?;
-            for file in
-                finder.files(self, prefix)?.into_iter().map(|file| self.snapshot().file(file))
-            {
-                let hits = match finder.hits(self, file, deadline) {
-                    Err(Error::OutOfTime) => {
-                        return Ok(References {
-                            complete: false,
-                            next_offset: Some(passed.max(offset)),
-                            ..page
-                        });
-                    }
-                    hits => hits?,
-                };
-                let shown = hits
-                    .iter()
-                    .skip(offset.saturating_sub(passed))
-                    .take(limit - page.references.len())
-                    .collect_vec();
-                if !shown.is_empty() {
-                    let sites = self.sites_in(
-                        file,
-                        &entity.name,
-                        &shown.iter().map(|hit| hit.place).collect_vec(),
-                    )?;
-                    let certain = shown.iter().map(|hit| hit.standing == Standing::Certain);
-                    page.references.extend(
-                        sites
-                            .into_iter()
-                            .zip(certain)
-                            .map(|(site, certain)| Reference { site, certain }),
-                    );
-                }
-                passed += hits.len();
-                if passed > offset.saturating_add(limit) {
-                    return Ok(References { next_offset: Some(offset + limit), ..page });
-                }
-            }
-        }
-        Ok(page)
-    }
+/// What finds `name` as an identifier, and the files that may have it.
+fn spelling(index: &Index, name: &str) -> Result<(TextMatcher, FileSet)> {
+    // Suffixes may follow a dotted name, and `refs:` would refuse them.
+    let field = if name.contains('.') { Field::Full } else { Field::Refs };
+    let term = Term { exact_case: true, ..Term::new(field, Pattern::Code(name.into())) };
+    let matcher = TextMatcher::new(&term)?;
+    let candidates = Candidates::of_text(index.snapshot(), &term, &matcher)?;
+    Ok((matcher, index.snapshot().files_of(&candidates.maybe)))
 }

@@ -1,177 +1,215 @@
-//! Base and derived classes, and overriding methods.
+//! Base and derived classes, overriding methods, and the records that a statement makes.
 
 use std::sync::Arc;
 
-use concord_indexer::Language;
-use concord_indexer::analysis::cpp::last_name;
-use concord_model::{Deadline, Flags, Kind};
+use concord_languages::resolve::{Codebase, Decl, reachable};
+use concord_model::{Deadline, FileId, Flags, Kind, Name, Symbol};
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
-use super::cpp::{Resolver, like_any};
 use super::entity::Entity;
-use super::table::Decl;
-use crate::engine::Engine;
-use crate::error::Result;
-use crate::file::FileExt;
+use super::identity::qualified_name;
+use super::records::made_by;
+use super::sites::{Site, sites_of_each};
+use crate::error::{Error, Result};
+use crate::index::Index;
 
-#[derive(Default)]
-pub struct Relations {
-    pub bases: Vec<Decl>,
+/// What a symbol is related to, each as a `T`.
+pub struct Relations<T = Relative> {
+    pub bases: Vec<T>,
     /// The classes that derive directly.
-    pub derived: Vec<Decl>,
+    pub derived: Vec<T>,
     /// The methods that this one overrides, nearest first.
-    pub overridden: Vec<Decl>,
+    pub overridden: Vec<T>,
     /// The methods that override this one, each where its class declares it.
-    pub overrides: Vec<Decl>,
-    /// The records that a `defm` makes, or a `def` whose name is pasted.
-    pub made: Vec<Decl>,
+    pub overrides: Vec<T>,
+    /// The records with pasted names that this statement makes.
+    pub made: Vec<T>,
 }
 
-impl Engine {
-    pub fn relations(&self, entity: &Entity, deadline: &Deadline) -> Result<Relations> {
-        let mut relations =
-            Relations { made: self.made_by(entity.first()), ..Relations::default() };
-        if matches!(entity.kind, Kind::Record | Kind::Defm) {
-            // The last step is the `def`, which is written apart from a pasted name.
-            let def = entity
-                .definitions()
-                .filter(|decl| decl.kind != Kind::Enumerator)
-                .last()
-                .unwrap_or(entity.first());
-            let written = def
-                .home
-                .matching(|symbol| symbol.place() == def.place() && !symbol.bases.is_empty())
-                .next();
-            relations.bases =
-                written.map(|written| self.bases(&written)).transpose()?.unwrap_or_default();
-        } else if entity.kind.is_class() || entity.kind == Kind::Multiclass {
-            for class in entity.definitions() {
-                relations.bases.extend(self.bases(class)?);
-            }
-            relations.bases = relations.bases.into_iter().unique().collect();
-            // A template may have no definition but its specialisations.
-            let primary =
-                entity.decls.iter().find(|decl| !decl.flags.contains(Flags::SPECIALIZATION));
-            relations.derived = self.derived(primary.unwrap_or(entity.first()), deadline)?;
-        }
-        relations.overridden = self.overridden(entity)?;
-        let inherits = |method: &Decl| {
-            relations.overridden.iter().any(|other| other.arity.most == method.arity.most)
-        };
-        let methods =
-            in_class(entity).filter(|method| is_virtual(method) || inherits(method)).collect_vec();
-        if let Some(class) = methods.first().and_then(|method| method.owner()) {
-            relations.overrides =
-                counterparts(&kin(&class, |class| self.derived(class, deadline))?, &methods);
-            relations.overrides.sort_by_key(|method| (method.file(), method.place()));
-        }
-        Ok(relations)
-    }
+/// A symbol that is related to another.
+pub struct Relative {
+    pub name: Name,
+    pub qualified: String,
+    pub site: Site,
+    /// It is a record, whose name need not be written at its site.
+    pub is_generated: bool,
+}
 
-    pub(super) fn overridden(&self, entity: &Entity) -> Result<Vec<Decl>> {
-        let methods = in_class(entity).collect_vec();
-        let Some(class) = methods.first().and_then(|method| method.owner()) else {
-            return Ok(Vec::new());
-        };
-        let mut above = counterparts(&kin(&class, |class| self.bases(class))?, &methods);
-        // A method is virtual if any that it overrides is, whatever it says itself.
-        above.truncate(above.iter().rposition(is_virtual).map_or(0, |last| last + 1));
-        Ok(above)
+impl<T> Default for Relations<T> {
+    fn default() -> Self {
+        Self { bases: vec![], derived: vec![], overridden: vec![], overrides: vec![], made: vec![] }
     }
+}
 
-    pub fn bases(&self, class: &Decl) -> Result<Vec<Decl>> {
-        if class.bases.is_empty() {
-            Ok(Vec::new())
-        } else if self.snapshot().file(class.file()).language().is_c_family() {
-            Resolver::new(self, class.file())?.bases_of(class)
-        } else if self.snapshot().file(class.file()).language() == Language::TableGen {
-            self.tablegen_bases(class)
-        } else {
-            let file = self.snapshot().file(class.file());
-            let nearest = |base: &str| {
-                Ok(self.guess(file, last_name(base), &Default::default())?.into_iter().next())
-            };
-            class.bases.iter().map(|base| nearest(base)).flatten_ok().collect()
-        }
+/// The relatives of `entity`, as they are shown.
+pub fn relations(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<Relations> {
+    let relative = |(decl, site): (&Decl, Site)| {
+        let qualified = qualified_name(index, decl)?;
+        Ok(Relative { name: decl.name.clone(), qualified, site, is_generated: decl.step.is_some() })
+    };
+    let shown = |decls: &[Decl]| -> Result<Vec<Relative>> {
+        decls.iter().zip(sites_of_each(index, decls)?).map(relative).collect()
+    };
+    let related = related_decls(index, entity, deadline)?;
+    Ok(Relations {
+        bases: shown(&related.bases)?,
+        derived: shown(&related.derived)?,
+        overridden: shown(&related.overridden)?,
+        overrides: shown(&related.overrides)?,
+        made: shown(&related.made)?,
+    })
+}
+
+/// The declarations of the relatives of `entity`.
+pub fn related_decls(
+    index: &Index,
+    entity: &Entity,
+    deadline: &Deadline,
+) -> Result<Relations<Decl>> {
+    let overridden = overridden(index, entity)?;
+    Ok(Relations {
+        bases: bases_of(index, entity)?,
+        derived: derived_from(index, entity, deadline)?,
+        overrides: overrides(index, entity, &overridden, deadline)?,
+        overridden,
+        made: made_by(entity.first()),
+    })
+}
+
+fn can_be_base(entity: &Entity) -> bool {
+    entity.kind.is_class() || entity.kind == Kind::Multiclass
+}
+
+fn bases_of(index: &Index, entity: &Entity) -> Result<Vec<Decl>> {
+    if matches!(entity.kind, Kind::Record | Kind::Defm) {
+        // The last step is the statement with the parents, which is written apart from a pasted name.
+        let steps = entity.definitions().filter(|decl| decl.kind != Kind::Enumerator);
+        let last = steps.last().unwrap_or(entity.first());
+        let has_parents =
+            |symbol: &Symbol| symbol.place() == last.place() && !symbol.bases.is_empty();
+        let statement = last.home.matching(has_parents).next();
+        return statement.map_or(Ok(Vec::new()), |statement| bases(index, &statement));
+    } else if !can_be_base(entity) {
+        return Ok(Vec::new());
     }
+    let all: Vec<_> =
+        entity.definitions().map(|class| bases(index, class)).flatten_ok().try_collect()?;
+    Ok(all.into_iter().unique().collect())
+}
 
-    pub fn derived(&self, class: &Decl, deadline: &Deadline) -> Result<Vec<Decl>> {
-        if class.is_local() {
-            return Ok(Vec::new());
-        }
-        let derived =
-            self.answers.derived.get_or_insert_with(&(class.file(), class.index), || {
-                let (snapshot, tree) =
-                    (self.snapshot(), self.snapshot().file(class.file()).tree.file_ids());
-                let mut files = Vec::new();
-                snapshot.terms().for_each_deriving(&class.name, |blob| {
-                    files.extend(
-                        snapshot.holders_of_symbols(blob).filter(|file| tree.contains(*file)),
-                    );
-                })?;
-                let is_private = class.flags.contains(Flags::FILE_LOCAL)
-                    && super::directory::is_source(snapshot.file(class.file()));
-                let mut derived = Vec::new();
-                for file in
-                    files.into_iter().filter(|&file| !is_private || file == class.file()).sorted()
-                {
-                    deadline.check()?;
-                    let symbols = self.symbols(file)?;
-                    let names_it = |symbol: &concord_indexer::analysis::Symbol| {
-                        symbol.is_definition() && symbol.base_words().any(|word| word == class.name)
-                    };
-                    for other in symbols.matching(names_it) {
-                        derived.extend(
-                            self.bases(&other)?
-                                .iter()
-                                .any(|base| {
-                                    (base.file(), &base.name) == (class.file(), &class.name)
-                                        && base.parent == class.parent
-                                })
-                                .then_some((file, other.index)),
-                        );
-                    }
+/// The classes that derive directly from `entity`.
+pub(super) fn derived_from(
+    index: &Index,
+    entity: &Entity,
+    deadline: &Deadline,
+) -> Result<Vec<Decl>> {
+    if !can_be_base(entity) {
+        return Ok(Vec::new());
+    }
+    // A template may have no definition but its specialisations.
+    let primary = entity.decls.iter().find(|decl| !decl.flags.contains(Flags::SPECIALIZATION));
+    derived(index, primary.unwrap_or(entity.first()), deadline)
+}
+
+/// The virtual methods that `entity` overrides, nearest first.
+pub(super) fn overridden(index: &Index, entity: &Entity) -> Result<Vec<Decl>> {
+    let methods = in_class(entity).collect_vec();
+    let mut above = counterparts(index, &methods, |class| bases(index, class))?;
+    // A method is virtual if any that it overrides is, whatever it says itself.
+    above.truncate(above.iter().rposition(is_virtual).map_or(0, |last| last + 1));
+    Ok(above)
+}
+
+fn overrides(
+    index: &Index,
+    entity: &Entity,
+    overridden: &[Decl],
+    deadline: &Deadline,
+) -> Result<Vec<Decl>> {
+    let inherits =
+        |method: &Decl| overridden.iter().any(|other| other.arity.most == method.arity.most);
+    let methods =
+        in_class(entity).filter(|method| is_virtual(method) || inherits(method)).collect_vec();
+    let mut below = counterparts(index, &methods, |class| derived(index, class, deadline))?;
+    below.sort_by_key(|method| (method.file(), method.place()));
+    Ok(below)
+}
+
+/// The definitions of what `class` derives from directly.
+pub fn bases(index: &Index, class: &Decl) -> Result<Vec<Decl>> {
+    if class.bases.is_empty() {
+        return Ok(Vec::new());
+    }
+    Ok(index.language(class.file()).bases(index, class)?)
+}
+
+/// The definitions of the classes that have `class` among their [`bases`].
+pub fn derived(index: &Index, class: &Decl, deadline: &Deadline) -> Result<Vec<Decl>> {
+    if class.is_local() {
+        return Ok(Vec::new());
+    }
+    let names_it = |symbol: &Symbol| {
+        symbol.is_definition() && symbol.base_words().any(|word| word == class.name)
+    };
+    let is_it = |base: &Decl| {
+        (base.file(), base.parent, &base.name) == (class.file(), class.parent, &class.name)
+    };
+    let derived = index.derived.get_or_insert_with(&(class.file(), class.index), || {
+        let mut derived = Vec::new();
+        for file in files_deriving(index, class)? {
+            deadline.check()?;
+            for other in index.symbols(file)?.matching(names_it) {
+                if bases(index, &other)?.iter().any(is_it) {
+                    derived.push((file, other.index));
                 }
-                Ok::<_, crate::Error>(Arc::from(derived))
-            })?;
-        derived.iter().map(|&(file, index)| Ok(self.symbols(file)?.get(index))).collect()
-    }
+            }
+        }
+        Ok::<_, Error>(Arc::from(derived))
+    })?;
+    derived.iter().map(|&(file, number)| Ok(index.symbols(file)?.get(number))).collect()
+}
+
+/// The files that can see `class`, and in which something derives from a class of its name.
+fn files_deriving(index: &Index, class: &Decl) -> Result<Vec<FileId>> {
+    let (snapshot, home) = (index.snapshot(), index.file(class.file()));
+    let is_private = class.flags.contains(Flags::FILE_LOCAL) && home.is_translation_unit();
+    let sees_it =
+        |&file: &FileId| if is_private { file == home.id } else { home.tree.contains(file) };
+    let mut files = Vec::new();
+    snapshot.terms().for_each_deriving(&class.name, |blob| {
+        files.extend(snapshot.holders_of_symbols(blob).filter(sees_it));
+    })?;
+    files.sort();
+    Ok(files)
 }
 
 fn is_virtual(method: &Decl) -> bool {
     method.flags.contains(Flags::VIRTUAL)
 }
 
+/// The declarations of a method that stand within its class.
 fn in_class(entity: &Entity) -> impl Iterator<Item = &Decl> {
     entity.decls.iter().filter(|decl| decl.kind == Kind::Method && decl.qualifier.is_empty())
 }
 
-/// The methods of `classes` with the name of `methods`, and the parameters of one of them.
-fn counterparts(classes: &[Decl], methods: &[&Decl]) -> Vec<Decl> {
-    let own = |class: &Decl| {
+/// The methods with the name of `methods` and the parameters of one of them, in the classes that
+/// `next` leads to from their own.
+fn counterparts(
+    index: &Index,
+    methods: &[&Decl],
+    next: impl Fn(&Decl) -> Result<Vec<Decl>>,
+) -> Result<Vec<Decl>> {
+    let Some(own_class) = methods.first().and_then(|method| method.owner()) else {
+        return Ok(Vec::new());
+    };
+    let declared_by = |class: &Decl| {
         let name = &methods[0].name;
         let name =
             if name.starts_with('~') { format!("~{}", class.name) } else { name.to_string() };
-        let namesakes = class
-            .home
-            .named(&name)
-            .filter(|other| other.parent == Some(class.index) && other.kind == Kind::Method);
-        like_any(namesakes.collect(), methods)
+        let is_its_method =
+            |other: &Decl| other.parent == Some(class.index) && other.kind == Kind::Method;
+        let namesakes = class.home.named(&name).filter(is_its_method).collect();
+        index.language(class.file()).with_same_parameters(namesakes, methods)
     };
-    classes.iter().flat_map(own).collect()
-}
-
-/// The classes that `next` leads to from `class`, in any number of steps, nearest first.
-pub(super) fn kin(class: &Decl, next: impl Fn(&Decl) -> Result<Vec<Decl>>) -> Result<Vec<Decl>> {
-    let (mut classes, mut seen) =
-        (vec![class.clone()], FxHashSet::from_iter([(class.file(), class.index)]));
-    let mut at = 0;
-    while let Some(class) = classes.get(at) {
-        classes.extend(
-            next(class)?.into_iter().filter(|other| seen.insert((other.file(), other.index))),
-        );
-        at += 1;
-    }
-    Ok(classes.split_off(1))
+    Ok(reachable(&own_class, next)?.iter().flat_map(declared_by).collect())
 }

@@ -5,18 +5,19 @@
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
-use concord_indexer::analysis::cpp::tokenize;
-use concord_model::words::{fold, is_word, words};
+use concord_languages::resolve::{Codebase, Decl};
+use concord_model::words::fold;
 use concord_model::{Deadline, FileId, Flags, Kind, Name, Occurrence, Place, Symbol};
 use concord_store::{File, Fragment, Placement};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::identity::entity_of;
 use super::references::Finder;
-use super::table::Decl;
-use crate::engine::Engine;
+use super::relations::overridden;
 use crate::error::Result;
 use crate::file::FileExt;
+use crate::index::Index;
 
 /// A name that more files spell is taken to be in use.
 const MOST_FILES: usize = 8;
@@ -24,31 +25,40 @@ const MOST_FILES: usize = 8;
 const COUNTED_BYTES: u64 = 2 << 20;
 const RESOLVED_BYTES: u64 = 1 << 20;
 
-/// Whether a use of it would spell its name. Callers of the others go unseen.
-fn is_called_by_name(decl: &Decl) -> bool {
-    let is_structor = decl.written_path().last() == Some(&decl.name.as_str());
-    let is_implicit = matches!(&decl.name[..], "main" | "begin" | "end")
-        || decl.flags.intersects(Flags::VIRTUAL | Flags::SPECIALIZATION);
-    is_word(&decl.name) && !is_structor && !is_implicit && decl.kind != Kind::Namespace
+/// The places of the unreferenced definitions among `lines`.
+pub fn unreferenced(index: &Index, file: File, lines: Range<u32>) -> Result<FxHashSet<Place>> {
+    let mut survey =
+        Survey { index, file, unused: FxHashMap::default(), counted_bytes: 0, resolved_bytes: 0 };
+    let (mut unreferenced, mut referenced) = (FxHashSet::default(), FxHashSet::default());
+    let is_shown = |symbol: &Symbol| symbol.is_definition() && lines.contains(&symbol.line);
+    for decl in index.symbols(file.id)?.matching(is_shown) {
+        if survey.is_unreferenced(&decl)? {
+            unreferenced.insert(decl.place());
+        } else {
+            referenced.insert(decl.place());
+        }
+    }
+    // One use of a macro may make several symbols.
+    Ok(&unreferenced - &referenced)
 }
 
-/// What one page has read so far.
-#[derive(Default)]
-struct Survey {
-    counts: FxHashMap<FileId, FxHashMap<Name, usize>>,
+/// What has been read so far, for the definitions of one file.
+struct Survey<'a> {
+    index: &'a Index,
+    file: File<'a>,
+    /// For each file that was read, the names that it only declares.
+    unused: FxHashMap<FileId, FxHashSet<Name>>,
     counted_bytes: u64,
     resolved_bytes: u64,
 }
 
-impl Survey {
-    fn is_unreferenced(&mut self, engine: &Engine, file: File, decl: &Decl) -> Result<bool> {
-        let files = if is_called_by_name(decl) {
-            engine.few_files_spelling(file, &decl.name)?
-        } else {
-            None
-        };
-        let Some(files) = files else { return Ok(false) };
-        let namesakes = engine.namesakes(&decl.name)?;
+impl<'a> Survey<'a> {
+    fn is_unreferenced(&mut self, decl: &Decl) -> Result<bool> {
+        if !self.file.language().support().is_used_by_name(decl) {
+            return Ok(false);
+        }
+        let Some(files) = self.few_files_spelling(&decl.name)? else { return Ok(false) };
+        let namesakes = self.index.namesakes(&decl.name)?;
         let declaring = namesakes
             .iter()
             .filter(|(_, holder)| files.iter().any(|file| file.id == holder.file))
@@ -57,106 +67,70 @@ impl Survey {
         let mut is_used =
             files.iter().any(|file| declaring.iter().all(|(_, holder)| holder.file != file.id));
         for &file in &files {
-            is_used = is_used || self.may_use(engine, file, &decl.name)?;
+            is_used = is_used || self.may_use(file, &decl.name)?;
         }
         if !is_used {
-            return Ok(decl.kind != Kind::Method || engine.has_no_reference(decl, &[])?);
+            return Ok(decl.kind != Kind::Method || self.has_no_reference(decl, &[])?);
         } else if declaring.iter().map(|(owner, _)| owner).all_equal() {
             return Ok(false);
         }
         // The uses may all be of a namesake.
         self.resolved_bytes += files.iter().map(File::size).sum::<u64>();
-        Ok(self.resolved_bytes <= RESOLVED_BYTES && engine.has_no_reference(decl, &files)?)
+        Ok(self.resolved_bytes <= RESOLVED_BYTES && self.has_no_reference(decl, &files)?)
     }
 
-    fn may_use(&mut self, engine: &Engine, file: File, name: &str) -> Result<bool> {
-        if let Entry::Vacant(vacant) = self.counts.entry(file.id) {
+    /// Whether `file` spells `name` outside its declarations, or is not read to see.
+    fn may_use(&mut self, file: File, name: &str) -> Result<bool> {
+        if let Entry::Vacant(unread) = self.unused.entry(file.id) {
             self.counted_bytes += file.size();
-            vacant.insert(if self.counted_bytes <= COUNTED_BYTES {
-                engine.declaration_counts(file)?
+            unread.insert(if self.counted_bytes <= COUNTED_BYTES {
+                let (text, table) = (file.open()?.text()?, self.index.table(file)?);
+                file.language().support().unused_names(&text, &table)
             } else {
-                FxHashMap::default()
+                FxHashSet::default()
             });
         }
-        Ok(self.counts[&file.id].get(name) != Some(&0))
-    }
-}
-
-impl Engine {
-    /// The places of the unreferenced definitions among `lines`.
-    pub fn unreferenced(&self, file: File, lines: Range<u32>) -> Result<FxHashSet<Place>> {
-        let (symbols, mut survey) = (self.symbols(file.id)?, Survey::default());
-        let (mut unreferenced, mut referenced) = (FxHashSet::default(), FxHashSet::default());
-        let is_shown = |symbol: &Symbol| symbol.is_definition() && lines.contains(&symbol.line);
-        for decl in symbols.matching(is_shown).filter(|_| file.language().is_c_family()) {
-            if survey.is_unreferenced(self, file, &decl)? {
-                &mut unreferenced
-            } else {
-                &mut referenced
-            }
-            .insert(decl.place());
-        }
-        // One use of a macro may make several symbols.
-        Ok(&unreferenced - &referenced)
+        Ok(!self.unused[&file.id].contains(name))
     }
 
+    /// Whether no call through a base, and no name in `files`, can reach `decl`.
     fn has_no_reference(&self, decl: &Decl, files: &[File]) -> Result<bool> {
-        let (entity, deadline) = (self.entity_of(decl)?, Deadline::default());
-        if entity.decls.iter().any(|decl| decl.flags.contains(Flags::VIRTUAL))
-            || !self.overridden(&entity)?.is_empty()
-        {
+        let entity = entity_of(self.index, decl)?;
+        let is_virtual = entity.decls.iter().any(|decl| decl.flags.contains(Flags::VIRTUAL));
+        if is_virtual || !overridden(self.index, &entity)?.is_empty() {
             return Ok(false);
         } else if files.is_empty() {
             return Ok(true);
         }
-        let finder = Finder::new(self, entity)?;
-        files.iter().try_fold(true, |is_free, &file| {
-            Ok(is_free && finder.hits(self, file, &deadline)?.is_empty())
-        })
+        let finder = Finder::new(self.index, entity)?;
+        for file in files {
+            if !finder.uses(self.index, file.id, &Deadline::default())?.is_empty() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
-    /// The files of `file`'s tree whose code spells `name`, if they are few.
-    fn few_files_spelling(&self, file: File, name: &str) -> Result<Option<Vec<File<'_>>>> {
-        let (snapshot, tree) = (self.snapshot(), file.tree.file_ids());
+    /// The files of the tree whose code spells `name`, if they are few.
+    fn few_files_spelling(&self, name: &str) -> Result<Option<Vec<File<'a>>>> {
+        let (snapshot, tree) = (self.index.snapshot(), self.file.tree.file_ids());
         let fragment = Fragment { placement: Placement::Whole, text: fold(name) };
         let mut words =
             snapshot.terms().words(&fragment, |_| true, usize::MAX)?.unwrap_or_default();
         words.retain(|word| word.spelling == name && word.occurrence != Occurrence::Prose);
-        if words
-            .iter()
-            .any(|word| word.postings.blob_count() > 4 * MOST_FILES * snapshot.trees().len())
-        {
+        // Counts are of all trees and languages, so only a far larger one settles it.
+        let most_blobs = 4 * MOST_FILES * snapshot.trees().len();
+        if words.iter().any(|word| word.postings.blob_count() > most_blobs) {
             return Ok(None);
         }
         let mut files = Vec::new();
         for word in &words {
             snapshot.terms().for_each_blob(&word.postings, |blob| {
-                files.extend(snapshot.copies(blob).filter(|file| tree.contains(*file)))
+                let copies = snapshot.copies(blob).filter(|&file| tree.contains(file));
+                files.extend(copies.map(|file| snapshot.file(file)));
             })?;
         }
-        let files = files
-            .into_iter()
-            .map(|id| snapshot.file(id))
-            .filter(|other| file.language().may_be_named_in(other.language()));
-        Ok(Some(files.collect_vec()).filter(|files| (1..=MOST_FILES).contains(&files.len())))
-    }
-
-    /// For each name that `file` declares, how often it spells the name apart from that.
-    fn declaration_counts(&self, file: File) -> Result<FxHashMap<Name, usize>> {
-        let (table, text) = (self.analysis(file)?, file.open()?.text()?);
-        let mut counts: FxHashMap<Name, usize> =
-            table.outline().map(|symbol| (symbol.name.clone(), 0)).collect();
-        let declared: FxHashSet<_> =
-            table.outline().map(|symbol| (symbol.place(), symbol.name.as_str())).collect();
-        let mut count = |name: &str| counts.get_mut(name).map(|count| *count += 1);
-        if file.language().is_c_family() {
-            tokenize(&text)
-                .iter()
-                .filter(|token| !declared.contains(&(token.place(), token.text)))
-                .for_each(|token| _ = count(token.text));
-        } else {
-            words(&text).for_each(|word| _ = count(&text[word]));
-        }
-        Ok(counts)
+        files.retain(|other| self.file.language().may_be_named_in(other.language()));
+        Ok((1..=MOST_FILES).contains(&files.len()).then_some(files))
     }
 }

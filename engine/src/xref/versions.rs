@@ -2,14 +2,16 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use concord_model::Deadline;
+use concord_languages::resolve::Lines;
+use concord_model::{Deadline, Kind};
 use concord_store::Tree;
 
 use super::entity::Entity;
-use super::sites::Lines;
-use crate::engine::Engine;
+use super::lookup::with_id;
 use crate::error::Result;
+use crate::index::Index;
 
+/// A symbol as one tree has it.
 pub struct Version<'a> {
     pub tree: &'a Tree,
     pub entity: Option<Entity>,
@@ -17,6 +19,7 @@ pub struct Version<'a> {
     pub change: Change,
 }
 
+/// How a symbol differs from one tree to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Change {
@@ -27,45 +30,34 @@ pub enum Change {
     Changed,
 }
 
-impl Engine {
-    pub fn versions(&self, id: &str, deadline: &Deadline) -> Result<Vec<Version<'_>>> {
-        let mut latest = None;
-        let version = |tree| {
-            let entity = self.entity(tree, id, deadline)?;
-            let digest = entity.as_ref().map(|entity| self.digest(entity)).transpose()?;
-            let change = match digest.map(|digest| (digest, latest.replace(digest))) {
-                None => Change::Absent,
-                Some((_, None)) => Change::First,
-                Some((digest, Some(before))) => {
-                    if digest == before {
-                        Change::Same
-                    } else {
-                        Change::Changed
-                    }
-                }
-            };
-            Ok(Version { tree, entity, change })
+/// The symbol `id` in each tree, in the order of the trees.
+pub fn versions<'a>(index: &'a Index, id: &str, deadline: &Deadline) -> Result<Vec<Version<'a>>> {
+    let (mut versions, mut latest) = (Vec::new(), None);
+    for tree in index.snapshot().trees() {
+        let entity = with_id(index, tree, id, deadline)?;
+        let digest = entity.as_ref().map(|entity| digest(index, entity)).transpose()?;
+        let change = match (latest, digest) {
+            (_, None) => Change::Absent,
+            (None, _) => Change::First,
+            _ if digest == latest => Change::Same,
+            _ => Change::Changed,
         };
-        self.trees_named(&[])?.into_iter().map(version).collect()
+        latest = digest.or(latest);
+        versions.push(Version { tree, entity, change });
     }
+    Ok(versions)
+}
 
-    /// Of the text of its definitions, however they are spaced and wherever they stand.
-    fn digest(&self, entity: &Entity) -> Result<u64> {
-        let mut sum = 0u64;
-        for decl in
-            entity.best().filter(|decl| decl.kind != concord_indexer::analysis::Kind::Namespace)
-        {
-            let (mut lines, mut hasher) =
-                (Lines::new(self.snapshot().file(decl.file()))?, DefaultHasher::new());
-            for line in decl.first_line..=decl.last_line {
-                lines
-                    .get(line)?
-                    .bytes()
-                    .filter(|byte| !byte.is_ascii_whitespace())
-                    .for_each(|byte| byte.hash(&mut hasher));
-            }
-            sum = sum.wrapping_add(hasher.finish());
+/// Of the text of its definitions, however they are spaced and wherever they stand.
+fn digest(index: &Index, entity: &Entity) -> Result<u64> {
+    let mut sum = 0u64;
+    for decl in entity.best().filter(|decl| decl.kind != Kind::Namespace) {
+        let (mut lines, mut hasher) = (Lines::new(index, decl.file()), DefaultHasher::new());
+        for line in decl.first_line..=decl.last_line {
+            let bytes = lines.get(line)?.bytes().filter(|byte| !byte.is_ascii_whitespace());
+            bytes.for_each(|byte| byte.hash(&mut hasher));
         }
-        Ok(sum)
+        sum = sum.wrapping_add(hasher.finish());
     }
+    Ok(sum)
 }

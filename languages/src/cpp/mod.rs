@@ -1,18 +1,25 @@
-//! C and C++: [`analyse`] reads one file, and `link` expands the macros that declare things.
+//! C and C++: [`analyse`] reads one file, `link` expands the macros that declare things, and
+//! `resolve` looks names up as a compiler would.
 
 pub mod analyse;
 mod lexical;
 mod link;
+mod names;
+mod resolve;
 
-use concord_model::Analysis;
+use std::ops::Range;
+
+use concord_model::{Analysis, Deadline, FileId, Name, Place, Result};
+use rustc_hash::FxHashSet;
 
 use crate::link::{Graph, Linker};
 use crate::profile::{Linkage, Profile};
+use crate::resolve::{Codebase, Decl, Error, Meaning, Scopes, SourceFile};
 use crate::support::LanguageSupport;
-pub use lexical::FAMILY;
-use lexical::SYNTAX;
+pub use lexical::{FAMILY, SYNTAX};
 #[cfg(feature = "fuzzing")]
 pub use link::expand_alone;
+use resolve::Resolver;
 
 /// C or C++. They differ only in their names and their files.
 pub struct CFamily(Profile);
@@ -56,5 +63,51 @@ impl LanguageSupport for CFamily {
 
     fn linker<'a>(&self, graph: &'a Graph<'a>) -> Option<Box<dyn Linker + 'a>> {
         Some(Box::new(link::Macros::new(graph)))
+    }
+
+    fn names(&self, text: &str) -> Vec<Range<usize>> {
+        names::names(text)
+    }
+
+    fn is_keyword(&self, before: &str, word: &str) -> bool {
+        let is_directive = before.trim_end_matches(' ').ends_with('#') && !before.ends_with("##");
+        is_directive || SYNTAX.is_keyword(word)
+    }
+
+    fn resolve(
+        &self,
+        codebase: &dyn Codebase,
+        file: SourceFile,
+        places: &[Place],
+        deadline: &Deadline,
+    ) -> Result<Vec<Meaning>, Error> {
+        resolve::meanings(codebase, file, places, deadline)
+    }
+
+    fn bases(&self, codebase: &dyn Codebase, class: &Decl) -> Result<Vec<Decl>> {
+        Resolver::new(codebase, class.file())?.bases_of(class)
+    }
+
+    fn scopes(&self, codebase: &dyn Codebase, decl: &Decl) -> Result<Scopes> {
+        if !decl.is_out_of_line() {
+            return Ok(decl.written_scopes());
+        }
+        Resolver::new(codebase, decl.file())?.scopes_of(decl)
+    }
+
+    fn class_home(&self, codebase: &dyn Codebase, class: &Decl) -> Result<Option<FileId>> {
+        Resolver::new(codebase, class.file())?.class_home(class)
+    }
+
+    fn with_same_parameters(&self, functions: Vec<Decl>, models: &[&Decl]) -> Vec<Decl> {
+        resolve::like_any(functions, models)
+    }
+
+    fn is_used_by_name(&self, decl: &Decl) -> bool {
+        names::is_used_by_name(decl)
+    }
+
+    fn unused_names(&self, text: &str, analysis: &Analysis) -> FxHashSet<Name> {
+        names::unused(text, analysis)
     }
 }

@@ -5,8 +5,10 @@
 use concord_model::{Analysis, Flags, Kind, Place, Role, Symbol};
 
 use super::lexical::SYNTAX;
+use super::names::{Name, name_end};
 use crate::syntax::RegionKind;
 
+/// The symbols of one file.
 pub(super) fn analyse(text: &str) -> Analysis {
     let mut analysis = Analysis::default();
     let mut open_function = None;
@@ -69,18 +71,9 @@ fn closes_function(code: &str) -> bool {
 
 /// The name whose sigil is at `sigil`, the offset of its first letter, and the text after it.
 fn name_after(line: &str, sigil: usize) -> Option<(&str, usize, &str)> {
-    let rest = &line[sigil + 1..];
-    if let Some(quoted) = rest.strip_prefix('"') {
-        let (name, after) = quoted.split_once('"')?;
-        return (!name.is_empty()).then_some((name, sigil + 2, after));
-    }
-    let after = rest.trim_start_matches(is_name_char);
-    let name = &rest[..rest.len() - after.len()];
-    (!name.is_empty()).then_some((name, sigil + 1, after))
-}
-
-fn is_name_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$' | '-' | '\\')
+    let end = name_end(line, sigil + 1);
+    let name = Name::new(&line[sigil..end]);
+    (!name.bare.is_empty()).then(|| (name.bare, sigil + name.lead, &line[end..]))
 }
 
 fn function(line: &str, number: u32) -> Option<Symbol> {

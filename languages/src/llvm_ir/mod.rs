@@ -2,10 +2,15 @@
 
 mod analyse;
 mod lexical;
+mod names;
+mod resolve;
 
-use concord_model::Analysis;
+use std::ops::Range;
+
+use concord_model::{Analysis, Deadline, Place, Result};
 
 use crate::profile::{Linkage, Profile};
+use crate::resolve::{Codebase, Error, Meaning, SourceFile};
 use crate::support::LanguageSupport;
 use lexical::SYNTAX;
 
@@ -26,5 +31,23 @@ impl LanguageSupport for LlvmIr {
 
     fn analyse(&self, text: &str) -> Analysis {
         analyse::analyse(text)
+    }
+
+    fn names(&self, text: &str) -> Vec<Range<usize>> {
+        names::names(text)
+    }
+
+    fn resolve(
+        &self,
+        codebase: &dyn Codebase,
+        file: SourceFile,
+        places: &[Place],
+        deadline: &Deadline,
+    ) -> Result<Vec<Meaning>, Error> {
+        resolve::meanings(codebase, file, places, deadline)
+    }
+
+    fn is_intrinsic(&self, name: &str) -> bool {
+        name.starts_with(resolve::INTRINSIC_PREFIX)
     }
 }

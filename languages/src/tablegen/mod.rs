@@ -1,15 +1,21 @@
-//! TableGen: `outline` reads what one file writes, and `link` evaluates the records that it makes.
+//! TableGen: `outline` reads what one file writes, `link` evaluates the records that it makes,
+//! and `resolve` looks names up.
 
 pub mod lexer;
 mod lexical;
 mod link;
+mod names;
 mod outline;
+mod resolve;
 
-use concord_model::Analysis;
+use std::ops::Range;
+
+use concord_model::{Analysis, Deadline, Place, Result};
 
 use crate::cpp;
 use crate::link::{Graph, Linker};
 use crate::profile::Profile;
+use crate::resolve::{Codebase, Decl, Error, Meaning, SourceFile};
 use crate::support::LanguageSupport;
 use lexical::{FAMILY, SYNTAX};
 #[cfg(feature = "fuzzing")]
@@ -36,5 +42,27 @@ impl LanguageSupport for TableGen {
 
     fn linker<'a>(&self, graph: &'a Graph<'a>) -> Option<Box<dyn Linker + 'a>> {
         Some(Box::new(link::Roots::new(graph)))
+    }
+
+    fn names(&self, text: &str) -> Vec<Range<usize>> {
+        names::names(text)
+    }
+
+    fn is_keyword(&self, before: &str, word: &str) -> bool {
+        before.ends_with('!') || SYNTAX.is_keyword(word)
+    }
+
+    fn resolve(
+        &self,
+        codebase: &dyn Codebase,
+        file: SourceFile,
+        places: &[Place],
+        deadline: &Deadline,
+    ) -> Result<Vec<Meaning>, Error> {
+        resolve::meanings(codebase, file, places, deadline)
+    }
+
+    fn bases(&self, codebase: &dyn Codebase, class: &Decl) -> Result<Vec<Decl>> {
+        resolve::bases(codebase, class)
     }
 }

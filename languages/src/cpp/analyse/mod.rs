@@ -24,7 +24,7 @@ pub use shape::is_builtin_type;
 /// Arms of a conditional that cannot stand side by side are read in turn, up to this many.
 pub const READINGS: usize = 4;
 
-pub(super) fn analyse(text: &str) -> Analysis {
+pub fn analyse(text: &str) -> Analysis {
     analyse_tokens(&tokenize(text))
 }
 

@@ -1,0 +1,53 @@
+//! Finds trees and files by name, and lists folders.
+
+use concord_store::{File, ListEntry, Tree};
+use jiff::Timestamp;
+
+use crate::error::{Error, Result};
+use crate::index::Index;
+
+/// One row of a folder's listing.
+pub enum FolderEntry<'a> {
+    /// A folder, with the date of the newest file under it.
+    Folder {
+        name: &'a str,
+        modified: Timestamp,
+    },
+    File(File<'a>),
+}
+
+/// The tree called `name`.
+pub fn tree<'a>(index: &'a Index, name: &str) -> Result<&'a Tree> {
+    index.snapshot().tree(name).map_err(|error| Error::NotFound(error.to_string()))
+}
+
+/// The trees that have `names`. No names mean all trees.
+pub fn trees_named<'a>(index: &'a Index, names: &[String]) -> Result<Vec<&'a Tree>> {
+    if names.is_empty() {
+        return Ok(index.snapshot().trees().iter().collect());
+    }
+    names.iter().map(|name| tree(index, name)).collect()
+}
+
+/// The file at `path` in the tree called `tree_name`.
+pub fn file<'a>(index: &'a Index, tree_name: &str, path: &str) -> Result<File<'a>> {
+    let id = tree(index, tree_name)?.find(path).ok_or_else(|| {
+        Error::NotFound(format!(
+            "the tree {tree_name} has no file {path:?}; search for it with path:"
+        ))
+    })?;
+    Ok(index.snapshot().file(id))
+}
+
+/// What is directly in `folder`, which is empty or ends with a slash.
+pub fn list<'a>(index: &'a Index, tree: &'a Tree, folder: &str) -> Vec<FolderEntry<'a>> {
+    let snapshot = index.snapshot();
+    let entry = |entry| match entry {
+        ListEntry::File(file) => FolderEntry::File(file),
+        ListEntry::Folder { name, files } => {
+            let dates = files.iter().map(|id| snapshot.file(id).modified());
+            FolderEntry::Folder { name, modified: dates.max().unwrap_or_default() }
+        }
+    };
+    snapshot.list(tree, folder).into_iter().map(entry).collect()
+}

@@ -1,0 +1,11 @@
+//! Trees, folders and files, as someone who reads through them needs them.
+
+mod annotations;
+mod folders;
+mod outline;
+mod versions;
+
+pub use annotations::{Annotations, Definition, IncludeLink, annotations};
+pub use folders::{FolderEntry, file, list, tree, trees_named};
+pub use outline::{OutlineSymbol, outline};
+pub use versions::versions_of_file;

@@ -1,0 +1,190 @@
+//! One state of an index, with caches of what is worked out from it again and again.
+
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use concord_languages::LanguageSupport;
+use concord_languages::resolve::{
+    Closure, Codebase, Holder, Includers, SourceFile, Symbols, Table,
+};
+use concord_model::{Basis, BlobId, FileId, FileRange, LanguageId, Name, Place, Result, Role};
+use concord_store::{File, Snapshot, SymbolTerm, Tree};
+use quick_cache::sync::Cache;
+use rustc_hash::FxHashSet;
+
+use crate::cache::{Weighed, weighed_cache};
+use crate::file::FileExt;
+
+/// About 200 MB of analyses.
+const CACHED_SYMBOLS: u64 = 1_000_000;
+
+/// What all questions are answered from. To the languages it is a [`Codebase`].
+pub struct Index {
+    snapshot: Arc<Snapshot>,
+    /// These depend on the content alone, so every restricted view shares them.
+    tables: Arc<Weighed<BlobId, Arc<Table>>>,
+    /// By the name of a scope and of its member.
+    holders: Weighed<(Name, Name), Arc<[Holder]>>,
+    namesakes: Weighed<Name, Arc<[(Name, Holder)]>>,
+    includes: Cache<FileId, Arc<Includes>>,
+    closures: Cache<FileId, Arc<Closure>>,
+    includers: Weighed<(FileRange, LanguageId), Arc<Includers>>,
+    /// The classes that derive from each class.
+    pub(crate) derived: Weighed<DeclId, Arc<[DeclId]>>,
+    /// The uses of a symbol in a file, by a hash of the symbol.
+    pub(crate) uses: Weighed<(u64, FileId), Arc<[Use]>>,
+}
+
+/// A file, and an index into its symbols.
+type DeclId = (FileId, u32);
+
+/// The includes of one file that lead to files of its tree.
+pub struct Includes {
+    /// Each include's line, and the file that it means.
+    pub files: Vec<(u32, FileId)>,
+    opens_namespaces: bool,
+}
+
+/// A place whose name may mean some symbol.
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub place: Place,
+    pub basis: Basis,
+    /// No other symbol is likelier there.
+    pub is_first_choice: bool,
+}
+
+impl Index {
+    /// With empty caches.
+    pub fn new(snapshot: Snapshot) -> Self {
+        Self {
+            snapshot: Arc::new(snapshot),
+            tables: Arc::new(weighed_cache(CACHED_SYMBOLS, |table| table.symbols.len())),
+            holders: weighed_cache(2_000_000, |holders| 8 + holders.len()),
+            namesakes: weighed_cache(500_000, |holders| 8 + holders.len()),
+            includes: Cache::new(100_000),
+            closures: Cache::new(2_000),
+            includers: weighed_cache(100_000, |includers| includers.len()),
+            derived: weighed_cache(500_000, |derived| 8 + derived.len()),
+            uses: weighed_cache(2_000_000, |uses| 8 + uses.len()),
+        }
+    }
+
+    /// The index as it would be if it held only the trees that are `visible`.
+    pub fn restricted(&self, visible: impl Fn(&Tree) -> bool) -> Self {
+        Self { tables: self.tables.clone(), ..Self::new(self.snapshot.restricted(visible)) }
+    }
+
+    /// What is stored.
+    pub fn snapshot(&self) -> &Arc<Snapshot> {
+        &self.snapshot
+    }
+
+    /// The support for the language of `file`.
+    pub fn language(&self, file: FileId) -> &'static dyn LanguageSupport {
+        self.snapshot.file(file).language().support()
+    }
+
+    /// A file's symbols, with those that linking gave it.
+    pub fn table(&self, file: File) -> Result<Arc<Table>> {
+        self.tables
+            .get_or_insert_with(&file.symbols_id(), || Ok(Table::new(file.analysis()?, None)))
+    }
+
+    /// What a file includes directly.
+    pub fn includes(&self, file: FileId) -> Result<Arc<Includes>> {
+        self.includes.get_or_insert_with(&file, || {
+            let file = self.snapshot.file(file);
+            let needs = file.open()?.needs()?;
+            let includes = needs.includes.iter();
+            let files =
+                includes.filter_map(|include| Some((include.line, file.included(include)?)));
+            Ok(Arc::new(Includes {
+                files: files.collect(),
+                opens_namespaces: needs.opens_namespaces,
+            }))
+        })
+    }
+
+    /// The files of all trees that have `term`, in order.
+    fn holders_of(&self, term: &SymbolTerm) -> Result<Vec<Holder>> {
+        let (mut holders, role, kind) = (Vec::new(), term.role, term.kind);
+        self.snapshot.terms().for_each_blob(&term.postings, |blob| {
+            let files = self.snapshot.holders_of_symbols(blob);
+            holders.extend(files.map(|file| Holder { file, role, kind }));
+        })?;
+        holders.sort_by_key(|holder| holder.file);
+        Ok(holders)
+    }
+}
+
+impl Codebase for Index {
+    fn file(&self, id: FileId) -> SourceFile<'_> {
+        let file = self.snapshot.file(id);
+        let (tree, profile) = (file.tree.file_ids(), file.language().profile());
+        SourceFile { id, path: file.path, tree, traits: file.traits(), profile }
+    }
+
+    fn text(&self, file: FileId, lines: RangeInclusive<u32>) -> Result<(u32, String)> {
+        self.snapshot.file(file).open()?.text_around(lines)
+    }
+
+    fn symbols(&self, file: FileId) -> Result<Symbols> {
+        Ok(Symbols { file, table: self.table(self.snapshot.file(file))? })
+    }
+
+    fn holders(&self, tree: FileRange, owner: &str, name: &str) -> Result<Vec<Holder>> {
+        let all = self.holders.get_or_insert_with(&(owner.into(), name.into()), || {
+            let mut all = Vec::new();
+            for term in self.snapshot.terms().symbols_in(owner, name)? {
+                all.extend(self.holders_of(&term)?);
+            }
+            all.sort_by_key(|holder| holder.file);
+            Result::<_>::Ok(all.into())
+        })?;
+        let rest = &all[all.partition_point(|holder| holder.file < tree.start)..];
+        Ok(rest[..rest.partition_point(|holder| holder.file < tree.end)].into())
+    }
+
+    fn namesakes(&self, name: &str) -> Result<Arc<[(Name, Holder)]>> {
+        self.namesakes.get_or_insert_with(&Name::from(name), || {
+            let (mut all, terms) = (Vec::new(), self.snapshot.terms().symbols_named(name)?);
+            for term in terms.iter().filter(|term| term.role != Role::Lookup) {
+                let holders = self.holders_of(term)?.into_iter();
+                all.extend(holders.map(|holder| (term.owner.clone(), holder)));
+            }
+            Ok(all.into())
+        })
+    }
+
+    fn closure(&self, file: FileId) -> Result<Arc<Closure>> {
+        self.closures.get_or_insert_with(&file, || {
+            let mut closure = Closure { files: FxHashSet::from_iter([file]), opening: Vec::new() };
+            let mut pending = VecDeque::from([file]);
+            while let Some(file) = pending.pop_front() {
+                let includes = self.includes(file)?;
+                if includes.opens_namespaces {
+                    closure.opening.push(file);
+                }
+                let included = includes.files.iter().map(|&(_, file)| file);
+                pending.extend(included.filter(|&file| closure.files.insert(file)));
+            }
+            Ok(Arc::new(closure))
+        })
+    }
+
+    fn includers(&self, file: FileId) -> Result<Arc<Includers>> {
+        let file = self.snapshot.file(file);
+        let (tree, language) = (file.tree.file_ids(), file.language_id());
+        self.includers.get_or_insert_with(&(tree, language), || {
+            let mut includers = Includers::default();
+            for id in tree.iter().filter(|&id| self.snapshot.file(id).language_id() == language) {
+                for &(_, included) in &self.includes(id)?.files {
+                    includers.entry(included).or_default().push(id);
+                }
+            }
+            Ok(Arc::new(includers))
+        })
+    }
+}

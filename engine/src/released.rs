@@ -1,0 +1,31 @@
+//! The insides that `concord-search` needs, since it released them. No front may use these.
+
+use concord_languages::resolve::Decl;
+
+use crate::engine::Engine;
+pub use crate::index::{Includes, Index};
+pub use crate::search::facets;
+pub use crate::xref::callers::function_around;
+use crate::xref::entity::Entity;
+pub use crate::xref::identity::{entity_of, qualified_name};
+pub use crate::xref::lookup::with_id;
+pub use crate::xref::relations::{bases, derived, related_decls};
+use crate::xref::resolution::Resolution;
+pub use crate::xref::resolution::word;
+pub use crate::xref::sites::{sites, sites_in, sites_of_each};
+pub use crate::xref::unreferenced::unreferenced;
+
+/// What `engine` answers from.
+pub fn index(engine: &Engine) -> &Index {
+    &engine.index
+}
+
+/// The declarations of `entity`, definitions first.
+pub fn decls(entity: &Entity) -> &[Decl] {
+    &entity.decls
+}
+
+/// The declarations that a click with this `resolution` can mean.
+pub fn targets(resolution: &Resolution) -> &[Decl] {
+    &resolution.targets
+}

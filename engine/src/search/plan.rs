@@ -1,0 +1,151 @@
+//! Narrows a query to candidate files and ranks them, without opening any.
+
+use concord_model::{BlobSet, Deadline, FileId, FileSet, Traits};
+use concord_store::Snapshot;
+
+use super::filter::FilterMatcher;
+use super::program::{Node, Program};
+use crate::error::Result;
+use crate::matching::Candidates;
+
+/// What the index says of a whole query.
+pub struct Plan {
+    pub bounds: Bounds,
+    /// For each term of the program.
+    pub terms: Vec<Candidates>,
+}
+
+/// The files that a query or a part of it matches lie between these.
+pub struct Bounds {
+    /// No other file matches.
+    pub maybe: FileSet,
+    /// These are known to.
+    pub sure: FileSet,
+}
+
+impl Plan {
+    /// Asks the index about each term, and combines the answers for the files `within`.
+    pub fn new(
+        snapshot: &Snapshot,
+        program: &Program,
+        within: &FileSet,
+        deadline: &Deadline,
+    ) -> Result<Self> {
+        let terms: Vec<_> = program
+            .terms
+            .iter()
+            // Out of time, nothing is ruled out, and the walk then says that it was cut short.
+            .map(|term| {
+                if deadline.has_passed() {
+                    Ok(Candidates::all(snapshot))
+                } else {
+                    term.candidates(snapshot)
+                }
+            })
+            .collect::<Result<_>>()?;
+        Ok(Self {
+            bounds: Planner { snapshot, terms: &terms }.bounds(&program.root, within),
+            terms,
+        })
+    }
+
+    /// The candidates, best first: definitions, then the case that was typed, then ordinary code
+    /// before generated and vendored files, and those before tests. Ties go by tree and path.
+    pub fn ranked(
+        &self,
+        snapshot: &Snapshot,
+        program: &Program,
+    ) -> impl Iterator<Item = FileId> + use<> {
+        let union = |set: fn(&Candidates) -> BlobSet| {
+            let shown = self.terms.iter().zip(&program.terms).filter(|(_, term)| term.is_shown);
+            let blobs = shown.fold(snapshot.no_blobs(), |all, (term, _)| &all | &set(term));
+            let mut files = snapshot.files_of(&blobs);
+            files.extend(snapshot.linked_files(&blobs));
+            files
+        };
+        let other_case = union(|term| &term.maybe - &term.as_typed);
+        let all = &self.bounds.maybe;
+        let by_hits = [
+            union(|term| term.defining_as_typed.clone()),
+            union(|term| term.defining.clone()),
+            all - &other_case,
+            all.clone(),
+        ];
+        let put_off = [
+            snapshot.files_with(Traits::all()),
+            snapshot.files_with(Traits::TEST),
+            snapshot.no_files(),
+        ];
+        let mut rest = all.clone();
+        (0..by_hits.len() * put_off.len()).flat_map(move |tier| {
+            let mut files = &rest - &put_off[tier % put_off.len()];
+            files &= &by_hits[tier / put_off.len()];
+            rest -= &files;
+            files.into_ids()
+        })
+    }
+}
+
+struct Planner<'a> {
+    snapshot: &'a Snapshot,
+    terms: &'a [Candidates],
+}
+
+impl Planner<'_> {
+    fn bounds(&self, node: &Node, within: &FileSet) -> Bounds {
+        match node {
+            Node::And(parts) => {
+                // Filters look at each file that is left, so they go last.
+                let (filters, terms): (Vec<_>, Vec<_>) =
+                    parts.iter().partition(|part| part.has_filter());
+                let all = Bounds { maybe: within.clone(), sure: within.clone() };
+                terms.into_iter().chain(filters).fold(all, |all, part| {
+                    let one = self.bounds(part, &all.maybe);
+                    Bounds { sure: &all.sure & &one.sure, maybe: one.maybe }
+                })
+            }
+            Node::Or(parts) => {
+                let none =
+                    Bounds { maybe: self.snapshot.no_files(), sure: self.snapshot.no_files() };
+                parts.iter().map(|part| self.bounds(part, within)).fold(none, |any, one| Bounds {
+                    maybe: &any.maybe | &one.maybe,
+                    sure: &any.sure | &one.sure,
+                })
+            }
+            Node::Not(inner) => {
+                let inner = self.bounds(inner, within);
+                Bounds { maybe: within - &inner.sure, sure: within - &inner.maybe }
+            }
+            Node::Term(term) => {
+                let candidates @ Candidates { maybe, sure, .. } = &self.terms[*term];
+                let files = &candidates.files(self.snapshot, maybe) & within;
+                let sure = if sure == maybe {
+                    files.clone()
+                } else {
+                    &candidates.files(self.snapshot, sure) & within
+                };
+                Bounds { maybe: files, sure }
+            }
+            Node::Filter(filter) => {
+                let files = self.filtered(filter, within);
+                Bounds { maybe: files.clone(), sure: files }
+            }
+        }
+    }
+
+    fn filtered(&self, filter: &FilterMatcher, within: &FileSet) -> FileSet {
+        let mut files = self.snapshot.no_files();
+        let holds = |file: FileId| filter.holds(self.snapshot.file(file));
+        match filter {
+            FilterMatcher::Is(traits) => files = self.snapshot.files_with(*traits),
+            FilterMatcher::Tree(_) => {
+                let trees = self.snapshot.trees().iter().map(|tree| tree.file_ids());
+                for ids in trees.filter(|ids| !ids.is_empty() && holds(ids.start)) {
+                    files.insert_range(ids);
+                }
+            }
+            _ => files.extend(within.iter().filter(|&file| holds(file))),
+        }
+        &files & within
+    }
+}

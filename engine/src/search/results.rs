@@ -1,0 +1,40 @@
+//! What a search gives. These are also the API's JSON.
+
+use concord_model::FileId;
+use concord_store::File;
+use serde::Serialize;
+
+use crate::line::Line;
+
+/// A file that matches, and the files that fold into it.
+#[derive(Clone, Debug, PartialEq, Serialize, utoipa::ToSchema)]
+pub struct Row {
+    #[serde(skip)]
+    pub file: FileId,
+    pub tree: String,
+    pub path: String,
+    /// How many lines are hit, whether or not all are given.
+    pub total_lines: usize,
+    pub lines: Vec<Line>,
+    pub copies: Vec<FoldedFile>,
+}
+
+/// A file that is shown in the row of another.
+#[derive(Clone, Debug, PartialEq, Serialize, utoipa::ToSchema)]
+#[schema(as = Copy)]
+pub struct FoldedFile {
+    pub tree: String,
+    pub path: String,
+    /// Whether the whole content is the same, and not only the lines that are hit.
+    pub identical: bool,
+    /// Its own numbers for the row's lines.
+    pub lines: Vec<u32>,
+}
+
+impl Row {
+    /// The row of `file`, with nothing folded into it.
+    pub(super) fn new(file: File, total_lines: usize, lines: Vec<Line>) -> Self {
+        let (tree, path) = (file.tree.name.clone(), file.path.into());
+        Self { file: file.id, tree, path, total_lines, lines, copies: Vec::new() }
+    }
+}

@@ -1,0 +1,74 @@
+//! Opens files ahead of their turn, on all cores, where that is enough work to share out.
+
+use concord_model::FileId;
+use concord_store::File;
+use itertools::Itertools;
+
+use super::Rows;
+use crate::error::Result;
+use crate::search::cores;
+use crate::search::program::Reach;
+use crate::search::scan::{Depth, Scan};
+
+/// Files are tried ahead of their turn, in batches within these sizes, once most have failed.
+const FILES_AHEAD: std::ops::Range<usize> = 8..2048;
+
+/// The versions of this many rows are read together.
+const ROWS_AHEAD: usize = 32;
+
+impl<'a> Rows<'a> {
+    /// Rules out the next files on all cores. What this may waste is a quarter of what was spent.
+    pub(super) fn try_ahead(&mut self) -> Result<()> {
+        let count = (self.missed / 4).min(FILES_AHEAD.end);
+        let is_sparse = count >= FILES_AHEAD.start && 4 * self.missed > 3 * self.opened;
+        if !is_sparse || self.program.reach() != Reach::Text {
+            return Ok(());
+        }
+        let files = self.look_ahead(count);
+        for (file, scan) in self.scan_all(files, Depth::Verdict)? {
+            self.opened += 1;
+            self.holds(file, &scan);
+        }
+        Ok(())
+    }
+
+    /// Reads `file`, the next rows of the page, and the versions that may fold into them.
+    pub(super) fn read_versions_ahead(&mut self, file: File<'a>) -> Result<()> {
+        if self.program.reach() != Reach::Text
+            || self.kept.contains_key(&file.blob_id())
+            || !self.plan.bounds.sure.contains(file.id)
+            || self.similar_candidates(file).next().is_none()
+        {
+            return Ok(());
+        }
+        let count = self.wanted.min(ROWS_AHEAD).saturating_sub(1);
+        let next = self
+            .look_ahead(count)
+            .into_iter()
+            .filter(|file| self.plan.bounds.sure.contains(file.id));
+        let rows = [file].into_iter().chain(next).unique_by(File::name);
+        let files = rows.flat_map(|row| [row].into_iter().chain(self.similar_candidates(row)));
+        let files = files.filter(|file| !self.kept.contains_key(&file.blob_id())).collect_vec();
+        let depth = self.full_depth();
+        for (file, scan) in self.scan_all(files, depth)? {
+            self.kept.insert(file.blob_id(), (depth, scan));
+        }
+        Ok(())
+    }
+
+    /// The next `count` candidates, which stay in the walk.
+    fn look_ahead(&mut self, count: usize) -> Vec<File<'a>> {
+        let remains = |&id: &FileId| self.remaining.contains(id);
+        self.ahead.retain(remains);
+        let lacking = count.saturating_sub(self.ahead.len());
+        self.ahead.extend(self.ranked.by_ref().filter(remains).take(lacking));
+        self.ahead.iter().take(count).map(|&id| self.index.snapshot().file(id)).collect()
+    }
+
+    fn scan_all(&self, files: Vec<File<'a>>, depth: Depth) -> Result<Vec<(File<'a>, Scan)>> {
+        let scanner = self.scanner();
+        let files = files.into_iter().unique_by(File::blob_id).collect_vec();
+        let scan = |&file: &File<'a>| Ok((file, scanner.scan(file, depth)?));
+        cores::map(&files, scan).into_iter().collect()
+    }
+}

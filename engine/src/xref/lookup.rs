@@ -1,0 +1,198 @@
+//! Finds symbols by name, and by id.
+
+use concord_languages::resolve::{Codebase, Decl, Family, Holder};
+use concord_model::{Deadline, FileId, Flags, Kind, Name, Place, Traits, shared_tail};
+use concord_store::Tree;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::entity::Entity;
+use super::identity::{entities_in, entity_of};
+use super::resolution::resolve;
+use crate::error::{Error, Result};
+use crate::index::Index;
+use crate::qualified::split_name;
+
+/// How a symbol is asked for.
+#[derive(Clone, Copy)]
+pub enum SymbolQuery<'a> {
+    /// A bare name, or any tail of a qualified one.
+    Name(&'a str),
+    /// The id of an [`Entity`], from any tree.
+    Id(&'a str),
+}
+
+/// The symbols that `query` means in each of `trees`. An id that none has is an error.
+pub fn symbols(
+    index: &Index,
+    trees: &[&Tree],
+    query: SymbolQuery,
+    deadline: &Deadline,
+) -> Result<Vec<Entity>> {
+    let mut entities = Vec::new();
+    for tree in trees {
+        match query {
+            SymbolQuery::Name(text) => entities.extend(named(index, tree, text, deadline)?),
+            SymbolQuery::Id(id) => entities.extend(with_id(index, tree, id, deadline)?),
+        }
+    }
+    match query {
+        SymbolQuery::Id(id) if entities.is_empty() => {
+            Err(Error::NotFound(format!("there is no symbol {id}; look it up again by name")))
+        }
+        _ => Ok(entities),
+    }
+}
+
+/// As [`symbols`], but only those that a reader must choose between. An id leaves no choice.
+pub fn choices(
+    index: &Index,
+    trees: &[&Tree],
+    query: SymbolQuery,
+    deadline: &Deadline,
+) -> Result<Vec<Entity>> {
+    let mut entities = symbols(index, trees, query, deadline)?;
+    if let SymbolQuery::Id(_) = query {
+        return Ok(Vec::from_iter(entities.pop()));
+    }
+    // The same symbol in several trees is one choice, which the last of them stands for.
+    let key = |entity: &Entity| {
+        (entity.qualified.clone(), index.snapshot().file(entity.first().file()).name())
+    };
+    let last_tree: FxHashMap<_, _> =
+        entities.iter().map(|entity| (key(entity), entity.location.tree.clone())).collect();
+    entities.retain(|entity| last_tree[&key(entity)] == entity.location.tree);
+    // A class stands for its constructors, which its page leads to.
+    if let [class, constructors] = &entities[..]
+        && constructors.qualified == format!("{}::{}", class.qualified, class.name)
+    {
+        entities.pop();
+    }
+    Ok(entities)
+}
+
+/// The order of a name's symbols. The least is first, and earlier fields count for more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_in_test: bool,
+    is_undefined: bool,
+    /// Ordinary code has the least.
+    sort_of_file: u8,
+    family: Family,
+    is_private: bool,
+    file: FileId,
+    place: Place,
+}
+
+impl Rank {
+    fn of(index: &Index, decl: &Decl) -> Self {
+        let traits = index.file(decl.file()).traits;
+        Self {
+            is_in_test: traits.contains(Traits::TEST),
+            is_undefined: !decl.is_definition(),
+            sort_of_file: traits.bits(),
+            family: decl.family(),
+            is_private: decl.flags.contains(Flags::FILE_LOCAL),
+            file: decl.file(),
+            place: decl.place(),
+        }
+    }
+}
+
+/// The symbols of `tree` that a bare name or any tail of a qualified one means, best first.
+pub fn named(index: &Index, tree: &Tree, text: &str, deadline: &Deadline) -> Result<Vec<Entity>> {
+    let (qualifier, name) = split_name(text.trim().trim_start_matches(['@', '%']));
+    if name.is_empty() {
+        return Ok(Vec::new());
+    }
+    let is_possible = |(owner, holder): &&(Name, Holder)| {
+        // An enumerator may be named through its plain enum, which is not its owner.
+        let is_owned =
+            qualifier.last().is_none_or(|last| last == owner) || holder.kind == Kind::Enumerator;
+        tree.file_ids().contains(holder.file) && is_owned
+    };
+    let by_owner = index.namesakes(&name)?.iter().filter(is_possible).cloned().into_group_map();
+    let mut entities = Vec::new();
+    for (owner, mut holders) in by_owner {
+        deadline.check()?;
+        holders.sort_by_key(|holder| (index.file(holder.file).traits.bits(), holder.file));
+        let found = entities_in(index, holders, &owner, &name, None)?.into_iter();
+        entities.extend(found.filter(|entity| entity.answers_to(&qualifier, text)));
+    }
+    // The declarations of an intrinsic are uses of its record.
+    if entities.iter().any(|entity| entity.kind == Kind::Record) {
+        entities.retain(|entity| {
+            let first = entity.first();
+            first.is_definition() || !index.language(first.file()).is_intrinsic(&entity.name)
+        });
+    }
+    entities.sort_by_cached_key(|entity| Rank::of(index, entity.first()));
+    Ok(entities.into_iter().unique_by(|entity| entity.id.clone()).collect())
+}
+
+/// An id, taken apart: `GROUP:PATH//QUALIFIED`. A local's group is its place, and any other
+/// symbol's is its family.
+struct ParsedId<'a> {
+    group: &'a str,
+    path: &'a str,
+    qualified: &'a str,
+}
+
+impl<'a> ParsedId<'a> {
+    fn new(id: &'a str) -> Option<Self> {
+        let (group, rest) = id.split_once(':')?;
+        let (path, qualified) = rest.split_once("//")?;
+        Some(Self { group, path, qualified })
+    }
+
+    fn fits(&self, entity: &Entity) -> bool {
+        entity.qualified == self.qualified && entity.first().family().to_string() == self.group
+    }
+}
+
+/// The symbol that `id` means in `tree`. If its file is not there, the nearest namesake is.
+pub fn with_id(
+    index: &Index,
+    tree: &Tree,
+    id: &str,
+    deadline: &Deadline,
+) -> Result<Option<Entity>> {
+    let parsed = ParsedId::new(id).ok_or_else(|| {
+        Error::BadQuery(format!("{id:?} is no symbol's id; take one from `resolve` or `symbol`"))
+    })?;
+    let file = tree.find(parsed.path);
+    if parsed.group.contains('.') {
+        let (Some(file), Ok(place)) = (file, parsed.group.parse()) else { return Ok(None) };
+        let entities = resolve(index, file, place, deadline)?.entities;
+        return Ok(entities.into_iter().find(|entity| entity.id == id));
+    }
+    if let Some(file) = file
+        && let Some(entity) = declared_in(index, file, &parsed)?
+    {
+        return Ok(Some(entity));
+    }
+    let likeness = |entity: &Entity| shared_tail(&entity.location.path, parsed.path);
+    let is_same = |entity: &Entity| {
+        let is_private = entity.first().flags.contains(Flags::FILE_LOCAL);
+        parsed.fits(entity) && (likeness(entity) > 0 || !is_private)
+    };
+    let namesakes = named(index, tree, parsed.qualified, deadline)?.into_iter().filter(is_same);
+    Ok(namesakes.min_by_key(|entity| std::cmp::Reverse(likeness(entity))))
+}
+
+fn declared_in(index: &Index, file: FileId, id: &ParsedId) -> Result<Option<Entity>> {
+    let (scopes, name) = split_name(id.qualified);
+    let may_fit = |decl: &Decl| {
+        decl.written_path().last().is_none_or(|last| scopes.last().is_some_and(|own| own == last))
+    };
+    let symbols = index.symbols(file)?;
+    for decl in
+        symbols.named(&name).filter(may_fit).unique_by(|decl| (decl.family(), decl.member_path()))
+    {
+        let entity = entity_of(index, &decl)?;
+        if id.fits(&entity) {
+            return Ok(Some(entity));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,420 @@
+//! The types of expressions, as far as lookup needs them.
+
+use std::ops::Range;
+
+use super::locals::{Locals, Source};
+use super::model::{Base, Found, Scope, Ty, Value, Want};
+use super::resolver::Resolver;
+use super::types::TypeName;
+use crate::cpp::analyse::{Code, looks_like_macro};
+
+const CASTS: [&str; 4] = ["static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"];
+
+/// Tokens, and where their names are looked up.
+#[derive(Clone, Copy)]
+pub struct Context<'c> {
+    pub code: &'c Code<'c>,
+    pub scope: &'c Scope,
+    pub locals: Option<&'c Locals<'c>>,
+}
+
+impl<'c> Context<'c> {
+    pub fn new(code: &'c Code<'c>, scope: &'c Scope) -> Self {
+        Self { code, scope, locals: None }
+    }
+}
+
+/// The `.`, `->` or `::` before the name at `at`, if there is one.
+pub fn selector(code: &Code, at: usize) -> Option<usize> {
+    let before = at.checked_sub(1)?;
+    let before = before.checked_sub(usize::from(matches!(code.text(before), "template" | "~")))?;
+    let is_result = code.text(before) == "->" && is_result_arrow(code, before);
+    (matches!(code.text(before), "." | "->" | "::") && !is_result).then_some(before)
+}
+
+/// Whether the `->` at `at` starts a function's or a lambda's result type.
+fn is_result_arrow(code: &Code, at: usize) -> bool {
+    match code.text(at.wrapping_sub(1)) {
+        "const" | "noexcept" | "mutable" => true,
+        ")" => {
+            let open = code.partner(at - 1);
+            let is_lambda = code.text(open.wrapping_sub(1)) == "]"
+                && operand_start(code, code.partner(open - 1)).is_none();
+            let name = operand_start(code, open).map_or(open, |name| chain_start(code, name));
+            is_lambda || code.text(name.wrapping_sub(1)) == "auto"
+        }
+        _ => false,
+    }
+}
+
+/// The `<` of the template arguments that the `>` at `close` ends.
+fn angles_start(code: &Code, close: usize) -> Option<usize> {
+    const LONGEST_ARGUMENTS: usize = 200;
+    let earlier =
+        std::iter::successors(close.checked_sub(1), |&at| code.partner(at).min(at).checked_sub(1));
+    let mut earlier =
+        earlier.take(LONGEST_ARGUMENTS).take_while(|&at| !matches!(code.text(at), ";" | "(" | "{"));
+    earlier.find(|&at| code.is_word(at.wrapping_sub(1)) && code.after_angles(at) == Some(close + 1))
+}
+
+/// The start of the name or bracketed expression, with its calls and subscripts, that ends before `end`.
+pub fn operand_start(code: &Code, mut end: usize) -> Option<usize> {
+    let mut start = None;
+    while let Some(last) = end.checked_sub(1) {
+        match code.text(last) {
+            ")" | "]" | "}" if code.partner(last) < last => {
+                let open = code.partner(last);
+                let before = code.text(open.wrapping_sub(1));
+                let is_named = code.is_identifier(open.wrapping_sub(1)) || before == ">";
+                if matches!(before, "if" | "for" | "while" | "switch" | "constexpr")
+                    || (code.text(last) == "}" && (!is_named || start.is_some()))
+                {
+                    break;
+                }
+                (start, end) = (if code.text(last) == ")" { Some(open) } else { start }, open);
+            }
+            ">" => match angles_start(code, last) {
+                Some(open) => end = open,
+                None => break,
+            },
+            word if code.is_identifier(last)
+                || matches!(word, "this" | "decltype")
+                || CASTS.contains(&word) =>
+            {
+                return Some(last);
+            }
+            _ => break,
+        }
+    }
+    start
+}
+
+/// The start of the `a.b()->c::d` that ends with the name at `at`.
+pub fn chain_start(code: &Code, mut at: usize) -> usize {
+    /// A longer chain is not followed to its start, and so resolves to a guess.
+    const LONGEST_CHAIN: usize = 200;
+    for _ in 0..LONGEST_CHAIN {
+        let before = at.wrapping_sub(1 + usize::from(code.text(at.wrapping_sub(1)) == "template"));
+        let before = before.wrapping_sub(usize::from(code.text(before) == "~"));
+        if !matches!(code.text(before), "." | "->" | "::") {
+            break;
+        }
+        let is_scope = |&start: &usize| {
+            code.text(before) != "::"
+                || code.text(before - 1) != ")"
+                || code.text(start) == "decltype"
+        };
+        match operand_start(code, before).filter(is_scope) {
+            Some(start) if is_lambda_head(code, start, before) => break,
+            Some(start) => at = start,
+            None => return before,
+        }
+    }
+    at
+}
+
+/// Whether `start..end` is the `(...)` of `[...](...) ->`.
+fn is_lambda_head(code: &Code, start: usize, end: usize) -> bool {
+    code.text(end) == "->" && code.text(start) == "(" && code.text(start.wrapping_sub(1)) == "]"
+}
+
+impl Resolver<'_> {
+    /// What the name at `at` means, and what it is selected from.
+    pub fn found_at(&mut self, context: &Context, at: usize, want: Want) -> (Found, Option<Value>) {
+        let code = context.code;
+        let Some(selector) = selector(code, at) else {
+            let open = code.partner(at + 1);
+            if code.text(at.wrapping_sub(1)) == "," && code.text(open.wrapping_sub(1)) == "offsetof"
+            {
+                let class = Value::Type(self.type_of(context, open + 1..at - 1));
+                return (self.select(context, &class, at, want), Some(class));
+            }
+            return (self.unqualified(context, at, want), None);
+        };
+        let wanted = if code.text(selector) == "::" { Want::Type } else { Want::Anything };
+        let left = match chain_start(code, at) {
+            start if start == selector && wanted == Want::Type => Value::Namespace([].into()),
+            start if start >= selector => Value::Object(self.designated(context, selector)),
+            start => self.chain(context, start..selector, wanted),
+        };
+        let left = self.receiver(left, code.text(selector));
+        (self.select(context, &left, at, want), Some(left))
+    }
+
+    fn unqualified(&mut self, context: &Context, at: usize, want: Want) -> Found {
+        let local = context
+            .locals
+            .filter(|_| want == Want::Anything)
+            .and_then(|locals| locals.find(context.code, at));
+        local.map_or_else(|| self.lookup(context.scope, context.code.text(at), want), Found::Local)
+    }
+
+    /// The type of the list in which `.name = value` stands.
+    fn designated(&mut self, context: &Context, dot: usize) -> Ty {
+        let code = context.code;
+        let mut earlier = std::iter::successors(dot.checked_sub(1), |&at| {
+            code.partner(at).min(at).checked_sub(1)
+        });
+        let Some(open) = earlier.find(|&at| matches!(code.text(at), "{" | ";")) else {
+            return Ty::default();
+        };
+        let end = open - usize::from(code.text(open.wrapping_sub(1)) == "=");
+        match operand_start(code, end) {
+            Some(start) if code.text(start) == "(" => self.type_of(context, code.inside(start)),
+            Some(name) => {
+                let found = self.nested(|this| this.found_at(context, name, Want::Anything).0);
+                self.value_of(context, found, None).ty()
+            }
+            None if code.text(open) == "{" => self.nested(|this| this.designated(context, open)),
+            None => Ty::default(),
+        }
+    }
+
+    /// What `->` leads to, through any `operator->`.
+    fn receiver(&mut self, left: Value, selector: &str) -> Value {
+        const LONGEST_DETOUR: usize = 4;
+        let mut ty = left.ty();
+        if selector != "->" {
+            return left;
+        }
+        for _ in 0..LONGEST_DETOUR {
+            match self.operator(ty, "operator->").filter(|_| ty.pointers == 0) {
+                Some(next) if next.is_known() => ty = next,
+                Some(_) => return Value::Object(self.pointee(ty).indirect(1)),
+                None => break,
+            }
+        }
+        Value::Object(ty)
+    }
+
+    fn select(&mut self, context: &Context, left: &Value, at: usize, want: Want) -> Found {
+        let name = context.code.text(at);
+        match (left, left.ty().class()) {
+            (Value::Namespace(path), _) => self.qualified(path, name, want, context.scope).into(),
+            (Value::Object(_), _) if context.code.text(context.code.after_term(at)) == "::" => {
+                self.lookup(context.scope, name, Want::Type)
+            }
+            (_, Some(class)) => self.member(class, name, want).into(),
+            _ => Found::Nothing,
+        }
+    }
+
+    /// A name, or an expression in brackets, with the selections, calls and subscripts after it.
+    /// `want` applies to the last name.
+    pub fn chain(&mut self, context: &Context, range: Range<usize>, want: Want) -> Value {
+        let code = context.code;
+        let (mut value, mut at) = self.chain_head(context, range.start);
+        while at < range.end {
+            (value, at) = match (code.text(at), value) {
+                (selector @ ("." | "->" | "::"), left) => {
+                    let name = at + 1 + usize::from(code.text(at + 1) == "template");
+                    let left = self.receiver(left.unwrap_or(Value::Namespace([].into())), selector);
+                    self.chain_name(context, Some(&left), name..range.end, want)
+                }
+                (_, None) if code.is_identifier(at) => {
+                    self.chain_name(context, None, at..range.end, want)
+                }
+                ("(", Some(callee)) | ("{", Some(callee @ Value::Type(_))) => (
+                    Some(Value::Object(self.nested(|this| this.call(context, callee, at)))),
+                    code.after(at),
+                ),
+                ("[", Some(left)) => {
+                    let ty = left.ty();
+                    let element = if ty.pointers > 0 {
+                        Some(ty.indirect(-1))
+                    } else {
+                        self.operator(ty, "operator[]")
+                    };
+                    (Some(Value::Object(element.unwrap_or_default())), code.after(at))
+                }
+                ("++" | "--", value) => (value, at + 1),
+                (_, value) => return value.unwrap_or_default(),
+            };
+        }
+        value.unwrap_or_default()
+    }
+
+    /// What a chain starts with, unless that is a name, and where it ends.
+    fn chain_head(&mut self, context: &Context, at: usize) -> (Option<Value>, usize) {
+        let code = context.code;
+        let (value, end) = match code.text(at) {
+            "this" => (
+                Value::Object(
+                    context.scope.class().map(Ty::of_class).unwrap_or_default().indirect(1),
+                ),
+                at + 1,
+            ),
+            "(" => (Value::Object(self.expression(context, code.inside(at))), code.after(at)),
+            "decltype" | "typeof" | "__typeof__" => {
+                (Value::Type(self.expression(context, code.inside(at + 1))), code.after(at + 1))
+            }
+            cast if CASTS.contains(&cast) => {
+                let end = code.after_term(at);
+                (Value::Object(self.type_of(context, at + 2..end - 1)), code.after(end))
+            }
+            "[" => {
+                let body = code.find(at..code.tokens.len(), &["{", ";"]);
+                let result = match code.find(at..body, &["->"]) {
+                    arrow if arrow < body => self.type_of(context, arrow + 1..body),
+                    _ => {
+                        let inside = code.inside(body);
+                        let start = code
+                            .terms(inside.clone())
+                            .filter(|&at| code.text(at) == "return")
+                            .last();
+                        start.map_or_else(Ty::default, |start| {
+                            self.expression(
+                                context,
+                                start + 1..code.find(start..inside.end, &[";"]),
+                            )
+                        })
+                    }
+                };
+                (Value::Object(self.function_returning(result)), code.after(body))
+            }
+            _ => return (None, at),
+        };
+        (Some(value), end)
+    }
+
+    fn chain_name(
+        &mut self,
+        context: &Context,
+        left: Option<&Value>,
+        range: Range<usize>,
+        want: Want,
+    ) -> (Option<Value>, usize) {
+        let (code, at) = (context.code, range.start);
+        if code.text(at) == "operator" {
+            let open = code.find(code.after(at + 1)..range.end, &["("]);
+            let class = left.map_or(context.scope.class(), |left| left.ty().class());
+            let members = class
+                .map(|class| self.member(class, &code.operator_name(at..open), Want::Anything));
+            return (Some(self.value_of(context, members.unwrap_or_default().into(), None)), open);
+        }
+        let end = Some(code.after_term(at)).filter(|&end| end <= range.end).unwrap_or(at + 1);
+        let want = match code.text(end) {
+            _ if end == range.end => want,
+            "::" => Want::Type,
+            _ => Want::Anything,
+        };
+        let mut found = match left {
+            Some(left) => self.select(context, left, at, want),
+            None => self.unqualified(context, at, want),
+        };
+        if matches!(found, Found::Nothing)
+            && looks_like_macro(code.text(at))
+            && let Some(alias) =
+                self.macros(code.text(at), false).into_iter().find(|alias| !alias.ty.is_empty())
+        {
+            return (Some(self.nested(|this| this.evaluate_name(&alias.ty, context.scope))), end);
+        }
+        if left.is_none() && code.text(end) == "(" && end < range.end {
+            found = self.with_argument_lookup(context, found, at, end);
+        }
+        let arguments = (end > at + 1 && !matches!(found, Found::Nothing))
+            .then(|| self.template_arguments(context, at + 2..end - 1));
+        (Some(self.value_of(context, found, arguments)), end)
+    }
+
+    pub fn expression(&mut self, context: &Context, range: Range<usize>) -> Ty {
+        if range.is_empty() {
+            Ty::default()
+        } else {
+            self.nested(|this| this.operation(context, range))
+        }
+    }
+
+    fn operation(&mut self, context: &Context, range: Range<usize>) -> Ty {
+        let code = context.code;
+        let (start, end) = (range.start, range.end);
+        let question = code.find(range.clone(), &["?", "="]);
+        if question < end && code.text(question) == "?" {
+            let colon = code.find(question..end, &[":"]);
+            let arms =
+                [question + 1..colon, colon + 1..end].map(|arm| self.expression(context, arm));
+            return if arms[0].class().is_some() { arms[0] } else { arms[1] };
+        }
+        let rest = start + 1..end;
+        match code.text(start) {
+            "*" => {
+                let operand = self.expression(context, rest);
+                self.pointee(operand)
+            }
+            "&" => self.expression(context, rest).indirect(1),
+            "++" | "--" | "-" | "+" | "~" | "co_await" => self.expression(context, rest),
+            "!" | "sizeof" => Ty::atom("int"),
+            "new" => {
+                let first =
+                    if code.text(start + 1) == "(" { code.after(start + 1) } else { start + 1 };
+                let written = TypeName::read(code, first..end);
+                written.map_or_else(Ty::default, |written| {
+                    self.type_of(context, first..written.end).indirect(1)
+                })
+            }
+            "(" if code.after(start) < end && is_cast(code, start) => {
+                self.type_of(context, code.inside(start))
+            }
+            _ if code.find(range.clone(), &["==", "!=", "&&", "||", "<=", ">="]) < end => {
+                Ty::atom("bool")
+            }
+            // Arithmetic and streams mostly give the type of their left side.
+            _ => match self.chain(context, range, Want::Anything) {
+                Value::Functions(members, _) => {
+                    let result = self.result_of(context, &members, &[], &[]);
+                    self.function_returning(result)
+                }
+                value => value.ty(),
+            },
+        }
+    }
+
+    /// The type of `*x`.
+    pub fn pointee(&mut self, ty: Ty) -> Ty {
+        if ty.pointers > 0 || matches!(ty.base, Base::Function(_)) {
+            return ty.indirect(-1);
+        }
+        match self.operator(ty, "operator*") {
+            Some(pointee) => pointee.known().unwrap_or_else(|| self.held_by(ty)),
+            None => ty,
+        }
+    }
+
+    pub fn type_of_local(&mut self, context: &Context, index: usize) -> Ty {
+        let Some(local) = context.locals.map(|locals| &locals.all[index]) else {
+            return Ty::default();
+        };
+        if let Some(ty) = local.ty.get() {
+            return ty;
+        }
+        local.ty.set(Some(Ty::default()));
+        let mut ty = match &local.source {
+            Source::Declared(range, pointers) => {
+                self.type_of(context, range.clone()).indirect(*pointers)
+            }
+            Source::Value(range) => self.expression(context, range.clone()),
+            Source::Element(range) => {
+                let range = self.expression(context, range.clone());
+                self.element_of(range)
+            }
+        };
+        if let Some(position) = local.position {
+            ty = self.part_of(ty, position);
+        }
+        if local.is_callable {
+            ty = self.function_returning(ty);
+        }
+        local.ty.set((!self.is_spent()).then_some(ty));
+        ty
+    }
+}
+
+/// Whether the brackets at `open` hold a type, and an operand follows them.
+fn is_cast(code: &Code, open: usize) -> bool {
+    let (inside, next) = (code.inside(open), code.after(open));
+    TypeName::read(code, inside.clone()).is_some_and(|written| {
+        let has_operand = code.is_word(next)
+            || (written.end > written.name.end && matches!(code.text(next), "(" | "*" | "&"));
+        written.end == inside.end && has_operand
+    })
+}

@@ -1,0 +1,109 @@
+//! The state of the lookups from one file, and the budget that they share.
+
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
+
+use concord_model::{FileId, Name, Place, Result};
+use rustc_hash::FxHashMap;
+
+use super::model::{Class, ClassId, Member, Path, Scope, Ty};
+use crate::cpp::analyse::analyse;
+use crate::resolve::{Closure, Codebase, Decl, SourceFile, Symbols, Table};
+
+/// Stands for the file of the built-in model of the standard library.
+pub const LIBRARY_FILE: FileId = FileId(u32::MAX);
+
+/// Declares what resolution needs of the standard library.
+pub static LIBRARY: LazyLock<Symbols> = LazyLock::new(|| Symbols {
+    file: LIBRARY_FILE,
+    table: Table::new(analyse(include_str!("library.h")), None),
+});
+
+/// Templates can recurse without end, so each name gets this much work and no more.
+const STEPS: u32 = 6_000;
+const DEPTH: u32 = 80;
+
+pub struct Resolver<'e> {
+    pub(super) codebase: &'e dyn Codebase,
+    pub(super) reader: SourceFile<'e>,
+    pub(super) visible: Arc<Closure>,
+    pub(super) tables: FxHashMap<FileId, Symbols>,
+    /// Each `using namespace` in sight: where it stands, and what it opens.
+    pub(super) directives: Option<Vec<(Path, Path)>>,
+    pub(super) declared: FxHashMap<(Path, Name, bool), Rc<[Decl]>>,
+    pub(super) scopes: FxHashMap<Decl, Scope>,
+    /// The scope around each function's local types, by the function's place.
+    pub(super) local_scopes: FxHashMap<Place, Scope>,
+    pub(super) classes: Vec<Class>,
+    pub(super) class_ids: FxHashMap<(Decl, Vec<Ty>, Option<ClassId>), ClassId>,
+    pub(super) declared_types: FxHashMap<Member, Ty>,
+    /// What each function type returns.
+    pub(super) results: Vec<Ty>,
+    /// The arguments that each pack holds.
+    pub(super) packs: Vec<Vec<Ty>>,
+    pub(super) steps: u32,
+    pub(super) depth: u32,
+    /// A damaged file reads as empty, and fails the answer at the end.
+    pub(super) failure: Option<concord_model::Error>,
+}
+
+impl<'e> Resolver<'e> {
+    pub fn new(codebase: &'e dyn Codebase, reader: FileId) -> Result<Self> {
+        Ok(Self {
+            codebase,
+            reader: codebase.file(reader),
+            visible: codebase.closure(reader)?,
+            tables: FxHashMap::default(),
+            directives: None,
+            declared: FxHashMap::default(),
+            scopes: FxHashMap::default(),
+            local_scopes: FxHashMap::default(),
+            classes: Vec::new(),
+            class_ids: FxHashMap::default(),
+            declared_types: FxHashMap::default(),
+            results: Vec::new(),
+            packs: Vec::new(),
+            steps: 0,
+            depth: 0,
+            failure: None,
+        })
+    }
+
+    /// Runs one question, with a fresh budget.
+    pub(super) fn answer<T>(&mut self, question: impl FnOnce(&mut Self) -> T) -> Result<T> {
+        self.steps = 0;
+        let answer = question(self);
+        self.failure.take().map_or(Ok(answer), Err)
+    }
+
+    /// Runs `step` unless the budget is spent.
+    pub(super) fn nested<T: Default>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        if self.is_spent() || self.depth >= DEPTH {
+            return T::default();
+        }
+        self.steps += 1;
+        self.depth += 1;
+        let outcome = step(self);
+        self.depth -= 1;
+        outcome
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.steps >= STEPS
+    }
+
+    pub(super) fn or_fail<T: Default>(&mut self, outcome: Result<T>) -> T {
+        outcome.unwrap_or_else(|error| {
+            self.failure = Some(error);
+            T::default()
+        })
+    }
+
+    pub(super) fn symbols(&mut self, file: FileId) -> Option<Symbols> {
+        if !self.tables.contains_key(&file) {
+            let symbols = self.or_fail(self.codebase.symbols(file).map(Some))?;
+            self.tables.insert(file, symbols);
+        }
+        self.tables.get(&file).cloned()
+    }
+}

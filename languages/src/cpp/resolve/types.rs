@@ -1,0 +1,245 @@
+//! Reads written types, and gives the type of what a lookup found.
+
+use std::ops::Range;
+
+use concord_model::{Flags, Kind};
+
+use super::expressions::Context;
+use super::model::{Base, Found, Member, Scope, Ty, Value, Want};
+use super::resolver::Resolver;
+use super::templates::{number_in, with_bindings};
+use crate::cpp::analyse::{Code, is_builtin_type, looks_like_macro, tokenize};
+use crate::resolve::Family;
+
+/// The start of a declaration or of a cast, up to where a declared name would be.
+pub struct TypeName {
+    pub name: Range<usize>,
+    pub pointers: isize,
+    pub end: usize,
+}
+
+fn is_specifier(word: &str) -> bool {
+    matches!(
+        word,
+        "const"
+            | "volatile"
+            | "typename"
+            | "struct"
+            | "class"
+            | "union"
+            | "enum"
+            | "static"
+            | "constexpr"
+            | "constinit"
+            | "extern"
+            | "register"
+            | "thread_local"
+            | "mutable"
+            | "inline"
+            | "restrict"
+            | "__restrict"
+            | "__restrict__"
+    )
+}
+
+impl TypeName {
+    pub fn read(code: &Code, range: Range<usize>) -> Option<Self> {
+        let mut at = range.start;
+        loop {
+            // `MAYBE_UNUSED int x`, but not `DWORD x`.
+            let is_attribute = || {
+                let after = code.after_name(at + 1);
+                looks_like_macro(code.text(at))
+                    && code.is_identifier(at)
+                    && code.is_word(at + 1)
+                    && after < range.end
+                    && (code.is_word(after) || matches!(code.text(after), "*" | "&"))
+                    && !is_specifier(code.text(at + 1))
+            };
+            match code.after_attribute(at) {
+                Some(end) => at = end,
+                None if is_specifier(code.text(at)) || is_attribute() => at += 1,
+                None => break,
+            }
+        }
+        let start = at;
+        while is_builtin_type(code.text(at)) {
+            at += 1;
+        }
+        if matches!(code.text(start), "decltype" | "typeof" | "__typeof__") {
+            at = code.after(start + 1);
+            at = if code.text(at) == "::" { code.after_name(at) } else { at };
+        } else if code.is_identifier(start + usize::from(code.text(start) == "::")) && at == start {
+            at = code.after_name(start);
+        }
+        let (name, mut pointers) = (start..at, 0);
+        while at < range.end
+            && (matches!(code.text(at), "*" | "&" | "&&") || is_specifier(code.text(at)))
+        {
+            pointers += isize::from(code.text(at) == "*");
+            at += 1;
+        }
+        (!name.is_empty() && name.end <= range.end).then_some(Self { name, pointers, end: at })
+    }
+
+    pub fn is_auto(&self, code: &Code) -> bool {
+        let start = self.name.start;
+        code.text(start) == "auto"
+            || (code.text(start) == "decltype" && code.text(start + 2) == "auto")
+    }
+}
+
+impl Resolver<'_> {
+    pub fn type_named(&mut self, text: &str, scope: &Scope) -> Ty {
+        let code = Code::new(tokenize(text));
+        self.type_of(&Context::new(&code, scope), 0..code.tokens.len())
+    }
+
+    /// The type or namespace that `text` names.
+    pub fn evaluate_name(&mut self, text: &str, scope: &Scope) -> Value {
+        let code = Code::new(tokenize(text));
+        self.chain(&Context::new(&code, scope), 0..code.tokens.len(), Want::Type)
+    }
+
+    pub fn named_by_using(&mut self, using: &Member, want: Want) -> Found {
+        let scope = self.scope_of(using);
+        let code = Code::new(tokenize(&using.decl.ty));
+        let context = Context::new(&code, &scope);
+        match code.tokens.len() {
+            length @ 2.. => self.found_at(&context, length - 1, want).0,
+            _ => Found::Nothing,
+        }
+    }
+
+    /// The type written in `range`. A constant, as a template takes one, is an atom.
+    pub fn type_of(&mut self, context: &Context, range: Range<usize>) -> Ty {
+        let code = context.code;
+        let Some(written) = TypeName::read(code, range.clone()) else {
+            return if range.len() == 1 { Ty::atom(code.text(range.start)) } else { Ty::default() };
+        };
+        let first = written.name.start;
+        let ty = match code.text(first) {
+            _ if written.is_auto(code) => Ty::default(),
+            word if is_builtin_type(word) => Ty::atom(&code.spell(written.name.clone())),
+            "__known" => {
+                let mut choices = code.items(first + 2..written.name.end - 1);
+                choices.find_map(|choice| self.type_of(context, choice).known()).unwrap_or_default()
+            }
+            _ => self.nested(|this| this.chain(context, written.name.clone(), Want::Type)).ty(),
+        };
+        match if written.end < range.end { code.text(written.end) } else { "" } {
+            "(" => self.function_returning(ty.indirect(written.pointers)),
+            _ => ty.indirect(written.pointers),
+        }
+    }
+
+    pub fn function_returning(&mut self, result: Ty) -> Ty {
+        Ty { base: Base::Function(number_in(&mut self.results, result)), pointers: 0 }
+    }
+
+    /// What a name stands for, given the template arguments written after it.
+    pub fn value_of(
+        &mut self,
+        context: &Context,
+        found: Found,
+        arguments: Option<Vec<Ty>>,
+    ) -> Value {
+        let members = match found {
+            Found::Nothing => return Value::default(),
+            Found::Parameter(_, ty) => return Value::Type(ty),
+            Found::Argument(ty) => return Value::Object(ty),
+            Found::Local(local) => {
+                return Value::Object(self.nested(|this| this.type_of_local(context, local)));
+            }
+            Found::Members(members) => members,
+        };
+        let member = likeliest(&members);
+        let decl = &member.decl;
+        match decl.family() {
+            Family::Function => Value::Functions(members, arguments.unwrap_or_default()),
+            Family::Namespace if decl.ty.is_empty() => Value::Namespace(decl.member_path().into()),
+            Family::Namespace => {
+                let scope = self.scope_of(member);
+                self.nested(|this| this.evaluate_name(&decl.ty, &scope))
+            }
+            Family::Type if decl.kind != Kind::Typedef => {
+                Value::Type(self.instance(member, arguments))
+            }
+            Family::Type if decl.parameters.is_empty() => Value::Type(self.declared_type(member)),
+            Family::Type => {
+                let (around, arguments) = (self.scope_of(member), arguments.unwrap_or_default());
+                let mut bindings = self.bind(decl, &arguments);
+                self.bind_defaults(decl, &mut bindings, arguments.len(), &around);
+                let scope = with_bindings(&around, decl, bindings);
+                Value::Type(self.nested(|this| this.type_named(&decl.ty, &scope)))
+            }
+            _ => Value::Object(self.declared_type(member)),
+        }
+    }
+
+    fn instance(&mut self, member: &Member, arguments: Option<Vec<Ty>>) -> Ty {
+        let mut outer = member.owner;
+        // Within a class, its own name means it, with the arguments that it has.
+        if let Some(class) = member.owner.filter(|&class| self.class(class).decl == member.decl) {
+            if arguments.is_none() {
+                return Ty::of_class(class);
+            }
+            outer = self.class(class).outer;
+        }
+        let primary = self.primary(&member.decl);
+        Ty::of_class(self.intern(primary, arguments.unwrap_or_default(), outer))
+    }
+
+    /// The type of a variable, a field or an enumerator, or what a typedef stands for.
+    pub fn declared_type(&mut self, member: &Member) -> Ty {
+        if let Some(&ty) = self.declared_types.get(member) {
+            return ty;
+        }
+        let decl = &member.decl;
+        self.declared_types.insert(member.clone(), Ty::default());
+        let ty = if decl.flags.contains(Flags::NAMES_CLASS) {
+            Ty::of_class(self.intern(decl.clone(), Vec::new(), member.owner))
+        } else if decl.kind == Kind::Enumerator {
+            Ty::atom(&decl.name)
+        } else {
+            let scope = self.scope_of(member);
+            let ty = self.nested(|this| this.type_named(&decl.ty, &scope));
+            // In `typedef struct S S` and `Kind Kind`, the name hides the type that it is given.
+            let ty = ty.known().unwrap_or_else(|| self.hidden_type(member, &scope));
+            if decl.flags.contains(Flags::CALLABLE) { self.function_returning(ty) } else { ty }
+        };
+        if self.is_spent() {
+            self.declared_types.remove(member);
+        } else {
+            self.declared_types.insert(member.clone(), ty);
+        }
+        ty
+    }
+
+    fn hidden_type(&mut self, member: &Member, scope: &Scope) -> Ty {
+        let decl = &member.decl;
+        if decl.kind != Kind::Typedef || decl.ty.trim_end_matches('*') != decl.name {
+            return Ty::default();
+        }
+        let class = self.primary(decl);
+        let outer =
+            scope.class().filter(|_| class.owner().is_some_and(|owner| owner.kind.is_class()));
+        if class == *decl {
+            Ty::default()
+        } else {
+            Ty::of_class(self.intern(class, Vec::new(), outer))
+        }
+    }
+}
+
+/// A function or a variable hides a class of its name, and a specialisation stands for its template.
+pub fn likeliest(members: &[Member]) -> &Member {
+    let first = &members[0];
+    let rivals =
+        members.iter().filter(|member| member.decl.written_path() == first.decl.written_path());
+    let rank = |member: &&Member| {
+        let decl = &member.decl;
+        (decl.family() == Family::Type, decl.kind != Kind::Typedef && decl.family() == Family::Type)
+    };
+    rivals.min_by_key(rank).unwrap_or(first)
+}

@@ -1,0 +1,228 @@
+//! A file's symbols, by name, and a handle on one of them.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
+use concord_model::{Analysis, FileId, Kind, Name, Place, Symbol};
+use rustc_hash::FxHashSet;
+
+/// The symbols of a file, or those that are local to a function.
+pub struct Table {
+    analysis: Analysis,
+    /// The place of what encloses these symbols, if they are local to it.
+    pub local_to: Option<Place>,
+    by_name: OnceLock<Vec<u32>>,
+}
+
+impl Deref for Table {
+    type Target = Analysis;
+
+    fn deref(&self) -> &Analysis {
+        &self.analysis
+    }
+}
+
+impl Table {
+    /// Makes `analysis` ready to be searched by name.
+    pub fn new(analysis: Analysis, local_to: Option<Place>) -> Arc<Self> {
+        Arc::new(Self { analysis, local_to, by_name: OnceLock::new() })
+    }
+
+    fn indexes_of(&self, name: &str) -> &[u32] {
+        let name_of = |index: &u32| self.symbols[*index as usize].name.as_str();
+        let by_name = self.by_name.get_or_init(|| {
+            let named = (0..).zip(&self.symbols).filter(|(_, symbol)| symbol.is_named_by_lookup());
+            let mut indexes: Vec<u32> = named.map(|(index, _)| index).collect();
+            indexes.sort_by_key(name_of);
+            indexes
+        });
+        let rest = &by_name[by_name.partition_point(|index| name_of(index) < name)..];
+        &rest[..rest.partition_point(|index| name_of(index) == name)]
+    }
+}
+
+/// A file with its symbols.
+#[derive(Clone)]
+pub struct Symbols {
+    pub file: FileId,
+    pub table: Arc<Table>,
+}
+
+impl Symbols {
+    /// The symbol at `index` in the file's list.
+    pub fn get(&self, index: u32) -> Decl {
+        Decl { home: self.clone(), index }
+    }
+
+    /// Those that a lookup of `name` can find.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = Decl> + use<'_> {
+        self.table.indexes_of(name).iter().map(|&index| self.get(index))
+    }
+
+    /// Those that are `wanted`, in the order of the file's list.
+    pub fn matching(&self, wanted: impl Fn(&Symbol) -> bool) -> impl Iterator<Item = Decl> {
+        (0..)
+            .zip(&self.table.symbols)
+            .filter(move |(_, symbol)| wanted(symbol))
+            .map(|(index, _)| self.get(index))
+    }
+}
+
+/// One definition or declaration.
+#[derive(Clone)]
+pub struct Decl {
+    pub home: Symbols,
+    pub index: u32,
+}
+
+impl Deref for Decl {
+    type Target = Symbol;
+
+    fn deref(&self) -> &Symbol {
+        &self.home.table.symbols[self.index as usize]
+    }
+}
+
+impl PartialEq for Decl {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Decl {}
+
+impl Hash for Decl {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+impl Decl {
+    /// A name that only the code within `lines` can refer to.
+    pub fn local(file: FileId, name: &str, kind: Kind, place: Place, lines: (u32, u32)) -> Self {
+        let symbol = Symbol {
+            first_line: lines.0,
+            last_line: lines.1,
+            ..Symbol::definition(name, kind, place)
+        };
+        let table =
+            Table::new(Analysis { symbols: vec![symbol], ..Analysis::default() }, Some(place));
+        Symbols { file, table }.get(0)
+    }
+
+    fn key(&self) -> (FileId, Option<Place>, u32) {
+        (self.home.file, self.home.table.local_to, self.index)
+    }
+
+    /// The file that it is written in.
+    pub fn file(&self) -> FileId {
+        self.home.file
+    }
+
+    /// Whether only the code around it can name it.
+    pub fn is_local(&self) -> bool {
+        self.home.table.local_to.is_some()
+    }
+
+    /// The symbol that it is written in.
+    pub fn enclosing(&self) -> Option<Self> {
+        self.parent.map(|parent| self.home.get(parent))
+    }
+
+    /// Its enclosing symbols, innermost first.
+    pub fn ancestors(&self) -> impl Iterator<Item = Self> + use<> {
+        std::iter::successors(self.enclosing(), Self::enclosing)
+    }
+
+    /// The scope whose member it is. A plain enum or an inline namespace is passed over.
+    pub fn owner(&self) -> Option<Self> {
+        self.ancestors().find(|parent| parent.qualifies_members())
+    }
+
+    /// The names of the scopes around it, as far as its own file tells.
+    pub fn written_path(&self) -> Vec<&str> {
+        self.home.table.scope_path(self)
+    }
+
+    /// The last name of its written path. Empty at the top.
+    pub fn owner_name(&self) -> &str {
+        self.written_path().pop().unwrap_or_default()
+    }
+
+    /// The scopes around it, as far as its own file tells.
+    pub fn written_scopes(&self) -> Scopes {
+        let is_class = |parent: &Self| parent.kind != Kind::Namespace && parent.qualifies_members();
+        Scopes {
+            path: self.written_path().into_iter().map(Name::from).collect(),
+            class: self.ancestors().filter(is_class).last(),
+        }
+    }
+
+    /// The written path of its own members.
+    pub fn member_path(&self) -> Vec<Name> {
+        let own = self.qualifies_members().then(|| self.name.as_str());
+        self.written_path().into_iter().chain(own).map(Name::from).collect()
+    }
+
+    /// Whether a qualifier may leave part of its path to a `using namespace`.
+    pub fn is_out_of_line(&self) -> bool {
+        let is_open = |decl: &Self| !decl.qualifier.is_empty() && !decl.qualifier.starts_with("::");
+        is_open(self) || self.ancestors().any(|parent| is_open(&parent))
+    }
+
+    /// Which other symbols of its name it can be one with.
+    pub fn family(&self) -> Family {
+        match self.kind {
+            _ if self.step.is_some() => Family::Record,
+            Kind::Function | Kind::Method => Family::Function,
+            Kind::Variable | Kind::Field | Kind::Enumerator | Kind::Concept => Family::Value,
+            Kind::Class | Kind::Struct | Kind::Union | Kind::Enum | Kind::Typedef | Kind::Type => {
+                Family::Type
+            }
+            Kind::Namespace => Family::Namespace,
+            Kind::Macro => Family::Macro,
+            _ => Family::Other,
+        }
+    }
+}
+
+/// The scopes around a declaration.
+pub struct Scopes {
+    /// Their names, outermost first.
+    pub path: Vec<Name>,
+    /// The outermost class among them.
+    pub class: Option<Decl>,
+}
+
+/// The declarations that `next` leads to from `start`, in any number of steps, nearest first.
+pub fn reachable<E>(
+    start: &Decl,
+    next: impl Fn(&Decl) -> Result<Vec<Decl>, E>,
+) -> Result<Vec<Decl>, E> {
+    let mut found = vec![start.clone()];
+    let mut seen = FxHashSet::from_iter([(start.file(), start.index)]);
+    let mut at = 0;
+    while let Some(decl) = found.get(at) {
+        found.extend(
+            next(decl)?.into_iter().filter(|other| seen.insert((other.file(), other.index))),
+        );
+        at += 1;
+    }
+    Ok(found.split_off(1))
+}
+
+/// Names of different families are different symbols, as the function and the struct `stat` are.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display, strum::EnumString,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Family {
+    Record,
+    Type,
+    Function,
+    Value,
+    Namespace,
+    Macro,
+    Other,
+}

@@ -1,0 +1,72 @@
+//! Finds the record that a name in generated code stands for.
+//!
+//! A record is made by one language and named in several, so all their resolvers look here.
+
+use concord_model::{Kind, Result, Traits};
+use itertools::Itertools;
+
+use super::codebase::{Codebase, SourceFile};
+use super::decl::Decl;
+use super::distance::distance;
+
+/// How well a record fits the scope that code names it in, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// The scope is the record's own namespace.
+    Namespace,
+    /// It has no namespace, and its file or folder is named after the scope. Backends put features
+    /// and diagnostics in such a scope.
+    Path,
+    /// Every target's namespace repeats it.
+    Shared,
+    /// Only the name agrees.
+    None,
+}
+
+fn fit(record: &Decl, path: &str, scope: &str) -> Fit {
+    let named_like =
+        |step: &str| step.get(..scope.len()).is_some_and(|start| start.eq_ignore_ascii_case(scope));
+    match record.owner_name() {
+        namespace if namespace == scope => Fit::Namespace,
+        "" if path.rsplit('/').take(2).any(named_like) => Fit::Path,
+        "TargetOpcode" if !scope.is_empty() => Fit::Shared,
+        _ => Fit::None,
+    }
+}
+
+/// The steps, in `reader`'s tree, of the records that have this name or alias.
+pub fn steps_named(codebase: &dyn Codebase, reader: SourceFile, name: &str) -> Result<Vec<Decl>> {
+    let namesakes = codebase.namesakes(name)?;
+    let holders = namesakes
+        .iter()
+        .map(|(_, holder)| holder)
+        .filter(|holder| holder.kind == Kind::Record && reader.tree.contains(holder.file));
+    let mut steps = Vec::new();
+    for file in holders.map(|holder| holder.file).sorted().dedup() {
+        steps.extend(codebase.symbols(file)?.named(name).filter(|decl| decl.step.is_some()));
+    }
+    Ok(steps)
+}
+
+/// The records that `name` may mean after any of `scopes`, best first, each by its first step.
+pub fn records_named(
+    codebase: &dyn Codebase,
+    reader: SourceFile,
+    scopes: &[&str],
+    name: &str,
+) -> Result<Vec<(Fit, Decl)>> {
+    let mut records = Vec::new();
+    for decl in steps_named(codebase, reader, name)? {
+        if decl.step.as_ref().is_some_and(|step| step.depth == 0) {
+            let path = codebase.file(decl.file()).path;
+            let best = scopes.iter().map(|scope| fit(&decl, path, scope)).min();
+            records.push((best.unwrap_or(Fit::None), decl));
+        }
+    }
+    records.sort_by_key(|(fit, decl)| {
+        let file = codebase.file(decl.file());
+        let is_foreign_test = file.traits.difference(reader.traits).contains(Traits::TEST);
+        (*fit == Fit::None, is_foreign_test, *fit, distance(reader, file))
+    });
+    Ok(records)
+}
