@@ -3,7 +3,7 @@
 use concord_languages::resolve::Decl;
 
 use crate::engine::Engine;
-pub use crate::index::{Includes, Index};
+pub use crate::index::Index;
 pub use crate::search::facets;
 pub use crate::xref::callers::function_around;
 use crate::xref::entity::Entity;

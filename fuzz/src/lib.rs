@@ -83,7 +83,7 @@ pub fn pack(edits: &[u8]) {
     fs::write(&PACK.0, bytes).expect("it can be written");
     let Ok(snapshot) = Snapshot::open(&INDEX.1) else { return };
     for (id, (_, text)) in (0..).zip(FILES) {
-        let file = snapshot.file(concord_indexer::FileId(id));
+        let file = snapshot.file(id);
         _ = (file.analysis(), file.notes());
         if let Ok(bytes) = file.open().and_then(|blob| blob.bytes()) {
             assert_eq!(bytes, text.as_bytes());

@@ -3,10 +3,14 @@
 use crate::profile::{Content, Profile};
 use crate::syntax::{SPACED_HASH, Syntax, block, quote};
 
-static NO_SYNTAX: Syntax = Syntax::new(&[], "");
-static JSON_SYNTAX: Syntax = Syntax::new(&[quote("\"")], "false null true");
-static YAML_SYNTAX: Syntax = Syntax::new(&[SPACED_HASH, quote("\"")], "false null true");
-static XML_SYNTAX: Syntax = Syntax::new(&[block("<!--", "-->"), quote("\"")], "");
+/// No comments, strings or keywords.
+pub static NO_SYNTAX: Syntax = Syntax::new(&[], "");
+/// JSON's strings and keywords.
+pub static JSON_SYNTAX: Syntax = Syntax::new(&[quote("\"")], "false null true");
+/// YAML's comments, strings and keywords.
+pub static YAML_SYNTAX: Syntax = Syntax::new(&[SPACED_HASH, quote("\"")], "false null true");
+/// XML's comments and strings.
+pub static XML_SYNTAX: Syntax = Syntax::new(&[block("<!--", "-->"), quote("\"")], "");
 
 /// Any file that no other language claims.
 pub static TEXT: Profile =

@@ -7,7 +7,6 @@ use axum::http::HeaderMap;
 use axum::http::request::Parts;
 use concord_indexer::git::{Repository, Revision};
 use concord_indexer::{File, History, Tree};
-use concord_search::xref::Place;
 use concord_search::{Deadline, Engine, Fold, Options};
 use percent_encoding::percent_decode_str;
 
@@ -64,14 +63,14 @@ impl Context {
             .trees_named(&self.params.all("tree").map(String::from).collect::<Vec<_>>())?)
     }
 
-    pub fn line_and_column(&self) -> Result<Place> {
+    pub fn line_and_column(&self) -> Result<(u32, u32)> {
         let number = |name| {
             self.params.required(name)?;
             Ok::<_, Error>(
                 self.params.parsed::<NonZeroU32>(name, "a number from 1")?.map_or(1, u32::from),
             )
         };
-        Ok(Place::new(number("line")?, number("column")?))
+        Ok((number("line")?, number("column")?))
     }
 
     /// The repository of the tree in the address.

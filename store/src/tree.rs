@@ -12,6 +12,8 @@ use crate::blob::{Blob, BlobFacts, Marks};
 use crate::catalog::{Catalog, Entry};
 use crate::snapshot::Snapshot;
 
+/// One source tree of an index.
+#[derive(Clone)]
 pub struct Tree {
     pub name: String,
     pub indexed_at: Timestamp,

@@ -3,7 +3,6 @@
 use std::fs::{self, File};
 
 use concord_indexer::{NoteKind, remove_tree};
-use concord_search::FileExt;
 
 use crate::support::Project;
 

@@ -5,7 +5,7 @@ use strum::IntoEnumIterator;
 
 use super::parser::bad;
 use super::{Field, Pattern, Query, Term, Within};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// A piece of a query while it is parsed.
 pub enum Part {
@@ -133,6 +133,6 @@ fn every_definition(kinds: Vec<Kind>) -> Query {
     Query::Term(Term { kinds, ..Term::new(Field::Defs, Pattern::Wildcard("*".into())) })
 }
 
-fn lone_place() -> crate::Error {
+fn lone_place() -> Error {
     bad("in: says where a hit is; add the text to look for")
 }

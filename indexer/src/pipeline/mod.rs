@@ -10,7 +10,7 @@ use std::path::Path;
 
 use concord_languages::ANALYSER_VERSION;
 use concord_model::{AtPath, BlobId, Error, Origin, Result};
-use concord_store::{BlobWriter, Lock, Scrutiny, Snapshot, Transaction, Update};
+use concord_store::{BlobWriter, Lock, Scrutiny, Snapshot, Transaction, Tree, Update};
 use itertools::Itertools;
 
 use crate::link::link_trees;
@@ -85,7 +85,7 @@ pub(crate) fn update(
                 indexed.push(&source.name[..]);
             }
             Err(cause @ (Error::Git(_) | Error::BadArchive { .. })) => {
-                let stale = |tree: &crate::Tree| {
+                let stale = |tree: &Tree| {
                     Update::Describe(Origin {
                         stale: Some(cause.to_string()),
                         ..tree.origin.clone()

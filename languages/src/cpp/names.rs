@@ -40,7 +40,7 @@ pub fn unused(text: &str, analysis: &Analysis) -> FxHashSet<Name> {
     let declared: FxHashSet<_> =
         analysis.outline().map(|symbol| (symbol.place(), symbol.name.as_str())).collect();
     for token in tokenize(text) {
-        if !declared.contains(&(token.place(), token.text)) {
+        if !declared.contains(&(token.start(), token.text)) {
             unused.remove(token.text);
         }
     }

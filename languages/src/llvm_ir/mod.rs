@@ -12,7 +12,7 @@ use concord_model::{Analysis, Deadline, Place, Result};
 use crate::profile::{Linkage, Profile};
 use crate::resolve::{Codebase, Error, Meaning, SourceFile};
 use crate::support::LanguageSupport;
-use lexical::SYNTAX;
+pub use lexical::SYNTAX;
 
 /// LLVM's intermediate representation, as text.
 pub struct LlvmIr;

@@ -4,7 +4,8 @@ use super::lines::{Body, ByLines};
 use crate::profile::Profile;
 use crate::syntax::{BLOCK, Delimiter, Syntax, line, quote};
 
-static SYNTAX: Syntax = Syntax::new(
+/// Its comments, strings and keywords.
+pub static SYNTAX: Syntax = Syntax::new(
     // `#` also marks an immediate, so it opens a comment only before a space.
     &[line("//"), BLOCK, Delimiter { needs_space: true, ..line("# ") }, quote("\"")],
     "",

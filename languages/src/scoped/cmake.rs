@@ -4,7 +4,8 @@ use super::lines::{Body, ByLines};
 use crate::profile::Profile;
 use crate::syntax::{Syntax, block, line, long_quote};
 
-static SYNTAX: Syntax = Syntax::new(
+/// Its comments, strings and keywords.
+pub static SYNTAX: Syntax = Syntax::new(
     &[block("#[[", "]]"), line("#"), long_quote("\"")],
     "else elseif endforeach endfunction endif endmacro endwhile foreach function if macro return \
      set while",

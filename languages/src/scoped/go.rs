@@ -4,7 +4,8 @@ use super::tags::Tagged;
 use crate::profile::Profile;
 use crate::syntax::{BLOCK, Syntax, line, quote, verbatim};
 
-static SYNTAX: Syntax = Syntax::new(
+/// Its comments, strings and keywords.
+pub static SYNTAX: Syntax = Syntax::new(
     &[line("//"), BLOCK, quote("\""), quote("'"), verbatim("`", "`")],
     "break case chan const continue default defer else fallthrough false for func go goto if \
      import interface map nil package range return select struct switch true type var",

@@ -4,7 +4,8 @@ use super::tags::Tagged;
 use crate::profile::Profile;
 use crate::syntax::{BLOCK, Syntax, line, long_quote, quote};
 
-static SYNTAX: Syntax = Syntax::new(
+/// Its comments, strings and keywords.
+pub static SYNTAX: Syntax = Syntax::new(
     &[line("//"), BLOCK, long_quote("\"\"\""), quote("\""), quote("'")],
     "abstract assert boolean break byte case catch char class continue default do double else \
      enum extends false final finally float for if implements import instanceof int interface \

@@ -4,7 +4,8 @@ use super::tags::Tagged;
 use crate::profile::Profile;
 use crate::syntax::{BLOCK, Syntax, line, long_quote, quote};
 
-static SYNTAX: Syntax = Syntax::new(
+/// Its comments, strings and keywords.
+pub static SYNTAX: Syntax = Syntax::new(
     &[line("//"), BLOCK, quote("\""), quote("'"), long_quote("`")],
     "async await break case catch class const continue default delete do else enum export extends \
      false finally for function if implements import in instanceof interface let new null of \

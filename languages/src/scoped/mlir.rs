@@ -4,7 +4,9 @@ use super::lines::{Body, ByLines};
 use crate::profile::Profile;
 use crate::syntax::{Syntax, line, quote};
 
-static SYNTAX: Syntax = Syntax::new(&[line("//"), quote("\"")], "func module return true false");
+/// Its comments, strings and keywords.
+pub static SYNTAX: Syntax =
+    Syntax::new(&[line("//"), quote("\"")], "func module return true false");
 
 const DEFINITION: &str = r"^[ \t]*(?:\w+\.)?func[ \t]+(?:\w+[ \t]+)*@(?<function>[\w.$]+)";
 

@@ -4,7 +4,8 @@ use super::tags::Tagged;
 use crate::profile::Profile;
 use crate::syntax::{Syntax, line, long_quote, quote};
 
-static SYNTAX: Syntax = Syntax::new(
+/// Its comments, strings and keywords.
+pub static SYNTAX: Syntax = Syntax::new(
     &[line("#"), long_quote("\"\"\""), long_quote("'''"), quote("\""), quote("'")],
     "False None True and as assert async await break class continue def del elif else except \
      finally for from global if import in is lambda nonlocal not or pass raise return try while \

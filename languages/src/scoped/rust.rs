@@ -4,7 +4,8 @@ use super::tags::Tagged;
 use crate::profile::Profile;
 use crate::syntax::{NESTED_BLOCK, Syntax, line, long_quote, verbatim};
 
-static SYNTAX: Syntax = Syntax::new(
+/// Its comments, strings and keywords.
+pub static SYNTAX: Syntax = Syntax::new(
     &[
         line("//"),
         NESTED_BLOCK,

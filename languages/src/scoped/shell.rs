@@ -4,7 +4,8 @@ use super::tags::Tagged;
 use crate::profile::Profile;
 use crate::syntax::{Delimiter, SPACED_HASH, Syntax, quote};
 
-static SYNTAX: Syntax = Syntax::new(
+/// Its comments, strings and keywords.
+pub static SYNTAX: Syntax = Syntax::new(
     &[SPACED_HASH, quote("\""), Delimiter { escapes: false, ..quote("'") }],
     "case do done elif else esac export fi for function if in local return then until while",
 );

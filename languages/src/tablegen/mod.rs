@@ -17,7 +17,8 @@ use crate::link::{Graph, Linker};
 use crate::profile::Profile;
 use crate::resolve::{Codebase, Decl, Error, Meaning, SourceFile};
 use crate::support::LanguageSupport;
-use lexical::{FAMILY, SYNTAX};
+use lexical::FAMILY;
+pub use lexical::SYNTAX;
 #[cfg(feature = "fuzzing")]
 pub use link::evaluate_alone;
 

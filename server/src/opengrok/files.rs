@@ -4,7 +4,6 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use concord_indexer::git::Commit;
 use concord_indexer::{File, Language, ListEntry, Tree};
-use concord_search::FileExt;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -144,7 +143,7 @@ pub fn list(context: &Context) -> Result<Value> {
         match entry {
             ListEntry::Folder { name, files } => add(
                 format!("/{}/{folder}{name}", tree.name),
-                files.iter().map(|id| snapshot.file(id).modified()).max().unwrap_or_default(),
+                files.map(|id| snapshot.file(id).modified()).max().unwrap_or_default(),
                 None,
             ),
             ListEntry::File(file) => add(

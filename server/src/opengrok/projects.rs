@@ -24,7 +24,6 @@ pub fn files(context: &Context, name: &str) -> Result<Value> {
         .engine
         .tree(name)?
         .file_ids()
-        .iter()
         .map(|id| format!("/{name}/{}", context.engine.snapshot().file(id).path))
         .collect())
 }

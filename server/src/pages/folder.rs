@@ -3,7 +3,6 @@
 use askama::Template;
 use axum::response::Response;
 use concord_indexer::{Language, ListEntry, Tree};
-use concord_search::FileExt;
 use jiff::Timestamp;
 
 use super::{Frame, filters, readme, render};
@@ -45,11 +44,7 @@ pub fn listing(context: &Context, tree: &Tree, folder: &str) -> Result<Response>
             ListEntry::Folder { name, files } => Entry {
                 name,
                 address: context.links.xref(&tree.name, &format!("{folder}{name}/")),
-                modified: files
-                    .iter()
-                    .map(|id| snapshot.file(id).modified())
-                    .max()
-                    .unwrap_or_default(),
+                modified: files.map(|id| snapshot.file(id).modified()).max().unwrap_or_default(),
                 size: None,
                 link_target: None,
             },

@@ -3,7 +3,6 @@
 use askama::Template;
 use axum::response::Response;
 use concord_indexer::Traits;
-use concord_search::FileExt;
 use utoipa::openapi::path::Operation;
 use utoipa::openapi::{RefOr, Required};
 
@@ -27,7 +26,7 @@ fn sample_name(context: &Context) -> Result<Option<String>> {
     let files = engine
         .trees_named(&[])?
         .into_iter()
-        .flat_map(|tree| tree.file_ids().iter())
+        .flat_map(|tree| tree.file_ids())
         .map(|id| engine.snapshot().file(id));
     for file in files
         .filter(|file| {

@@ -108,7 +108,7 @@ impl<'a> Listing<'a> {
     fn name(&mut self, name: &str, kind: Option<RegionKind>) {
         let (line, column) = (self.line, self.column);
         let shift = u32::from(name.starts_with(['@', '%', '!']));
-        let at = |column| self.marks?.definitions.get(&Place::new(line, column));
+        let at = |column| self.marks?.definitions.get(&(line, column));
         let definition =
             at(column + shift).or_else(|| at(column - 1).filter(|found| found.is_function));
         self.element("a", name, |html| {

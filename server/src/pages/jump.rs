@@ -2,8 +2,6 @@
 
 use axum::response::{IntoResponse, Redirect, Response};
 use concord_indexer::Language;
-use concord_search::FileExt;
-use concord_search::xref::Place;
 use itertools::Itertools;
 
 use super::choice::{self, Choice};
@@ -11,10 +9,10 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 
 /// `at` is a line and a column, as in `12.5`.
-pub fn place(at: &str) -> Result<Place> {
+pub fn place(at: &str) -> Result<(u32, u32)> {
     let place = at
         .split_once('.')
-        .and_then(|(line, column)| Some(Place::new(line.parse().ok()?, column.parse().ok()?)));
+        .and_then(|(line, column)| Some((line.parse().ok()?, column.parse().ok()?)));
     place.ok_or_else(|| Error::bad_request(format!("at={at} is not valid; give LINE.COLUMN")))
 }
 

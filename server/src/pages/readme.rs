@@ -1,7 +1,6 @@
 //! A folder's README as HTML that can run nothing and load nothing.
 
 use concord_indexer::{File, Language};
-use concord_search::FileExt;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 
 use crate::error::Result;

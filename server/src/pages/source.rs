@@ -7,7 +7,6 @@ use axum::response::{Html, IntoResponse, Response};
 use concord_indexer::analysis::Flags;
 use concord_indexer::git::BlameLine;
 use concord_indexer::{File, Language, Note, NoteKind};
-use concord_search::FileExt;
 
 use super::highlight::{CHUNK_LINES, Definition, Listing, Marks};
 use super::{Frame, filters, render};

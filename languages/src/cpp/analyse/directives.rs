@@ -56,7 +56,7 @@ pub(super) fn record(tokens: &[Token], analysis: &mut Analysis) {
             ("pragma", [word]) if word.text == "once" => needs.is_guarded = true,
             ("undef", [name]) => needs.undefined.push(name.text.into()),
             ("define", [name, rest @ ..]) if name.is_word() => {
-                let mut symbol = Symbol::definition(name.text, Kind::Macro, name.place());
+                let mut symbol = Symbol::definition(name.text, Kind::Macro, name.start());
                 symbol.last_line = arguments[arguments.len() - 1].line;
                 symbol.flags.set(Flags::CALLABLE, opens_parameters(rest));
                 let is_name = |token: &Token| token.is_identifier() || token.text == "::";

@@ -30,8 +30,15 @@ pub struct Token<'a> {
 }
 
 impl Token<'_> {
-    pub fn place(&self) -> Place {
+    /// Where it starts.
+    pub fn start(&self) -> Place {
         Place::new(self.line, self.column)
+    }
+
+    /// Released, and so kept. Concord itself uses [`Self::start`].
+    #[doc(hidden)]
+    pub fn place(&self) -> (u32, u32) {
+        (self.line, self.column)
     }
 
     pub fn is_word(&self) -> bool {

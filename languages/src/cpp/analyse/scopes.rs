@@ -68,7 +68,7 @@ impl<'a> Reader<'_, 'a> {
     /// A definition of the name at `at`, which the statement ends before `end`.
     pub fn symbol(&self, statement: &Statement, at: usize, kind: Kind, end: usize) -> Symbol {
         let token = &self.code.tokens[at];
-        let mut symbol = Symbol::definition(token.text, kind, token.place());
+        let mut symbol = Symbol::definition(token.text, kind, token.start());
         symbol.parent = statement.scope.parent;
         symbol.first_line = self.code.line(statement.start).min(token.line);
         symbol.last_line = self.code.line(end - 1).max(token.line);
@@ -82,8 +82,8 @@ impl<'a> Reader<'_, 'a> {
         let uses = &mut self.analysis.needs.macro_uses;
         let token = self.code.tokens.get(at).filter(|token| token.is_identifier());
         let token =
-            token.filter(|token| uses.last().is_none_or(|last| last.place != token.place()));
-        uses.extend(token.map(|token| MacroUse { name: token.text.into(), place: token.place() }));
+            token.filter(|token| uses.last().is_none_or(|last| last.place != token.start()));
+        uses.extend(token.map(|token| MacroUse { name: token.text.into(), place: token.start() }));
     }
 
     /// Notes each macro at the start of a statement that has arguments or ends a line.

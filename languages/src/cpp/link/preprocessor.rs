@@ -178,7 +178,7 @@ impl<'a> Preprocessor<'a> {
         while let Some(token) = code.get(at) {
             at += 1;
             let is_use = token.is_word()
-                && (input.sites.contains(&token.place())
+                && (input.sites.contains(&token.start())
                     || (is_fragment && self.expander.own.contains_key(token.text)));
             if !is_use || self.expander.definition(token.text).is_none() {
                 continue;

@@ -327,7 +327,7 @@ impl Resolver<'_> {
     }
 
     fn local_at(&self, token: &Token, kind: Kind, last_line: u32) -> Decl {
-        Decl::local(self.reader.id, token.text, kind, token.place(), (token.line, last_line))
+        Decl::local(self.reader.id, token.text, kind, token.start(), (token.line, last_line))
     }
 
     fn local(&self, context: &Context, index: usize) -> Option<Decl> {
@@ -369,7 +369,7 @@ impl Resolver<'_> {
             self.reader.id,
             label.text,
             Kind::Label,
-            label.place(),
+            label.start(),
             (code.line(range.start), code.line(range.end)),
         ))
     }

@@ -60,7 +60,7 @@ impl<'a> Excerpt<'a> {
         let at = self
             .code
             .tokens
-            .partition_point(|token| token.place() <= Place::new(line, column))
+            .partition_point(|token| token.start() <= Place::new(line, column))
             .checked_sub(1)?;
         let token = &self.code.tokens[at];
         (token.line == line && column < token.column + token.text.len() as u32).then_some(at)
@@ -68,7 +68,7 @@ impl<'a> Excerpt<'a> {
 
     /// The innermost declaration whose name comes before the token and whose end comes after.
     fn enclosing(&self, spanning: &[Decl], at: usize) -> Option<Decl> {
-        let Place { line, column } = self.code.tokens[at].place();
+        let Place { line, column } = self.code.tokens[at].start();
         let is_around = |decl: &&Decl| {
             let name = self.token_at(decl.place());
             let end = || name.map_or(usize::MAX, |name| declaration_end(&self.code, name));
@@ -78,7 +78,7 @@ impl<'a> Excerpt<'a> {
     }
 
     pub fn setting(&mut self, resolver: &mut Resolver, at: usize) -> Setting<'a> {
-        let place = self.code.tokens[at].place();
+        let place = self.code.tokens[at].start();
         let around = |symbols: &Symbols| -> Vec<Decl> {
             symbols
                 .matching(|symbol| {
@@ -126,7 +126,7 @@ impl<'a> Excerpt<'a> {
             return body.clone();
         }
         let code = &self.code;
-        let start = code.tokens.partition_point(|token| token.place() < decl.place());
+        let start = code.tokens.partition_point(|token| token.start() < decl.place());
         let has_parameters = decl.kind.is_function() || decl.kind == Kind::Typedef;
         let locals = Locals::read(
             code,

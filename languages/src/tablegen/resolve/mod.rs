@@ -100,7 +100,7 @@ pub fn meanings(
         deadline.check()?;
         let at = code
             .tokens
-            .partition_point(|token| token.place() <= Place::new(line, column))
+            .partition_point(|token| token.start() <= Place::new(line, column))
             .wrapping_sub(1);
         let is_on = |token: &&crate::cpp::analyse::Token| {
             token.line == line && column < token.column + token.text.len() as u32
@@ -142,7 +142,7 @@ impl Reader<'_> {
         let is_local = |symbol: &Symbol| {
             symbol.kind == Kind::Variable
                 && self.locals.iter().any(|(name, _)| {
-                    self.code.tokens.get(*name).is_some_and(|token| token.place() == place)
+                    self.code.tokens.get(*name).is_some_and(|token| token.start() == place)
                 })
         };
         self.symbols
@@ -162,7 +162,7 @@ impl Reader<'_> {
         let line = code.line(at);
         let is_around = |symbol: &Symbol| {
             symbol.spans(line)
-                && symbol.place() < code.tokens[at].place()
+                && symbol.place() < code.tokens[at].start()
                 && !symbol.flags.contains(Flags::PASTED)
         };
         let enclosing = self
@@ -185,7 +185,7 @@ impl Reader<'_> {
                 self.file.id,
                 name,
                 Kind::Variable,
-                token.place(),
+                token.start(),
                 (token.line, code.line(reach.end)),
             )]));
         }
