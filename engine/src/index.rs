@@ -123,7 +123,7 @@ impl Codebase for Index {
     fn file(&self, id: FileId) -> SourceFile<'_> {
         let file = self.snapshot.file(id);
         let (tree, profile) = (file.tree.file_ids(), file.language().profile());
-        SourceFile { id, path: file.path, tree, traits: file.traits(), profile }
+        SourceFile { id, path: file.path, tree, categories: file.categories(), profile }
     }
 
     fn text(&self, file: FileId, lines: RangeInclusive<u32>) -> Result<(u32, String)> {

@@ -27,8 +27,8 @@ pub use completion::Completion;
 pub use concord_indexer::git;
 pub use concord_languages::{Content, Language, syntax};
 pub use concord_model::{
-    Basis, Deadline, Error as IndexError, FileId, History, Kind, Name, Note, NoteKind, Place,
-    Traits, words,
+    Basis, Categories, Deadline, Error as IndexError, FileId, History, Kind, Name, Note, NoteKind,
+    Place, words,
 };
 pub use concord_store::{File, Tree};
 pub use engine::Engine;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use concord_languages::Language;
 use concord_model::words::fold;
-use concord_model::{FileId, Name, Occurrence, Symbol, Traits};
+use concord_model::{Categories, FileId, Name, Occurrence, Symbol};
 use concord_store::{File, Fragment, Placement, Tree, Word};
 use itertools::Itertools;
 
@@ -118,7 +118,7 @@ pub fn find_files<'a>(index: &'a Index, text: &str, trees: &[&Tree], most: usize
             starts_name: Reverse(name.starts_with(&wanted)),
             is_part_of_path: Reverse(path.contains(&wanted)),
             is_within_name: Reverse(holds(&name)),
-            is_test: file.traits().contains(Traits::TEST),
+            is_test: file.categories().contains(Categories::TEST),
             name_length: name.len(),
             path_length: path.len(),
             file: file.id,
@@ -147,7 +147,7 @@ pub fn sample_function(index: &Index, language: Language) -> Result<Option<Name>
     let is_ordinary = |file: &File| {
         file.symbol_count() > 0
             && file.language().profile().family == language.profile().family
-            && file.traits().is_empty()
+            && file.categories().is_empty()
     };
     let is_plain_function = |symbol: &&Symbol| {
         let is_plain =

@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use memchr::memchr;
 use rustc_hash::FxHashMap;
 
-use crate::{text, traits};
+use crate::{categories, text};
 
 /// A block ends at the first line end past this size that is outside comments and strings.
 const BLOCK_BYTES: usize = 64 << 10;
@@ -71,7 +71,7 @@ fn content<'a>(
         words: distinct_words(text, language, analysis),
         analysis,
         marks,
-        traits: traits::of_text(text),
+        categories: categories::of_text(text),
     }
 }
 

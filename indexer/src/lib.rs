@@ -3,6 +3,7 @@
 //! [`index_sources`], [`sync`] and [`remove_tree`] write one. The types that read one, such as
 //! [`Snapshot`], are here because they were released here: Concord itself uses `concord-store`.
 
+mod categories;
 mod contents;
 pub mod git;
 pub mod limits;
@@ -14,7 +15,6 @@ mod source;
 mod sync;
 mod text;
 pub mod toml_file;
-mod traits;
 
 pub use pipeline::{Progress, Silent, index_sources, remove_tree, repair};
 pub use released::*;

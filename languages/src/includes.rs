@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use concord_model::{Include, Listing, Traits, shared_folders};
+use concord_model::{Categories, Include, Listing, shared_folders};
 
 /// How well a file fits an include. The greatest is chosen, and earlier fields count for more.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -33,10 +33,10 @@ pub fn included(files: &(impl Listing + ?Sized), from: usize, include: &Include)
             path.strip_suffix(&target).filter(|root| root.is_empty() || root.ends_with('/'))?;
         let is_above = includer.starts_with(root);
         let is_public = root.ends_with("include/");
-        let foreign = files.traits(index).difference(files.traits(from));
+        let foreign = files.categories(index).difference(files.categories(from));
         // `<time.h>` is the system's, whatever private header has that name.
         let is_reachable = is_public || !include.is_system || target.contains('/');
-        let is_usable = is_above || (is_reachable && !foreign.contains(Traits::TEST));
+        let is_usable = is_above || (is_reachable && !foreign.contains(Categories::TEST));
         (is_usable && index != from).then(|| Fit {
             is_beside: root == folder && !include.is_system,
             shared_folders: shared_folders(includer, path),

@@ -5,9 +5,12 @@ use serde::{Deserialize, Serialize};
 bitflags::bitflags! {
     /// What a file is, as `is:` and the ranking see it.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    pub struct Traits: u8 {
+    pub struct Categories: u8 {
+        /// It is, or serves, a test.
         const TEST = 1;
+        /// A program wrote it.
         const GENERATED = 2;
+        /// It is a copy of another project's file.
         const VENDORED = 4;
     }
 }

@@ -17,7 +17,7 @@ pub mod words;
 
 pub use analysis::{Analysis, Functions};
 pub use basis::Basis;
-pub use categories::Traits;
+pub use categories::Categories;
 pub use deadline::{Deadline, OutOfTime};
 pub use error::{AtPath, Error, Result};
 pub use ids::{BlobId, FileId, FileRange, Id, LanguageId};

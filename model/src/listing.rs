@@ -1,13 +1,13 @@
 //! The paths of one tree, as far as the search for an included file needs them.
 
-use crate::categories::Traits;
+use crate::categories::Categories;
 
 /// A tree's files, each known by its index in the order of their paths.
 pub trait Listing {
     /// The path of a file, from the top of the tree.
     fn path(&self, index: usize) -> &str;
     /// What its path says of a file.
-    fn traits(&self, index: usize) -> Traits;
+    fn categories(&self, index: usize) -> Categories;
     /// The file at `path`.
     fn find(&self, path: &str) -> Option<usize>;
     /// The files whose last name is that of `path`, and by chance a few others.

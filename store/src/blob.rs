@@ -6,7 +6,7 @@
 use std::io;
 use std::ops::{Range, RangeInclusive};
 
-use concord_model::{Analysis, AtPath, LanguageId, Needs, Occurrence, Result, Traits};
+use concord_model::{Analysis, AtPath, Categories, LanguageId, Needs, Occurrence, Result};
 use memchr::memchr_iter;
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
@@ -59,7 +59,7 @@ pub struct BlobFacts {
     pub size: u32,
     pub symbols: u32,
     pub marks: Marks,
-    pub traits: Traits,
+    pub categories: Categories,
 }
 
 /// All that is stored and indexed of one blob. The store works none of it out.
@@ -75,7 +75,7 @@ pub struct Content<'a> {
     pub analysis: &'a Analysis,
     pub marks: Marks,
     /// What the text says of the file.
-    pub traits: Traits,
+    pub categories: Categories,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use concord_model::{AtPath, BlobId, Listing, Note, Result, Traits};
+use concord_model::{AtPath, BlobId, Categories, Listing, Note, Result};
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ pub struct Entry {
     /// The file's symbols in this tree, if linking changed them.
     pub linked: Option<BlobId>,
     /// What the path and its source say. The content may add to it.
-    pub traits: Traits,
+    pub categories: Categories,
     /// Seconds since 1970.
     pub modified: i64,
     /// Changes whenever the file may have. `None` if that cannot be relied on.
@@ -77,7 +77,7 @@ impl Catalog {
 
     /// Whether both have the same contents at the same paths.
     pub fn has_files_of(&self, other: &Self) -> bool {
-        let meaning = |entry: &Entry| (entry.blob, entry.traits);
+        let meaning = |entry: &Entry| (entry.blob, entry.categories);
         self.paths == other.paths
             && self.path_ends == other.path_ends
             && self.entries.iter().map(meaning).eq(other.entries.iter().map(meaning))
@@ -103,8 +103,8 @@ impl Listing for Catalog {
         (index < self.entries.len() && self.path(index) == path).then_some(index)
     }
 
-    fn traits(&self, index: usize) -> Traits {
-        self.entries[index].traits
+    fn categories(&self, index: usize) -> Categories {
+        self.entries[index].categories
     }
 
     fn named_like(&self, path: &str) -> Vec<usize> {

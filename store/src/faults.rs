@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use concord_model::{
-    Analysis, AtPath, BlobId, FileId, Kind, LanguageId, Occurrence, Origin, Place, Result, Symbol,
-    Traits,
+    Analysis, AtPath, BlobId, Categories, FileId, Kind, LanguageId, Occurrence, Origin, Place,
+    Result, Symbol,
 };
 use itertools::Itertools;
 use tempfile::TempDir;
@@ -74,8 +74,9 @@ impl Scene {
         {
             let mut catalog = Catalog::default();
             for (path, text) in files {
-                let (blob, traits) = (add_blob(&mut writers[0], text)?, Traits::empty());
-                catalog.push(path, Entry { blob, linked: None, traits, modified: 0, stamp: None });
+                let (blob, categories) = (add_blob(&mut writers[0], text)?, Categories::empty());
+                catalog
+                    .push(path, Entry { blob, linked: None, categories, modified: 0, stamp: None });
             }
             updates.push((tree.into(), Update::Replace(Box::new(catalog), Origin::default())));
         }
@@ -140,7 +141,7 @@ fn add_blob(writer: &mut BlobWriter, text: &str) -> Result<BlobId> {
         words: text.split(' ').map(|word| (word, Occurrence::Reference)).collect(),
         analysis: &Analysis { symbols, ..Analysis::default() },
         marks: Marks::empty(),
-        traits: Traits::empty(),
+        categories: Categories::empty(),
     };
     writer.add(BlobKey::new(content.bytes, LanguageId(0), "UTF-8"), |blob| blob.write(&content))
 }

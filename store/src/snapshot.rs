@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use concord_model::{
-    AtPath, BlobId, BlobSet, Error, FileId, FileRange, FileSet, Id, Listing, Result, Traits,
+    AtPath, BlobId, BlobSet, Categories, Error, FileId, FileRange, FileSet, Id, Listing, Result,
 };
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -38,7 +38,7 @@ pub struct Snapshot {
     is_linked: FileSet,
     /// The files of one name form a ring.
     next_namesake: OnceLock<Vec<FileId>>,
-    trait_sets: Vec<(Traits, FileSet)>,
+    category_sets: Vec<(Categories, FileSet)>,
 }
 
 impl Snapshot {
@@ -141,17 +141,17 @@ impl Snapshot {
             first_copy,
             next_copy,
             next_namesake: OnceLock::new(),
-            trait_sets: Vec::new(),
+            category_sets: Vec::new(),
         };
-        snapshot.trait_sets = snapshot.trait_sets();
+        snapshot.category_sets = snapshot.category_sets();
         snapshot
     }
 
-    fn trait_sets(&self) -> Vec<(Traits, FileSet)> {
-        let mut sets: Vec<_> = Traits::all().iter().map(|one| (one, self.no_files())).collect();
+    fn category_sets(&self) -> Vec<(Categories, FileSet)> {
+        let mut sets: Vec<_> = Categories::all().iter().map(|one| (one, self.no_files())).collect();
         for id in self.file_ids().iter() {
-            let traits = self.file(id).traits();
-            for (_, files) in sets.iter_mut().filter(|(one, _)| traits.contains(*one)) {
+            let categories = self.file(id).categories();
+            for (_, files) in sets.iter_mut().filter(|(one, _)| categories.contains(*one)) {
                 files.insert(id);
             }
         }
@@ -233,10 +233,10 @@ impl Snapshot {
         BlobSet::new(self.first_copy.len())
     }
 
-    /// The files that have any of `traits`.
-    pub fn files_with(&self, traits: Traits) -> FileSet {
+    /// The files that have any of `categories`.
+    pub fn files_with(&self, categories: Categories) -> FileSet {
         let mut files = self.no_files();
-        for (_, set) in self.trait_sets.iter().filter(|(one, _)| traits.contains(*one)) {
+        for (_, set) in self.category_sets.iter().filter(|(one, _)| categories.contains(*one)) {
             files |= set;
         }
         files

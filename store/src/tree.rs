@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use concord_model::{
-    Analysis, BlobId, FileId, FileRange, Id, LanguageId, Listing, Note, NoteKind, Origin, Result,
-    Traits,
+    Analysis, BlobId, Categories, FileId, FileRange, Id, LanguageId, Listing, Note, NoteKind,
+    Origin, Result,
 };
 use jiff::Timestamp;
 
@@ -96,8 +96,8 @@ impl<'a> File<'a> {
         self.facts().key.language
     }
 
-    pub fn traits(&self) -> Traits {
-        self.entry.traits | self.facts().traits
+    pub fn categories(&self) -> Categories {
+        self.entry.categories | self.facts().categories
     }
 
     pub fn size(&self) -> u64 {

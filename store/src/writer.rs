@@ -88,10 +88,10 @@ impl<'a> BlobWriter<'a> {
 
     fn write(&mut self, id: BlobId, key: BlobKey, content: &Content) -> Result<()> {
         let (transaction, layout) = (self.transaction, self.transaction.layout());
-        let &Content { bytes, analysis, mut marks, traits, .. } = content;
+        let &Content { bytes, analysis, mut marks, categories, .. } = content;
         marks.set(Marks::PARTLY_ANALYSED, !analysis.problems.is_empty());
         let (size, symbols) = (bytes.len() as u32, analysis.outline().count() as u32);
-        let facts = BlobFacts { key, size, symbols, marks, traits };
+        let facts = BlobFacts { key, size, symbols, marks, categories };
         let pack = match &mut self.pack {
             Some(pack) => pack,
             none => none.insert(PackWriter::create(layout, transaction.new_part())?),

@@ -79,11 +79,11 @@ impl Display for Filter {
             Self::PathPhrase(phrase) => write!(out, "path:{}", phrase.source),
             Self::Tree(glob) => write!(out, "tree:{}", value(glob)),
             Self::Type(language) => write!(out, "type:{}", language.name()),
-            Self::Is(traits) => {
+            Self::Is(categories) => {
                 write!(
                     out,
                     "is:{}",
-                    traits.iter_names().map(|(name, _)| name.to_lowercase()).format(" is:")
+                    categories.iter_names().map(|(name, _)| name.to_lowercase()).format(" is:")
                 )
             }
         }

@@ -12,7 +12,7 @@ mod types;
 use std::ops::Bound;
 
 use concord_languages::Language;
-use concord_model::{Kind, Traits};
+use concord_model::{Categories, Kind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Query {
@@ -97,7 +97,7 @@ pub enum Filter {
     /// A glob on the tree's name.
     Tree(String),
     Type(Language),
-    Is(Traits),
+    Is(Categories),
     /// The message of a commit that changed it.
     History(Pattern),
     /// Tokens of the tree's name and the path.

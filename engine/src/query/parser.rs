@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::str::FromStr;
 
-use concord_model::Traits;
+use concord_model::Categories;
 use itertools::Itertools;
 use strum::IntoEnumIterator;
 
@@ -92,9 +92,9 @@ impl Parser<'_> {
             "tree" => Filter::Tree(value.into()),
             "type" => return super::types::of_type(value).map(Part::Query),
             "is" => {
-                let known = Traits::all().iter_names().map(|(name, _)| name.to_lowercase());
+                let known = Categories::all().iter_names().map(|(name, _)| name.to_lowercase());
                 Filter::Is(
-                    Traits::from_name(&value.to_uppercase())
+                    Categories::from_name(&value.to_uppercase())
                         .ok_or_else(|| unknown(field, value, known))?,
                 )
             }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use concord_model::{FileSet, Traits, shared_folders};
+use concord_model::{Categories, FileSet, shared_folders};
 use concord_store::File;
 use itertools::Itertools;
 
@@ -35,10 +35,10 @@ pub fn facets(index: &Index, candidates: &FileSet) -> Vec<Facet> {
         )
     };
     let sorts = |file: &File| {
-        let sort = |one: Traits| {
-            format!("{}{}", if file.traits().contains(one) { "" } else { "-" }, Filter::Is(one))
+        let sort = |one: Categories| {
+            format!("{}{}", if file.categories().contains(one) { "" } else { "-" }, Filter::Is(one))
         };
-        [Traits::TEST, Traits::GENERATED].map(sort)
+        [Categories::TEST, Categories::GENERATED].map(sort)
     };
     let facet = |name, filters: Vec<String>| {
         let counts =

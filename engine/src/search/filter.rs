@@ -1,7 +1,7 @@
 //! Decides whether a filter holds of a file.
 
 use concord_languages::Language;
-use concord_model::{FileSet, Traits};
+use concord_model::{Categories, FileSet};
 use concord_store::File;
 use globset::{GlobBuilder, GlobMatcher};
 use regex_automata::meta::Regex;
@@ -20,7 +20,7 @@ pub enum FilterMatcher {
     PathGlob(GlobMatcher),
     Tree(GlobMatcher),
     Type(Language),
-    Is(Traits),
+    Is(Categories),
     Among(FileSet),
     PathPhrase(PhraseMatcher),
 }
@@ -47,7 +47,7 @@ impl FilterMatcher {
                 Self::Among(files_in_history(index, pattern, &options.trees, &options.deadline)?)
             }
             Filter::PathPhrase(phrase) => Self::PathPhrase(PhraseMatcher::new(phrase, false)?),
-            Filter::Is(traits) => Self::Is(*traits),
+            Filter::Is(categories) => Self::Is(*categories),
         })
     }
 
@@ -62,7 +62,7 @@ impl FilterMatcher {
                 phrase.is_in_path(&format!("/{}/{}", file.tree.name, file.path))
             }
             Self::Among(files) => files.contains(file.id),
-            Self::Is(traits) => file.traits().intersects(*traits),
+            Self::Is(categories) => file.categories().intersects(*categories),
         }
     }
 }

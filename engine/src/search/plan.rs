@@ -1,6 +1,6 @@
 //! Narrows a query to candidate files and ranks them, without opening any.
 
-use concord_model::{BlobSet, Deadline, FileId, FileSet, Traits};
+use concord_model::{BlobSet, Categories, Deadline, FileId, FileSet};
 use concord_store::Snapshot;
 
 use super::filter::FilterMatcher;
@@ -72,8 +72,8 @@ impl Plan {
             all.clone(),
         ];
         let put_off = [
-            snapshot.files_with(Traits::all()),
-            snapshot.files_with(Traits::TEST),
+            snapshot.files_with(Categories::all()),
+            snapshot.files_with(Categories::TEST),
             snapshot.no_files(),
         ];
         let mut rest = all.clone();
@@ -137,7 +137,7 @@ impl Planner<'_> {
         let mut files = self.snapshot.no_files();
         let holds = |file: FileId| filter.holds(self.snapshot.file(file));
         match filter {
-            FilterMatcher::Is(traits) => files = self.snapshot.files_with(*traits),
+            FilterMatcher::Is(categories) => files = self.snapshot.files_with(*categories),
             FilterMatcher::Tree(_) => {
                 let trees = self.snapshot.trees().iter().map(|tree| tree.file_ids());
                 for ids in trees.filter(|ids| !ids.is_empty() && holds(ids.start)) {

@@ -34,7 +34,7 @@ impl Entity {
         decls.sort_by_key(|decl| {
             let is_declaration = !decl.is_definition();
             let is_specialisation = decl.flags.contains(Flags::SPECIALIZATION);
-            let sort_of_file = index.file(decl.file()).traits.bits();
+            let sort_of_file = index.file(decl.file()).categories.bits();
             (is_declaration, is_specialisation, sort_of_file, decl.file(), decl.place())
         });
         Self::in_order(index, path, decls)

@@ -1,7 +1,7 @@
 //! Finds symbols by name, and by id.
 
 use concord_languages::resolve::{Codebase, Decl, Family, Holder};
-use concord_model::{Deadline, FileId, Flags, Kind, Name, Place, Traits, shared_tail};
+use concord_model::{Categories, Deadline, FileId, Flags, Kind, Name, Place, shared_tail};
 use concord_store::Tree;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -86,11 +86,11 @@ struct Rank {
 
 impl Rank {
     fn of(index: &Index, decl: &Decl) -> Self {
-        let traits = index.file(decl.file()).traits;
+        let categories = index.file(decl.file()).categories;
         Self {
-            is_in_test: traits.contains(Traits::TEST),
+            is_in_test: categories.contains(Categories::TEST),
             is_undefined: !decl.is_definition(),
-            sort_of_file: traits.bits(),
+            sort_of_file: categories.bits(),
             family: decl.family(),
             is_private: decl.flags.contains(Flags::FILE_LOCAL),
             file: decl.file(),
@@ -115,7 +115,7 @@ pub fn named(index: &Index, tree: &Tree, text: &str, deadline: &Deadline) -> Res
     let mut entities = Vec::new();
     for (owner, mut holders) in by_owner {
         deadline.check()?;
-        holders.sort_by_key(|holder| (index.file(holder.file).traits.bits(), holder.file));
+        holders.sort_by_key(|holder| (index.file(holder.file).categories.bits(), holder.file));
         let found = entities_in(index, holders, &owner, &name, None)?.into_iter();
         entities.extend(found.filter(|entity| entity.answers_to(&qualifier, text)));
     }

@@ -1,7 +1,7 @@
 //! A record as one symbol: its steps, its names in other languages, and its generated enumerators.
 
 use concord_languages::resolve::{Codebase, Decl, Fit, records_named, steps_named};
-use concord_model::{Flags, Kind, Result, Step, Symbol, Traits};
+use concord_model::{Categories, Flags, Kind, Result, Step, Symbol};
 use itertools::Itertools;
 
 use super::entity::{Entity, bare};
@@ -16,7 +16,7 @@ pub fn step_behind(index: &Index, decl: &Decl) -> Result<Option<Decl>> {
 /// The record that a generated enumerator stands for.
 fn generated_from(index: &Index, decl: &Decl) -> Result<Option<Decl>> {
     let file = index.file(decl.file());
-    if decl.kind != Kind::Enumerator || !file.traits.contains(Traits::GENERATED) {
+    if decl.kind != Kind::Enumerator || !file.categories.contains(Categories::GENERATED) {
         return Ok(None);
     }
     let records = records_named(index, file, &[decl.owner_name()], &decl.name)?;
@@ -62,7 +62,7 @@ fn enumerators(index: &Index, top: &Decl, name: &str) -> Result<Vec<Decl>> {
         .iter()
         .filter(|(_, holder)| holder.kind == Kind::Enumerator && tree.contains(holder.file))
         .map(|(_, holder)| holder.file)
-        .filter(|&file| index.file(file).traits.contains(Traits::GENERATED));
+        .filter(|&file| index.file(file).categories.contains(Categories::GENERATED));
     let is_top = |record: Decl| (record.file(), record.place()) == (top.file(), top.place());
     let mut found = Vec::new();
     for file in files.unique() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use concord_languages::Linkage;
 use concord_languages::resolve::{Codebase, Decl, Meaning};
 use concord_model::{
-    Basis, Deadline, FileId, FileRange, FileSet, Flags, Kind, LineIndex, Place, Traits,
+    Basis, Categories, Deadline, FileId, FileRange, FileSet, Flags, Kind, LineIndex, Place,
 };
 use concord_store::File;
 use itertools::Itertools;
@@ -139,7 +139,7 @@ impl Finder {
         let declaring: FxHashSet<_> = self.entity.best().map(Decl::file).collect();
         let rank = |&file: &FileId| {
             let only_uses = !declaring.contains(&file);
-            let is_test = snapshot.file(file).traits().contains(Traits::TEST);
+            let is_test = snapshot.file(file).categories().contains(Categories::TEST);
             let lacks_owner = owner.as_ref().is_some_and(|(_, files)| !files.contains(file));
             (only_uses, is_test, lacks_owner)
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use concord_languages::Language;
-use concord_model::{BlobId, Listing, Note, NoteKind, Result, Traits};
+use concord_model::{BlobId, Categories, Listing, Note, NoteKind, Result};
 use concord_store::{BlobWriter, Catalog, Entry, Snapshot};
 
 use super::Progress;
@@ -23,7 +23,7 @@ pub struct Job<'a> {
 pub type Outcome = (String, Result<Entry, (NoteKind, String)>);
 
 pub fn entry(blob: BlobId, modified: i64, stamp: Option<u128>) -> Entry {
-    Entry { blob, linked: None, traits: Traits::empty(), modified, stamp }
+    Entry { blob, linked: None, categories: Categories::empty(), modified, stamp }
 }
 
 impl Job<'_> {
@@ -62,7 +62,7 @@ impl Job<'_> {
         }
         let mut catalog = Catalog::default();
         entries.into_iter().for_each(|(path, entry)| {
-            catalog.push(path, Entry { traits: crate::traits::of_path(path), ..entry })
+            catalog.push(path, Entry { categories: crate::categories::of_path(path), ..entry })
         });
         notes.sort();
         catalog.notes = notes;

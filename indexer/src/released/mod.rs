@@ -10,7 +10,8 @@ pub use concord_languages::Language;
 #[cfg(feature = "fuzzing")]
 pub use concord_languages::{cpp::expand_alone, link::STACK_BYTES, tablegen::evaluate_alone};
 pub use concord_model::{
-    Error, History, Note, NoteKind, Occurrence, Origin, Result, Traits, shared_folders, words,
+    Categories as Traits, Error, History, Note, NoteKind, Occurrence, Origin, Result,
+    shared_folders, words,
 };
 pub use concord_store::{Block, Fragment, Placement, Postings, SymbolTerm, Word};
 pub use store::{

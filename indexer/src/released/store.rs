@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use concord_languages::{Language, included};
 use concord_model as model;
-use concord_model::{Include, Note, Origin, Result, Traits};
+use concord_model::{Categories, Include, Note, Origin, Result};
 use concord_store::{self as store, Block, Fragment, Postings, SymbolTerm, Word};
 use fixedbitset::FixedBitSet;
 use jiff::Timestamp;
@@ -101,9 +101,9 @@ impl Snapshot {
         self.inner.no_blobs().into_bits()
     }
 
-    /// The files that have any of `traits`.
-    pub fn files_with(&self, traits: Traits) -> FileSet {
-        self.inner.files_with(traits).into_bits()
+    /// The files that have any of `categories`.
+    pub fn files_with(&self, categories: Categories) -> FileSet {
+        self.inner.files_with(categories).into_bits()
     }
 
     /// The files that hold `blob`, in order.
@@ -206,13 +206,16 @@ impl<'a> File<'a> {
     forward! { self => self.inner;
         fn name() -> &'a str;
         fn folder() -> &'a str;
-        fn traits() -> Traits;
         fn size() -> u64;
         fn symbol_count() -> u32;
         fn modified() -> Timestamp;
         fn is_binary() -> bool;
         fn digest() -> String;
         fn notes() -> Result<Vec<Note>>;
+    }
+
+    pub fn traits(&self) -> Categories {
+        self.inner.categories()
     }
 
     pub fn blob_id(&self) -> BlobId {

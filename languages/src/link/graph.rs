@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use concord_model::{Analysis, Listing, Needs, Result, Traits};
+use concord_model::{Analysis, Categories, Listing, Needs, Result};
 use fixedbitset::FixedBitSet;
 
 use crate::includes::included;
@@ -63,7 +63,7 @@ impl<'a> Graph<'a> {
 
     /// Whether a file's path says that it is a test.
     pub fn is_test(&self, file: usize) -> bool {
-        self.contents.listing().traits(file).contains(Traits::TEST)
+        self.contents.listing().categories(file).contains(Categories::TEST)
     }
 
     /// What a file needs of others, and offers them.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use concord_model::{FileId, FileRange, Kind, Name, Result, Role, Traits};
+use concord_model::{Categories, FileId, FileRange, Kind, Name, Result, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decl::Symbols;
@@ -41,7 +41,7 @@ pub struct SourceFile<'a> {
     pub path: &'a str,
     /// All the files of its tree.
     pub tree: FileRange,
-    pub traits: Traits,
+    pub categories: Categories,
     /// Of its language.
     pub profile: &'static Profile,
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use concord_model::{FileId, Traits, shared_folders};
+use concord_model::{Categories, FileId, shared_folders};
 
 use super::codebase::{Codebase, SourceFile};
 
@@ -19,10 +19,10 @@ pub struct Distance {
 
 /// Sorts first the files that a reader of `from` most likely means.
 pub fn distance(from: SourceFile, to: SourceFile) -> Distance {
-    let foreign = to.traits.difference(from.traits);
+    let foreign = to.categories.difference(from.categories);
     Distance {
         is_other_file: from.id != to.id,
-        is_foreign_test: foreign.contains(Traits::TEST),
+        is_foreign_test: foreign.contains(Categories::TEST),
         shared_folders: Reverse(shared_folders(from.path, to.path)),
         foreign: foreign.bits(),
         file: to.id,

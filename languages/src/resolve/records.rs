@@ -2,7 +2,7 @@
 //!
 //! A record is made by one language and named in several, so all their resolvers look here.
 
-use concord_model::{Kind, Result, Traits};
+use concord_model::{Categories, Kind, Result};
 use itertools::Itertools;
 
 use super::codebase::{Codebase, SourceFile};
@@ -65,7 +65,8 @@ pub fn records_named(
     }
     records.sort_by_key(|(fit, decl)| {
         let file = codebase.file(decl.file());
-        let is_foreign_test = file.traits.difference(reader.traits).contains(Traits::TEST);
+        let is_foreign_test =
+            file.categories.difference(reader.categories).contains(Categories::TEST);
         (*fit == Fit::None, is_foreign_test, *fit, distance(reader, file))
     });
     Ok(records)

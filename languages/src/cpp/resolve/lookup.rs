@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use concord_model::{Flags, Kind, Name, Role, Traits};
+use concord_model::{Categories, Flags, Kind, Name, Role};
 use itertools::Itertools;
 
 use super::model::{ClassId, Found, Frame, Member, Path, Scope, Value, Want};
@@ -156,7 +156,7 @@ impl Resolver<'_> {
                 let is_shared = !file.is_translation_unit()
                     || holder.kind.is_function()
                     || holder.kind == Kind::Variable;
-                let is_test = |file: SourceFile| file.traits.contains(Traits::TEST);
+                let is_test = |file: SourceFile| file.categories.contains(Categories::TEST);
                 let is_reachable = is_shared
                     && (!is_test(file) || (is_test(reader) && !file.is_translation_unit()));
                 file.profile.family == FAMILY
