@@ -14,6 +14,7 @@ mod pages;
 mod parameters;
 mod plain_scan;
 mod search;
+mod shape;
 mod store;
 mod support;
 mod symbol_pages;
