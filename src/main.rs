@@ -60,6 +60,6 @@ fn report(error: &anyhow::Error) -> Status {
     }
     eprintln!("concord: {}", output::printable(&error.to_string()));
     let is_damage = matches!(error.downcast_ref(), Some(Damaged { .. }))
-        || matches!(error.downcast_ref(), Some(concord_search::Error::Index(Damaged { .. })));
+        || matches!(error.downcast_ref(), Some(concord_engine::Error::Index(Damaged { .. })));
     if is_damage { Status::Lacking } else { Status::CouldNotRun }
 }

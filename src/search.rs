@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anstyle::Style;
 use anyhow::Result;
-use concord_search::{Engine, Fold, Line, Options, Query, Row, Rows};
+use concord_engine::{Engine, Fold, Line, Options, Query, Row, Rows};
 
 use crate::Status;
 use crate::args::Search;
@@ -26,7 +26,7 @@ pub fn run(index: &Path, arguments: &Search) -> Result<Status> {
     let rows = engine.rows(&query, &options)?;
     let mut output = Output::new(arguments.color);
     let files = if arguments.json {
-        print_json(&mut output.out, rows, engine.snapshot().generation())?
+        print_json(&mut output.out, rows, engine.generation())?
     } else {
         let mut files = 0;
         for row in rows {

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+use concord_engine::{Engine, Error};
 use concord_indexer::Error::NoIndex;
-use concord_search::{Engine, Error};
-use concord_server::{Access, Settings, Start};
+use concord_server::{Access, Opening, Settings};
 
 use crate::args::{LogFormat, Serve};
 use crate::{Status, index};
@@ -27,9 +27,9 @@ pub fn run(index: &Path, arguments: &Serve) -> Result<Status> {
     if !arguments.paths.is_empty() {
         index::run(index, &arguments.paths, &arguments.sources)?;
     }
-    let start = match Engine::open(index) {
-        Err(Error::Index(NoIndex(_))) if arguments.wait => Start::Await(index.into()),
-        opened => Start::Open(Box::new(opened?)),
+    let opening = match Engine::open(index) {
+        Err(Error::Index(NoIndex(_))) if arguments.wait => Opening::Await(index.into()),
+        opened => Opening::Open(Box::new(opened?)),
     };
     start_logging(arguments);
     let is_loopback = address.ip().to_canonical().is_loopback();
@@ -44,7 +44,7 @@ pub fn run(index: &Path, arguments: &Serve) -> Result<Status> {
         access: access.map(Arc::new),
     };
     let announce = || _ = writeln!(io::stdout(), "Serving on http://{address}/");
-    concord_server::serve(listener, start, settings, announce)?;
+    concord_server::listen(listener, opening, settings, announce)?;
     Ok(Status::Done)
 }
 

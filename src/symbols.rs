@@ -4,8 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use concord_search::xref::{Entity, Site};
-use concord_search::{Deadline, Engine};
+use concord_engine::{Deadline, Engine, Entity, ReferenceQuery, Site, SymbolQuery};
 
 use crate::Status;
 use crate::args::Lookup;
@@ -14,9 +13,9 @@ use crate::search::print_line;
 
 fn find(index: &Path, lookup: &Lookup) -> Result<(Engine, Vec<Entity>)> {
     let engine = Engine::open(index)?;
-    let entities = engine.entities_named_in(
+    let entities = engine.symbols(
         &engine.trees_named(&lookup.tree)?,
-        &lookup.name,
+        SymbolQuery::Name(&lookup.name),
         &Deadline::default(),
     )?;
     if entities.is_empty() {
@@ -29,10 +28,7 @@ pub fn definitions(index: &Path, lookup: &Lookup) -> Result<Status> {
     let (engine, entities) = find(index, lookup)?;
     let mut output = Output::new(lookup.color);
     for entity in &entities {
-        engine
-            .sites(entity.best())?
-            .iter()
-            .try_for_each(|site| print(&mut output, site, lookup))?;
+        engine.best_sites(entity)?.iter().try_for_each(|site| print(&mut output, site, lookup))?;
     }
     output.out.flush()?;
     Ok(Status::done_if(!entities.is_empty()))
@@ -42,10 +38,12 @@ pub fn references(index: &Path, lookup: &Lookup, wants_uncertain: bool) -> Resul
     let (engine, entities) = find(index, lookup)?;
     let mut output = Output::new(lookup.color);
     let (mut printed, mut others) = (0, 0);
+    let all = ReferenceQuery { prefix: "", offset: 0, limit: usize::MAX };
     for entity in entities.chunks(1) {
-        let found = engine.references(entity, "", 0, usize::MAX, &Deadline::default())?.references;
-        let (wanted, rest): (Vec<_>, Vec<_>) =
-            found.into_iter().partition(|reference| reference.certain != wants_uncertain);
+        let found = engine.references(entity, all, &Deadline::default())?.references;
+        let (wanted, rest): (Vec<_>, Vec<_>) = found
+            .into_iter()
+            .partition(|reference| reference.basis.is_certain() != wants_uncertain);
         let is_same_line =
             |a: &&Site, b: &&Site| !lookup.vimgrep && (a.line, &a.path) == (b.line, &b.path);
         let sites: Vec<_> = wanted.iter().map(|reference| &reference.site).collect();

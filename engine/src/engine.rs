@@ -13,7 +13,6 @@ use concord_store::{File, Snapshot, Tree};
 use crate::browse::{self, Annotations, FolderEntry, OutlineSymbol};
 use crate::completion::{self, Completion};
 use crate::error::Result;
-use crate::history;
 use crate::index::Index;
 use crate::query::{Field, Query};
 use crate::search::{self, Facet, Options, Page, Paging, Row, Rows};
@@ -28,6 +27,7 @@ use crate::xref::relations::{self, Relations};
 use crate::xref::resolution::{self, Jump, Resolution};
 use crate::xref::sites::{self, Site};
 use crate::xref::versions::{self, Version};
+use crate::{hints, history};
 
 /// One state of an index, ready to answer from any number of threads.
 pub struct Engine {
@@ -135,14 +135,9 @@ impl Engine {
         suggest::completions(&self.index, field, prefix, trees, most)
     }
 
-    /// The words that differ from `word` only in case, or else by an edit or two.
-    pub fn spellings_near<'a>(
-        &self,
-        word: &str,
-        trees: &[&'a Tree],
-        most: usize,
-    ) -> Result<Vec<Suggestion<'a>>> {
-        suggest::spellings_near(&self.index, word, trees, most)
+    /// Queries near one that found nothing, each of which does find something.
+    pub fn hints(&self, query: &Query, options: &Options) -> Result<Vec<String>> {
+        hints::hints(&self.index, query, options)
     }
 
     /// The files whose paths hold the letters of `text` in order, best first.

@@ -9,6 +9,7 @@ mod completion;
 mod engine;
 mod error;
 mod file;
+mod hints;
 mod history;
 mod index;
 pub mod limits;

@@ -5,6 +5,7 @@ use concord_languages::resolve::Decl;
 use crate::engine::Engine;
 pub use crate::index::Index;
 pub use crate::search::facets;
+pub use crate::suggest::spellings_near;
 pub use crate::xref::callers::function_around;
 use crate::xref::entity::Entity;
 pub use crate::xref::identity::{entity_of, qualified_name};

@@ -13,16 +13,19 @@ pub static YAML_SYNTAX: Syntax = Syntax::new(&[SPACED_HASH, quote("\"")], "false
 pub static XML_SYNTAX: Syntax = Syntax::new(&[block("<!--", "-->"), quote("\"")], "");
 
 /// Any file that no other language claims.
-pub static TEXT: Profile =
-    Profile { content: Content::Text, ..Profile::new(&["plain", "text", "file"], &[], &NO_SYNTAX) };
+pub static TEXT: Profile = Profile {
+    content: Content::Text,
+    has_numbers: false,
+    ..Profile::new(&["plain", "text", "file"], &[], &NO_SYNTAX)
+};
 
 /// A symbolic link. Its content is its target.
 pub static LINK: Profile =
-    Profile { content: Content::Pointer, ..Profile::new(&["link"], &[], &NO_SYNTAX) };
+    Profile { content: Content::Link, ..Profile::new(&["link"], &[], &NO_SYNTAX) };
 
 /// A git submodule. Its content is its commit.
 pub static SUBMODULE: Profile =
-    Profile { content: Content::Pointer, ..Profile::new(&["submodule"], &[], &NO_SYNTAX) };
+    Profile { content: Content::Submodule, ..Profile::new(&["submodule"], &[], &NO_SYNTAX) };
 
 /// JSON.
 pub static JSON: Profile =

@@ -20,6 +20,8 @@ pub struct Profile {
     pub refers_to: &'static [&'static str],
     /// Whether a name in a comment or a string counts as a reference.
     pub prose_refers: bool,
+    /// Whether a word that starts with a digit is shown as a number.
+    pub has_numbers: bool,
     /// Whether its files include others.
     pub has_includes: bool,
     pub linkage: Linkage,
@@ -34,8 +36,10 @@ pub enum Content {
     Text,
     /// Text that is also shown rendered.
     Markdown,
-    /// No text of its own: it stands for something else.
-    Pointer,
+    /// The path that a symbolic link points to.
+    Link,
+    /// The commit that a submodule is at.
+    Submodule,
 }
 
 /// When the declarations of one qualified name in several files are one symbol.
@@ -66,6 +70,7 @@ impl Profile {
             family: names[0],
             refers_to: &[],
             prose_refers: true,
+            has_numbers: true,
             has_includes: false,
             linkage: Linkage::Nearest,
         }

@@ -119,7 +119,7 @@ impl Language {
 
     /// Whether it stands for something else, and has no text of its own.
     pub fn is_pointer(self) -> bool {
-        self.profile().content == Content::Pointer
+        matches!(self.profile().content, Content::Link | Content::Submodule)
     }
 
     /// Whether its files define symbols.

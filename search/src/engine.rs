@@ -121,7 +121,10 @@ impl Engine {
         trees: &[&'a Tree],
         most: usize,
     ) -> Result<Vec<Suggestion<'a>>> {
-        Ok(suggestions(self.inner.spellings_near(word, &inner_trees(trees), most)?, trees))
+        Ok(suggestions(
+            inside::spellings_near(self.index(), word, &inner_trees(trees), most)?,
+            trees,
+        ))
     }
 
     /// The files whose paths hold the letters of `text` in order, best first.

@@ -4,7 +4,8 @@ use std::net::IpAddr;
 use std::path::Path;
 
 use axum::http::{HeaderMap, StatusCode, header};
-use concord_indexer::{Tree, toml_file};
+use concord_engine::{IndexError, Tree};
+use concord_indexer::toml_file;
 use globset::{Glob, GlobSet};
 use ipnet::IpNet;
 use itertools::Itertools;
@@ -106,7 +107,7 @@ pub struct Visitor {
 pub struct Audience(Vec<usize>);
 
 impl Access {
-    pub fn read(path: &Path) -> concord_indexer::Result<Self> {
+    pub fn read(path: &Path) -> Result<Self, IndexError> {
         toml_file::read(path, |access: Self| {
             if access.anonymous || access.proxy.is_some() || !access.tokens.is_empty() {
                 return Ok(access);
@@ -120,7 +121,7 @@ impl Access {
     }
 
     /// The patterns that limit none of `trees`, as one that is misspelled would not.
-    pub fn idle_patterns(&self, trees: &[Tree]) -> Vec<&str> {
+    pub(crate) fn unmatched_patterns(&self, trees: &[Tree]) -> Vec<&str> {
         let patterns = self.limits.iter().map(|limit| &limit.trees);
         let idle = patterns.flat_map(|patterns| {
             let used = trees.iter().flat_map(|tree| patterns.matching(tree)).collect_vec();

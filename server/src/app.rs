@@ -7,15 +7,16 @@ use std::time::Instant;
 use axum::extract::{ConnectInfo, MatchedPath, Request};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use concord_search::Deadline;
+use concord_engine::Deadline;
 
 use crate::access::Visitor;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::gate::Gate;
-use crate::live::{Edition, LiveIndex, Start};
+use crate::live::{Edition, LiveIndex, Opening};
 use crate::metrics::Metrics;
-use crate::{Settings, api, opengrok, pages};
+use crate::settings::Settings;
+use crate::{api, opengrok, pages};
 
 const RETRY_SECONDS: &str = "2";
 
@@ -29,9 +30,10 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(start: Start, settings: Settings) -> Self {
+    pub fn new(opening: Opening, settings: Settings) -> Self {
         let metrics = Metrics::default();
-        let index = LiveIndex::watch(start, settings.access.clone(), metrics.load_failures.clone());
+        let index =
+            LiveIndex::watch(opening, settings.access.clone(), metrics.load_failures.clone());
         Self { index, gate: Gate::new(settings.slow_searches), metrics, settings }
     }
 

@@ -42,7 +42,7 @@ pub static VERSION: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub fn asset(context: &Context) -> Result<Response> {
-    let (_, name) = context.place();
+    let (_, name) = context.tree_and_path();
     let (_, content) = ASSETS
         .into_iter()
         .find(|(known, _)| *known == name)

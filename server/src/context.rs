@@ -1,16 +1,15 @@
 //! What a handler gets.
 
-use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use axum::http::HeaderMap;
 use axum::http::request::Parts;
-use concord_indexer::git::{Repository, Revision};
-use concord_indexer::{File, History, Tree};
-use concord_search::{Deadline, Engine, Fold, Options};
+use concord_engine::git::{Repository, Revision};
+use concord_engine::{Deadline, Engine, Fold, Options, Place};
+use concord_engine::{File, History, Tree};
 use percent_encoding::percent_decode_str;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::links::Links;
 use crate::metrics::Metrics;
 use crate::params::Params;
@@ -46,13 +45,13 @@ impl Context {
     }
 
     /// The tree and the path of `/page/TREE/PATH`.
-    pub fn place(&self) -> (&str, &str) {
+    pub fn tree_and_path(&self) -> (&str, &str) {
         let mut parts = self.route.splitn(4, '/').skip(2);
         (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
     }
 
     pub fn file(&self) -> Result<File<'_>> {
-        let (tree, path) = self.place();
+        let (tree, path) = self.tree_and_path();
         Ok(self.engine.file(tree, path)?)
     }
 
@@ -63,19 +62,22 @@ impl Context {
             .trees_named(&self.params.all("tree").map(String::from).collect::<Vec<_>>())?)
     }
 
-    pub fn line_and_column(&self) -> Result<(u32, u32)> {
-        let number = |name| {
-            self.params.required(name)?;
-            Ok::<_, Error>(
-                self.params.parsed::<NonZeroU32>(name, "a number from 1")?.map_or(1, u32::from),
-            )
-        };
-        Ok((number("line")?, number("column")?))
+    /// The place that the parameter `at` gives.
+    pub fn place(&self) -> Result<Place> {
+        self.params.required("at")?;
+        Ok(self.params.parsed("at", "LINE.COLUMN")?.unwrap_or_default())
+    }
+
+    /// The path whose log is wanted. A folder's ends with a slash, whether or not `path` does.
+    pub fn logged_path(&self, tree: &str, path: &str) -> Result<String> {
+        let folder = format!("{}/", path.trim_end_matches('/'));
+        let is_folder = !self.engine.tree(tree)?.files_starting_with(&folder).is_empty();
+        Ok(if is_folder { folder } else { path.into() })
     }
 
     /// The repository of the tree in the address.
     pub fn repository(&self) -> Result<Repository> {
-        self.repository_of(self.place().0)
+        self.repository_of(self.tree_and_path().0)
     }
 
     pub fn repository_of(&self, tree: &str) -> Result<Repository> {
@@ -84,7 +86,7 @@ impl Context {
 
     /// The revision asked for, unless it is the one that the index holds.
     pub fn revision(&self) -> Result<Option<Revision>> {
-        let origin = &self.engine.tree(self.place().0)?.origin;
+        let origin = &self.engine.tree(self.tree_and_path().0)?.origin;
         let is_indexed = matches!(origin.history, Some(History::Mirror(_)))
             && self.params.get("r") == origin.commit.as_deref();
         Ok(self.params.parsed("r", "a commit's hash")?.filter(|_| !is_indexed))

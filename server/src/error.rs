@@ -27,22 +27,22 @@ impl Error {
     }
 }
 
-impl From<concord_search::Error> for Error {
-    fn from(error: concord_search::Error) -> Self {
+impl From<concord_engine::Error> for Error {
+    fn from(error: concord_engine::Error) -> Self {
         match error {
-            concord_search::Error::BadQuery(message) => Self::bad_request(message),
-            concord_search::Error::NotFound(message) => Self::not_found(message),
-            concord_search::Error::OutOfTime => {
+            concord_engine::Error::BadQuery(message) => Self::bad_request(message),
+            concord_engine::Error::NotFound(message) => Self::not_found(message),
+            concord_engine::Error::OutOfTime => {
                 Self::new(StatusCode::SERVICE_UNAVAILABLE, error.to_string())
             }
-            concord_search::Error::Index(error) => Self::internal(error),
+            concord_engine::Error::Index(error) => Self::internal(error),
         }
     }
 }
 
-impl From<concord_indexer::Error> for Error {
-    fn from(error: concord_indexer::Error) -> Self {
-        concord_search::Error::from(error).into()
+impl From<concord_engine::IndexError> for Error {
+    fn from(error: concord_engine::IndexError) -> Self {
+        concord_engine::Error::from(error).into()
     }
 }
 

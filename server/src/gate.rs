@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use concord_search::Deadline;
+use concord_engine::Deadline;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 

@@ -1,7 +1,6 @@
 //! The addresses of pages. Every path goes through here to be encoded.
 
-use concord_indexer::File;
-use concord_search::xref::{Decl, Entity, Site};
+use concord_engine::{Entity, Location};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::params::Params;
@@ -34,26 +33,20 @@ impl Links {
         format!("{}?r={commit}", self.to(page, tree, path))
     }
 
-    /// What a click on the name of `decl`, which is in `file`, leads to.
-    pub fn page_of(&self, file: File, decl: &Decl) -> String {
-        format!("{}?at={}.{}", self.xref(&file.tree.name, file.path), decl.line, decl.column)
+    /// What a click on the name at `location` leads to.
+    pub fn click(&self, location: &Location) -> String {
+        format!("{}?at={}", self.xref(&location.tree, &location.path), location.place)
     }
 
-    pub fn callers(&self, file: File, function: &Decl) -> String {
-        format!(
-            "{}?at={}.{}",
-            self.to("callers", &file.tree.name, file.path),
-            function.line,
-            function.column
-        )
+    /// The callers of the function whose name is at `location`.
+    pub fn callers(&self, location: &Location) -> String {
+        format!("{}?at={}", self.to("callers", &location.tree, &location.path), location.place)
     }
 
-    pub fn symbol(&self, tree: &str, entity: &Entity) -> String {
-        format!(
-            "{}/symbol?{}",
-            self.base,
-            Params::default().with("tree", tree).with("id", &entity.id).encode()
-        )
+    /// The page of a symbol.
+    pub fn symbol(&self, entity: &Entity) -> String {
+        let params = Params::default().with("tree", &entity.location.tree).with("id", &entity.id);
+        format!("{}/symbol?{}", self.base, params.encode())
     }
 
     pub fn symbol_named(&self, tree: &str, name: &str) -> String {
@@ -64,8 +57,9 @@ impl Links {
         )
     }
 
-    pub fn site(&self, site: &Site) -> String {
-        format!("{}#{}", self.xref(&site.tree, &site.path), site.line)
+    /// The line of `location`, in the source view.
+    pub fn line(&self, location: &Location) -> String {
+        format!("{}#{}", self.xref(&location.tree, &location.path), location.place.line)
     }
 
     pub fn search(&self, params: &Params) -> String {

@@ -7,20 +7,22 @@ use std::time::Duration;
 use axum::serve::ListenerExt;
 use tokio::sync::oneshot;
 
-use crate::{Settings, Start, router};
+use crate::live::Opening;
+use crate::routes::router;
+use crate::settings::Settings;
 
 /// What a stop allows for sending, beyond the time of a search.
 const SENDING_TIME: Duration = Duration::from_secs(5);
 
 /// Calls `on_ready` once it answers. After SIGTERM or SIGINT it ends the requests under way.
-pub fn serve(
+pub fn listen(
     listener: TcpListener,
-    start: Start,
+    opening: Opening,
     settings: Settings,
     on_ready: impl FnOnce(),
 ) -> io::Result<()> {
-    let patience = settings.search_time.saturating_add(SENDING_TIME);
-    let service = router(start, settings).into_make_service_with_connect_info::<SocketAddr>();
+    let grace = settings.search_time.saturating_add(SENDING_TIME);
+    let service = router(opening, settings).into_make_service_with_connect_info::<SocketAddr>();
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(async {
@@ -34,7 +36,7 @@ pub fn serve(
         signal.await;
         tracing::info!("stopping");
         drop(stop);
-        if tokio::time::timeout(patience, server).await.is_err() {
+        if tokio::time::timeout(grace, server).await.is_err() {
             tracing::warn!("closed the connections that were still open");
         }
         Ok(())

@@ -8,7 +8,7 @@ use std::sync::{Arc, RwLock, Weak};
 use std::thread;
 use std::time::Duration;
 
-use concord_search::{Engine, Error, Result};
+use concord_engine::{Engine, Error, IndexError, Result};
 use prometheus_client::metrics::counter::Counter;
 use quick_cache::sync::Cache;
 
@@ -18,8 +18,8 @@ use crate::limits::AUDIENCES;
 /// Polling one small file also works on network and container mounts, where events do not.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// Where a server starts from.
-pub enum Start {
+/// The index that a server starts with.
+pub enum Opening {
     Open(Box<Engine>),
     /// A folder that has no index yet.
     Await(PathBuf),
@@ -44,7 +44,7 @@ impl Edition {
         let audience = access.audience(visitor);
         let Ok(engine) = self.restricted.get_or_insert_with(&audience, || {
             let shows = |tree: &_| access.shows(&audience, tree);
-            Ok::<_, Infallible>(if self.whole.snapshot().trees().iter().all(shows) {
+            Ok::<_, Infallible>(if self.whole.trees().iter().all(shows) {
                 self.whole.clone()
             } else {
                 Arc::new(self.whole.restricted(shows))
@@ -55,13 +55,15 @@ impl Edition {
 }
 
 impl LiveIndex {
-    pub fn watch(start: Start, access: Option<Arc<Access>>, failures: Counter) -> Arc<Self> {
-        let (folder, engine) = match start {
-            Start::Open(engine) => (engine.snapshot().folder().into(), Some(*engine)),
-            Start::Await(folder) => (folder, None),
+    pub fn watch(opening: Opening, access: Option<Arc<Access>>, failures: Counter) -> Arc<Self> {
+        let (folder, engine) = match opening {
+            Opening::Open(engine) => (engine.folder().into(), Some(*engine)),
+            Opening::Await(folder) => (folder, None),
         };
         let index = Arc::new(Self { folder, access, edition: RwLock::default() });
-        engine.into_iter().for_each(|engine| index.adopt(engine));
+        if let Some(engine) = engine {
+            index.adopt(engine);
+        }
         let watched = Arc::downgrade(&index);
         thread::spawn(move || follow(&watched, &failures));
         index
@@ -72,9 +74,9 @@ impl LiveIndex {
     }
 
     fn adopt(&self, engine: Engine) {
-        let (trees, generation) = (engine.snapshot().trees(), engine.snapshot().generation());
+        let (trees, generation) = (engine.trees(), engine.generation());
         tracing::debug!(generation, trees = trees.len(), "opened the index");
-        for pattern in self.access.iter().flat_map(|access| access.idle_patterns(trees)) {
+        for pattern in self.access.iter().flat_map(|access| access.unmatched_patterns(trees)) {
             tracing::warn!(pattern, "a limit in the access file matches no tree");
         }
         let (whole, access) = (Arc::new(engine), self.access.clone());
@@ -84,12 +86,12 @@ impl LiveIndex {
     }
 
     fn refresh(&self) -> Result<()> {
-        let current = self.edition().map(|edition| edition.whole.snapshot().is_current());
+        let current = self.edition().map(|edition| edition.whole.is_current());
         if current.transpose()? == Some(true) {
             return Ok(());
         }
         match Engine::open(&self.folder) {
-            Err(Error::Index(concord_indexer::Error::NoIndex(_))) => Ok(()),
+            Err(Error::Index(IndexError::NoIndex(_))) => Ok(()),
             opened => opened.map(|engine| self.adopt(engine)),
         }
     }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::http::StatusCode;
+use concord_engine::Tree;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -11,7 +11,6 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use crate::context::Context;
 use crate::error::{Error, Result};
 
 type Labels<const N: usize> = [(&'static str, String); N];
@@ -42,35 +41,35 @@ impl Metrics {
         self.requests.get_or_create(&[route.clone(), ("status", status.as_str().into())]).inc();
         self.latency.get_or_create(&[route]).observe(time.as_secs_f64());
     }
-}
 
-pub fn metrics(context: &Context) -> Result<Response> {
-    let [ages, stale, files] = std::array::from_fn(|_| Family::<Labels<1>, Gauge>::default());
-    for tree in context.engine.snapshot().trees() {
-        let labels = [("tree", tree.name.clone())];
-        ages.get_or_create(&labels)
-            .set(tree.indexed_at.duration_until(jiff::Timestamp::now()).as_secs());
-        stale.get_or_create(&labels).set(tree.origin.stale.is_some().into());
-        files.get_or_create(&labels).set(tree.file_ids().len() as i64);
+    /// The counts, and the state of `trees`, in the OpenMetrics format.
+    pub fn report(&self, trees: &[Tree]) -> Result<String> {
+        let [ages, stale, files] = std::array::from_fn(|_| Family::<Labels<1>, Gauge>::default());
+        for tree in trees {
+            let labels = [("tree", tree.name.clone())];
+            ages.get_or_create(&labels)
+                .set(tree.indexed_at.duration_until(jiff::Timestamp::now()).as_secs());
+            stale.get_or_create(&labels).set(tree.origin.stale.is_some().into());
+            files.get_or_create(&labels).set(tree.file_ids().len() as i64);
+        }
+        let Metrics { requests, latency, load_failures } = self.clone();
+        let mut registry = Registry::with_prefix("concord");
+        registry.register("requests", "Requests answered", requests);
+        registry.register("request_duration_seconds", "Time to answer", latency);
+        registry.register(
+            "index_load_failures",
+            "Tries to open a new index that failed",
+            load_failures,
+        );
+        registry.register(
+            "tree_age_seconds",
+            "Time since the tree was last read from its source",
+            ages,
+        );
+        registry.register("tree_stale", "Whether the tree's last update failed", stale);
+        registry.register("tree_files", "Files in the tree", files);
+        let mut text = String::new();
+        encode(&mut text, &registry).map_err(Error::internal)?;
+        Ok(text)
     }
-    let Metrics { requests, latency, load_failures } = context.metrics.clone();
-    let mut registry = Registry::with_prefix("concord");
-    registry.register("requests", "Requests answered", requests);
-    registry.register("request_duration_seconds", "Time to answer", latency);
-    registry.register(
-        "index_load_failures",
-        "Tries to open a new index that failed",
-        load_failures,
-    );
-    registry.register(
-        "tree_age_seconds",
-        "Time since the tree was last read from its source",
-        ages,
-    );
-    registry.register("tree_stale", "Whether the tree's last update failed", stale);
-    registry.register("tree_files", "Files in the tree", files);
-    let mut text = String::new();
-    encode(&mut text, &registry).map_err(Error::internal)?;
-    let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    Ok(([(header::CONTENT_TYPE, format)], text).into_response())
 }

@@ -6,7 +6,7 @@ use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{Next, from_fn, from_fn_with_state, map_request_with_state, map_response};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use itertools::Itertools;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
@@ -15,12 +15,14 @@ use crate::app::{App, Handler, refusal};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::links::Links;
-use crate::{api, assets, caching, host, metrics, opengrok, pages};
+use crate::live::Opening;
+use crate::settings::Settings;
+use crate::{api, assets, caching, host, opengrok, pages};
 
 /// OpenGrok usually sits under this prefix, so every route also does.
 const OPENGROK_BASE: &str = "/source";
 
-pub const ROUTES: &[(&str, Handler)] = &[
+const ROUTES: &[(&str, Handler)] = &[
     ("/", pages::home),
     ("/search", pages::search),
     ("/s", pages::search),
@@ -52,10 +54,17 @@ pub const ROUTES: &[(&str, Handler)] = &[
     ("/api/v1/{*call}", opengrok::rest),
     ("/opensearch", opengrok::web::open_search),
     ("/static/{version}/{name}", assets::asset),
-    ("/metrics", metrics::metrics),
+    ("/metrics", metrics),
 ];
 
-pub fn router(app: Arc<App>) -> Router {
+/// The pattern of each route that can read the index.
+pub fn route_patterns() -> impl Iterator<Item = &'static str> {
+    ROUTES.iter().map(|&(pattern, _)| pattern)
+}
+
+/// All routes, on the `opening` index and on whatever later takes its place in its folder.
+pub fn router(opening: Opening, settings: Settings) -> Router {
+    let app = Arc::new(App::new(opening, settings));
     let answer = |handler| {
         move |State(app): State<Arc<App>>, request| async move { app.answer(request, handler).await }
     };
@@ -82,6 +91,12 @@ async fn check_host(State(app): State<Arc<App>>, request: Request, next: Next) -
         Some(Err(error)) => refusal(request.uri().path(), &error),
         _ => next.run(request).await,
     }
+}
+
+fn metrics(context: &Context) -> Result<Response> {
+    let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    let report = context.metrics.report(context.engine.trees())?;
+    Ok(([(header::CONTENT_TYPE, format)], report).into_response())
 }
 
 fn unknown_route(context: &Context) -> Result<Response> {

@@ -14,12 +14,16 @@ use crate::limits::{HIERARCHY_CLASSES, HIERARCHY_LEVELS};
 
 /// Classes are known by their index in `classes`.
 pub struct Hierarchy {
-    /// The class that was asked about is first.
     pub classes: Vec<Class>,
     /// The farthest ancestors first, and the derived classes last. None is empty.
     pub levels: Vec<Vec<usize>>,
     /// Each from a base to a class that derives from it.
     pub edges: Vec<(usize, usize)>,
+}
+
+impl Hierarchy {
+    /// The class that was asked about.
+    pub const OWN: usize = 0;
 }
 
 /// One class of a hierarchy.

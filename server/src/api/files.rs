@@ -2,8 +2,8 @@
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
-use concord_indexer::Tree as IndexedTree;
-use concord_search::OutlineSymbol;
+use concord_engine::OutlineSymbol;
+use concord_engine::Tree as IndexedTree;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -79,6 +79,5 @@ pub fn trees(context: &Context) -> Result<Response> {
         indexed_at: format!("{:.0}", tree.indexed_at),
         stale: tree.origin.stale.clone(),
     };
-    Ok(Json(Trees { trees: context.engine.trees_named(&[])?.into_iter().map(tree).collect() })
-        .into_response())
+    Ok(Json(Trees { trees: context.engine.trees().iter().map(tree).collect() }).into_response())
 }

@@ -6,7 +6,7 @@ mod symbols;
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
-use concord_search::{Paging, limits};
+use concord_engine::{Paging, limits};
 use serde::Serialize;
 use utoipa::openapi::path::{Parameter, ParameterIn};
 use utoipa::openapi::{

@@ -2,8 +2,11 @@
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
-use concord_indexer::analysis::{Kind, Name};
-use concord_search::xref::{Description, Entity, References, Site};
+use concord_engine::{
+    Description, Entity, Place, ReferenceQuery, References, Relative, Site, SymbolQuery,
+};
+use concord_engine::{Kind, Name};
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Failures, Paged, paging};
@@ -50,6 +53,14 @@ struct Symbols {
     next_offset: Option<usize>,
 }
 
+/// Relatives that a macro makes at one place, under one name, share a site.
+fn sites(relatives: Vec<Relative>) -> Vec<Site> {
+    let distinct = relatives
+        .into_iter()
+        .dedup_by(|a, b| a.name == b.name && a.site.location() == b.site.location());
+    distinct.map(|relative| relative.site).collect()
+}
+
 fn symbols(context: &Context, entities: &[Entity]) -> Result<Vec<Symbol>> {
     let engine = &context.engine;
     let symbol = |entity: &Entity| {
@@ -66,14 +77,14 @@ fn symbols(context: &Context, entities: &[Entity]) -> Result<Vec<Symbol>> {
             kind: entity.kind,
             aliases: entity.aliases.clone(),
             description: engine.describe(entity)?,
-            definitions: engine.sites(entity.definitions())?,
-            declarations: engine.sites(entity.declarations())?,
+            definitions: engine.definitions(entity)?,
+            declarations: engine.declarations(entity)?,
             omitted_files: entity.omitted_files,
-            bases: engine.sites(&relations.bases)?,
-            derived: engine.sites(&relations.derived)?,
-            overridden: engine.sites(&relations.overridden)?,
+            bases: sites(relations.bases),
+            derived: sites(relations.derived),
+            overridden: sites(relations.overridden),
             makes: relations.made.iter().map(|record| record.name.clone()).collect(),
-            overrides: engine.sites(&relations.overrides)?,
+            overrides: sites(relations.overrides),
         })
     };
     entities.iter().map(symbol).collect()
@@ -87,9 +98,9 @@ fn symbols(context: &Context, entities: &[Entity]) -> Result<Vec<Symbol>> {
 pub fn resolve(context: &Context) -> Result<Response> {
     let params = &context.params;
     let file = context.engine.file(params.required("tree")?, params.required("path")?)?;
-    let resolution = context.engine.resolve(file, context.line_and_column()?, &context.deadline)?;
+    let resolution = context.engine.resolve(file, place(context)?, &context.deadline)?;
     let symbols = symbols(context, &resolution.entities)?;
-    Ok(Json(Resolved { symbols, certain: resolution.is_certain }).into_response())
+    Ok(Json(Resolved { symbols, certain: resolution.basis.is_certain() }).into_response())
 }
 
 /// The symbols that have a name.
@@ -99,7 +110,8 @@ pub fn resolve(context: &Context) -> Result<Response> {
 pub fn symbol(context: &Context) -> Result<Response> {
     let name = context.params.required("name")?;
     let paging = paging(context, USUAL_SYMBOLS)?;
-    let entities = context.engine.entities_named_in(&context.trees()?, name, &context.deadline)?;
+    let entities =
+        context.engine.symbols(&context.trees()?, SymbolQuery::Name(name), &context.deadline)?;
     let rest = entities.get(paging.offset..).unwrap_or_default();
     let next_offset = (rest.len() > paging.limit).then(|| paging.offset + paging.limit);
     let symbols = symbols(context, &rest[..rest.len().min(paging.limit)])?;
@@ -113,15 +125,27 @@ pub fn symbol(context: &Context) -> Result<Response> {
 pub fn references(context: &Context) -> Result<Response> {
     let (params, engine) = (&context.params, &context.engine);
     let paging = paging(context, USUAL_REFERENCES)?;
-    let entities =
-        engine.entity_in(&context.trees()?, params.required("symbol")?, &context.deadline)?;
+    let entities = engine.symbols(
+        &context.trees()?,
+        SymbolQuery::Id(params.required("symbol")?),
+        &context.deadline,
+    )?;
     let prefix = params.get("path").unwrap_or_default();
     Ok(Json(engine.references(
         &entities,
-        prefix,
-        paging.offset,
-        paging.limit,
+        ReferenceQuery { prefix, offset: paging.offset, limit: paging.limit },
         &context.deadline,
     )?)
     .into_response())
+}
+
+fn place(context: &Context) -> Result<Place> {
+    let number = |name| -> Result<u32> {
+        context.params.required(name)?;
+        Ok(context
+            .params
+            .parsed::<std::num::NonZeroU32>(name, "a number from 1")?
+            .map_or(1, u32::from))
+    };
+    Ok(Place::new(number("line")?, number("column")?))
 }

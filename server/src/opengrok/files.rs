@@ -2,8 +2,8 @@
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use concord_indexer::git::Commit;
-use concord_indexer::{File, Language, ListEntry, Tree};
+use concord_engine::git::Commit;
+use concord_engine::{File, FileExt, FolderEntry, Language, Tree};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -13,19 +13,18 @@ use crate::error::{Error, Result};
 const USUAL_COMMITS: usize = 1000;
 
 /// The tree and path in `path`. Some clients leave the project out, and then the first that has the file counts.
-fn place(context: &Context) -> Result<(&Tree, String)> {
+fn tree_and_path(context: &Context) -> Result<(&Tree, String)> {
     let whole =
         context.params.required("path")?.split('/').filter(|step| !step.is_empty()).join("/");
     let (name, path) = whole.split_once('/').unwrap_or((&whole, ""));
     context.engine.tree(name).map(|tree| (tree, path.into())).or_else(|error| {
-        let holder =
-            context.engine.trees_named(&[])?.into_iter().find(|tree| tree.find(&whole).is_some());
+        let holder = context.engine.trees().iter().find(|tree| tree.find(&whole).is_some());
         Ok((holder.ok_or(error)?, whole.clone()))
     })
 }
 
 fn file(context: &Context) -> Result<File<'_>> {
-    let (tree, path) = place(context)?;
+    let (tree, path) = tree_and_path(context)?;
     Ok(context.engine.file(&tree.name, &path)?)
 }
 
@@ -58,7 +57,7 @@ pub fn definitions(context: &Context) -> Result<Value> {
         .sorted_by_key(|symbol| symbol.place());
     Ok(definitions.map(|symbol| {
         let line = lines.get(symbol.line as usize - 1).copied().unwrap_or_default();
-        let line = &line[..line.floor_char_boundary(concord_search::limits::LINE_BYTES)];
+        let line = &line[..line.floor_char_boundary(concord_engine::limits::LINE_BYTES)];
         let (start, scope) = (symbol.column as usize - 1, table.scope_path(symbol).join("::"));
         json!({
             "type": symbol.kind, "signature": symbol.kind.is_function().then(|| format!("({})", symbol.signature)), "text": line,
@@ -73,20 +72,20 @@ pub fn genre(context: &Context) -> Result<&'static str> {
     Ok(match file.name().rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
         "png" | "gif" | "jpg" | "jpeg" | "bmp" | "ico" => "IMAGE",
         _ if file.is_binary() => "DATA",
-        "html" if file.language() == Language::Xml => "HTML",
+        "html" if file.language() == Language::of_path(file.path) => "HTML",
         _ => "PLAIN",
     })
 }
 
 pub fn history(context: &Context) -> Result<Value> {
-    let (tree, path) = place(context)?;
+    let (tree, path) = tree_and_path(context)?;
     let (start, most) = (
         context.params.number("start")?.unwrap_or(0),
         context.params.number("max")?.unwrap_or(USUAL_COMMITS),
     );
     let commits = context
         .repository_of(&tree.name)?
-        .log(&crate::pages::logged_path(context, &tree.name, &path)?, usize::MAX)?;
+        .log(&context.logged_path(&tree.name, &path)?, usize::MAX)?;
     let entry = |commit: &Commit| {
         let files = commit
             .changes
@@ -101,7 +100,7 @@ pub fn history(context: &Context) -> Result<Value> {
 }
 
 pub fn annotation(context: &Context) -> Result<Value> {
-    let (tree, path) = place(context)?;
+    let (tree, path) = tree_and_path(context)?;
     let repository = context.repository_of(&tree.name)?;
     let lines = repository.blame(
         &context.params.parsed("revision", "a commit's hash")?.unwrap_or(repository.head()),
@@ -118,7 +117,7 @@ pub fn annotation(context: &Context) -> Result<Value> {
 }
 
 pub fn list(context: &Context) -> Result<Value> {
-    let (snapshot, mut entries) = (context.engine.snapshot(), Vec::new());
+    let mut entries = Vec::new();
     let mut add = |path: String, date: jiff::Timestamp, facts: Option<(u64, u32)>| {
         let (size, lines) = facts.unzip();
         entries.push(json!({
@@ -129,24 +128,22 @@ pub fn list(context: &Context) -> Result<Value> {
     if context.params.required("path")?.trim_matches('/').is_empty() {
         context
             .engine
-            .trees_named(&[])?
+            .trees()
             .iter()
             .for_each(|tree| add(format!("/{}", tree.name), tree.indexed_at, None));
         return Ok(entries.into());
     }
-    let (tree, path) = place(context)?;
+    let (tree, path) = tree_and_path(context)?;
     let folder = if path.is_empty() { path } else { path + "/" };
     if !folder.is_empty() && tree.files_starting_with(&folder).is_empty() {
         return Err(Error::not_found(format!("the tree {} has no folder {folder:?}", tree.name)));
     }
-    for entry in snapshot.list(tree, &folder) {
+    for entry in context.engine.list(tree, &folder) {
         match entry {
-            ListEntry::Folder { name, files } => add(
-                format!("/{}/{folder}{name}", tree.name),
-                files.map(|id| snapshot.file(id).modified()).max().unwrap_or_default(),
-                None,
-            ),
-            ListEntry::File(file) => add(
+            FolderEntry::Folder { name, modified } => {
+                add(format!("/{}/{folder}{name}", tree.name), modified, None)
+            }
+            FolderEntry::File(file) => add(
                 format!("/{}/{}", tree.name, file.path),
                 file.modified(),
                 Some((file.size(), file.open()?.line_count())),

@@ -1,6 +1,6 @@
 //! A project is a tree, and a group is the trees of one mirror.
 
-use concord_indexer::Tree;
+use concord_engine::Tree;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -12,11 +12,11 @@ pub fn group_of(tree: &Tree) -> Option<&str> {
 }
 
 pub fn names(context: &Context) -> Result<Value> {
-    Ok(context.engine.trees_named(&[])?.iter().map(|tree| &tree.name[..]).collect())
+    Ok(context.engine.trees().iter().map(|tree| &tree.name[..]).collect())
 }
 
 pub fn groups(context: &Context) -> Result<Value> {
-    Ok(context.engine.trees_named(&[])?.into_iter().filter_map(group_of).unique().collect())
+    Ok(context.engine.trees().iter().filter_map(group_of).unique().collect())
 }
 
 pub fn files(context: &Context, name: &str) -> Result<Value> {
@@ -24,7 +24,8 @@ pub fn files(context: &Context, name: &str) -> Result<Value> {
         .engine
         .tree(name)?
         .file_ids()
-        .map(|id| format!("/{name}/{}", context.engine.snapshot().file(id).path))
+        .iter()
+        .map(|id| format!("/{name}/{}", context.engine.file_by_id(id).path))
         .collect())
 }
 
@@ -33,12 +34,7 @@ pub fn repositories(context: &Context, name: &str) -> Result<Value> {
 }
 
 pub fn index_time(context: &Context) -> Result<Value> {
-    let latest = context
-        .engine
-        .trees_named(&[])?
-        .iter()
-        .map(|tree| tree.indexed_at)
-        .max()
-        .unwrap_or_default();
+    let latest =
+        context.engine.trees().iter().map(|tree| tree.indexed_at).max().unwrap_or_default();
     Ok(json!(format!("{latest:.3}").replace('Z', "+00:00")))
 }

@@ -5,9 +5,9 @@ use std::time::Instant;
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use concord_indexer::words::word_start;
-use concord_search::query::{Field, opengrok};
-use concord_search::{Fold, Line, Options, Paging};
+use concord_engine::query::{Field, opengrok};
+use concord_engine::words::word_start;
+use concord_engine::{Fold, Line, Options, Paging};
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -88,11 +88,11 @@ pub fn search(context: &Context) -> Result<Response> {
     if !page.complete {
         return Err(Error {
             status: StatusCode::SERVICE_UNAVAILABLE,
-            message: concord_search::Error::OutOfTime.to_string(),
+            message: concord_engine::Error::OutOfTime.to_string(),
         });
     }
     let no_lines = || vec![json!({ "line": "...", "lineNumber": "", "tag": null })];
-    let file = |row: &concord_search::Row| {
+    let file = |row: &concord_engine::Row| {
         (
             format!("/{}/{}", row.tree, row.path),
             if row.lines.is_empty() { no_lines() } else { row.lines.iter().map(hit).collect() },

@@ -3,8 +3,8 @@
 use askama::Template;
 use axum::http::{HeaderValue, header};
 use axum::response::{IntoResponse, Redirect, Response};
-use concord_search::query::{Field, Term, opengrok};
-use concord_search::{Order, Page, Query};
+use concord_engine::query::{Field, Term, opengrok};
+use concord_engine::{Order, Page, Query, Tree};
 use itertools::Itertools;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
@@ -44,24 +44,24 @@ fn cookie(context: &Context, name: &str) -> Option<String> {
 
 /// Names may be joined by commas, and unknown ones are dropped. None means all.
 pub fn picked_trees(context: &Context) -> Vec<String> {
+    if context.flag("searchall") {
+        return Vec::new();
+    }
     let params = &context.params;
     let remembered = cookie(context, PROJECT_COOKIE).filter(|_| params.get("nn") != Some("0"));
     let mut values =
         ["project", "tree", "group"].into_iter().flat_map(|name| params.all(name)).collect_vec();
-    values.extend(remembered.as_deref().filter(|_| values.is_empty()));
+    if values.is_empty() {
+        values.extend(remembered.as_deref());
+    }
     let names = values.into_iter().flat_map(|value| value.split(',').chain([value])).collect_vec();
     let has_groups = params.get("group").is_some();
-    let trees = context
-        .engine
-        .trees_named(&[])
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|_| !context.flag("searchall"));
-    let is_picked = |tree: &&concord_indexer::Tree| {
+
+    let is_picked = |tree: &&Tree| {
         names.contains(&&tree.name[..])
             || (has_groups && group_of(tree).is_some_and(|group| names.contains(&group)))
     };
-    trees.filter(is_picked).map(|tree| tree.name.clone()).collect()
+    context.engine.trees().iter().filter(is_picked).map(|tree| tree.name.clone()).collect()
 }
 
 pub fn order(context: &Context) -> Order {
@@ -113,7 +113,7 @@ pub fn single_hit(context: &Context, query: &Query, page: &Page) -> Result<Optio
             )
         }
         (_, [hit]) => {
-            let text = context.engine.snapshot().file(row.file).open()?.text()?;
+            let text = context.engine.file_by_id(row.file).open()?.text()?;
             let before: usize =
                 text.split_inclusive('\n').take(line.line as usize - 1).map(str::len).sum();
             format!(

@@ -2,62 +2,27 @@
 
 use askama::Template;
 use axum::response::Response;
-use itertools::Itertools;
+use concord_engine::Callers;
 
-use super::jump::place;
-use super::render;
+use super::frame::render;
 use crate::context::Context;
 use crate::error::Result;
-
-/// The callers are those of this many references.
-const REFERENCES: usize = 1000;
+use crate::links::Links;
 
 #[derive(Template)]
 #[template(path = "callers.html")]
-struct Callers {
-    callers: Vec<Caller>,
-    has_more: bool,
+struct CallerList<'a> {
+    links: &'a Links,
+    found: Callers,
 }
 
-struct Caller {
-    qualified: String,
-    calls: usize,
-    first_call: String,
-    callers: String,
-}
-
+/// The callers of the function that the name at `at` means.
 pub fn callers(context: &Context) -> Result<Response> {
-    let (engine, links) = (&context.engine, &context.links);
-    let entities = engine
-        .resolve(context.file()?, place(context.params.required("at")?)?, &context.deadline)?
-        .entities;
-    let found = engine.references(
-        entities.get(..1).unwrap_or_default(),
-        "",
-        0,
-        REFERENCES,
-        &context.deadline,
-    )?;
-    let sites = found
-        .references
-        .iter()
-        .filter(|reference| reference.certain)
-        .map(|reference| &reference.site)
-        .collect_vec();
-    let mut callers = Vec::new();
-    for calls in
-        sites.chunk_by(|a, b| (&a.path, a.shown.scope_line) == (&b.path, b.shown.scope_line))
-    {
-        let file = engine.file(&calls[0].tree, &calls[0].path)?;
-        if let Some(function) = engine.function_around(file, calls[0].line)? {
-            let qualified = engine.qualified_name(&function)?;
-            callers.push(Caller {
-                qualified,
-                calls: calls.len(),
-                first_call: links.site(calls[0]),
-                callers: links.callers(file, &function),
-            });
-        }
-    }
-    render(&Callers { callers, has_more: found.next_offset.is_some() })
+    let (engine, deadline) = (&context.engine, &context.deadline);
+    let resolution = engine.resolve(context.file()?, context.place()?, deadline)?;
+    let found = match resolution.entities.first() {
+        Some(function) => engine.callers(function, deadline)?,
+        None => Callers::default(),
+    };
+    render(&CallerList { links: &context.links, found })
 }

@@ -3,11 +3,12 @@
 use askama::Template;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use concord_search::Query;
-use concord_search::query::{Field, Pattern, Term};
-use concord_search::xref::{Entity, Site};
+use concord_engine::Query;
+use concord_engine::query::{Field, Pattern, Term};
+use concord_engine::{Entity, Site};
 
-use super::{Frame, filters, render};
+use super::filters;
+use super::frame::{Frame, render};
 use crate::context::Context;
 use crate::error::Result;
 use crate::params::Params;
@@ -33,14 +34,14 @@ struct ChoicePage<'a> {
 
 pub fn page(context: &Context, choice: Choice) -> Result<Response> {
     let start = context.params.number("start")?.unwrap_or(0);
-    let shown = choice.entities.iter().skip(start).take(PAGE_SYMBOLS);
-    let sites = context.engine.sites_of_each(shown.clone().map(Entity::first))?;
-    let query = Query::Term(Term::new(Field::Refs, Pattern::Code(choice.name.into())));
     let end = start.saturating_add(PAGE_SYMBOLS);
+    let shown = choice.entities.get(start..end.min(choice.entities.len())).unwrap_or_default();
+    let sites = context.engine.first_sites(shown)?;
+    let query = Query::Term(Term::new(Field::Refs, Pattern::Code(choice.name.into())));
     let page = render(&ChoicePage {
         frame: Frame::new(context, choice.name),
         choice: &choice,
-        rows: shown.zip(sites).collect(),
+        rows: shown.iter().zip(sites).collect(),
         search: context.links.search(&Params::default().with("q", query)),
         next: (end < choice.entities.len())
             .then(|| format!("?{}", context.params.with("start", end).encode())),

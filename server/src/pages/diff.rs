@@ -5,11 +5,12 @@ use std::time::Duration;
 use askama::Template;
 use axum::http::header;
 use axum::response::{IntoResponse, Redirect, Response};
-use concord_indexer::git::{Commit, Revision};
+use concord_engine::git::{Commit, Revision};
 use itertools::Itertools;
 use similar::{DiffTag, TextDiff};
 
-use super::{Frame, filters, render};
+use super::filters;
+use super::frame::{Frame, render};
 use crate::context::Context;
 use crate::error::{Error, Result};
 
@@ -197,7 +198,7 @@ pub fn diff(context: &Context) -> Result<Response> {
         }
     };
     let view = |name, value| format!("?{}", params.with(name, value).encode());
-    let (tree, path) = context.place();
+    let (tree, path) = context.tree_and_path();
     render(&DiffPage {
         frame: Frame::at(context, "Diff of", tree, path),
         table: Table::new(
@@ -234,11 +235,12 @@ struct CommitPage<'a> {
 }
 
 pub fn commit(context: &Context) -> Result<Response> {
-    let ((tree, _), params, repository) = (context.place(), &context.params, context.repository()?);
+    let ((tree, _), params, repository) =
+        (context.tree_and_path(), &context.params, context.repository()?);
     let commit =
         repository.commit(&params.parsed("r", "a commit's hash")?.unwrap_or(repository.head()))?;
     let start = params.number("start")?.unwrap_or(0);
-    let table = |change: &concord_indexer::git::Change| {
+    let table = |change: &concord_engine::git::Change| {
         let side = |path: &Option<String>, commit: Option<&String>| {
             let Some((path, commit)) = path.clone().zip(commit.cloned()) else {
                 return Ok((Default::default(), Some(String::new())));

@@ -2,10 +2,11 @@
 
 use askama::Template;
 use axum::response::Response;
-use concord_indexer::{Language, ListEntry, Tree};
+use concord_engine::{FileExt, FolderEntry, Tree};
 use jiff::Timestamp;
 
-use super::{Frame, filters, readme, render};
+use super::frame::{Frame, render};
+use super::{filters, readme};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -29,26 +30,25 @@ struct Entry<'a> {
 }
 
 pub fn listing(context: &Context, tree: &Tree, folder: &str) -> Result<Response> {
-    let snapshot = context.engine.snapshot();
-    let (mut entries, listed) = (Vec::new(), snapshot.list(tree, folder));
+    let (mut entries, listed) = (Vec::new(), context.engine.list(tree, folder));
     let files = listed
         .iter()
-        .filter_map(|entry| if let ListEntry::File(file) = entry { Some(*file) } else { None });
+        .filter_map(|entry| if let FolderEntry::File(file) = entry { Some(*file) } else { None });
     let readme = files
         .filter(readme::is_readme)
-        .min_by_key(|file| file.language() != Language::Markdown)
+        .min_by_key(|file| !readme::is_markdown(file))
         .map(readme::render)
         .transpose()?;
     for entry in listed {
         entries.push(match entry {
-            ListEntry::Folder { name, files } => Entry {
+            FolderEntry::Folder { name, modified } => Entry {
                 name,
                 address: context.links.xref(&tree.name, &format!("{folder}{name}/")),
-                modified: files.map(|id| snapshot.file(id).modified()).max().unwrap_or_default(),
+                modified,
                 size: None,
                 link_target: None,
             },
-            ListEntry::File(file) => Entry {
+            FolderEntry::File(file) => Entry {
                 name: file.name(),
                 address: context.links.xref(&tree.name, file.path),
                 modified: file.modified(),

@@ -1,11 +1,19 @@
 //! What every page has: a title, the search form, and for a file or folder the way to it.
 
-use concord_search::query::opengrok::FIELDS;
+use crate::error::Result;
+use askama::Template;
+use axum::response::{Html, IntoResponse, Response};
+use concord_engine::query::opengrok::FIELDS;
 
 use crate::assets;
 use crate::context::Context;
 use crate::links::Links;
 use crate::opengrok::web;
+
+/// A filled template, as a reply.
+pub fn render(page: &impl Template) -> Result<Response> {
+    Ok(Html(page.render()?).into_response())
+}
 
 pub struct Frame<'a> {
     pub title: String,
@@ -25,7 +33,7 @@ pub struct Frame<'a> {
 impl<'a> Frame<'a> {
     pub fn new(context: &'a Context, title: impl Into<String>) -> Self {
         let picked = web::picked_trees(context);
-        let trees = context.engine.trees_named(&[]).unwrap_or_default().into_iter();
+        let trees = context.engine.trees().iter();
         let is_search = context.route != "/symbol";
         Self {
             title: title.into(),

@@ -2,11 +2,11 @@
 
 use askama::Template;
 use axum::response::Response;
-use concord_indexer::Traits;
+use concord_engine::Language;
 use utoipa::openapi::path::Operation;
 use utoipa::openapi::{RefOr, Required};
 
-use super::{Frame, render};
+use super::frame::{Frame, render};
 use crate::context::Context;
 use crate::error::Result;
 use crate::params::Params;
@@ -19,40 +19,12 @@ struct HelpPage<'a> {
     examples: Vec<(String, String, &'static str)>,
 }
 
-/// The name of some function in the index, so that the examples find something.
-fn sample_name(context: &Context) -> Result<Option<String>> {
-    const FILES_TRIED: usize = 50;
-    let engine = &context.engine;
-    let files = engine
-        .trees_named(&[])?
-        .into_iter()
-        .flat_map(|tree| tree.file_ids())
-        .map(|id| engine.snapshot().file(id));
-    for file in files
-        .filter(|file| {
-            file.symbol_count() > 0
-                && file.language().is_c_family()
-                && file.traits() == Traits::empty()
-        })
-        .take(FILES_TRIED)
-    {
-        let is_plain =
-            |name: &str| name.len() > 5 && name.bytes().all(|byte| byte.is_ascii_alphabetic());
-        let table = engine.analysis(file)?;
-        if let Some(function) = table.outline().find(|symbol| {
-            symbol.kind.is_function() && symbol.is_definition() && is_plain(&symbol.name)
-        }) {
-            return Ok(Some(function.name.to_string()));
-        }
-    }
-    Ok(None)
-}
-
 pub fn help(context: &Context) -> Result<Response> {
-    let name = sample_name(context)?.unwrap_or("getNode".into());
+    // The examples should find something, and two of them ask for C or C++.
+    let name = context.engine.sample_function(Language::Cpp)?.unwrap_or("getNode".into());
     let (head, tail) = (&name[..4], &name[2..]);
     let examples = [
-        (name.to_lowercase(), "The whole word, in any case"),
+        (name.to_lowercase().into(), "The whole word, in any case"),
         (format!("{head}*"), "A word, by wildcard: * for any letters, and ? for one"),
         (format!("{name}("), "That code, but not inside a longer word"),
         (format!("\"{tail}\""), "That text, anywhere"),

@@ -4,10 +4,10 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use askama::filters::{Escaper, Html};
-use concord_indexer::Language;
-use concord_indexer::syntax::RegionKind;
-use concord_indexer::words::words;
-use concord_search::xref::{Place, names};
+use concord_engine::Language;
+use concord_engine::syntax::RegionKind;
+use concord_engine::words::words;
+use concord_engine::{Definition, Place};
 use rustc_hash::FxHashMap;
 
 /// Lines come in chunks that the browser lays out only when they are in view. The style sheet
@@ -23,13 +23,6 @@ pub struct Marks {
     pub definitions: FxHashMap<Place, Definition>,
     /// The address that the include on each line leads to.
     pub includes: FxHashMap<u32, String>,
-}
-
-pub struct Definition {
-    pub is_function: bool,
-    pub is_unreferenced: bool,
-    /// It is the first of its name, which `#name` leads to.
-    pub is_anchor: bool,
 }
 
 pub struct Listing<'a> {
@@ -52,7 +45,7 @@ impl<'a> Listing<'a> {
     /// `text` is whole lines from `first_line` on, and starts outside comments and strings.
     pub fn append(&mut self, first_line: u32, text: &str) {
         (self.line, self.column) = (first_line, 1);
-        let all_names = self.marks.map(|_| names(text, self.language)).unwrap_or_default();
+        let all_names = self.marks.map(|_| self.language.support().names(text)).unwrap_or_default();
         let mut names = &all_names[..];
         let mut at = 0;
         for region in self.language.syntax().regions(text) {
@@ -108,16 +101,16 @@ impl<'a> Listing<'a> {
     fn name(&mut self, name: &str, kind: Option<RegionKind>) {
         let (line, column) = (self.line, self.column);
         let shift = u32::from(name.starts_with(['@', '%', '!']));
-        let at = |column| self.marks?.definitions.get(&(line, column));
+        let at = |column| self.marks?.definitions.get(&Place::new(line, column));
         let definition =
-            at(column + shift).or_else(|| at(column - 1).filter(|found| found.is_function));
+            at(column + shift).or_else(|| at(column - 1).filter(|found| found.kind.is_function()));
         self.element("a", name, |html| {
             _ = write!(html, " href=\"?at={line}.{column}\"");
             let Some(definition) = definition else {
                 return html.push_str(if kind.is_some() { " class=\"str\"" } else { "" });
             };
             // OpenGrok's clients find functions by these classes.
-            html.push_str(if definition.is_function {
+            html.push_str(if definition.kind.is_function() {
                 " class=\"d xf intelliWindow-symbol"
             } else {
                 " class=\"d"
@@ -127,7 +120,8 @@ impl<'a> Listing<'a> {
             } else {
                 "\""
             });
-            if definition.is_anchor {
+            // `#name` leads to the first of a name, but a number is the anchor of a line.
+            if definition.is_first_of_name && definition.name.parse::<u32>().is_err() {
                 html.push_str(" name=\"");
                 _ = Html.write_escaped_str(&mut *html, &name[shift as usize..]);
                 html.push('"');
@@ -137,19 +131,16 @@ impl<'a> Listing<'a> {
 
     fn code(&mut self, code: &str) {
         let (mut at, language) = (0, self.language);
-        for word in words(code).filter(|_| language != Language::Plain) {
+        for word in words(code) {
             let before = &code[..word.start];
             let class = match &code[word.clone()] {
                 _ if before.ends_with(['%', '@', '$', '.']) => continue,
-                number if number.starts_with(|c: char| c.is_ascii_digit()) => "n",
-                word if language.syntax().is_keyword(word) => "k",
-                _ if language.is_c_family()
-                    && before.trim_end_matches(' ').ends_with('#')
-                    && !before.ends_with("##") =>
+                word if language.profile().has_numbers
+                    && word.starts_with(|c: char| c.is_ascii_digit()) =>
                 {
-                    "k"
+                    "n"
                 }
-                _ if language == Language::TableGen && before.ends_with('!') => "k",
+                word if language.support().is_keyword(before, word) => "k",
                 _ => continue,
             };
             self.span("", &code[at..word.start]);
@@ -166,7 +157,9 @@ impl<'a> Listing<'a> {
             let tag = if class.is_empty() || content.is_empty() { "" } else { "span" };
             self.element(tag, content, |html| _ = write!(html, " class=\"{class}\""));
             if content.len() < piece.len() {
-                self.html.extend(self.wanted.contains(&self.line).then_some('\n'));
+                if self.wanted.contains(&self.line) {
+                    self.html.push('\n');
+                }
                 (self.line, self.column) = (self.line + 1, 1);
             }
         }

@@ -3,9 +3,10 @@
 use askama::Template;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use concord_indexer::git::Commit;
+use concord_engine::git::Commit;
 
-use super::{Frame, filters, render};
+use super::filters;
+use super::frame::{Frame, render};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -31,23 +32,13 @@ impl HistoryPage<'_> {
     }
 }
 
-/// A folder's path ends with a slash, whether or not the address has one.
-pub fn logged_path(context: &Context, tree: &str, path: &str) -> Result<String> {
-    let folder = format!("{}/", path.trim_end_matches('/'));
-    Ok(if context.engine.tree(tree)?.files_starting_with(&folder).is_empty() {
-        path.into()
-    } else {
-        folder
-    })
-}
-
 pub fn history(context: &Context) -> Result<Response> {
-    let ((tree, path), params) = (context.place(), &context.params);
+    let ((tree, path), params) = (context.tree_and_path(), &context.params);
     let (start, count) = (
         params.number("start")?.unwrap_or(0),
         params.number("n")?.filter(|&n| n > 0).unwrap_or(PAGE_COMMITS),
     );
-    let (path, end) = (&logged_path(context, tree, path)?, start.saturating_add(count));
+    let (path, end) = (&context.logged_path(tree, path)?, start.saturating_add(count));
     let commits = context.repository()?.log(path, end.saturating_add(1))?;
     let from = |start: usize| format!("?{}", params.with("start", start).encode());
     render(&HistoryPage {
@@ -72,8 +63,8 @@ struct Feed<'a> {
 }
 
 pub fn feed(context: &Context) -> Result<Response> {
-    let (tree, path) = context.place();
-    let commits = context.repository()?.log(&logged_path(context, tree, path)?, FEED_COMMITS)?;
+    let (tree, path) = context.tree_and_path();
+    let commits = context.repository()?.log(&context.logged_path(tree, path)?, FEED_COMMITS)?;
     let feed = Feed { context, site: context.site(), tree, path, commits }.render()?;
     // XML has no way to write most control characters.
     let feed = feed.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{FFFD}");

@@ -1,8 +1,8 @@
 //! A file's matching lines, in OpenGrok's markup.
 
 use askama::Template;
-use concord_search::xref::Site;
-use concord_search::{Line, Row};
+use concord_engine::Site;
+use concord_engine::{Line, Row};
 
 use super::clip::clip;
 use crate::links::Links;

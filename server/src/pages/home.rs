@@ -1,8 +1,9 @@
 use askama::Template;
 use axum::response::Response;
-use concord_indexer::Tree;
+use concord_engine::Tree;
 
-use super::{Frame, filters, render};
+use super::filters;
+use super::frame::{Frame, render};
 use crate::context::Context;
 use crate::error::Result;
 

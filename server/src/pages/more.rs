@@ -2,10 +2,11 @@
 
 use askama::Template;
 use axum::response::Response;
-use concord_search::Options;
+use concord_engine::Options;
 
+use super::frame::{Frame, render};
 use super::hits::Hits;
-use super::{Frame, filters, render, request};
+use super::{filters, request};
 use crate::context::Context;
 use crate::error::{Error, Result};
 

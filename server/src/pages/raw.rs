@@ -19,7 +19,7 @@ pub fn download(context: &Context) -> Result<Response> {
 
 fn send(context: &Context, disposition: &str) -> Result<Response> {
     if let Some(revision) = context.revision()? {
-        let (_, path) = context.place();
+        let (_, path) = context.tree_and_path();
         let bytes = context.repository()?.bytes(&revision, path)?;
         return Ok(content(path, disposition, bytes.contains(&0), bytes));
     }

@@ -1,6 +1,7 @@
 //! A folder's README as HTML that can run nothing and load nothing.
 
-use concord_indexer::{File, Language};
+use concord_engine::File;
+use concord_engine::{Content, FileExt};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 
 use crate::error::Result;
@@ -16,6 +17,11 @@ pub fn is_readme(file: &File) -> bool {
         && !file.language().is_pointer()
 }
 
+/// Whether it is rendered, and not shown as it stands.
+pub fn is_markdown(file: &File) -> bool {
+    file.language().profile().content == Content::Markdown
+}
+
 fn is_harmless(address: &str) -> bool {
     let scheme = address.split(['/', '?', '#']).next().and_then(|start| start.split_once(':'));
     scheme.is_none_or(|(scheme, _)| matches!(scheme, "http" | "https" | "mailto"))
@@ -28,7 +34,7 @@ fn demoted(level: HeadingLevel) -> HeadingLevel {
 
 pub fn render(file: File) -> Result<String> {
     let (text, mut out) = (file.open()?.text()?, String::new());
-    if file.language() != Language::Markdown {
+    if !is_markdown(&file) {
         let events = [
             Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
             Event::Text(text.as_str().into()),

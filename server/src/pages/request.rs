@@ -1,6 +1,6 @@
 //! Reads a search from a page's parameters, which are OpenGrok's and our own `q`.
 
-use concord_search::Query;
+use concord_engine::Query;
 
 use crate::context::Context;
 use crate::error::Result;
@@ -17,7 +17,7 @@ pub fn query(context: &Context) -> Result<Option<Query>> {
 
 /// The address of a search for the text of `q` as it stands, unless that is what was searched.
 pub fn literal_search(context: &Context) -> Option<String> {
-    use concord_search::query::{Pattern, Term};
+    use concord_engine::query::{Pattern, Term};
 
     let typed = context.params.get("q")?.trim();
     if let Ok(Query::Term(Term { pattern: Pattern::Substring(_), .. })) = Query::parse(typed) {

@@ -1,17 +1,13 @@
 //! The result page.
 
-use std::time::Duration;
-
 use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
-use concord_indexer::File;
-use concord_indexer::words::is_word;
-use concord_search::query::Field;
-use concord_search::{Deadline, Query};
-use concord_search::{Facet, Fold, Options, Order, Page, Paging, Row, limits};
+use concord_engine::File;
+use concord_engine::{Facet, Fold, Options, Order, Page, Paging, Row, limits};
 
+use super::frame::{Frame, render};
 use super::hits::Hits;
-use super::{Frame, filters, render, request};
+use super::{filters, request};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::opengrok::web;
@@ -88,7 +84,11 @@ pub fn search(context: &Context) -> Result<Response> {
         frame: Frame::new(context, params.get("q").map_or_else(|| query.to_string(), String::from)),
         order: options.order,
         facets: if page.total_files > 1 { context.engine.facets(&page) } else { Vec::new() },
-        hints: if page.total_files == 0 { hints(context, &query, &options)? } else { Vec::new() },
+        hints: if page.total_files == 0 {
+            context.engine.hints(&query, &options)?
+        } else {
+            Vec::new()
+        },
         context,
         reading: query.to_string(),
         literal: request::literal_search(context),
@@ -121,49 +121,12 @@ impl SearchPage<'_> {
     }
 }
 
-/// Queries near `query` that do find something.
-fn hints(context: &Context, query: &Query, options: &Options) -> Result<Vec<String>> {
-    const SPELLINGS: usize = 3;
-    let (engine, mut hints) = (&context.engine, Vec::new());
-    let parts =
-        if let Query::And(parts) = query { &parts[..] } else { std::slice::from_ref(query) };
-    if let [Query::Term(term)] = parts
-        && is_word(term.pattern.text())
-    {
-        let (word, field) = (
-            term.pattern.text(),
-            if term.field == Field::Full { String::new() } else { format!("{}:", term.field) },
-        );
-        let near = engine.spellings_near(word, &engine.trees_named(&options.trees)?, SPELLINGS)?;
-        hints.extend(
-            near.iter()
-                .map(|other| format!("{field}{}", other.word))
-                .chain([word.into(), format!("\"{word}\"")]),
-        );
-    } else if (2..=4).contains(&parts.len()) {
-        let without =
-            |index| Query::all([&parts[..index], &parts[index + 1..]].concat()).to_string();
-        hints.extend((0..parts.len()).map(without));
-    }
-    let options = Options {
-        deadline: Deadline::after(Duration::from_millis(100)),
-        lines: 0,
-        ..options.clone()
-    };
-    let finds = |text: &String| {
-        Query::parse(text)
-            .and_then(|query| Ok(engine.rows(&query, &options)?.next().is_some()))
-            .unwrap_or(false)
-    };
-    Ok(hints.into_iter().filter(finds).collect())
-}
-
 /// Folders come in the order of their best file.
 fn by_folder<'a>(context: &'a Context, rows: &'a [Row]) -> Vec<FolderGroup<'a>> {
     let query = context.params.only(&request::QUERY_PARAMS).encode();
     let mut folders: Vec<FolderGroup> = Vec::new();
     for row in rows {
-        let file = context.engine.snapshot().file(row.file);
+        let file = context.engine.file_by_id(row.file);
         let (tree, path) = (&row.tree[..], file.folder());
         let more = (row.total_lines > row.lines.len())
             .then(|| format!("{}?{query}", context.links.to("more", tree, file.path)));

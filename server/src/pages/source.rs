@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use askama::Template;
 use axum::response::{Html, IntoResponse, Response};
-use concord_indexer::analysis::Flags;
-use concord_indexer::git::BlameLine;
-use concord_indexer::{File, Language, Note, NoteKind};
+use concord_engine::git::BlameLine;
+use concord_engine::{Annotations, Content, File, FileExt, IncludeLink, Language, Note, NoteKind};
 
-use super::highlight::{CHUNK_LINES, Definition, Listing, Marks};
-use super::{Frame, filters, render};
+use super::filters;
+use super::frame::{Frame, render};
+use super::highlight::{CHUNK_LINES, Listing, Marks};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::params::Params;
@@ -70,7 +70,7 @@ struct BlameMargin<'a> {
 }
 
 pub fn source(context: &Context) -> Result<Response> {
-    let ((tree, path), revision) = (context.place(), context.revision()?);
+    let ((tree, path), revision) = (context.tree_and_path(), context.revision()?);
     let indexed = if revision.is_some() { context.file().ok() } else { Some(context.file()?) };
     let origin = &context.engine.tree(tree)?.origin;
     let mut page = SourcePage {
@@ -166,35 +166,18 @@ fn listing(context: &Context, file: File, lines: Range<u32>) -> Result<String> {
 }
 
 fn marks(context: &Context, file: File, lines: &Range<u32>) -> Result<Marks> {
-    let (engine, links) = (&context.engine, &context.links);
+    let Annotations { definitions, includes } = context.engine.annotations(file, lines.clone())?;
     let mut marks = Marks::default();
-    let unreferenced = engine.unreferenced(file, lines.clone())?;
-    let (table, mut named) = (engine.analysis(file)?, rustc_hash::FxHashSet::default());
-    for symbol in table
-        .outline()
-        .filter(|symbol| symbol.is_definition() && !symbol.flags.contains(Flags::PASTED))
-    {
-        // A number is the anchor of a line.
-        let is_anchor = named.insert(&symbol.name) && symbol.name.parse::<u32>().is_err();
-        let (is_function, is_unreferenced) =
-            (symbol.kind.is_function(), unreferenced.contains(&symbol.place()));
-        if lines.contains(&symbol.line) {
-            marks.definitions.entry(symbol.place()).or_insert(Definition {
-                is_function,
-                is_unreferenced,
-                is_anchor,
-            });
-        }
+    for definition in definitions {
+        marks.definitions.entry(definition.place).or_insert(definition);
     }
-    for include in file.open()?.needs()?.includes {
-        let address = match file.included(&include) {
-            Some(included) => links.xref(&file.tree.name, engine.snapshot().file(included).path),
-            None => links.search(
-                &Params::default()
-                    .with("path", include.target.rsplit('/').next().unwrap_or_default()),
-            ),
+    for IncludeLink { line, target, file } in includes {
+        let name = target.rsplit('/').next().unwrap_or_default();
+        let address = match file {
+            Some(file) => context.links.xref(&file.tree.name, file.path),
+            None => context.links.search(&Params::default().with("path", name)),
         };
-        marks.includes.insert(include.line, address);
+        marks.includes.insert(line, address);
     }
     Ok(marks)
 }

@@ -1,14 +1,17 @@
 //! A symbol's page: what it is, what it is related to, and what refers to it.
 
+use crate::links::Links;
 use askama::Template;
 use axum::response::Response;
-use concord_search::xref::{Change, Decl, Description, Entity, Site};
-use itertools::Itertools;
+use concord_engine::{
+    Description, Entity, Reference, ReferenceQuery, Relative, Site, SymbolQuery, Version,
+};
 
 use super::choice::{self, Choice};
-use super::hierarchy::Hierarchy;
+use super::filters;
+use super::frame::{Frame, render};
+use super::hierarchy::Picture;
 use super::hits::SiteList;
-use super::{Frame, filters, render};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -23,11 +26,11 @@ struct SymbolPage<'a> {
     description: Description,
     /// Each heading, with its sites.
     places: Vec<(&'static str, SiteList)>,
-    relations: Vec<(&'static str, Vec<Relative>)>,
-    hierarchy: Option<Hierarchy>,
+    relations: Vec<(&'static str, Vec<RelativeRow>)>,
+    hierarchy: Option<Picture>,
     /// Where its callers come from, if it is a function.
     callers: Option<String>,
-    versions: Vec<VersionRow<'a>>,
+    versions: &'a [Version<'a>],
     certain: SiteList,
     uncertain: SiteList,
     is_complete: bool,
@@ -38,44 +41,21 @@ struct SymbolPage<'a> {
     next: Option<String>,
 }
 
-struct Relative {
+struct RelativeRow {
     qualified: String,
     address: String,
     site: Site,
 }
 
-struct VersionRow<'a> {
-    tree: &'a str,
-    change: Change,
-    address: Option<String>,
-}
-
+/// The page of the one symbol that `id` or `name` means, or else a choice among several.
 pub fn symbol(context: &Context) -> Result<Response> {
-    let (engine, params, trees) = (&context.engine, &context.params, context.trees()?);
-    let entities = match params.get("id") {
-        Some(id) => engine.entity_in(&trees, id, &context.deadline)?,
-        None => engine.entities_named_in(&trees, params.required("name")?, &context.deadline)?,
+    let params = &context.params;
+    let query = match params.get("id") {
+        Some(id) => SymbolQuery::Id(id),
+        None => SymbolQuery::Name(params.required("name")?),
     };
-    // The same symbol in several trees is one choice, which the last of them stands for.
-    let file_name = |entity: &Entity| engine.snapshot().file(entity.first().file()).name();
-    let tree_of = |entity: &Entity| &engine.snapshot().file(entity.first().file()).tree.name;
-    let latest = entities
-        .iter()
-        .map(|entity| ((entity.qualified.clone(), file_name(entity)), tree_of(entity)))
-        .collect::<rustc_hash::FxHashMap<_, _>>();
-    let mut entities = entities
-        .into_iter()
-        .filter(|entity| latest[&(entity.qualified.clone(), file_name(entity))] == tree_of(entity))
-        .collect_vec();
-    // A class stands for its constructors, which its page leads to.
-    if let [class, constructors] = &entities[..]
-        && constructors.qualified == format!("{}::{}", class.qualified, class.name)
-    {
-        entities.pop();
-    }
-    match &entities[..] {
+    match &context.engine.choices(&context.trees()?, query, &context.deadline)?[..] {
         [entity] => page(context, entity),
-        [.., entity] if params.get("id").is_some() => page(context, entity),
         entities => choice::page(
             context,
             Choice { name: params.required("name")?, entities, is_guess: false },
@@ -84,83 +64,53 @@ pub fn symbol(context: &Context) -> Result<Response> {
 }
 
 fn page(context: &Context, entity: &Entity) -> Result<Response> {
-    let (engine, params, links, deadline) =
-        (&context.engine, &context.params, &context.links, &context.deadline);
-    let tree = &engine.snapshot().file(entity.first().file()).tree.name;
+    let Context { engine, params, links, deadline, .. } = context;
     let versions = engine.versions(&entity.id, deadline)?;
     let spans_trees = params.get("all").is_some();
-    let everywhere = versions.iter().filter_map(|version| version.entity.clone()).collect_vec();
+    let sought = if spans_trees {
+        versions.iter().filter_map(|version| version.entity.clone()).collect()
+    } else {
+        vec![entity.clone()]
+    };
     let (prefix, start) =
         (params.get("path").unwrap_or_default(), params.number("start")?.unwrap_or(0));
-    let sought = if spans_trees { &everywhere[..] } else { std::slice::from_ref(entity) };
-    let found = engine.references(sought, prefix, start, PAGE_REFERENCES, deadline)?;
+    let query = ReferenceQuery { prefix, offset: start, limit: PAGE_REFERENCES };
+    let found = engine.references(&sought, query, deadline)?;
     let (certain, uncertain): (Vec<_>, Vec<_>) =
-        found.references.into_iter().partition(|reference| reference.certain);
+        found.references.into_iter().partition(|reference| reference.basis.is_certain());
+    let listed = |references: Vec<Reference>| {
+        SiteList::new(links, references.into_iter().map(|reference| reference.site).collect())
+    };
 
     let related = engine.relations(entity, deadline)?;
-    let relatives = |decls: &[Decl]| -> Result<Vec<Relative>> {
-        let sites = engine.sites_of_each(decls)?;
-        let relative = |(decl, site): (&Decl, Site)| {
-            let qualified = engine.qualified_name(decl)?;
-            // A pasted name is not written where a click could land.
-            let address = if decl.step.is_some() {
-                links.symbol_named(tree, &qualified)
-            } else {
-                links.page_of(engine.snapshot().file(decl.file()), decl)
-            };
-            Ok(Relative { qualified, address, site })
-        };
-        decls.iter().zip(sites).map(relative).collect()
+    let rows = |relatives: Vec<Relative>| {
+        relatives.into_iter().map(|relative| RelativeRow::new(links, relative)).collect()
     };
+    let heading = if entity.is_generated() { "Made by" } else { "Definitions" };
     let from = |start: usize| format!("?{}#references", params.with("start", start).encode());
     let mut frame = Frame::new(context, &entity.qualified);
-    frame.pick(tree);
+    frame.pick(&entity.location.tree);
     render(&SymbolPage {
         frame,
-        tree,
+        tree: &entity.location.tree,
         entity,
         description: engine.describe(entity)?,
-        hierarchy: Hierarchy::new(context, entity.first(), &related.derived)?,
-        callers: entity
-            .kind
-            .is_function()
-            .then(|| links.callers(engine.snapshot().file(entity.first().file()), entity.first())),
+        hierarchy: Picture::new(links, &engine.hierarchy(entity, deadline)?),
+        callers: entity.kind.is_function().then(|| links.callers(&entity.location)),
         places: vec![
-            (
-                if entity.first().step.is_some() { "Made by" } else { "Definitions" },
-                SiteList::new(links, engine.sites(entity.definitions())?).without_scopes(),
-            ),
-            (
-                "Declarations",
-                SiteList::new(links, engine.sites(entity.declarations())?).without_scopes(),
-            ),
+            (heading, SiteList::new(links, engine.definitions(entity)?).without_scopes()),
+            ("Declarations", SiteList::new(links, engine.declarations(entity)?).without_scopes()),
         ],
         relations: vec![
-            ("Bases", relatives(&related.bases)?),
-            ("Makes", relatives(&related.made)?),
-            ("Derived", relatives(&related.derived)?),
-            ("Overrides", relatives(&related.overridden)?),
-            ("Overridden by", relatives(&related.overrides)?),
+            ("Bases", rows(related.bases)),
+            ("Makes", rows(related.made)),
+            ("Derived", rows(related.derived)),
+            ("Overrides", rows(related.overridden)),
+            ("Overridden by", rows(related.overrides)),
         ],
-        versions: versions
-            .iter()
-            .map(|version| VersionRow {
-                tree: &version.tree.name,
-                change: version.change,
-                address: version
-                    .entity
-                    .as_ref()
-                    .map(|entity| links.symbol(&version.tree.name, entity)),
-            })
-            .collect(),
-        certain: SiteList::new(
-            links,
-            certain.into_iter().map(|reference| reference.site).collect(),
-        ),
-        uncertain: SiteList::new(
-            links,
-            uncertain.into_iter().map(|reference| reference.site).collect(),
-        ),
+        versions: &versions,
+        certain: listed(certain),
+        uncertain: listed(uncertain),
         is_complete: found.complete,
         prefix,
         spans_trees,
@@ -168,4 +118,16 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
         previous: (start > 0).then(|| from(start.saturating_sub(PAGE_REFERENCES))),
         next: found.next_offset.map(from),
     })
+}
+
+impl RelativeRow {
+    fn new(links: &Links, Relative { qualified, site, is_generated, .. }: Relative) -> Self {
+        // A pasted name is not written where a click could land.
+        let address = if is_generated {
+            links.symbol_named(&site.tree, &qualified)
+        } else {
+            links.click(&site.location())
+        };
+        Self { qualified, address, site }
+    }
 }

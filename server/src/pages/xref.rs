@@ -1,0 +1,45 @@
+//! `/xref`: a file's source, a folder's listing, or where a click on a name leads.
+
+use axum::response::{IntoResponse, Redirect, Response};
+use concord_engine::Jump;
+
+use super::choice::{self, Choice};
+use super::{folder, source};
+use crate::context::Context;
+use crate::error::Result;
+use crate::opengrok::web;
+
+/// Tells from the address which of them is meant.
+pub fn xref(context: &Context) -> Result<Response> {
+    let (name, path) = context.tree_and_path();
+    let tree = context.engine.tree(name)?;
+    let folder =
+        if path.is_empty() { String::new() } else { format!("{}/", path.trim_end_matches('/')) };
+    if context.params.get("at").is_some() {
+        jump(context)
+    } else if let Some(offset) = context.params.number("mo")? {
+        web::match_offset(context, offset)
+    } else if tree.find(path).is_some()
+        || (!path.is_empty() && tree.files_starting_with(&folder).is_empty())
+    {
+        source::source(context)
+    } else if context.route.ends_with('/') {
+        folder::listing(context, tree, &folder)
+    } else {
+        Ok(Redirect::to(&context.links.xref(name, &folder)).into_response())
+    }
+}
+
+fn jump(context: &Context) -> Result<Response> {
+    let address = match context.engine.jump(context.file()?, context.place()?, &context.deadline)? {
+        Jump::Definition(location) => context.links.line(&location),
+        Jump::Symbol(entity) => context.links.symbol(&entity),
+        Jump::Guesses { name, entities } => {
+            return choice::page(
+                context,
+                Choice { name: &name, entities: &entities, is_guess: true },
+            );
+        }
+    };
+    Ok(Redirect::to(&address).into_response())
+}
