@@ -12,12 +12,15 @@ impl Params {
         Self(form_urlencoded::parse(query.as_bytes()).into_owned().collect())
     }
 
-    /// Forms send their empty fields too, so an empty value counts as none.
+    /// Each name with its value. Forms send their empty fields too, so a blank value counts as none.
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        let given = self.0.iter().filter(|(_, value)| !value.trim().is_empty());
+        given.map(|(name, value)| (&name[..], &value[..]))
+    }
+
+    /// Every value of `name`.
     pub fn all<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> {
-        self.0
-            .iter()
-            .filter(move |(key, value)| key == name && !value.trim().is_empty())
-            .map(|(_, value)| &value[..])
+        self.pairs().filter(move |&(key, _)| key == name).map(|(_, value)| value)
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
@@ -25,18 +28,12 @@ impl Params {
     }
 
     pub fn required(&self, name: &str) -> Result<&str> {
-        self.get(name).ok_or_else(|| {
-            Error::bad_request(format!("the parameter {name} is missing; add {name}=..."))
-        })
+        self.get(name).ok_or_else(|| missing(name))
     }
 
     /// `expected` says what a valid value is.
     pub fn parsed<T: FromStr>(&self, name: &str, expected: &str) -> Result<Option<T>> {
-        let parse = |value: &str| {
-            value.parse().map_err(|_| {
-                Error::bad_request(format!("{name}={value} is not valid; give {expected}"))
-            })
-        };
+        let parse = |value: &str| value.parse().map_err(|_| invalid(name, value, expected));
         self.get(name).map(parse).transpose()
     }
 
@@ -67,4 +64,14 @@ impl Params {
     pub fn encode(&self) -> String {
         form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.0).finish()
     }
+}
+
+/// The refusal of a request that lacks the parameter `name`.
+pub fn missing(name: &str) -> Error {
+    Error::bad_request(format!("the parameter {name} is missing; add {name}=..."))
+}
+
+/// The refusal of a parameter's `value`. `expected` says what a valid one is.
+pub fn invalid(name: &str, value: &str, expected: &str) -> Error {
+    Error::bad_request(format!("{name}={value} is not valid; give {expected}"))
 }

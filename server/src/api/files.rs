@@ -7,7 +7,8 @@ use concord_engine::Tree as IndexedTree;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Failures;
+use super::failure::Failures;
+use super::params::InFile;
 use crate::context::Context;
 use crate::error::Result;
 
@@ -19,13 +20,9 @@ struct Outline {
 }
 
 /// A file's definitions and declarations.
-#[utoipa::path(get, path = "/api/v2/outline", responses((status = 200, description = "In the order of their lines", body = Outline), Failures), params(
-    ("tree" = String, Query), ("path" = String, Query)
-))]
+#[utoipa::path(get, path = "/api/v2/outline", responses((status = 200, description = "In the order of their lines", body = Outline), Failures), params(InFile))]
 pub fn outline(context: &Context) -> Result<Response> {
-    let file =
-        context.engine.file(context.params.required("tree")?, context.params.required("path")?)?;
-    Ok(Json(Outline { symbols: context.engine.outline(file)? }).into_response())
+    Ok(Json(Outline { symbols: context.engine.outline(InFile::of(context)?)? }).into_response())
 }
 
 #[derive(Serialize, ToSchema)]

@@ -3,59 +3,64 @@
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use concord_engine::{Completion, Options, Page, Paging, Query, Row};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
-use super::{Failures, Paged, paging};
+use super::failure::Failures;
+use super::params::{InFile, Paged, read};
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::params::invalid;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Search {
+    /// The query
+    q: String,
+    /// Lines for each file, or all
+    #[param(pattern = "^([0-9]+|all)$")]
+    lines: Option<String>,
+    /// exact counts every row
+    #[param(pattern = "^exact$")]
+    count: Option<String>,
+}
 
 /// The files that match a query.
 #[utoipa::path(get, path = "/api/v2/search", responses((status = 200, description = "One page", body = Page), Failures), params(
-    ("q" = String, Query, description = "The query"), Paged,
-    ("lines" = Option<String>, Query, pattern = "^([0-9]+|all)$", description = "Lines for each file, or all"),
-    ("fold" = Option<String>, Query, pattern = "^(similar|identical|off)$", description = "similar, identical or off"),
-    ("count" = Option<String>, Query, pattern = "^exact$", description = "exact counts every row")
+    Search, ("tree" = Option<Vec<String>>, Query), Paged,
+    ("fold" = Option<String>, Query, pattern = "^(similar|identical|off)$", description = "similar, identical or off")
 ))]
 pub fn search(context: &Context) -> Result<Response> {
-    let params = &context.params;
-    let query = Query::parse(params.required("q")?)?;
-    let defaults = context.search_options();
-    let lines = match params.get("lines") {
+    let Search { q, lines, count } = read(context)?;
+    let (query, mut options) = (Query::parse(&q)?, context.search_options());
+    options.trees = context.params.all("tree").map(String::from).collect();
+    options.fold = context.fold()?.unwrap_or_default();
+    options.lines = match lines.as_deref() {
+        None => options.lines,
         Some("all") => usize::MAX,
-        _ => params.parsed("lines", "a whole number, or all")?.unwrap_or(defaults.lines),
-    };
-    let trees = params.all("tree").map(String::from).collect();
-    let options = Options { trees, lines, fold: context.fold()?.unwrap_or_default(), ..defaults };
-    let exact_count = match params.get("count") {
-        None => false,
-        Some("exact") => true,
-        Some(other) => {
-            return Err(Error::bad_request(format!(
-                "count={other} is not valid; give exact, or leave it out"
-            )));
+        Some(lines) => {
+            lines.parse().map_err(|_| invalid("lines", lines, "a whole number, or all"))?
         }
     };
-    let paging = Paging { exact_count, ..paging(context, Paging::default().limit)? };
+    if let Some(other) = count.as_deref().filter(|&count| count != "exact") {
+        return Err(invalid("count", other, "exact, or leave it out"));
+    }
+    let paging =
+        Paging { exact_count: count.is_some(), ..Paged::of(context, Paging::default().limit)? };
     Ok(Json(context.engine.search(&query, &options, paging)?).into_response())
 }
 
 /// All the lines of one file that a query's terms hit.
 #[utoipa::path(get, path = "/api/v2/hits", responses((status = 200, description = "The file's row", body = Row), Failures), params(
-    ("q" = String, Query, description = "The query"), ("tree" = String, Query), ("path" = String, Query)
+    ("q" = String, Query, description = "The query"), InFile
 ))]
 pub fn hits(context: &Context) -> Result<Response> {
-    let (params, options) =
-        (&context.params, Options { lines: usize::MAX, ..context.search_options() });
-    let file = context.engine.file(params.required("tree")?, params.required("path")?)?;
-    Ok(Json(context.engine.lines_matching(
-        &Query::parse(params.required("q")?)?,
-        file,
-        &options,
-    )?)
-    .into_response())
+    let (file, query) = (InFile::of(context)?, Query::parse(context.params.required("q")?)?);
+    let options = Options { lines: usize::MAX, ..context.search_options() };
+    Ok(Json(context.engine.lines_matching(&query, file, &options)?).into_response())
 }
 
-#[derive(Serialize, utoipa::ToSchema)]
+#[derive(Serialize, ToSchema)]
 struct Completions {
     completions: Vec<Completion>,
 }

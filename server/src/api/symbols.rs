@@ -1,5 +1,7 @@
 //! `resolve`, `symbol` and `references`.
 
+use std::num::NonZeroU32;
+
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use concord_engine::{
@@ -7,9 +9,11 @@ use concord_engine::{
 };
 use concord_engine::{Kind, Name};
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use utoipa::IntoParams;
 
-use super::{Failures, Paged, paging};
+use super::failure::Failures;
+use super::params::{InFile, Paged, read};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -90,26 +94,35 @@ fn symbols(context: &Context, entities: &[Entity]) -> Result<Vec<Symbol>> {
     entities.iter().map(symbol).collect()
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct At {
+    #[param(value_type = u32, minimum = 1)]
+    line: NonZeroU32,
+    /// In UTF-8 bytes
+    #[param(value_type = u32, minimum = 1)]
+    column: NonZeroU32,
+}
+
 /// What the name at a place means.
 #[utoipa::path(get, path = "/api/v2/resolve", responses((status = 200, description = "Its symbols", body = Resolved), Failures), params(
-    ("tree" = String, Query), ("path" = String, Query), ("line" = u32, Query, minimum = 1), ("column" = u32, Query, minimum = 1, description = "In UTF-8 bytes"),
-    ("brief" = Option<bool>, Query, description = "Leave the relatives out")
+    InFile, At, ("brief" = Option<bool>, Query, description = "Leave the relatives out")
 ))]
 pub fn resolve(context: &Context) -> Result<Response> {
-    let params = &context.params;
-    let file = context.engine.file(params.required("tree")?, params.required("path")?)?;
-    let resolution = context.engine.resolve(file, place(context)?, &context.deadline)?;
+    let (file, At { line, column }) = (InFile::of(context)?, read(context)?);
+    let place = Place::new(line.get(), column.get());
+    let resolution = context.engine.resolve(file, place, &context.deadline)?;
     let symbols = symbols(context, &resolution.entities)?;
     Ok(Json(Resolved { symbols, certain: resolution.basis.is_certain() }).into_response())
 }
 
 /// The symbols that have a name.
 #[utoipa::path(get, path = "/api/v2/symbol", responses((status = 200, description = "Best first", body = Symbols), Failures), params(
-    ("name" = String, Query, description = "A bare name, or any tail of a qualified one"), Paged
+    ("name" = String, Query, description = "A bare name, or any tail of a qualified one"), ("tree" = Option<Vec<String>>, Query), Paged
 ))]
 pub fn symbol(context: &Context) -> Result<Response> {
     let name = context.params.required("name")?;
-    let paging = paging(context, USUAL_SYMBOLS)?;
+    let paging = Paged::of(context, USUAL_SYMBOLS)?;
     let entities =
         context.engine.symbols(&context.trees()?, SymbolQuery::Name(name), &context.deadline)?;
     let rest = entities.get(paging.offset..).unwrap_or_default();
@@ -120,11 +133,11 @@ pub fn symbol(context: &Context) -> Result<Response> {
 
 /// The references to a symbol.
 #[utoipa::path(get, path = "/api/v2/references", responses((status = 200, description = "One page", body = References), Failures), params(
-    ("symbol" = String, Query, description = "An id from resolve or symbol"), ("path" = Option<String>, Query, description = "A prefix of the paths"), Paged
+    ("symbol" = String, Query, description = "An id from resolve or symbol"), ("path" = Option<String>, Query, description = "A prefix of the paths"), ("tree" = Option<Vec<String>>, Query), Paged
 ))]
 pub fn references(context: &Context) -> Result<Response> {
     let (params, engine) = (&context.params, &context.engine);
-    let paging = paging(context, USUAL_REFERENCES)?;
+    let paging = Paged::of(context, USUAL_REFERENCES)?;
     let entities = engine.symbols(
         &context.trees()?,
         SymbolQuery::Id(params.required("symbol")?),
@@ -137,15 +150,4 @@ pub fn references(context: &Context) -> Result<Response> {
         &context.deadline,
     )?)
     .into_response())
-}
-
-fn place(context: &Context) -> Result<Place> {
-    let number = |name| -> Result<u32> {
-        context.params.required(name)?;
-        Ok(context
-            .params
-            .parsed::<std::num::NonZeroU32>(name, "a number from 1")?
-            .map_or(1, u32::from))
-    };
-    Ok(Place::new(number("line")?, number("column")?))
 }

@@ -13,6 +13,7 @@ use super::filters;
 use super::frame::{Frame, render};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::params::invalid;
 
 const CONTEXT_LINES: usize = 4;
 /// After this, a diff is still right, but may not be the shortest.
@@ -191,11 +192,7 @@ pub fn diff(context: &Context) -> Result<Response> {
                 ([(header::CONTENT_TYPE, "text/plain; charset=utf-8")], text).into_response()
             );
         }
-        other => {
-            return Err(Error::bad_request(format!(
-                "format={other} is not valid; give s, u, t, o or n"
-            )));
-        }
+        other => return Err(invalid("format", other, "s, u, t, o or n")),
     };
     let view = |name, value| format!("?{}", params.with(name, value).encode());
     let (tree, path) = context.tree_and_path();
