@@ -9,7 +9,7 @@ use bytesize::ByteSize;
 use concord_indexer::{Note, NoteKind, Progress, Report, Source, SourceOptions, TreeReport};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::Status;
+use crate::status::Status;
 use crate::args::Sources;
 use crate::output::{counted, printable};
 

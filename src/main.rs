@@ -7,6 +7,7 @@ mod manual;
 mod output;
 mod search;
 mod serve;
+mod status;
 mod symbols;
 mod sync;
 
@@ -16,23 +17,10 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use args::{Arguments, Command};
+use status::Status;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Done = 0,
-    /// Nothing was found, something could not be read, or the index is damaged.
-    Lacking = 1,
-    CouldNotRun = 2,
-}
-
-impl Status {
-    fn done_if(is_done: bool) -> Self {
-        if is_done { Self::Done } else { Self::Lacking }
-    }
-}
 
 fn main() -> ExitCode {
     let Arguments { index, command } = Arguments::parse();

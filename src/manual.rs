@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::Status;
+use crate::status::Status;
 use crate::args::Arguments;
 
 pub fn completions(shell: Shell) -> Result<Status> {

@@ -7,7 +7,7 @@ use anstyle::Style;
 use anyhow::Result;
 use concord_engine::{Engine, Fold, Line, Options, Query, Row, Rows};
 
-use crate::Status;
+use crate::status::Status;
 use crate::args::Search;
 use crate::output::{HIT, Output};
 

@@ -12,7 +12,8 @@ use concord_indexer::Error::NoIndex;
 use concord_server::{Access, Opening, Settings};
 
 use crate::args::{LogFormat, Serve};
-use crate::{Status, index};
+use crate::index;
+use crate::status::Status;
 
 pub fn run(index: &Path, arguments: &Serve) -> Result<Status> {
     // A mistake or a taken port should be told now, and not after the indexing.

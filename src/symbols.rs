@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use concord_engine::{Deadline, Engine, Entity, ReferenceQuery, Site, SymbolQuery};
 
-use crate::Status;
+use crate::status::Status;
 use crate::args::Lookup;
 use crate::output::{Output, counted};
 use crate::search::print_line;

@@ -8,7 +8,8 @@ use concord_indexer::Config;
 use serde_json::json;
 
 use crate::args::Sync;
-use crate::{Status, index};
+use crate::index;
+use crate::status::Status;
 
 pub fn run(index: &Path, arguments: &Sync) -> Result<Status> {
     let Some(interval) = arguments.every else { return round(index, arguments) };

@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 
 const SHORTEST_SECRET: usize = 16;
 
+/// An access file: the ways to sign in, and who may see which trees.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Access {
@@ -96,6 +97,7 @@ impl Patterns {
     }
 }
 
+/// Who sent a request. By default, someone who is not known.
 #[derive(Default)]
 pub struct Visitor {
     pub user: Option<String>,
@@ -104,9 +106,10 @@ pub struct Visitor {
 
 /// The limits that keep a visitor out. Visitors with the same ones see the same trees.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Audience(Vec<usize>);
+pub struct Exclusions(Vec<usize>);
 
 impl Access {
+    /// Reads an access file. A mistake is told by its line.
     pub fn read(path: &Path) -> Result<Self, IndexError> {
         toml_file::read(path, |access: Self| {
             if access.anonymous || access.proxy.is_some() || !access.tokens.is_empty() {
@@ -116,6 +119,7 @@ impl Access {
         })
     }
 
+    /// Whether someone who is not known is let in.
     pub fn admits_anyone(&self) -> bool {
         self.anonymous
     }
@@ -130,6 +134,7 @@ impl Access {
         idle.map(|(_, glob)| glob.glob()).collect()
     }
 
+    /// Who the proxy or a token says the request is from. Fails if they are not let in.
     pub(crate) fn identify(&self, peer: Option<IpAddr>, headers: &HeaderMap) -> Result<Visitor> {
         if let Some(visitor) = self.proxy.as_ref().and_then(|proxy| proxy.visitor(peer?, headers)) {
             return Ok(visitor);
@@ -155,16 +160,18 @@ impl Access {
         Some(Visitor { user: Some(token.user.clone()), groups: token.groups.clone() })
     }
 
-    pub(crate) fn audience(&self, visitor: &Visitor) -> Audience {
+    /// The limits that do not admit `visitor`.
+    pub(crate) fn exclusions(&self, visitor: &Visitor) -> Exclusions {
         let admits = |limit: &Limit| {
             visitor.user.as_ref().is_some_and(|user| limit.users.contains(user))
                 || visitor.groups.iter().any(|group| limit.groups.contains(group))
         };
-        Audience(self.limits.iter().positions(|limit| !admits(limit)).collect())
+        Exclusions(self.limits.iter().positions(|limit| !admits(limit)).collect())
     }
 
-    pub(crate) fn shows(&self, audience: &Audience, tree: &Tree) -> bool {
-        audience.0.iter().all(|&limit| self.limits[limit].trees.matching(tree).next().is_none())
+    /// Whether `tree` is under none of the limits that keep a visitor out.
+    pub(crate) fn shows(&self, exclusions: &Exclusions, tree: &Tree) -> bool {
+        exclusions.0.iter().all(|&limit| self.limits[limit].trees.matching(tree).next().is_none())
     }
 }
 

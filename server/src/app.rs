@@ -13,15 +13,17 @@ use crate::access::Visitor;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::gate::Gate;
-use crate::live::{Edition, LiveIndex, Opening};
+use crate::live::{IndexState, LiveIndex, Opening};
 use crate::metrics::Metrics;
 use crate::settings::Settings;
 use crate::{api, opengrok, pages};
 
 const RETRY_SECONDS: &str = "2";
 
+/// Answers one route. It runs off the async threads, and may block.
 pub type Handler = fn(&Context) -> Result<Response>;
 
+/// What all requests share.
 pub struct App {
     pub settings: Settings,
     index: Arc<LiveIndex>,
@@ -30,6 +32,7 @@ pub struct App {
 }
 
 impl App {
+    /// Starts to follow the index.
     pub fn new(opening: Opening, settings: Settings) -> Self {
         let metrics = Metrics::default();
         let index =
@@ -37,15 +40,17 @@ impl App {
         Self { index, gate: Gate::new(settings.slow_searches), metrics, settings }
     }
 
+    /// The answer of `/readyz`: whether an index is open.
     pub fn readiness(&self) -> Response {
-        self.edition().map_or_else(|error| refusal("", &error), |_| "ok\n".into_response())
+        self.state().map_or_else(|error| refusal("", &error), |_| "ok\n".into_response())
     }
 
-    fn edition(&self) -> Result<Arc<Edition>> {
+    fn state(&self) -> Result<Arc<IndexState>> {
         let none = || Error::new(StatusCode::SERVICE_UNAVAILABLE, "there is no index yet");
-        self.index.edition().ok_or_else(none)
+        self.index.state().ok_or_else(none)
     }
 
+    /// Runs `handler` for a visitor who is let in, and counts and logs the outcome.
     pub async fn answer(&self, request: Request, handler: Handler) -> Response {
         let (started, address) = (Instant::now(), request.uri().clone());
         let route = request.extensions().get::<MatchedPath>().cloned();
@@ -73,11 +78,11 @@ impl App {
         request: Request,
         handler: Handler,
     ) -> Result<Response> {
-        let (edition, metrics) = (self.edition()?, self.metrics.clone());
+        let (state, metrics) = (self.state()?, self.metrics.clone());
         let (deadline, (parts, _)) =
             (Deadline::after(self.settings.search_time), request.into_parts());
         let work = self.gate.run(deadline.clone(), move || {
-            let context = Context::new(edition.engine_for(&visitor), parts, deadline, metrics);
+            let context = Context::new(state.engine_for(&visitor), parts, deadline, metrics);
             handler(&context).unwrap_or_else(|error| {
                 failure(&context.route, &error, || pages::error(&context, &error))
             })

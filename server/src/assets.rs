@@ -30,6 +30,7 @@ const ASSETS: [(&str, &str); 14] = assets![
     "marks.js"
 ];
 
+/// The names of the JavaScript modules, which every page preloads.
 pub fn scripts() -> impl Iterator<Item = &'static str> {
     ASSETS.into_iter().map(|(name, _)| name).filter(|name| name.ends_with(".js"))
 }
@@ -41,6 +42,7 @@ pub static VERSION: LazyLock<String> = LazyLock::new(|| {
     format!("{:08x}", hasher.finish() as u32)
 });
 
+/// The file that the address names.
 pub fn asset(context: &Context) -> Result<Response> {
     let (_, name) = context.tree_and_path();
     let (_, content) = ASSETS

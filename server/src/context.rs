@@ -14,6 +14,7 @@ use crate::links::Links;
 use crate::metrics::Metrics;
 use crate::params::Params;
 
+/// One request, with the engine that may answer it.
 pub struct Context {
     /// It holds only the trees that the visitor may see.
     pub engine: Arc<Engine>,
@@ -27,6 +28,7 @@ pub struct Context {
 }
 
 impl Context {
+    /// Takes the request apart.
     pub fn new(
         engine: Arc<Engine>,
         mut parts: Parts,
@@ -50,6 +52,7 @@ impl Context {
         (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
     }
 
+    /// The file in the address.
     pub fn file(&self) -> Result<File<'_>> {
         let (tree, path) = self.tree_and_path();
         Ok(self.engine.file(tree, path)?)
@@ -80,6 +83,7 @@ impl Context {
         self.repository_of(self.tree_and_path().0)
     }
 
+    /// The repository of any tree, which gives up at the request's deadline.
     pub fn repository_of(&self, tree: &str) -> Result<Repository> {
         Ok(self.engine.repository(self.engine.tree(tree)?, &self.deadline)?)
     }
@@ -99,18 +103,22 @@ impl Context {
         format!("{scheme}://{}", sent("x-forwarded-host").or(sent("host")).unwrap_or("localhost"))
     }
 
+    /// The first value of a header, if it is text.
     pub fn header(&self, name: &str) -> Option<&str> {
         self.headers.get(name).and_then(|value| value.to_str().ok())
     }
 
+    /// Whether a parameter is switched on. Any other value is off.
     pub fn flag(&self, name: &str) -> bool {
         matches!(self.params.get(name), Some("true" | "1" | "on"))
     }
 
+    /// The folding that is asked for, if any is.
     pub fn fold(&self) -> Result<Option<Fold>> {
         self.params.parsed("fold", "similar, identical or off")
     }
 
+    /// The usual options, with the request's deadline.
     pub fn search_options(&self) -> Options {
         Options { deadline: self.deadline.clone(), ..Options::default() }
     }

@@ -1,5 +1,8 @@
+//! Why a request failed.
+
 use axum::http::StatusCode;
 
+/// The outcome of a handler.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A refusal or a failure, with its cause and remedy.
@@ -10,18 +13,22 @@ pub struct Error {
 }
 
 impl Error {
+    /// An error with any status.
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
         Self { status, message: message.into() }
     }
 
+    /// The client can mend the request.
     pub fn bad_request(message: impl Into<String>) -> Self {
         Self::new(StatusCode::BAD_REQUEST, message)
     }
 
+    /// The request names something that is not there.
     pub fn not_found(message: impl Into<String>) -> Self {
         Self::new(StatusCode::NOT_FOUND, message)
     }
 
+    /// The fault is the server's.
     pub fn internal(cause: impl ToString) -> Self {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, cause.to_string())
     }

@@ -14,6 +14,7 @@ use tokio::time::timeout;
 use crate::error::{Error, Result};
 use crate::limits::{QUEUE_TIME, QUICK_SEATS_PER_CORE, QUICK_TIME};
 
+/// The two lanes, each with a number of seats.
 pub struct Gate {
     quick: Arc<Semaphore>,
     slow: Arc<Semaphore>,
@@ -29,11 +30,13 @@ impl Drop for CancelOnDrop {
     }
 }
 
+/// How many threads can run at once.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 impl Gate {
+    /// The quick lane's seats follow from the cores.
     pub fn new(slow_seats: usize) -> Self {
         let lane = |seats: usize| Arc::new(Semaphore::new(seats.min(Semaphore::MAX_PERMITS)));
         Self {
@@ -57,7 +60,10 @@ impl Gate {
         let seat = Arc::new(Mutex::new(seat.ok().and_then(Result::ok).ok_or_else(busy)?));
         // The thread shares the seat, so it stays taken until the work has really ended.
         let held = seat.clone();
-        let mut task = tokio::task::spawn_blocking(move || (work(), held).0);
+        let mut task = tokio::task::spawn_blocking(move || {
+let _seat = held;
+work()
+});
         let outcome = match timeout(QUICK_TIME, &mut task).await {
             Ok(outcome) => outcome,
             Err(_) => {

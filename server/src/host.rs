@@ -9,6 +9,7 @@ use axum::http::{StatusCode, header};
 
 use crate::error::{Error, Result};
 
+/// Fails unless each `Host` of the request is loopback or one of `names`.
 pub fn check(request: &Request, names: &[String]) -> Result<()> {
     let is_own = |host: &str| {
         let host = host.trim_end_matches('.');

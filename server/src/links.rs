@@ -5,9 +5,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::params::Params;
 
+/// The characters that are percent-encoded in a path.
 pub const PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'@').remove(b'~');
 
+/// Makes the addresses for one request.
 #[derive(Clone, Default)]
 pub struct Links {
     /// The prefix that the request came under, with no final slash.
@@ -25,10 +27,12 @@ impl Links {
         )
     }
 
+    /// The source view of a file, or the listing of a folder.
     pub fn xref(&self, tree: &str, path: &str) -> String {
         self.to("xref", tree, path)
     }
 
+    /// As [`Self::to`], at a commit.
     pub fn revision(&self, page: &str, tree: &str, path: &str, commit: &str) -> String {
         format!("{}?r={commit}", self.to(page, tree, path))
     }
@@ -49,6 +53,7 @@ impl Links {
         format!("{}/symbol?{}", self.base, params.encode())
     }
 
+    /// The page of whatever `name` means in `tree`.
     pub fn symbol_named(&self, tree: &str, name: &str) -> String {
         format!(
             "{}/symbol?{}",
@@ -62,6 +67,7 @@ impl Links {
         format!("{}#{}", self.xref(&location.tree, &location.path), location.place.line)
     }
 
+    /// A page of results.
     pub fn search(&self, params: &Params) -> String {
         format!("{}/search?{}", self.base, params.encode())
     }

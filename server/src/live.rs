@@ -1,6 +1,6 @@
 //! Follows the index folder, so that a new index is served with no restart.
 //!
-//! [`Edition::engine_for`] is the only way to an engine, and so the one filter of what is seen.
+//! [`IndexState::engine_for`] is the only way to an engine, and so the one filter of what is seen.
 
 use std::convert::Infallible;
 use std::path::PathBuf;
@@ -12,8 +12,8 @@ use concord_engine::{Engine, Error, IndexError, Result};
 use prometheus_client::metrics::counter::Counter;
 use quick_cache::sync::Cache;
 
-use crate::access::{Access, Audience, Visitor};
-use crate::limits::AUDIENCES;
+use crate::access::{Access, Exclusions, Visitor};
+use crate::limits::TREE_SELECTIONS;
 
 /// Polling one small file also works on network and container mounts, where events do not.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -25,25 +25,27 @@ pub enum Opening {
     Await(PathBuf),
 }
 
+/// The newest state of an index folder that could be opened.
 pub struct LiveIndex {
     folder: PathBuf,
     access: Option<Arc<Access>>,
-    edition: RwLock<Option<Arc<Edition>>>,
+    state: RwLock<Option<Arc<IndexState>>>,
 }
 
 /// One state of the index. A request keeps the one it got, so it sees one index throughout.
-pub struct Edition {
+pub struct IndexState {
     whole: Arc<Engine>,
     access: Option<Arc<Access>>,
-    restricted: Cache<Audience, Arc<Engine>>,
+    restricted: Cache<Exclusions, Arc<Engine>>,
 }
 
-impl Edition {
+impl IndexState {
+    /// An engine that holds only the trees which `visitor` may see.
     pub fn engine_for(&self, visitor: &Visitor) -> Arc<Engine> {
         let Some(access) = &self.access else { return self.whole.clone() };
-        let audience = access.audience(visitor);
-        let Ok(engine) = self.restricted.get_or_insert_with(&audience, || {
-            let shows = |tree: &_| access.shows(&audience, tree);
+        let exclusions = access.exclusions(visitor);
+        let Ok(engine) = self.restricted.get_or_insert_with(&exclusions, || {
+            let shows = |tree: &_| access.shows(&exclusions, tree);
             Ok::<_, Infallible>(if self.whole.trees().iter().all(shows) {
                 self.whole.clone()
             } else {
@@ -55,12 +57,13 @@ impl Edition {
 }
 
 impl LiveIndex {
+    /// Starts a thread that follows the folder, and counts its `failures` to open it.
     pub fn watch(opening: Opening, access: Option<Arc<Access>>, failures: Counter) -> Arc<Self> {
         let (folder, engine) = match opening {
             Opening::Open(engine) => (engine.folder().into(), Some(*engine)),
             Opening::Await(folder) => (folder, None),
         };
-        let index = Arc::new(Self { folder, access, edition: RwLock::default() });
+        let index = Arc::new(Self { folder, access, state: RwLock::default() });
         if let Some(engine) = engine {
             index.adopt(engine);
         }
@@ -69,8 +72,9 @@ impl LiveIndex {
         index
     }
 
-    pub fn edition(&self) -> Option<Arc<Edition>> {
-        self.edition.read().expect("no holder panics").clone()
+    /// `None` until the folder has an index.
+    pub fn state(&self) -> Option<Arc<IndexState>> {
+        self.state.read().expect("no holder panics").clone()
     }
 
     fn adopt(&self, engine: Engine) {
@@ -80,13 +84,13 @@ impl LiveIndex {
             tracing::warn!(pattern, "a limit in the access file matches no tree");
         }
         let (whole, access) = (Arc::new(engine), self.access.clone());
-        let edition = Arc::new(Edition { whole, access, restricted: Cache::new(AUDIENCES) });
+        let state = Arc::new(IndexState { whole, access, restricted: Cache::new(TREE_SELECTIONS) });
         // The old one is freed after the lock is, since that takes a while.
-        let _old = self.edition.write().expect("no holder panics").replace(edition);
+        let _old = self.state.write().expect("no holder panics").replace(state);
     }
 
     fn refresh(&self) -> Result<()> {
-        let current = self.edition().map(|edition| edition.whole.is_current());
+        let current = self.state().map(|state| state.whole.is_current());
         if current.transpose()? == Some(true) {
             return Ok(());
         }

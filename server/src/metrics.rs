@@ -36,6 +36,7 @@ impl Default for Metrics {
 }
 
 impl Metrics {
+    /// Counts one answer.
     pub fn record(&self, route: &str, status: StatusCode, time: Duration) {
         let route = ("route", route.to_owned());
         self.requests.get_or_create(&[route.clone(), ("status", status.as_str().into())]).inc();

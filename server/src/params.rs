@@ -4,10 +4,12 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 
+/// Names and values, in their order. Pages read them by name, and pass them on in links.
 #[derive(Clone, Default)]
 pub struct Params(Vec<(String, String)>);
 
 impl Params {
+    /// Decodes a query string, without its `?`.
     pub fn parse(query: &str) -> Self {
         Self(form_urlencoded::parse(query.as_bytes()).into_owned().collect())
     }
@@ -23,10 +25,12 @@ impl Params {
         self.pairs().filter(move |&(key, _)| key == name).map(|(_, value)| value)
     }
 
+    /// The first value of `name`.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.all(name).next()
     }
 
+    /// As [`Self::get`], where its absence refuses the request.
     pub fn required(&self, name: &str) -> Result<&str> {
         self.get(name).ok_or_else(|| missing(name))
     }
@@ -37,10 +41,12 @@ impl Params {
         self.get(name).map(parse).transpose()
     }
 
+    /// The first value of `name`, as a whole number.
     pub fn number(&self, name: &str) -> Result<Option<usize>> {
         self.parsed(name, "a whole number")
     }
 
+    /// Those of `names` that have a value.
     pub fn only(&self, names: &[&str]) -> Self {
         Self(
             self.0
@@ -51,16 +57,19 @@ impl Params {
         )
     }
 
+    /// All but `name`.
     pub fn without(&self, name: &str) -> Self {
         Self(self.0.iter().filter(|(key, _)| key != name).cloned().collect())
     }
 
+    /// The same, with `value` as the only one of `name`.
     pub fn with(&self, name: &str, value: impl ToString) -> Self {
         let mut params = self.without(name);
         params.0.push((name.into(), value.to_string()));
         params
     }
 
+    /// As a query string, without its `?`.
     pub fn encode(&self) -> String {
         form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.0).finish()
     }

@@ -28,6 +28,7 @@ fn file(context: &Context) -> Result<File<'_>> {
     Ok(context.engine.file(&tree.name, &path)?)
 }
 
+/// `/file/content`: as text or as bytes, by what the client accepts.
 pub fn content(context: &Context) -> Result<Response> {
     let file = file(context)?;
     let accepts = |kind| context.header("accept").is_some_and(|accepted| accepted.contains(kind));
@@ -47,6 +48,7 @@ pub fn content(context: &Context) -> Result<Response> {
     }
 }
 
+/// `/file/defs`: a file's definitions, each with its line.
 pub fn definitions(context: &Context) -> Result<Value> {
     let file = file(context)?;
     let (text, table) = (file.open()?.text()?, context.engine.analysis(file)?);
@@ -67,6 +69,7 @@ pub fn definitions(context: &Context) -> Result<Value> {
     }).collect())
 }
 
+/// `/file/genre`: OpenGrok's word for what a file holds.
 pub fn genre(context: &Context) -> Result<&'static str> {
     let file = file(context)?;
     Ok(match file.name().rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
@@ -77,6 +80,7 @@ pub fn genre(context: &Context) -> Result<&'static str> {
     })
 }
 
+/// `/history`: one page of a file's or folder's log.
 pub fn history(context: &Context) -> Result<Value> {
     let (tree, path) = tree_and_path(context)?;
     let (start, most) = (
@@ -99,6 +103,7 @@ pub fn history(context: &Context) -> Result<Value> {
     )
 }
 
+/// `/annotation`: the commit that last changed each line.
 pub fn annotation(context: &Context) -> Result<Value> {
     let (tree, path) = tree_and_path(context)?;
     let repository = context.repository_of(&tree.name)?;
@@ -116,6 +121,7 @@ pub fn annotation(context: &Context) -> Result<Value> {
     }).collect())
 }
 
+/// `/list`: a folder's entries, or the trees.
 pub fn list(context: &Context) -> Result<Value> {
     let mut entries = Vec::new();
     let mut add = |path: String, date: jiff::Timestamp, facts: Option<(u64, u32)>| {

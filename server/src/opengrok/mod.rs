@@ -50,8 +50,10 @@ pub fn rest(context: &Context) -> Result<Response> {
     Ok(Json(json).into_response())
 }
 
+/// What to tell a client whose call Concord does not offer.
 pub const INSTEAD: &str = "list trees in concord.toml and run `concord sync` to change the index, and see /api for all that can be read";
 
+/// `error` in the shape of OpenGrok's.
 pub fn error(error: &Error) -> Response {
     (error.status, Json(json!({ "message": error.message }))).into_response()
 }

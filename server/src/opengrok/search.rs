@@ -54,6 +54,7 @@ fn projects(context: &Context) -> Vec<String> {
     names.map(String::from).collect()
 }
 
+/// `/search`: every matching line of a page of files.
 pub fn search(context: &Context) -> Result<Response> {
     let (started, params) = (Instant::now(), &context.params);
     // A client that sends `regexp=true` leaves the slashes out.
@@ -122,6 +123,7 @@ fn hit(line: &Line) -> Value {
     json!({ "line": html + &escaped(&line.text[at..]), "lineNumber": line.line.to_string(), "tag": line.kind })
 }
 
+/// `/suggest`: ways to finish the word at the caret.
 pub fn suggest(context: &Context) -> Result<Value> {
     let (started, params) = (Instant::now(), &context.params);
     let field = params.get("field").unwrap_or("full");
@@ -155,6 +157,7 @@ pub fn suggest(context: &Context) -> Result<Value> {
     )
 }
 
+/// `/suggest/config`, which is the same on every server.
 pub fn suggest_config() -> Value {
     json!({
         "enabled": true, "maxResults": SUGGESTIONS, "minChars": 1, "allowedProjects": null, "maxProjects": i16::MAX,

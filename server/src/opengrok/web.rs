@@ -16,6 +16,7 @@ use crate::params::Params;
 const PROJECT_COOKIE: &str = "OpenGrokProject";
 const SORT_COOKIE: &str = "OpenGrokSorting";
 
+/// The query in OpenGrok's fields. `None` if all are empty.
 pub fn query(context: &Context) -> Result<Option<Query>> {
     Ok(opengrok::parse(
         opengrok::FIELDS
@@ -64,6 +65,7 @@ pub fn picked_trees(context: &Context) -> Vec<String> {
     context.engine.trees().iter().filter(is_picked).map(|tree| tree.name.clone()).collect()
 }
 
+/// The order that `sort` or its cookie asks for.
 pub fn order(context: &Context) -> Order {
     context
         .params
@@ -74,6 +76,7 @@ pub fn order(context: &Context) -> Order {
         .unwrap_or_default()
 }
 
+/// Sets the cookies in which OpenGrok keeps the picked projects and the order.
 pub fn remember(context: &Context, mut response: Response) -> Response {
     let params = &context.params;
     let projects = params.get("project").map(|_| picked_trees(context).join(","));
@@ -146,6 +149,7 @@ struct OpenSearch {
     address: String,
 }
 
+/// The description by which a browser adds Concord as a search engine.
 pub fn open_search(context: &Context) -> Result<Response> {
     let projects = picked_trees(context)
         .iter()

@@ -15,6 +15,7 @@ use crate::params::Params;
 
 const PAGE_SYMBOLS: usize = 200;
 
+/// A name, and the symbols to offer for it.
 pub struct Choice<'a> {
     pub name: &'a str,
     pub entities: &'a [Entity],
@@ -32,6 +33,7 @@ struct ChoicePage<'a> {
     next: Option<String>,
 }
 
+/// One page of the choice.
 pub fn page(context: &Context, choice: Choice) -> Result<Response> {
     let start = context.params.number("start")?.unwrap_or(0);
     let end = start.saturating_add(PAGE_SYMBOLS);

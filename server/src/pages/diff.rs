@@ -170,6 +170,7 @@ struct DiffPage<'a> {
     views: Vec<(&'static str, String)>,
 }
 
+/// The differences between the versions `r1` and `r2`.
 pub fn diff(context: &Context) -> Result<Response> {
     let (params, sides) =
         (&context.params, [Side::parse(context, "r1")?, Side::parse(context, "r2")?]);
@@ -231,6 +232,7 @@ struct CommitPage<'a> {
     next: Option<String>,
 }
 
+/// A commit's message, and one page of its changes.
 pub fn commit(context: &Context) -> Result<Response> {
     let ((tree, _), params, repository) =
         (context.tree_and_path(), &context.params, context.repository()?);

@@ -10,11 +10,13 @@ pub fn count(number: &usize, _: &dyn Values) -> askama::Result<String> {
     Ok(number.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(","))
 }
 
+/// `1.5 MB`.
 #[askama::filter_fn]
 pub fn size(bytes: &u64, _: &dyn Values) -> askama::Result<String> {
     Ok(bytesize::ByteSize(*bytes).display().si().to_string())
 }
 
+/// `01-May-2024`, as OpenGrok writes it.
 #[askama::filter_fn]
 pub fn date(time: &Timestamp, _: &dyn Values) -> askama::Result<String> {
     Ok(time.strftime("%d-%b-%Y").to_string())

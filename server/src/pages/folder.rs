@@ -29,6 +29,7 @@ struct Entry<'a> {
     link_target: Option<String>,
 }
 
+/// The entries of `folder`, folders first, and its README.
 pub fn listing(context: &Context, tree: &Tree, folder: &str) -> Result<Response> {
     let (mut entries, listed) = (Vec::new(), context.engine.list(tree, folder));
     let files = listed

@@ -15,6 +15,7 @@ pub fn render(page: &impl Template) -> Result<Response> {
     Ok(Html(page.render()?).into_response())
 }
 
+/// What the base template shows around a page.
 pub struct Frame<'a> {
     pub title: String,
     pub links: &'a Links,
@@ -31,6 +32,7 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
+    /// The frame of any page. Its form holds the request's own search.
     pub fn new(context: &'a Context, title: impl Into<String>) -> Self {
         let picked = web::picked_trees(context);
         let trees = context.engine.trees().iter();
@@ -68,14 +70,17 @@ impl<'a> Frame<'a> {
         self.trees.iter_mut().for_each(|(name, is_picked)| *is_picked = *name == tree);
     }
 
+    /// Whether any of OpenGrok's fields is filled in.
     pub fn has_fields(&self) -> bool {
         self.fields.iter().any(|(_, value)| !value.is_empty())
     }
 
+    /// The address of a file of `static/`.
     pub fn asset(&self, name: &str) -> String {
         format!("{}/static/{}/{name}", self.links.base, *assets::VERSION)
     }
 
+    /// The label of the tree picker.
     pub fn picked_trees(&self) -> String {
         match self.trees.iter().filter(|(_, is_picked)| *is_picked).collect::<Vec<_>>()[..] {
             [] => "All trees".into(),

@@ -19,6 +19,7 @@ struct HelpPage<'a> {
     examples: Vec<(String, String, &'static str)>,
 }
 
+/// The query language, with examples from the index.
 pub fn help(context: &Context) -> Result<Response> {
     // The examples should find something, and two of them ask for C or C++.
     let name = context.engine.sample_function(Language::Cpp)?.unwrap_or("getNode".into());
@@ -72,6 +73,7 @@ impl ApiPage<'_> {
     }
 }
 
+/// A form for each route of the API.
 pub fn api(context: &Context) -> Result<Response> {
     let paths = crate::api::document(context).paths.paths.into_iter();
     render(&ApiPage {

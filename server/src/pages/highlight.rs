@@ -25,6 +25,7 @@ pub struct Marks {
     pub includes: FxHashMap<u32, String>,
 }
 
+/// The HTML of some lines of a file, as it is being written.
 pub struct Listing<'a> {
     language: Language,
     /// With none, nothing is a link.
@@ -38,6 +39,7 @@ pub struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
+    /// Only the lines that are `wanted` are written.
     pub fn new(language: Language, marks: Option<&'a Marks>, wanted: Range<u32>) -> Self {
         Self { language, marks, wanted, margins: &[], html: String::new(), line: 0, column: 1 }
     }
@@ -56,6 +58,7 @@ impl<'a> Listing<'a> {
         self.stretch(text, at..text.len(), None, &mut names);
     }
 
+    /// The HTML of all that was appended.
     pub fn finish(mut self) -> String {
         if !self.html.is_empty() {
             self.html.push_str("</pre>");

@@ -32,6 +32,7 @@ impl HistoryPage<'_> {
     }
 }
 
+/// One page of the log.
 pub fn history(context: &Context) -> Result<Response> {
     let ((tree, path), params) = (context.tree_and_path(), &context.params);
     let (start, count) = (
@@ -62,6 +63,7 @@ struct Feed<'a> {
     commits: Vec<Commit>,
 }
 
+/// The newest commits, as RSS.
 pub fn feed(context: &Context) -> Result<Response> {
     let (tree, path) = context.tree_and_path();
     let commits = context.repository()?.log(&context.logged_path(tree, path)?, FEED_COMMITS)?;

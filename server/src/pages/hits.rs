@@ -7,6 +7,7 @@ use concord_engine::{Line, Row};
 use super::clip::clip;
 use crate::links::Links;
 
+/// Some lines of one file, each clipped around its hits.
 #[derive(Template)]
 #[template(path = "hits.html")]
 pub struct Hits<'a> {
@@ -15,6 +16,7 @@ pub struct Hits<'a> {
 }
 
 impl<'a> Hits<'a> {
+    /// The lines of `row`.
     pub fn new(links: &Links, row: &'a Row) -> Self {
         Self { xref: links.xref(&row.tree, &row.path), lines: &row.lines }
     }
@@ -25,7 +27,9 @@ impl<'a> Hits<'a> {
             line.ranges.first().zip(line.ranges.last()).map(|(first, last)| first.start..last.end);
         let shown = clip(&line.text, hits.unwrap_or_default());
         let mut runs = Vec::new();
-        runs.extend((shown.start + line.bytes_before > 0).then_some(("…", false)));
+        if shown.start + line.bytes_before > 0 {
+runs.push(("…", false));
+}
         let mut at = shown.start;
         for hit in line.ranges.iter().filter(|hit| hit.start < shown.end && hit.end > shown.start) {
             let (start, end) = (hit.start.max(at), hit.end.min(shown.end));
@@ -33,7 +37,9 @@ impl<'a> Hits<'a> {
             at = end;
         }
         runs.push((&line.text[at..shown.end], false));
-        runs.extend((shown.end < line.text.len() + line.bytes_after).then_some(("…", false)));
+        if shown.end < line.text.len() + line.bytes_after {
+runs.push(("…", false));
+}
         runs
     }
 }
@@ -54,6 +60,7 @@ struct SiteFile {
 }
 
 impl SiteList {
+    /// Groups neighbouring `sites` by file.
     pub fn new(links: &Links, sites: Vec<Site>) -> Self {
         let file = |sites: &[Site]| {
             // Two uses on one line are shown as one line.
@@ -76,6 +83,7 @@ impl SiteList {
         Self { files: files.collect(), count: sites.len() }
     }
 
+    /// The same, without the name of the function around each line.
     pub fn without_scopes(mut self) -> Self {
         self.files.iter_mut().flat_map(|file| &mut file.lines).for_each(|line| line.scope = None);
         self

@@ -1,3 +1,5 @@
+//! The home page.
+
 use askama::Template;
 use axum::response::Response;
 use concord_engine::Tree;
@@ -15,6 +17,7 @@ struct HomePage<'a> {
     groups: Vec<Vec<&'a Tree>>,
 }
 
+/// The search form, and the list of trees.
 pub fn home(context: &Context) -> Result<Response> {
     let trees = context.engine.trees_named(&[])?;
     let mirror = |tree: &Tree| tree.name.split_once('@').map(|(mirror, _)| mirror.to_owned());

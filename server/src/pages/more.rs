@@ -19,6 +19,7 @@ struct MorePage<'a> {
     hits: Hits<'a>,
 }
 
+/// Every line of the file in the address that the query hits.
 pub fn lines_matching(context: &Context) -> Result<Response> {
     let file = context.file()?;
     let query = request::query(context)?

@@ -9,10 +9,12 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use crate::context::Context;
 use crate::error::Result;
 
+/// For the browser to show.
 pub fn raw(context: &Context) -> Result<Response> {
     send(context, "inline")
 }
 
+/// For the browser to save.
 pub fn download(context: &Context) -> Result<Response> {
     send(context, "attachment")
 }

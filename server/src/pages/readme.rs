@@ -9,6 +9,7 @@ use crate::error::Result;
 /// A larger one is only listed.
 const README_BYTES: u64 = 256 << 10;
 
+/// Whether `file` is a README that can be shown.
 pub fn is_readme(file: &File) -> bool {
     let stem = file.name().split('.').next().unwrap_or_default();
     stem.eq_ignore_ascii_case("readme")
@@ -32,6 +33,7 @@ fn demoted(level: HeadingLevel) -> HeadingLevel {
     HeadingLevel::try_from(level as usize + 1).unwrap_or(level)
 }
 
+/// Markdown is rendered, and any other text is shown as it stands.
 pub fn render(file: File) -> Result<String> {
     let (text, mut out) = (file.open()?.text()?, String::new());
     if !is_markdown(&file) {

@@ -6,6 +6,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::opengrok::web;
 
+/// The parameters that hold a part of a query.
 pub const QUERY_PARAMS: [&str; 7] = ["q", "full", "defs", "refs", "path", "hist", "type"];
 
 /// `None` if no parameter holds a query.

@@ -49,6 +49,7 @@ struct FileRow<'a> {
     more: Option<String>,
 }
 
+/// One page of results, or the file itself if OpenGrok would go straight to it.
 pub fn search(context: &Context) -> Result<Response> {
     let (params, links) = (&context.params, &context.links);
     let Some(query) = request::query(context)? else {

@@ -69,6 +69,7 @@ struct BlameMargin<'a> {
     starts_run: bool,
 }
 
+/// The file in the address, or one chunk of its lines.
 pub fn source(context: &Context) -> Result<Response> {
     let ((tree, path), revision) = (context.tree_and_path(), context.revision()?);
     let indexed = if revision.is_some() { context.file().ok() } else { Some(context.file()?) };
