@@ -26,6 +26,7 @@ pub struct Arguments {
     pub command: Command,
 }
 
+/// What to do.
 #[derive(Subcommand)]
 pub enum Command {
     /// Add or update one tree for each folder.
@@ -69,6 +70,7 @@ pub enum Command {
     },
 }
 
+/// How the folders are read.
 #[derive(Args)]
 pub struct Sources {
     /// Name the tree, if there is only one.
@@ -94,6 +96,7 @@ pub struct Sources {
     pub language: Vec<(String, String)>,
 }
 
+/// The arguments of `serve`.
 #[derive(Args)]
 pub struct Serve {
     /// A folder to index first.
@@ -130,12 +133,14 @@ pub struct Serve {
     pub log_format: LogFormat,
 }
 
+/// How each line of the log is written.
 #[derive(Clone, Copy, ValueEnum)]
 pub enum LogFormat {
     Text,
     Json,
 }
 
+/// The arguments of `sync`.
 #[derive(Args)]
 pub struct Sync {
     /// The file that lists the trees.
@@ -149,6 +154,7 @@ pub struct Sync {
     pub report: Option<PathBuf>,
 }
 
+/// The arguments of `search`.
 #[derive(Args)]
 pub struct Search {
     /// A word, some code, "text", /regex/, defs:Name, refs:Name, path:part, and so on.
@@ -171,6 +177,7 @@ pub struct Search {
     pub color: ColorChoice,
 }
 
+/// The arguments of `def` and `refs`.
 #[derive(Args)]
 pub struct Lookup {
     /// A bare name, or any tail of a qualified one.

@@ -9,13 +9,14 @@ use bytesize::ByteSize;
 use concord_indexer::{Note, NoteKind, Progress, Report, Source, SourceOptions, TreeReport};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::status::Status;
 use crate::args::Sources;
 use crate::output::{counted, printable};
+use crate::status::Status;
 
 /// The report lists this many notes of each kind. `concord check` lists all.
 const LISTED_NOTES: usize = 5;
 
+/// Indexes each of `paths` as a tree, and reports on it.
 pub fn run(index: &Path, paths: &[PathBuf], sources: &Sources) -> Result<Status> {
     let folders = folders(paths, sources)?;
     let report =
@@ -23,6 +24,7 @@ pub fn run(index: &Path, paths: &[PathBuf], sources: &Sources) -> Result<Status>
     Ok(Status::done_if(report.could_read_everything()))
 }
 
+/// Does `work` under a progress bar.
 pub fn with_bar<T>(work: impl FnOnce(&dyn Progress) -> T) -> T {
     let bar = Bar(ProgressBar::new(0));
     bar.0.enable_steady_tick(Duration::from_millis(100));
@@ -64,6 +66,7 @@ pub fn reported(
     Ok(report)
 }
 
+/// Drops a tree from the index.
 pub fn remove(index: &Path, tree: &str) -> Result<Status> {
     concord_indexer::remove_tree(index, tree.trim_end_matches('/'))?;
     writeln!(io::stdout(), "Removed {tree}.")?;
@@ -134,6 +137,7 @@ fn print_tree(out: &mut impl Write, tree: &TreeReport) -> io::Result<()> {
     Ok(())
 }
 
+/// A note as one line, with its tree.
 pub fn describe(tree: &str, note: &Note) -> String {
     printable(&format!("{tree}/{note}")).into()
 }

@@ -7,9 +7,10 @@ use anyhow::{Result, anyhow};
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::status::Status;
 use crate::args::Arguments;
+use crate::status::Status;
 
+/// Prints the script that completes commands in `shell`.
 pub fn completions(shell: Shell) -> Result<Status> {
     // The generator panics if it cannot write.
     let mut script = Vec::new();
@@ -18,6 +19,7 @@ pub fn completions(shell: Shell) -> Result<Status> {
     Ok(Status::Done)
 }
 
+/// Prints the manual page, or writes one for each command into `folder`.
 pub fn pages(folder: Option<&Path>) -> Result<Status> {
     match folder {
         None => clap_mangen::Man::new(Arguments::command()).render(&mut io::stdout())?,

@@ -6,8 +6,11 @@ use std::io::{self, IsTerminal, Write};
 use anstyle::{AnsiColor, Style};
 use clap::ColorChoice;
 
+/// The colour of a path.
 pub const PATH: Style = AnsiColor::Magenta.on_default();
+/// The colour of a line's or a column's number.
 pub const NUMBER: Style = AnsiColor::Green.on_default();
+/// The colour of a hit.
 pub const HIT: Style = AnsiColor::Red.on_default().bold();
 
 /// Control characters in source or a file's name would be commands to a terminal.
@@ -34,6 +37,7 @@ pub struct Output {
 }
 
 impl Output {
+    /// Standard output, in colour where that is wanted.
     pub fn new(choice: ColorChoice) -> Self {
         let is_terminal = io::stdout().is_terminal();
         let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
@@ -47,6 +51,7 @@ impl Output {
         }
     }
 
+    /// Writes users' text, with no control character that a terminal would obey.
     pub fn text(&mut self, style: Style, text: &str) -> io::Result<()> {
         let text = if self.is_terminal { printable(text) } else { text.into() };
         let style = if self.has_colour { style } else { Style::new() };

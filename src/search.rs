@@ -7,10 +7,11 @@ use anstyle::Style;
 use anyhow::Result;
 use concord_engine::{Engine, Fold, Line, Options, Query, Row, Rows};
 
-use crate::status::Status;
 use crate::args::Search;
 use crate::output::{HIT, Output};
+use crate::status::Status;
 
+/// Prints every hit of a query.
 pub fn run(index: &Path, arguments: &Search) -> Result<Status> {
     let query = Query::parse(&format!("{} {}", arguments.query, arguments.terms.join(" ")))?;
     let engine = Engine::open(index)?;
@@ -69,6 +70,7 @@ fn print_row(output: &mut Output, row: &Row, per_hit: bool) -> io::Result<()> {
     Ok(())
 }
 
+/// Writes a line with its hits in colour.
 pub fn print_line(output: &mut Output, line: &Line) -> io::Result<()> {
     let mut at = 0;
     for hit in &line.ranges {

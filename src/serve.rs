@@ -15,6 +15,7 @@ use crate::args::{LogFormat, Serve};
 use crate::index;
 use crate::status::Status;
 
+/// Indexes any folders that are given, and serves until it is told to stop.
 pub fn run(index: &Path, arguments: &Serve) -> Result<Status> {
     // A mistake or a taken port should be told now, and not after the indexing.
     let access = arguments.access.as_deref().map(Access::read).transpose()?;

@@ -15,4 +15,3 @@ impl Status {
         if is_done { Self::Done } else { Self::Lacking }
     }
 }
-

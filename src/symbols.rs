@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::Result;
 use concord_engine::{Deadline, Engine, Entity, ReferenceQuery, Site, SymbolQuery};
 
-use crate::status::Status;
 use crate::args::Lookup;
 use crate::output::{Output, counted};
 use crate::search::print_line;
+use crate::status::Status;
 
 fn find(index: &Path, lookup: &Lookup) -> Result<(Engine, Vec<Entity>)> {
     let engine = Engine::open(index)?;
@@ -24,6 +24,7 @@ fn find(index: &Path, lookup: &Lookup) -> Result<(Engine, Vec<Entity>)> {
     Ok((engine, entities))
 }
 
+/// Prints where the symbols of a name are defined.
 pub fn definitions(index: &Path, lookup: &Lookup) -> Result<Status> {
     let (engine, entities) = find(index, lookup)?;
     let mut output = Output::new(lookup.color);
@@ -34,6 +35,7 @@ pub fn definitions(index: &Path, lookup: &Lookup) -> Result<Status> {
     Ok(Status::done_if(!entities.is_empty()))
 }
 
+/// Prints their certain references, or else those where only the name agrees.
 pub fn references(index: &Path, lookup: &Lookup, wants_uncertain: bool) -> Result<Status> {
     let (engine, entities) = find(index, lookup)?;
     let mut output = Output::new(lookup.color);

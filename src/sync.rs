@@ -11,6 +11,7 @@ use crate::args::Sync;
 use crate::index;
 use crate::status::Status;
 
+/// Brings the index up to a configuration, and reports on it.
 pub fn run(index: &Path, arguments: &Sync) -> Result<Status> {
     let Some(interval) = arguments.every else { return round(index, arguments) };
     // A mistake at the start is told by the status. A later one leaves time to mend it.

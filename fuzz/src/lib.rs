@@ -40,25 +40,30 @@ fn search(query: &Query) {
     _ = Query::parse(&query.to_string());
 }
 
+/// Parses Concord's own syntax, and searches for what it gives.
 pub fn query(text: &str) {
     Query::parse(text).iter().for_each(search);
 }
 
+/// Parses OpenGrok's syntax, and searches for what it gives.
 pub fn lucene(text: &str) {
     for field in ["full", "defs", "path"] {
         opengrok::parse([(field, text)]).iter().flatten().for_each(search);
     }
 }
 
+/// Analyses LLVM IR.
 pub fn ir(text: &str) {
     analyse(text, Language::Llvm);
 }
 
+/// Analyses and evaluates TableGen.
 pub fn tablegen(text: &str) {
     analyse(text, Language::TableGen);
     on_the_linkers_stack(|| concord_indexer::evaluate_alone(text));
 }
 
+/// Expands the macros of some C++, and analyses the result.
 pub fn macros(text: &str) {
     on_the_linkers_stack(|| concord_indexer::expand_alone(text));
 }

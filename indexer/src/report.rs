@@ -3,6 +3,7 @@
 use concord_model::{Note, NoteKind};
 use serde::Serialize;
 
+/// What a run did for one tree.
 #[derive(Debug, Serialize)]
 pub struct TreeReport {
     pub name: String,
@@ -23,6 +24,7 @@ pub struct Failure {
     pub cause: String,
 }
 
+/// What a run did.
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
     /// Those that were read.
@@ -36,6 +38,7 @@ pub struct Report {
 }
 
 impl Report {
+    /// Whether no source failed, and no file was unreadable.
     pub fn could_read_everything(&self) -> bool {
         self.failures.is_empty()
             && self

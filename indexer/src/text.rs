@@ -8,6 +8,7 @@ use memchr::memchr;
 /// As in git, a NUL this early marks a file as binary.
 const BINARY_PROBE_BYTES: usize = 8000;
 
+/// A file's text, and whether decoding it lost anything.
 pub(crate) struct Decoded<'a> {
     /// Every line ends in LF, whatever the file had.
     pub text: Cow<'a, str>,

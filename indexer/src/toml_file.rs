@@ -12,6 +12,7 @@ use crate::text;
 /// The bytes that are wrong, and why.
 pub type Mistake = (Range<usize>, String);
 
+/// Parses the TOML at `path`, and lets `interpret` check what it says.
 pub fn read<Document: DeserializeOwned, T>(
     path: &Path,
     interpret: impl FnOnce(Document) -> Result<T, Mistake>,

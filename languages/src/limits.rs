@@ -12,13 +12,16 @@ pub const EXPANDED_TOKENS: usize = 8_000_000;
 /// Of macro calls within arguments, of includes, and of parentheses in a condition.
 pub const EXPANSION_DEPTH: usize = 100;
 
-/// Of one TableGen root, and of each statement at its top: steps, records, and bytes of values.
+/// The steps of one TableGen root, and of each statement at its top.
 pub const TABLEGEN_STEPS: (u64, u64) = (500_000_000, 50_000_000);
+/// The records of one root, and of each statement at its top.
 pub const TABLEGEN_RECORDS: (usize, usize) = (1_000_000, 200_000);
+/// The bytes of the values of one root, and of each statement at its top.
 pub const TABLEGEN_BYTES: (usize, usize) = (600 << 20, 200 << 20);
 
-/// Of TableGen's brackets and blocks as written, and of its calls as they are evaluated.
+/// Of TableGen's brackets and blocks, as they are written.
 pub const TABLEGEN_NESTING: usize = 200;
+/// Of TableGen's calls, as they are evaluated.
 pub const TABLEGEN_DEPTH: usize = 2_000;
 
 /// Symbols are not read in larger files of the languages that tree-sitter parses whole.

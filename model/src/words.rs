@@ -16,10 +16,12 @@ pub enum Occurrence {
     Definition,
 }
 
+/// Whether `c` is a letter, a digit or a mark that joins them, in any script.
 pub fn is_word_char(c: char) -> bool {
     if c.is_ascii() { is_word_byte(c as u8) } else { regex_syntax::is_word_character(c) }
 }
 
+/// Whether all of `text` is one word.
 pub fn is_word(text: &str) -> bool {
     !text.is_empty() && text.chars().all(is_word_char)
 }
@@ -86,6 +88,7 @@ pub fn fold_char(c: char) -> char {
     cases.ranges()[0].start().to_ascii_lowercase()
 }
 
+/// `text` with each character as [`fold_char`] gives it.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().map(fold_char).collect() }
 }

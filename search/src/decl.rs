@@ -27,6 +27,7 @@ impl Deref for Table {
 }
 
 impl Table {
+    /// Makes `analysis` ready to be searched by name.
     pub fn new(analysis: Analysis, local_to: Option<(u32, u32)>) -> Arc<Self> {
         let symbols = analysis.symbols.iter().cloned().map(model::Symbol::from).collect();
         let own = model::Analysis { symbols, ..Default::default() };
@@ -34,15 +35,18 @@ impl Table {
         Arc::new(Self { local_to, inner, analysis: analysis.into() })
     }
 
+    /// The engine's own table, in the released shape.
     pub(crate) fn wrap(inner: Arc<inner::Table>) -> Arc<Self> {
         Arc::new(Self { local_to: inner.local_to.map(pair), inner, analysis: OnceLock::new() })
     }
 }
 
+/// A released place as the model has it.
 pub(crate) fn place((line, column): (u32, u32)) -> Place {
     Place::new(line, column)
 }
 
+/// A place as it was released.
 pub(crate) fn pair(place: Place) -> (u32, u32) {
     (place.line, place.column)
 }
@@ -59,14 +63,17 @@ impl Symbols {
         inner::Symbols { file: model::FileId(self.file), table: self.table.inner.clone() }
     }
 
+    /// The symbol at `index` in the file's list.
     pub fn get(&self, index: u32) -> Decl {
         Decl { home: self.clone(), index }
     }
 
+    /// Those that a lookup of `name` can find.
     pub fn named(&self, name: &str) -> impl Iterator<Item = Decl> + use<'_> {
         Vec::from_iter(self.inner().named(name)).into_iter().map(|decl| self.get(decl.index))
     }
 
+    /// Those that are `wanted`, in the order of the file's list.
     pub fn matching(&self, wanted: impl Fn(&Symbol) -> bool) -> impl Iterator<Item = Decl> {
         let all = (0..self.table.symbols.len() as u32).map(|index| self.get(index));
         all.filter(move |decl| wanted(decl))
@@ -103,6 +110,7 @@ impl Hash for Decl {
 }
 
 impl Decl {
+    /// The same declaration, as the engine has it.
     pub(crate) fn inner(&self) -> inner::Decl {
         self.home.inner().get(self.index)
     }
@@ -113,14 +121,17 @@ impl Decl {
         Symbols { file, table: Table::wrap(inner.home.table) }.get(inner.index)
     }
 
+    /// The file that it is written in.
     pub fn file(&self) -> FileId {
         self.home.file
     }
 
+    /// Whether only the code around it can name it.
     pub fn is_local(&self) -> bool {
         self.inner().is_local()
     }
 
+    /// The symbol that it is written in.
     pub fn enclosing(&self) -> Option<Self> {
         self.parent.map(|parent| self.home.get(parent))
     }
@@ -150,6 +161,7 @@ impl Decl {
         self.inner().is_out_of_line()
     }
 
+    /// Which other symbols of its name it can be one with.
     pub fn family(&self) -> inner::Family {
         self.inner().family()
     }

@@ -31,6 +31,7 @@ pub struct Engine {
     tables: Cache<usize, Arc<Table>>,
 }
 
+/// The includes of one file that lead to files of its tree.
 pub struct Includes {
     /// Each include's line, and the file that it means.
     pub files: Vec<(u32, FileId)>,
@@ -50,6 +51,7 @@ impl From<Engine> for concord_engine::Engine {
 }
 
 impl Engine {
+    /// Opens the index in `folder` as it is now.
     pub fn open(folder: &Path) -> Result<Self> {
         concord_engine::Engine::open(folder).map(Self::from)
     }
@@ -59,10 +61,12 @@ impl Engine {
         self.inner.restricted(|tree| visible(self.snapshot.wrapped(tree))).into()
     }
 
+    /// What is stored.
     pub fn snapshot(&self) -> &Snapshot {
         &self.snapshot
     }
 
+    /// The tree called `name`.
     pub fn tree(&self, name: &str) -> Result<&Tree> {
         Ok(self.snapshot.wrapped(self.inner.tree(name)?))
     }
@@ -77,18 +81,22 @@ impl Engine {
             .collect())
     }
 
+    /// The file at `path` in the tree called `tree`.
     pub fn file(&self, tree: &str, path: &str) -> Result<File<'_>> {
         Ok(self.snapshot.file(self.inner.file(tree, path)?.id.0))
     }
 
+    /// The history of `tree`, which gives up at `deadline`.
     pub fn repository(&self, tree: &Tree, deadline: &Deadline) -> Result<Repository> {
         self.inner.repository(&tree.inner, deadline)
     }
 
+    /// One page of the files that match `query`.
     pub fn search(&self, query: &Query, options: &Options, paging: Paging) -> Result<Page> {
         self.inner.search(query, options, paging).map(Page::from)
     }
 
+    /// All the files that match `query`, best first.
     pub fn rows(&self, query: &Query, options: &Options) -> Result<Rows<'_>> {
         self.inner.rows(query, options).map(Rows)
     }
@@ -137,14 +145,17 @@ impl Engine {
         self.inner.versions_of_file(file.inner).into_iter().map(|group| self.files(group)).collect()
     }
 
+    /// A file's symbols, with those that linking gave it.
     pub fn analysis(&self, file: File) -> Result<Arc<Table>> {
         Ok(self.table(&self.inner.analysis(file.inner)?))
     }
 
+    /// A file's definitions and declarations, with their whole names.
     pub fn outline(&self, file: File) -> Result<Vec<OutlineSymbol>> {
         self.inner.outline(file.inner)
     }
 
+    /// What a file includes directly.
     pub fn includes(&self, file: FileId) -> Result<Arc<Includes>> {
         let includes = self.index().includes(concord_model::FileId(file))?;
         let files = includes.files.iter().map(|&(line, file)| (line, file.0)).collect();
@@ -156,6 +167,7 @@ impl Engine {
         Ok(inside::unreferenced(self.index(), file.inner, lines)?.into_iter().map(pair).collect())
     }
 
+    /// The symbols that the name at a place may mean.
     pub fn resolve(&self, file: File, at: Place, deadline: &Deadline) -> Result<Resolution> {
         let resolution = self.inner.resolve(file.inner, place(at), deadline)?;
         Ok(Resolution {
@@ -166,6 +178,7 @@ impl Engine {
         })
     }
 
+    /// The innermost function that spans `line`.
     pub fn function_around(&self, file: File, line: u32) -> Result<Option<Decl>> {
         Ok(inside::function_around(self.index(), file.inner.id, line)?.map(|decl| self.decl(&decl)))
     }
@@ -175,10 +188,12 @@ impl Engine {
         inside::word(self.index(), file.inner.id, place(at))
     }
 
+    /// The symbol that `decl` declares.
     pub fn entity_of(&self, decl: &Decl) -> Result<Entity> {
         Ok(self.wrap(inside::entity_of(self.index(), &decl.inner())?))
     }
 
+    /// The name of `decl` after all its scopes.
     pub fn qualified_name(&self, decl: &Decl) -> Result<String> {
         Ok(inside::qualified_name(self.index(), &decl.inner())?)
     }
@@ -193,6 +208,7 @@ impl Engine {
         self.entities_named_in(&[tree], text, deadline)
     }
 
+    /// As [`Self::entities_named`], in each of `trees`.
     pub fn entities_named_in(
         &self,
         trees: &[&Tree],
@@ -240,6 +256,7 @@ impl Engine {
         })
     }
 
+    /// A symbol's bases and derived classes, its overrides, and the records that it makes.
     pub fn relations(&self, entity: &Entity, deadline: &Deadline) -> Result<Relations> {
         let related = inside::related_decls(self.index(), &entity.inner, deadline)?;
         Ok(Relations {
@@ -251,10 +268,12 @@ impl Engine {
         })
     }
 
+    /// The definitions of what `class` derives from directly.
     pub fn bases(&self, class: &Decl) -> Result<Vec<Decl>> {
         Ok(self.decls(&inside::bases(self.index(), &class.inner())?))
     }
 
+    /// The classes that derive directly from `class`.
     pub fn derived(&self, class: &Decl, deadline: &Deadline) -> Result<Vec<Decl>> {
         Ok(self.decls(&inside::derived(self.index(), &class.inner(), deadline)?))
     }
@@ -268,6 +287,7 @@ impl Engine {
         )?)
     }
 
+    /// The sites of `decls`. Neighbours with one name and place share a site.
     pub fn sites<'a>(&self, decls: impl IntoIterator<Item = &'a Decl>) -> Result<Vec<Site>> {
         Ok(inside::sites(self.index(), &Vec::from_iter(decls.into_iter().map(Decl::inner)))?)
     }
@@ -288,6 +308,7 @@ impl Engine {
         self.inner.describe(&entity.inner)
     }
 
+    /// The symbol `id` in each tree, and where its definition changed.
     pub fn versions(&self, id: &str, deadline: &Deadline) -> Result<Vec<Version<'_>>> {
         let versions = self.inner.versions(id, deadline)?.into_iter().map(|version| Version {
             tree: self.snapshot.wrapped(version.tree),

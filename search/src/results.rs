@@ -35,6 +35,7 @@ impl Iterator for Rows<'_> {
     }
 }
 
+/// One page of a search.
 #[derive(Debug, Serialize, utoipa::ToSchema)]
 pub struct Page {
     /// Rows after folding. An estimate, unless `total_is_exact`.
@@ -64,6 +65,7 @@ impl From<concord_engine::Page> for Page {
     }
 }
 
+/// A word that the index holds.
 pub struct Suggestion<'a> {
     pub word: String,
     pub is_defined: bool,

@@ -40,14 +40,17 @@ pub struct Entity {
 }
 
 impl Entity {
+    /// Its first definition, or else its first declaration.
     pub fn first(&self) -> &Decl {
         &self.decls[0]
     }
 
+    /// Those of its declarations that define it.
     pub fn definitions(&self) -> impl Iterator<Item = &Decl> {
         self.decls.iter().filter(|decl| decl.is_definition())
     }
 
+    /// Those that only announce it.
     pub fn declarations(&self) -> impl Iterator<Item = &Decl> {
         self.decls.iter().filter(|decl| !decl.is_definition())
     }
@@ -74,6 +77,7 @@ pub struct Resolution {
     pub is_definition: bool,
 }
 
+/// A place that refers to a symbol.
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Reference {
     #[serde(flatten)]
@@ -82,6 +86,7 @@ pub struct Reference {
     pub certain: bool,
 }
 
+/// One page of references.
 #[derive(Default, Serialize, utoipa::ToSchema)]
 pub struct References {
     pub references: Vec<Reference>,
@@ -90,6 +95,7 @@ pub struct References {
     pub complete: bool,
 }
 
+/// What a symbol is related to.
 #[derive(Default)]
 pub struct Relations {
     pub bases: Vec<Decl>,
@@ -103,6 +109,7 @@ pub struct Relations {
     pub made: Vec<Decl>,
 }
 
+/// A symbol as one tree has it.
 pub struct Version<'a> {
     pub tree: &'a Tree,
     pub entity: Option<Entity>,

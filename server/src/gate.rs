@@ -61,9 +61,9 @@ impl Gate {
         // The thread shares the seat, so it stays taken until the work has really ended.
         let held = seat.clone();
         let mut task = tokio::task::spawn_blocking(move || {
-let _seat = held;
-work()
-});
+            let _seat = held;
+            work()
+        });
         let outcome = match timeout(QUICK_TIME, &mut task).await {
             Ok(outcome) => outcome,
             Err(_) => {

@@ -11,6 +11,7 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look};
 /// A part of a regex that matches more distinct strings than this is taken to match anything.
 const MOST_STRINGS: usize = 16;
 
+/// What a file must hold for a pattern to match in it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Need {
     /// The fragment, and its spelling in the pattern.
@@ -39,6 +40,7 @@ impl Need {
         Self::all(words(text).map(need).collect())
     }
 
+    /// Of a regex. Where little is known of it, little is needed.
     pub fn of_regex(hir: &Hir) -> Self {
         let mut sequence = Sequence::new();
         sequence.append(hir);
@@ -156,7 +158,11 @@ fn strings_of(hir: &Hir) -> Option<Vec<String>> {
             const LARGEST_CLASS: usize = 64;
             let chars = class.iter().flat_map(|range| range.start()..=range.end());
             let chars: Vec<_> = chars.take(LARGEST_CLASS + 1).collect();
-            few(chars.iter().map(|&c| reduce(c).into())).filter(|_| chars.len() <= LARGEST_CLASS)
+            if chars.len() > LARGEST_CLASS {
+                None
+            } else {
+                few(chars.iter().map(|&c| reduce(c).into()))
+            }
         }
         HirKind::Class(Class::Bytes(class)) => {
             strings_of(&Hir::class(Class::Unicode(class.to_unicode_class()?)))
@@ -168,7 +174,9 @@ fn strings_of(hir: &Hir) -> Option<Vec<String>> {
             if repetition.max != Some(1) && strings != [" "] {
                 return None;
             }
-            strings.extend((repetition.min == 0).then(String::new));
+            if repetition.min == 0 {
+                strings.push(String::new());
+            }
             few(strings.into_iter())
         }
         HirKind::Concat(parts) => parts

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::query::opengrok::tokenizer::{PUNCTUATION, path_tokens, text_tokens};
 use crate::query::{Phrase, TokenPattern};
 
+/// What one token must be, compiled.
 pub struct TokenMatcher {
     pattern: TokenPattern,
     regex: Option<Regex>,
@@ -18,6 +19,7 @@ pub struct TokenMatcher {
 }
 
 impl TokenMatcher {
+    /// Fails if the pattern's regex is not valid.
     pub fn new(pattern: &TokenPattern, exact_case: bool) -> Result<Self> {
         let cased = |text: &String| if exact_case { text.clone() } else { fold(text) };
         let (pattern, regex) = match pattern {
@@ -45,6 +47,7 @@ impl TokenMatcher {
         }
     }
 
+    /// Whether only one spelling fits, but for case.
     pub fn is_exact(&self) -> bool {
         matches!(self.pattern, TokenPattern::Exact(_))
     }
@@ -65,6 +68,7 @@ impl TokenMatcher {
             || (0..PUNCTUATION.len()).any(|at| self.matches(&PUNCTUATION[at..=at]))
     }
 
+    /// Whether all of `token` fits.
     pub fn matches(&self, token: &str) -> bool {
         let cased = || if self.exact_case { token.into() } else { fold(token) };
         match &self.pattern {
@@ -84,6 +88,7 @@ impl TokenMatcher {
     }
 }
 
+/// Tokens in a row, compiled.
 pub struct PhraseMatcher {
     pub tokens: Vec<TokenMatcher>,
     slop: usize,
@@ -94,10 +99,12 @@ pub struct PhraseMatcher {
 }
 
 impl PhraseMatcher {
+    /// How much memory its regexes take.
     pub fn compiled_bytes(&self) -> usize {
         self.tokens.iter().flat_map(|token| &token.regex).map(Regex::memory_usage).sum()
     }
 
+    /// With `is_of_names`, tokens are whole words in exact case, as `refs:` takes them.
     pub fn new(phrase: &Phrase, is_of_names: bool) -> Result<Self> {
         let tokens: Vec<_> = phrase
             .tokens
@@ -122,6 +129,7 @@ impl PhraseMatcher {
         if self.is_of_names { words(text).collect() } else { text_tokens(text).collect() }
     }
 
+    /// Whether the tokens of `path` hold the phrase.
     pub fn is_in_path(&self, path: &str) -> bool {
         !self.among(path, &path_tokens(path)).is_empty()
     }

@@ -55,6 +55,7 @@ fn within_line(hir: &Hir) -> Option<Hir> {
     })
 }
 
+/// Fails if the regex would pass the limit on its size.
 pub fn compile(hir: &Hir) -> Result<Regex> {
     let config =
         Regex::config().nfa_size_limit(Some(limits::REGEX_BYTES)).onepass(false).dfa(false);
@@ -68,6 +69,7 @@ pub fn compile(hir: &Hir) -> Result<Regex> {
     })
 }
 
+/// A regex that finds `text` itself.
 pub(super) fn literal(text: &str, exact_case: bool) -> Result<Regex> {
     if text.contains('\n') {
         return Err(Error::BadQuery(

@@ -4,6 +4,7 @@ mod display;
 mod modifiers;
 pub mod opengrok;
 mod parser;
+mod refusals;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -14,6 +15,7 @@ use std::ops::Bound;
 use concord_languages::Language;
 use concord_model::{Categories, Kind};
 
+/// What must hold of a file.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Query {
     /// All hold of one file.
@@ -36,6 +38,7 @@ pub struct Term {
     pub kinds: Vec<Kind>,
 }
 
+/// What a term searches: all text, definitions, or names in code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum Field {
@@ -44,6 +47,7 @@ pub enum Field {
     Refs,
 }
 
+/// What a term looks for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Pattern {
     /// This text, not inside a longer word.
@@ -78,6 +82,7 @@ pub enum TokenPattern {
     Range(Bound<String>, Bound<String>),
 }
 
+/// The sort of text that a hit is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::EnumIter)]
 #[strum(serialize_all = "lowercase")]
 pub enum Within {
@@ -105,6 +110,7 @@ pub enum Filter {
 }
 
 impl Pattern {
+    /// The pattern as it was typed, without its quotes or slashes.
     pub fn text(&self) -> &str {
         match self {
             Self::Code(text) | Self::Substring(text) | Self::Wildcard(text) | Self::Regex(text) => {
@@ -116,6 +122,7 @@ impl Pattern {
 }
 
 impl Term {
+    /// A term that may hit anywhere. Names are in exact case, and text is in any.
     pub fn new(field: Field, pattern: Pattern) -> Self {
         Self {
             field,
@@ -138,6 +145,7 @@ impl Query {
         if parts.len() == 1 { parts.remove(0) } else { Self::And(parts) }
     }
 
+    /// One query for which any of `parts` holds.
     pub fn any(mut parts: Vec<Self>) -> Self {
         if parts.len() == 1 { parts.remove(0) } else { Self::Or(parts) }
     }

@@ -3,7 +3,7 @@
 use concord_model::Kind;
 use strum::IntoEnumIterator;
 
-use super::parser::bad;
+use super::refusals::bad;
 use super::{Field, Pattern, Query, Term, Within};
 use crate::error::{Error, Result};
 
@@ -16,6 +16,7 @@ pub enum Part {
 }
 
 impl Part {
+    /// The part as a whole query. Fails if it selects nothing by itself.
     pub fn into_query(self) -> Result<Query> {
         match self {
             Self::Nothing => Err(bad("the query is empty; give a word, some code or a filter")),
@@ -25,6 +26,7 @@ impl Part {
         }
     }
 
+    /// Its opposite. That of a modifier is all the other choices.
     pub fn negated(self) -> Result<Self> {
         Ok(match self {
             Self::Nothing => Self::Nothing,
@@ -34,6 +36,7 @@ impl Part {
         })
     }
 
+    /// Joins parts with `OR`.
     pub fn any(mut parts: Vec<Self>) -> Result<Self> {
         parts.retain(|part| !matches!(part, Self::Nothing));
         let mut parts = parts.into_iter();
@@ -51,6 +54,7 @@ impl Part {
         })
     }
 
+    /// Joins parts with `AND`, which applies their modifiers to their terms.
     pub fn all(parts: Vec<Self>) -> Result<Self> {
         let (mut places, mut kinds, mut queries) = (Vec::new(), Vec::new(), Vec::new());
         for part in parts {

@@ -4,16 +4,17 @@ use std::iter::Peekable;
 use std::str::FromStr;
 
 use concord_model::Categories;
-use itertools::Itertools;
 use strum::IntoEnumIterator;
 
 use super::modifiers::Part;
+use super::refusals::{bad, unknown};
 use super::tokens::{Token, tokenize};
 use super::{Field, Filter, Pattern, Query, Term};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits;
 
 impl Query {
+    /// Reads a query in Concord's own syntax.
     pub fn parse(text: &str) -> Result<Self> {
         if text.len() > limits::QUERY_BYTES {
             return Err(bad(format!(
@@ -35,10 +36,6 @@ impl Query {
         }
         Ok(query)
     }
-}
-
-pub(super) fn bad(message: impl Into<String>) -> Error {
-    Error::BadQuery(message.into())
 }
 
 struct Parser<'a> {
@@ -116,15 +113,4 @@ fn choice<T: FromStr + IntoEnumIterator + std::fmt::Display>(
     value: &str,
 ) -> Result<T> {
     value.parse().map_err(|_| unknown(field, value, T::iter()))
-}
-
-pub(super) fn unknown(
-    field: &str,
-    value: &str,
-    mut known: impl Iterator<Item: std::fmt::Display>,
-) -> Error {
-    bad(format!(
-        "{field}:{value} is not known; use one of {}, or put it in quotes to find that text",
-        known.join(", ")
-    ))
 }

@@ -1,3 +1,5 @@
+//! How queries are read, and written back.
+
 use super::*;
 
 #[track_caller]

@@ -7,6 +7,7 @@ use super::Pattern;
 const FIELDS: [&str; 11] =
     ["full", "defs", "refs", "path", "tree", "type", "hist", "in", "is", "kind", "case"];
 
+/// A piece of a query's text.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token<'a> {
     Open,
@@ -26,6 +27,7 @@ struct Chunk<'a> {
     closes: usize,
 }
 
+/// Splits a query. This never fails: what is no syntax is code to search for.
 pub fn tokenize(query: &str) -> Vec<Token<'_>> {
     let mut chunks = Vec::new();
     let mut rest = query.trim();
@@ -54,7 +56,9 @@ pub fn tokenize(query: &str) -> Vec<Token<'_>> {
             "NOT" if has_right => tokens.push(Token::Not),
             text => {
                 let term = split_term(text);
-                tokens.extend(term.is_negated.then_some(Token::Not));
+                if term.is_negated {
+                    tokens.push(Token::Not);
+                }
                 tokens.push(Token::Term(term.field, pattern(term.field, term.value)));
             }
         }

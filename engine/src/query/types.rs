@@ -2,7 +2,7 @@
 
 use concord_languages::Language;
 
-use super::parser::unknown;
+use super::refusals::unknown;
 use super::{Filter, Query};
 use crate::error::Result;
 
@@ -49,6 +49,7 @@ const BY_EXTENSION: [(&str, &str); 39] = [
     ("zip", "zip"),
 ];
 
+/// The filter that `type:name` stands for.
 pub fn of_type(name: &str) -> Result<Query> {
     let languages = Language::all_named(name).map(|language| Query::Filter(Filter::Type(language)));
     let languages: Vec<_> = languages.collect();

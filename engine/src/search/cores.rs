@@ -7,6 +7,7 @@ use rayon::prelude::*;
 /// One search has them at a time. Others keep to their own thread, and so never wait for it.
 static LENT: Mutex<()> = Mutex::new(());
 
+/// Does `work` on each item, on all cores if no other search has them.
 pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
     match LENT.try_lock() {
         Err(std::sync::TryLockError::WouldBlock) => items.iter().map(work).collect(),

@@ -10,9 +10,10 @@ use globset::GlobSet;
 use jiff::Timestamp;
 use rustc_hash::FxHashMap;
 
-use super::{Git, Patience};
+use super::command::{Git, Timeout};
 use crate::{limits, text};
 
+/// The history of one tree.
 pub struct Repository {
     pub(crate) git: Git,
     /// The commit that the tree was indexed at.
@@ -43,6 +44,7 @@ impl FromStr for Revision {
     }
 }
 
+/// A commit, with those of its changes that were asked for.
 #[derive(Clone, Default)]
 pub struct Commit {
     pub id: String,
@@ -60,6 +62,7 @@ pub struct Change {
     pub new: Option<String>,
 }
 
+/// A line, with the commit that last changed it.
 pub struct BlameLine {
     /// Only its subject is in its message. Its one change gives the file's path at the time.
     pub commit: std::sync::Arc<Commit>,
@@ -67,16 +70,19 @@ pub struct BlameLine {
 }
 
 impl Commit {
+    /// The first ten digits of its hash.
     pub fn short_id(&self) -> &str {
         &self.id[..self.id.len().min(10)]
     }
 
+    /// The first line of its message.
     pub fn subject(&self) -> &str {
         self.message.lines().next().unwrap_or_default()
     }
 }
 
 impl Change {
+    /// The file's path after the commit, or before it if it was deleted.
     pub fn path(&self) -> &str {
         self.new.as_deref().or(self.old.as_deref()).unwrap_or_default()
     }
@@ -88,7 +94,7 @@ const FORMAT: &str = "--format=%x00%H%x00%P%x00%an <%ae>%x00%at%x00%B";
 impl Repository {
     /// Git is stopped once `is_over`.
     pub fn until(mut self, is_over: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        self.git.patience = Patience::Until(std::sync::Arc::new(is_over));
+        self.git.timeout = Timeout::Until(std::sync::Arc::new(is_over));
         self
     }
 
@@ -232,6 +238,7 @@ impl Repository {
             .collect())
     }
 
+    /// The content of the file at `path` in `revision`.
     pub fn bytes(&self, revision: &Revision, path: &str) -> Result<Vec<u8>> {
         let name = format!(
             "{}:{}{}\n",
@@ -262,6 +269,7 @@ impl Repository {
             .map(|decoded| decoded.text.into()))
     }
 
+    /// The commit that the tree was indexed at.
     pub fn head(&self) -> Revision {
         Revision(self.commit.clone())
     }

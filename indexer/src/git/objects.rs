@@ -6,10 +6,11 @@ use std::process::{Child, ChildStdout};
 use concord_languages::Language;
 use concord_model::{Error, Result};
 
-use super::Git;
+use super::command::Git;
 use crate::limits;
-use crate::source::bytes_text;
+use crate::paths::bytes_text;
 
+/// One file of a commit.
 pub struct TreeEntry {
     pub path: String,
     pub object: String,
@@ -18,6 +19,7 @@ pub struct TreeEntry {
 }
 
 impl Git {
+    /// All the files of `commit`, at any depth.
     pub(crate) fn files(&self, commit: &str) -> Result<Vec<TreeEntry>> {
         let entry = |row: &[u8]| {
             let tab = memchr::memchr(b'\t', row)?;
@@ -46,6 +48,7 @@ pub struct Objects {
 }
 
 impl Objects {
+    /// Starts it.
     pub fn open(git: &Git) -> Result<Self> {
         let mut child = git.spawn(&["cat-file", "--batch"])?;
         drop(child.stderr.take());

@@ -14,6 +14,7 @@ pub mod cpp {
         reading, spell, tokenize,
     };
 
+    /// The symbols of a file that is already in tokens.
     pub fn analyse_tokens(tokens: &[Token]) -> super::Analysis {
         concord_languages::cpp::analyse::analyse_tokens(tokens).into()
     }
@@ -24,10 +25,12 @@ pub mod tablegen {
     pub use concord_languages::tablegen::lexer;
 }
 
+/// The symbols of one file, from its text alone.
 pub fn analyse(text: &str, language: concord_languages::Language) -> Analysis {
     language.analyse(text).into()
 }
 
+/// What an analyser found in one file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Analysis {
     /// A symbol comes after its parent.
@@ -47,6 +50,7 @@ impl Analysis {
             .filter(|symbol| symbol.role != Role::Lookup && !symbol.flags.contains(Flags::ALIAS))
     }
 
+    /// The symbol that encloses `symbol`.
     pub fn parent(&self, symbol: &Symbol) -> Option<&Symbol> {
         symbol.parent.map(|parent| &self.symbols[parent as usize])
     }
@@ -69,6 +73,7 @@ impl Analysis {
         path
     }
 
+    /// Its scopes and its name, joined by `::`.
     pub fn qualified_name(&self, symbol: &Symbol) -> String {
         let mut path = self.scope_path(symbol);
         path.push(&symbol.name);
@@ -84,9 +89,11 @@ impl Analysis {
     }
 }
 
+/// A file's function definitions, to be found by line.
 pub struct Functions<'a>(Vec<&'a Symbol>);
 
 impl<'a> Functions<'a> {
+    /// The innermost function that spans `line`.
     pub fn around(&self, line: u32) -> Option<&'a Symbol> {
         let started = self.0.partition_point(|function| function.first_line <= line);
         // Functions may nest, so the last to start may have ended while an outer one goes on.
@@ -130,18 +137,22 @@ pub struct Symbol {
 }
 
 impl Symbol {
+    /// A definition on one line, with nothing else known of it.
     pub fn definition(name: impl Into<Name>, kind: Kind, (line, column): (u32, u32)) -> Self {
         model::Symbol::definition(name, kind, model::Place::new(line, column)).into()
     }
 
+    /// The line and column of its name.
     pub fn place(&self) -> (u32, u32) {
         (self.line, self.column)
     }
 
+    /// Whether `line` is within its whole declaration.
     pub fn spans(&self, line: u32) -> bool {
         (self.first_line..=self.last_line).contains(&line)
     }
 
+    /// Whether it defines its name, and does not only announce it.
     pub fn is_definition(&self) -> bool {
         self.role == Role::Definition
     }
@@ -169,6 +180,7 @@ impl Symbol {
     }
 }
 
+/// What a file needs of other files, and offers them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Needs {
     pub includes: Vec<Include>,
@@ -185,6 +197,7 @@ pub struct Needs {
     pub opens_namespaces: bool,
 }
 
+/// A word that may be a macro.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MacroUse {
     pub name: Name,

@@ -38,11 +38,13 @@ pub mod syntax {
 pub struct LineStarts(Vec<u32>);
 
 impl LineStarts {
+    /// Finds where the lines of `text` start.
     pub fn new(text: &str) -> Self {
         let starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end as u32 + 1);
         Self(std::iter::once(0).chain(starts).collect())
     }
 
+    /// The place of the byte at `offset`.
     pub fn line_and_column(&self, offset: usize) -> (u32, u32) {
         let line = self.0.partition_point(|&start| start as usize <= offset);
         (line as u32, offset as u32 - self.0[line - 1] + 1)

@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use super::walk::bytes_text;
 use crate::limits;
+use crate::paths::bytes_text;
 
+/// How an archive is packed.
 #[derive(Clone, Copy)]
 pub enum Format {
     Tar,
@@ -16,6 +17,7 @@ pub enum Format {
     Zip,
 }
 
+/// One entry of an archive that is no folder.
 pub struct Member {
     pub path: String,
     /// Seconds since 1970.
@@ -23,6 +25,7 @@ pub struct Member {
     pub content: Content,
 }
 
+/// What a member holds.
 pub enum Content {
     File(Vec<u8>),
     Link(Vec<u8>),

@@ -11,4 +11,4 @@ pub use origin::repository_of;
 pub(crate) use read::Status;
 pub(crate) use spec::{Packed, Rules, is_path_part};
 pub use spec::{Source, SourceOptions};
-pub(crate) use walk::{Found, bytes_text, walk};
+pub(crate) use walk::{Found, walk};

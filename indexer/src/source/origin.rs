@@ -8,20 +8,6 @@ use concord_store::{Snapshot, Tree};
 use super::spec::glob_set;
 use crate::git::{Git, Repository};
 
-/// Notes the commit in `origin`, if git tracks anything in `folder`.
-pub(super) fn describe_checkout(origin: &mut Origin, folder: &Path) {
-    if folder.to_str().is_none() || !folder.ancestors().any(|above| above.join(".git").exists()) {
-        return;
-    }
-    let git = Git::in_checkout(folder);
-    let is_tracked = git.output(&["ls-tree", "HEAD"], b"").is_ok_and(|listing| !listing.is_empty());
-    if is_tracked && let Ok((commit, time)) = git.commit_and_time("HEAD") {
-        origin.commit = Some(commit);
-        origin.committed_at = Some(time);
-        origin.history = Some(History::Checkout(folder.into()));
-    }
-}
-
 /// `None` if the tree came from no git repository, or that is gone.
 pub(crate) fn repository(origin: &Origin, mirrors: &Path) -> Option<Repository> {
     let git = match origin.history.as_ref()? {

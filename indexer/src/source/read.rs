@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use super::walk::Found;
 use crate::limits;
 
+/// What the file system says of a file.
 pub struct Status {
     pub size: u64,
     /// Seconds since 1970.
@@ -18,6 +19,7 @@ pub struct Status {
 }
 
 impl Found {
+    /// Asks the file system. The stamp also depends on `encoding`, since the text does.
     pub fn status(&self, encoding: &'static Encoding) -> io::Result<Status> {
         let metadata = fs::symlink_metadata(&self.location)?;
         let modified = metadata.modified().ok().and_then(|time| Timestamp::try_from(time).ok());

@@ -9,9 +9,11 @@ use encoding_rs::Encoding;
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use super::archive::Format;
-use super::walk::path_text;
-use crate::git::Repository;
+use crate::git::{Git, Repository};
+use crate::paths::path_text;
+use concord_model::History;
 
+/// How a source is to be read, as the user gave it.
 #[derive(Clone, Debug, Default)]
 pub struct SourceOptions {
     /// The tree's name, in place of the folder's.
@@ -28,6 +30,7 @@ pub struct SourceOptions {
     pub languages: Vec<(String, String)>,
 }
 
+/// A folder, an archive or a commit that gives one tree.
 pub struct Source {
     pub name: String,
     pub(crate) origin: Origin,
@@ -38,6 +41,7 @@ pub struct Source {
     pub(crate) rules: Rules,
 }
 
+/// Files that must be unpacked to be read.
 pub(crate) enum Packed {
     Archive(PathBuf, Format),
     Commit(Repository),
@@ -52,6 +56,7 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
+    /// Checks `options`, and compiles their globs.
     pub fn new(options: &SourceOptions) -> Result<Self> {
         let label = options.encoding.as_deref().unwrap_or("utf-8");
         let encoding = Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
@@ -86,6 +91,7 @@ impl Rules {
         })
     }
 
+    /// The language that the options choose for `path`, or else the one that it suggests.
     pub fn language(&self, path: &str) -> Language {
         let chosen = self.languages.iter().rev().find(|(globs, _)| globs.is_match(path));
         chosen.map_or_else(|| Language::of_path(path), |&(_, language)| language)
@@ -105,11 +111,12 @@ impl Source {
             None,
             options,
         )?;
-        super::origin::describe_checkout(&mut source.origin, &root);
+        describe_checkout(&mut source.origin, &root);
         source.roots.insert(0, (String::new(), root));
         Ok(source)
     }
 
+    /// A source with no folder of its own, called `name` unless the options say otherwise.
     pub(crate) fn packed(
         own_name: &str,
         packed: Option<Packed>,
@@ -155,6 +162,7 @@ fn readable_folder(path: &Path) -> Result<PathBuf> {
     folder.map_err(|cause| Error::BadFolder { path: path.into(), cause })
 }
 
+/// Whether `name` can be one step of a path.
 pub(crate) fn is_path_part(name: &str) -> bool {
     !matches!(name, "" | "." | "..") && !name.contains(|c: char| c == '/' || c.is_control())
 }
@@ -175,4 +183,18 @@ pub(crate) fn glob_set(globs: &[String]) -> Result<GlobSet> {
         }
     }
     set.build().map_err(bad)
+}
+
+/// Notes the commit in `origin`, if git tracks anything in `folder`.
+fn describe_checkout(origin: &mut Origin, folder: &Path) {
+    if folder.to_str().is_none() || !folder.ancestors().any(|above| above.join(".git").exists()) {
+        return;
+    }
+    let git = Git::in_checkout(folder);
+    let is_tracked = git.output(&["ls-tree", "HEAD"], b"").is_ok_and(|listing| !listing.is_empty());
+    if is_tracked && let Ok((commit, time)) = git.commit_and_time("HEAD") {
+        origin.commit = Some(commit);
+        origin.committed_at = Some(time);
+        origin.history = Some(History::Checkout(folder.into()));
+    }
 }

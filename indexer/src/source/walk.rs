@@ -1,7 +1,5 @@
 //! Lists a folder's files.
 
-use std::ffi::OsStr;
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use concord_model::{Note, NoteKind};
@@ -10,6 +8,7 @@ use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
 use super::spec::Source;
+use crate::paths::path_text;
 
 const VERSION_CONTROL: [&str; 7] = [".git", ".hg", ".svn", ".bzr", ".jj", "_darcs", "CVS"];
 
@@ -75,20 +74,6 @@ pub fn walk(folder: &Source, index: &Path) -> (Vec<Found>, Vec<Note>) {
         is_hidden
     });
     (found, notes)
-}
-
-/// A file name as text. Bytes that are not UTF-8 become `\xNN`, so distinct names stay distinct.
-pub(super) fn path_text(name: &OsStr) -> String {
-    bytes_text(name.as_encoded_bytes())
-}
-
-pub fn bytes_text(name: &[u8]) -> String {
-    let mut text = String::new();
-    for chunk in name.utf8_chunks() {
-        text.push_str(chunk.valid());
-        chunk.invalid().iter().for_each(|byte| _ = write!(text, "\\x{byte:02X}"));
-    }
-    text
 }
 
 /// The `.gitignore` of each folder above the entry at hand, outermost first.

@@ -15,16 +15,19 @@ use crate::toml_file::{self, Mistake};
 
 const USUAL_TIMEOUT_SECONDS: u64 = 120;
 
+/// A configuration file: the trees that an index should hold.
 pub struct Config {
     pub(super) entries: Vec<Entry>,
 }
 
+/// One source, which gives one tree or a tree for each of its refs.
 pub(super) struct Entry {
     pub name: String,
     pub place: Place,
     pub options: SourceOptions,
 }
 
+/// Where an entry's files are.
 pub(super) enum Place {
     Git {
         url: String,
@@ -62,6 +65,7 @@ struct Table {
 }
 
 impl Config {
+    /// Reads a configuration. A mistake is told by its line.
     pub fn read(path: &Path) -> Result<Self> {
         let folder = std::path::absolute(path).at(path)?.with_file_name("");
         toml_file::read(path, |document| Self::new(document, &folder))

@@ -28,8 +28,8 @@ impl<'a> Hits<'a> {
         let shown = clip(&line.text, hits.unwrap_or_default());
         let mut runs = Vec::new();
         if shown.start + line.bytes_before > 0 {
-runs.push(("…", false));
-}
+            runs.push(("…", false));
+        }
         let mut at = shown.start;
         for hit in line.ranges.iter().filter(|hit| hit.start < shown.end && hit.end > shown.start) {
             let (start, end) = (hit.start.max(at), hit.end.min(shown.end));
@@ -38,8 +38,8 @@ runs.push(("…", false));
         }
         runs.push((&line.text[at..shown.end], false));
         if shown.end < line.text.len() + line.bytes_after {
-runs.push(("…", false));
-}
+            runs.push(("…", false));
+        }
         runs
     }
 }

@@ -129,7 +129,9 @@ impl<'a> Parser<'a> {
             (with(Occur::Must).collect(), with(Occur::Should).collect());
         if !optional.is_empty() {
             // Beside a required clause they select nothing, but their lines still show.
-            optional.extend((!all.is_empty()).then(|| Query::Filter(Filter::Tree("*".into()))));
+            if !all.is_empty() {
+                optional.push(Query::Filter(Filter::Tree("*".into())));
+            }
             all.push(Query::any(optional));
         }
         all.extend(with(Occur::MustNot).map(|query| Query::Not(query.into())));

@@ -8,8 +8,10 @@ use super::tokenizer::{path_tokens, text_tokens};
 use crate::error::{Error, Result};
 use crate::query::{Field, Filter, Pattern, Phrase, Query, Term, TokenPattern, types};
 
+/// The fields of OpenGrok's form.
 pub const FIELDS: [&str; 6] = ["full", "defs", "refs", "path", "hist", "type"];
 
+/// A term's value, in one of Lucene's forms.
 pub enum Value {
     Plain(String),
     Quoted(String, usize),

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use concord_model::words::{is_word_char, word_end};
 
+/// The marks that are each a token.
 pub const PUNCTUATION: &str = "@$%^&-+=?.:![]{}*/|#<>(),;~";
 
 /// Words that start with no digit, numbers such as `3.14`, and single marks.

@@ -28,8 +28,10 @@ impl<'a> Rows<'a> {
 
     /// Takes the remaining twins of `file` out of the walk, unless folding is off.
     pub(super) fn take_copies(&mut self, file: File<'a>) -> Vec<FileId> {
-        let copies = self.twins(file).filter(|_| self.options.fold != Fold::Off);
-        let taken = copies.filter(|&id| self.remaining.contains(id)).collect_vec();
+        if self.options.fold == Fold::Off {
+            return Vec::new();
+        }
+        let taken = self.twins(file).filter(|&id| self.remaining.contains(id)).collect_vec();
         taken.iter().for_each(|&id| self.remaining.remove(id));
         taken
     }
@@ -63,9 +65,10 @@ impl<'a> Rows<'a> {
         let numbers = |scan: &Scan| scan.lines.iter().map(|line| line.line).collect_vec();
         let identical = self.take_copies(file);
         let mut copies = identical.into_iter().map(|id| (id, numbers(scan))).collect_vec();
-        let similar = self.similar_candidates(file).filter(|_| scan.total_lines > 0);
+        let similar =
+            if scan.total_lines > 0 { self.similar_candidates(file).collect() } else { vec![] };
         let mut scanned = Vec::new();
-        for other in similar.collect_vec() {
+        for other in similar {
             if scanned.contains(&other.id) {
                 continue;
             }
