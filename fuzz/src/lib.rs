@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use concord_indexer::analysis::analyse;
-use concord_indexer::{Language, STACK_BYTES, Silent, Snapshot, Source, index_sources};
-use concord_search::query::opengrok;
-use concord_search::{Deadline, Engine, Options, Paging, Query};
+use concord_engine::query::opengrok;
+use concord_engine::{Deadline, Engine, FileId, Options, Paging, Query};
+use concord_indexer::{Silent, Source, index_sources};
+use concord_languages::link::STACK_BYTES;
+use concord_languages::{Language, cpp, tablegen};
+use concord_store::Snapshot;
 use tempfile::TempDir;
 
 const FILES: [(&str, &str); 2] = [
@@ -54,18 +56,18 @@ pub fn lucene(text: &str) {
 
 /// Analyses LLVM IR.
 pub fn ir(text: &str) {
-    analyse(text, Language::Llvm);
+    Language::Llvm.analyse(text);
 }
 
 /// Analyses and evaluates TableGen.
 pub fn tablegen(text: &str) {
-    analyse(text, Language::TableGen);
-    on_the_linkers_stack(|| concord_indexer::evaluate_alone(text));
+    Language::TableGen.analyse(text);
+    on_the_linkers_stack(|| tablegen::evaluate_alone(text));
 }
 
 /// Expands the macros of some C++, and analyses the result.
 pub fn macros(text: &str) {
-    on_the_linkers_stack(|| concord_indexer::expand_alone(text));
+    on_the_linkers_stack(|| cpp::expand_alone(text));
 }
 
 fn on_the_linkers_stack(work: impl FnOnce() + Send) {
@@ -88,7 +90,7 @@ pub fn pack(edits: &[u8]) {
     fs::write(&PACK.0, bytes).expect("it can be written");
     let Ok(snapshot) = Snapshot::open(&INDEX.1) else { return };
     for (id, (_, text)) in (0..).zip(FILES) {
-        let file = snapshot.file(id);
+        let file = snapshot.file(FileId(id));
         _ = (file.analysis(), file.notes());
         if let Ok(bytes) = file.open().and_then(|blob| blob.bytes()) {
             assert_eq!(bytes, text.as_bytes());

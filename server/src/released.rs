@@ -1,6 +1,6 @@
 //! The names that this crate released on the types of `concord-search` and `concord-indexer`.
 //!
-//! They are thin wrappers, kept so that programs keep working. Nothing in Concord may use them.
+//! They are thin wrappers, kept so that programs keep working. Concord itself does not use them.
 
 use std::io;
 use std::net::TcpListener;

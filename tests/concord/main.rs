@@ -13,6 +13,7 @@ mod operations;
 mod pages;
 mod parameters;
 mod plain_scan;
+mod released;
 mod search;
 mod shape;
 mod store;

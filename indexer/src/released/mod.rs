@@ -1,7 +1,7 @@
 //! The names that this crate released and Concord has outgrown, so that programs keep working.
 //!
-//! Each is a re-export, or a thin wrapper where the inside has changed shape. Nothing in Concord
-//! may use them. Before you change a type that is re-exported here, wrap it.
+//! Each is a re-export, or a thin wrapper where the inside has changed shape. Concord itself uses
+//! none of the wrappers. Before you change a type that is re-exported here, wrap it.
 
 pub mod analysis;
 mod store;
