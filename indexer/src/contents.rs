@@ -27,7 +27,7 @@ pub fn add(
         marks.set(Marks::REPLACED_BYTES, decoded.as_ref().is_some_and(|text| text.replaced_bytes));
         let decoded = decoded.filter(|_| !language.is_pointer());
         let text = decoded.as_ref().map_or("", |decoded| &decoded.text);
-        blob.write(&content(bytes, text, language, &language.analyse(text), marks))
+        blob.write(content(bytes, text, language, language.analyse(text), marks))
     })
 }
 
@@ -42,7 +42,7 @@ pub fn add_again(writer: &mut BlobWriter, old: &Blobs, blob: BlobId) -> Result<O
     let BlobFacts { key, marks, .. } = *old.facts(blob);
     let language = Language::from_id(key.language);
     let id = writer.add(key, |blob| {
-        blob.write(&content(&bytes, &text, language, &language.analyse(&text), marks))
+        blob.write(content(&bytes, &text, language, language.analyse(&text), marks))
     })?;
     Ok(Some(id))
 }
@@ -54,21 +54,21 @@ pub fn add_linked(
     analysis: impl FnOnce() -> Result<Analysis>,
 ) -> Result<BlobId> {
     let language = Language::from_id(key.language);
-    writer.add(key, |blob| blob.write(&content(b"", "", language, &analysis()?, Marks::empty())))
+    writer.add(key, |blob| blob.write(content(b"", "", language, analysis()?, Marks::empty())))
 }
 
 fn content<'a>(
     bytes: &'a [u8],
     text: &'a str,
     language: Language,
-    analysis: &'a Analysis,
+    analysis: Analysis,
     marks: Marks,
 ) -> Content<'a> {
     Content {
         bytes,
         text,
         blocks: split(text, language).collect(),
-        words: distinct_words(text, language, analysis),
+        words: distinct_words(text, language, &analysis),
         analysis,
         marks,
         categories: categories::of_text(text),

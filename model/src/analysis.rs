@@ -1,19 +1,16 @@
 //! The symbols of one file.
 
-use serde::{Deserialize, Serialize};
-
 use crate::needs::Needs;
 use crate::symbol::{Flags, Role, Symbol};
 
 /// What an analyser found in one file.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Analysis {
     /// A symbol comes after its parent.
     pub symbols: Vec<Symbol>,
     /// Why symbols may be missing.
     pub problems: Vec<String>,
     /// Empty in an analysis read from an index, where it is stored apart.
-    #[serde(skip)]
     pub needs: Needs,
 }
 

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::place::Place;
 use crate::symbol::Name;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// The includes and macros of one file.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Needs {
     pub includes: Vec<Include>,
     /// It has an include guard, so it reads the same wherever it is included.
@@ -22,6 +23,7 @@ pub struct Needs {
     pub opens_namespaces: bool,
 }
 
+/// One directive that includes a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Include {
     pub target: Name,
@@ -31,6 +33,7 @@ pub struct Include {
     pub place: IncludePlace,
 }
 
+/// What surrounds an [`Include`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum IncludePlace {
     Top,
@@ -41,12 +44,14 @@ pub enum IncludePlace {
 }
 
 impl Include {
+    /// An include in quotes, outside any scope.
     pub fn new(target: &str, line: u32) -> Self {
         Self { target: target.into(), line, is_system: false, place: IncludePlace::Top }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A name that may be a macro which declares something.
+#[derive(Clone, Debug, PartialEq)]
 pub struct MacroUse {
     pub name: Name,
     pub place: Place,

@@ -1,12 +1,15 @@
+//! One definition or declaration, and its parts.
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIter, EnumString};
 
 use crate::place::Place;
 use crate::words::words;
 
+/// A string that needs no allocation if it is short, as most names are.
 pub type Name = compact_str::CompactString;
 
-/// Stored in the index by position: add new kinds at the end.
+/// What sort of thing a symbol is.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, EnumIter, EnumString, Display,
 )]
@@ -41,15 +44,18 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Whether it is a type that has members and bases.
     pub fn is_class(self) -> bool {
         matches!(self, Self::Class | Self::Struct | Self::Union)
     }
 
+    /// Whether it is a function, in a class or outside one.
     pub fn is_function(self) -> bool {
         matches!(self, Self::Function | Self::Method)
     }
 }
 
+/// What a symbol does for its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
@@ -60,6 +66,7 @@ pub enum Role {
 }
 
 bitflags::bitflags! {
+    /// What else is known of a symbol. A bit keeps its meaning, since indexes hold these numbers.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     pub struct Flags: u16 {
         /// A function with a body.
@@ -96,13 +103,14 @@ pub struct Arity {
 }
 
 impl Arity {
+    /// Whether a call may have `count` arguments.
     pub fn takes(self, count: usize) -> bool {
         usize::from(self.least) <= count && (count <= self.most.into() || self.most == u8::MAX)
     }
 }
 
 /// One definition or declaration, as written.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Symbol {
     pub name: Name,
     pub kind: Kind,
@@ -142,6 +150,7 @@ pub struct Step {
 }
 
 impl Symbol {
+    /// A definition on one line, with no parent and nothing else known.
     pub fn definition(name: impl Into<Name>, kind: Kind, Place { line, column }: Place) -> Self {
         Self {
             name: name.into(),
@@ -163,14 +172,17 @@ impl Symbol {
         }
     }
 
+    /// Where its name is.
     pub fn place(&self) -> Place {
         Place::new(self.line, self.column)
     }
 
+    /// Whether `line` is within its declaration or its body.
     pub fn spans(&self, line: u32) -> bool {
         (self.first_line..=self.last_line).contains(&line)
     }
 
+    /// Whether it defines its name, and does not only declare it.
     pub fn is_definition(&self) -> bool {
         self.role == Role::Definition
     }

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::codec::{compress, decode, decompress, encode};
 use crate::pack::{Pack, Record, Slot};
+use crate::records::{AnalysisRecord, NeedsRecord};
 
 /// What makes two files the same to the index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -72,7 +73,7 @@ pub struct Content<'a> {
     pub blocks: Vec<&'a str>,
     /// Each distinct word of the text, with its most telling use.
     pub words: FxHashMap<&'a str, Occurrence>,
-    pub analysis: &'a Analysis,
+    pub analysis: Analysis,
     pub marks: Marks,
     /// What the text says of the file.
     pub categories: Categories,
@@ -96,8 +97,9 @@ enum Original {
     Stored,
 }
 
-pub fn encode_record(content: &Content) -> io::Result<Record> {
-    let &Content { bytes, text, analysis, .. } = content;
+pub fn encode_record(content: Content) -> io::Result<Record> {
+    let Content { bytes, text, blocks, mut analysis, .. } = content;
+    let needs = std::mem::take(&mut analysis.needs);
     let mut frames = Vec::new();
     let mut append = |frame: Vec<u8>| {
         frames.extend_from_slice(&frame);
@@ -109,16 +111,16 @@ pub fn encode_record(content: &Content) -> io::Result<Record> {
         needs_length: 0,
         original: Original::Text,
     };
-    for block in &content.blocks {
+    for block in blocks {
         let lines =
             memchr_iter(b'\n', block.as_bytes()).count() + usize::from(!block.ends_with('\n'));
         header.blocks.push((lines as u32, append(compress(block.as_bytes())?)));
     }
     if !analysis.symbols.is_empty() || !analysis.problems.is_empty() {
-        header.analysis_length = append(encode(analysis)?);
+        header.analysis_length = append(encode(&AnalysisRecord::from(analysis))?);
     }
-    if analysis.needs != Needs::default() {
-        header.needs_length = append(encode(&analysis.needs)?);
+    if needs != Needs::default() {
+        header.needs_length = append(encode(&NeedsRecord::from(needs))?);
     }
     if text.as_bytes() != bytes {
         header.original = Original::TextWithCrlf;
@@ -242,11 +244,11 @@ impl<'a> Blob<'a> {
 
     /// What the content alone shows. [`super::File::analysis`] adds what linking found.
     pub fn analysis(&self) -> Result<Analysis> {
-        self.analysis.value()
+        self.analysis.value::<AnalysisRecord>().map(Analysis::from)
     }
 
     pub fn needs(&self) -> Result<Needs> {
-        self.needs.value()
+        self.needs.value::<NeedsRecord>().map(Needs::from)
     }
 
     /// The file as it was read.

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::codec::{decode, encode};
 use crate::disk::write_synced;
+use crate::records::notes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -40,6 +41,7 @@ pub struct Catalog {
     path_ends: Vec<u32>,
     pub entries: Vec<Entry>,
     /// What could not be read or was skipped.
+    #[serde(with = "notes")]
     pub notes: Vec<Note>,
     /// What linking did, so that it need not do it again.
     pub links: Vec<UnitRecord>,

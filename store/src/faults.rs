@@ -139,11 +139,11 @@ fn add_blob(writer: &mut BlobWriter, text: &str) -> Result<BlobId> {
         text,
         blocks: vec![text],
         words: text.split(' ').map(|word| (word, Occurrence::Reference)).collect(),
-        analysis: &Analysis { symbols, ..Analysis::default() },
+        analysis: Analysis { symbols, ..Analysis::default() },
         marks: Marks::empty(),
         categories: Categories::empty(),
     };
-    writer.add(BlobKey::new(content.bytes, LanguageId(0), "UTF-8"), |blob| blob.write(&content))
+    writer.add(BlobKey::new(content.bytes, LanguageId(0), "UTF-8"), |blob| blob.write(content))
 }
 
 fn fail_each_step(work: fn(&Scene) -> Result<()>) {

@@ -40,7 +40,7 @@ pub struct NewBlob<'w, 'a> {
 
 impl NewBlob<'_, '_> {
     /// Stores and indexes its content.
-    pub fn write(self, content: &Content) -> Result<()> {
+    pub fn write(self, content: Content) -> Result<()> {
         self.writer.write(self.id, self.key, content)
     }
 }
@@ -86,9 +86,9 @@ impl<'a> BlobWriter<'a> {
         Ok(id)
     }
 
-    fn write(&mut self, id: BlobId, key: BlobKey, content: &Content) -> Result<()> {
+    fn write(&mut self, id: BlobId, key: BlobKey, content: Content) -> Result<()> {
         let (transaction, layout) = (self.transaction, self.transaction.layout());
-        let &Content { bytes, analysis, mut marks, categories, .. } = content;
+        let Content { bytes, ref analysis, mut marks, categories, .. } = content;
         marks.set(Marks::PARTLY_ANALYSED, !analysis.problems.is_empty());
         let (size, symbols) = (bytes.len() as u32, analysis.outline().count() as u32);
         let facts = BlobFacts { key, size, symbols, marks, categories };
@@ -96,12 +96,12 @@ impl<'a> BlobWriter<'a> {
             Some(pack) => pack,
             none => none.insert(PackWriter::create(layout, transaction.new_part())?),
         };
-        pack.append(id, facts, &encode_record(content).at(&layout.root)?)?;
         let terms = match &mut self.terms {
             Some(terms) => terms,
             none => none.insert(TermsWriter::create(layout, transaction.new_part())?),
         };
         terms.add(id, &content.words, analysis)?;
+        pack.append(id, facts, &encode_record(content).at(&layout.root)?)?;
         if let Some(full) = self.terms.take_if(|terms| terms.memory() > self.memory) {
             self.written.terms.push(full.finish()?);
         }

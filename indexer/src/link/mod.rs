@@ -8,6 +8,7 @@ mod tree;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use concord_languages::link::{
@@ -16,10 +17,11 @@ use concord_languages::link::{
 use concord_languages::{ANALYSER_VERSION, Language};
 use concord_model::{AtPath, BlobId, Result};
 use concord_store::{
-    BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written, decode, encode,
+    AnalysisRecord, BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written, decode, encode,
 };
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
 use crate::contents;
@@ -144,7 +146,7 @@ impl Linking<'_> {
         BlobWriter::share(writers, files.iter(), |writer, (&file, outputs)| {
             let merged = || {
                 let read =
-                    |output| decode(&self.contributions[output]).at(self.transaction.base.folder());
+                    |output| unpack(&self.contributions[output]).at(self.transaction.base.folder());
                 let contributions = outputs.keys().map(read).collect::<Result<_>>()?;
                 Ok(merge::merged(tree.analysis(file)?, contributions))
             };
@@ -158,7 +160,7 @@ impl Linking<'_> {
         let run = |job: &Job| {
             let mut outputs = Vec::new();
             for (input, contribution) in job.run()? {
-                let bytes = encode(&contribution).at(self.transaction.base.folder())?;
+                let bytes = pack(contribution).at(self.transaction.base.folder())?;
                 outputs.push((input as u32, digest(&bytes)));
                 made.lock().expect("no holder panics").insert(digest(&bytes), bytes);
             }
@@ -185,6 +187,22 @@ impl Job<'_> {
             Ok(vec![(0, Contribution::failure("linking failed; please report it".into()))])
         })
     }
+}
+
+/// A [`Contribution`] as bytes. Catalogs hold the digests of these, so they are part of the format.
+#[derive(Serialize, Deserialize)]
+struct ContributionRecord {
+    is_whole: bool,
+    analysis: AnalysisRecord,
+}
+
+fn pack(Contribution { is_whole, analysis }: Contribution) -> io::Result<Vec<u8>> {
+    encode(&ContributionRecord { is_whole, analysis: analysis.into() })
+}
+
+fn unpack(bytes: &[u8]) -> io::Result<Contribution> {
+    let ContributionRecord { is_whole, analysis } = decode(bytes)?;
+    Ok(Contribution { is_whole, analysis: analysis.into() })
 }
 
 /// Units with one fingerprint give the same contributions, wherever their files are.

@@ -1,7 +1,6 @@
 //! Units of linking, and what they give.
 
 use concord_model::{Analysis, Result};
-use serde::{Deserialize, Serialize};
 
 /// Room for the deepest evaluation that the limits allow. Unused stack costs nothing.
 pub const STACK_BYTES: usize = 256 << 20;
@@ -35,7 +34,6 @@ pub struct Unit {
 }
 
 /// The symbols that a unit gives one file.
-#[derive(Serialize, Deserialize)]
 pub struct Contribution {
     /// It takes the place of the file's own symbols.
     pub is_whole: bool,

@@ -5,7 +5,8 @@
 
 use concord_model::words::fold;
 use concord_model::{Kind, Name, Occurrence, Role};
-use strum::IntoEnumIterator;
+
+use crate::records::codes::Coded;
 
 /// Longer words are not indexed, and longer names are indexed by this many bytes.
 pub const LONGEST_NAME: usize = 1000;
@@ -20,11 +21,11 @@ const SPELLED_OUT: u8 = 0x81;
 pub fn write_word(key: &mut Vec<u8>, word: &str, occurrence: Occurrence) {
     if !word.is_ascii() {
         key.extend(
-            fold(word).bytes().chain([0, occurrence as u8, SPELLED_OUT]).chain(word.bytes()),
+            fold(word).bytes().chain([0, occurrence.code(), SPELLED_OUT]).chain(word.bytes()),
         );
         return;
     }
-    key.extend(word.bytes().map(|byte| byte.to_ascii_lowercase()).chain([0, occurrence as u8]));
+    key.extend(word.bytes().map(|byte| byte.to_ascii_lowercase()).chain([0, occurrence.code()]));
     let Some(last_capital) = word.bytes().rposition(|byte| byte.is_ascii_uppercase()) else {
         return;
     };
@@ -46,8 +47,7 @@ pub fn split(key: &[u8]) -> Option<(&str, &[u8])> {
 
 pub fn read_word(key: &[u8]) -> Option<(Name, Occurrence)> {
     let (folded, [occurrence, case @ ..]) = split(key)? else { return None };
-    let occurrence = [Occurrence::Prose, Occurrence::Reference, Occurrence::Definition]
-        .get(*occurrence as usize)?;
+    let occurrence = Occurrence::from_code(*occurrence)?;
     let spelling = match case {
         [ALL_CAPITALS] => Name::from(folded).to_ascii_uppercase(),
         [SPELLED_OUT, spelling @ ..] => Name::from_utf8(spelling).ok()?,
@@ -60,7 +60,7 @@ pub fn read_word(key: &[u8]) -> Option<(Name, Occurrence)> {
                 .collect()
         }
     };
-    Some((spelling, *occurrence))
+    Some((spelling, occurrence))
 }
 
 pub fn clip(name: &str) -> &str {
@@ -69,7 +69,7 @@ pub fn clip(name: &str) -> &str {
 
 pub fn write_symbol(key: &mut Vec<u8>, name: &str, role: Role, kind: Kind, owner: &str) {
     let names = clip(name).bytes().chain([0]).chain(clip(owner).bytes());
-    key.extend(names.chain([0, role as u8, kind as u8]));
+    key.extend(names.chain([0, role.code(), kind.code()]));
 }
 
 /// The term of the blobs in which something derives from a class called `name`.
@@ -80,8 +80,7 @@ pub fn write_base(key: &mut Vec<u8>, name: &str) {
 pub fn read_symbol(key: &[u8]) -> Option<(&str, Role, Kind, &str)> {
     let (name, rest) = split(key)?;
     let (owner, [role, kind]) = split(rest)? else { return None };
-    let role = *[Role::Definition, Role::Declaration, Role::Lookup].get(*role as usize)?;
-    Some((name, role, Kind::iter().nth(*kind as usize)?, owner))
+    Some((name, Role::from_code(*role)?, Kind::from_code(*kind)?, owner))
 }
 
 #[cfg(test)]

@@ -1,0 +1,14 @@
+//! The model's types as format 1 stores them.
+//!
+//! A record is written field by field, with no names, so none of these may change. The model may:
+//! the compiler then points at the conversion or the list of codes that must answer for it.
+
+mod analysis;
+pub mod codes;
+mod needs;
+pub mod notes;
+#[cfg(test)]
+mod tests;
+
+pub use analysis::AnalysisRecord;
+pub use needs::NeedsRecord;
