@@ -4,7 +4,8 @@ use rayon::prelude::*;
 
 use concord_model::{AtPath, BlobId, Id, Result};
 
-use crate::blob::{Blob, BlobFacts};
+use crate::blob::Blob;
+use crate::facts::BlobFacts;
 use crate::layout::{Layout, PartId};
 use crate::pack::{Pack, Slot};
 

@@ -7,8 +7,8 @@ use concord_model::{BlobSet, Result};
 use crate::blob::Blob;
 use crate::layout::{Area, PartId};
 use crate::pack::{Pack, PackWriter};
-use crate::transaction::Transaction;
-use crate::{terms, verify};
+use crate::snapshot::Snapshot;
+use crate::{damage, terms};
 
 /// A part is rewritten once more than one in this many of its bytes or blobs is unused.
 const TOLERATED_WASTE: u64 = 5;
@@ -16,7 +16,8 @@ const SMALL_PACK_BYTES: u64 = 16 << 20;
 const MOST_SMALL_PACKS: usize = 32;
 
 pub struct Compaction<'a> {
-    pub transaction: &'a Transaction,
+    pub base: &'a Snapshot,
+    pub new_part: &'a dyn Fn() -> PartId,
     pub used: &'a BlobSet,
     /// Tolerate no waste.
     pub is_thorough: bool,
@@ -29,7 +30,7 @@ impl Compaction<'_> {
 
     /// The packs that take the place of the base's.
     pub fn packs(&self) -> Result<Vec<PartId>> {
-        let packs = &self.transaction.base.blobs.packs;
+        let packs = &self.base.blobs.packs;
         let is_small = |pack: &Pack| pack.size < SMALL_PACK_BYTES;
         let is_crowded = packs.iter().filter(|pack| is_small(pack)).count() > MOST_SMALL_PACKS;
         let (rewritten, kept): (Vec<_>, Vec<_>) = packs.iter().partition(|pack| {
@@ -42,8 +43,7 @@ impl Compaction<'_> {
             rewritten.iter().flat_map(|pack| pack.slots.iter().map(move |slot| (pack, slot)));
         let mut slots = slots.filter(|(_, slot)| self.used.contains(slot.id)).peekable();
         if slots.peek().is_some() {
-            let mut writer =
-                PackWriter::create(self.transaction.layout(), self.transaction.new_part())?;
+            let mut writer = PackWriter::create(&self.base.layout, (self.new_part)())?;
             for (pack, slot) in slots {
                 // The new pack's checksum would hide any decay in the old one.
                 Blob::open(pack, slot)?.verify()?;
@@ -59,12 +59,11 @@ impl Compaction<'_> {
     /// A part joins a merge once the rest of that merge is half its size, so parts grow
     /// geometrically and a small update never rewrites a large one.
     pub fn terms(&self, fresh: Vec<PartId>) -> Result<Vec<PartId>> {
-        let transaction = self.transaction;
-        let mut parts: Vec<_> = transaction.base.terms().part_blobs().collect();
+        let mut parts: Vec<_> = self.base.terms().part_blobs().collect();
         parts.sort_by_key(|(_, blobs)| blobs.len());
         let (mut merged, mut kept) = (fresh, Vec::new());
         let mut merged_blobs =
-            self.used.iter().filter(|&blob| blob >= transaction.first_new_blob()).count();
+            self.used.iter().filter(|&blob| blob >= self.base.manifest.next_blob).count();
         for (id, blobs) in parts {
             let live = blobs.iter().filter(|&&blob| self.used.contains(blob)).count();
             if live == 0 {
@@ -80,11 +79,11 @@ impl Compaction<'_> {
             }
         }
         if merged_blobs > 0 {
-            let (layout, manifest) = (transaction.layout(), &transaction.base.manifest);
+            let (layout, manifest) = (&self.base.layout, &self.base.manifest);
             let is_merged =
                 |path: &Path| merged.iter().any(|&id| layout.part(Area::Terms, id) == path);
-            verify::require_whole(layout, manifest, is_merged)?;
-            let id = transaction.new_part();
+            damage::require_whole(layout, manifest, is_merged)?;
+            let id = (self.new_part)();
             terms::merge(layout, &merged, self.used, id)?;
             kept.push(id);
         }

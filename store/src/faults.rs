@@ -10,9 +10,10 @@ use concord_model::{
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use crate::blob::{BlobKey, Content, Marks};
+use crate::blob::Content;
 use crate::catalog::{Catalog, Entry};
 use crate::disk::Step;
+use crate::facts::{BlobKey, Marks};
 use crate::layout::Layout;
 use crate::lock::Lock;
 use crate::manifest::Manifest;

@@ -10,9 +10,9 @@ use concord_model::{AtPath, BlobId, Result};
 use positioned_io::ReadAt;
 use serde::{Deserialize, Serialize};
 
-use crate::blob::BlobFacts;
 use crate::codec::{decode, encode};
 use crate::disk::NewFile;
+use crate::facts::BlobFacts;
 use crate::layout::{Area, Layout, PartId};
 
 const TRAILER_BYTES: u32 = size_of::<u32>() as u32;

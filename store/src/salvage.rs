@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use crate::blobs::Blobs;
 use crate::catalog::Catalog;
+use crate::damage::{damaged_parts, is_touched_since};
 use crate::layout::{Area, Layout};
 use crate::lock::Lock;
 use crate::manifest::{Manifest, TreeRecord};
@@ -12,7 +13,6 @@ use crate::pack::Pack;
 use crate::snapshot::Snapshot;
 use crate::terms::Terms;
 use crate::transaction::Transaction;
-use crate::verify::{damaged_parts, is_touched_since};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scrutiny {

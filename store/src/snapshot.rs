@@ -4,18 +4,19 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use concord_model::{
-    AtPath, BlobId, BlobSet, Categories, Error, FileId, FileRange, FileSet, Id, Listing, Result,
+    AtPath, BlobId, BlobSet, Categories, Error, FileId, FileRange, FileSet, Id, Listing, Note,
+    Result,
 };
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::blobs::Blobs;
 use crate::catalog::Catalog;
+use crate::damage;
 use crate::layout::{Area, Layout};
 use crate::manifest::Manifest;
 use crate::terms::Terms;
-use crate::tree::{File, Tree};
-use crate::verify;
+use crate::tree::{File, ListEntry, Tree};
 use rayon::prelude::*;
 
 /// Ends a chain of copies.
@@ -46,7 +47,7 @@ impl Snapshot {
         let layout = Layout { root: folder.into() };
         let mut manifest = Manifest::read(&layout)?;
         loop {
-            let loaded = verify::touched_terms(&layout, &manifest)
+            let loaded = damage::touched_terms(&layout, &manifest)
                 .and_then(|()| Self::load(&layout, manifest.clone()));
             let error = match loaded {
                 Ok(snapshot) => return Ok(snapshot),
@@ -217,7 +218,7 @@ impl Snapshot {
             tree,
             path: tree.catalog.path(index),
             entry: &tree.catalog.entries[index],
-            snapshot: self,
+            blobs: &self.blobs,
         }
     }
 
@@ -296,6 +297,35 @@ impl Snapshot {
         });
         std::iter::successors(Some(next[file.index()]), |&other| Some(next[other.index()]))
             .take_while(move |&other| other != file)
+    }
+
+    /// What is directly in `folder`, which is empty or ends with a slash.
+    pub fn list<'a>(&'a self, tree: &'a Tree, folder: &str) -> Vec<ListEntry<'a>> {
+        let mut rest = tree.files_starting_with(folder);
+        let mut entries = Vec::new();
+        while !rest.is_empty() {
+            let file = self.file(rest.start);
+            rest.start = rest.nth(1);
+            entries.push(match file.path[folder.len()..].split_once('/') {
+                Some((name, _)) => {
+                    let files = tree.files_starting_with(&file.path[..=folder.len() + name.len()]);
+                    rest.start = files.end;
+                    ListEntry::Folder { name, files }
+                }
+                None => ListEntry::File(file),
+            });
+        }
+        entries
+    }
+
+    /// Everything that was skipped or is incomplete in `tree`, gravest first.
+    pub fn notes(&self, tree: &Tree) -> Result<Vec<Note>> {
+        let mut notes = tree.catalog.notes.clone();
+        for id in tree.file_ids().iter() {
+            notes.extend(self.file(id).notes()?);
+        }
+        notes.sort();
+        Ok(notes)
     }
 
     /// The blobs that hold some file's content or symbols.

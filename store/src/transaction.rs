@@ -9,15 +9,14 @@ use concord_model::{BlobId, BlobSet, Id, Origin, Result};
 use rustc_hash::FxHashMap;
 use strum::IntoEnumIterator;
 
-use crate::blob::BlobKey;
 use crate::blobs::Blobs;
 use crate::catalog::Catalog;
+use crate::facts::BlobKey;
 use crate::layout::{Area, Layout, PartId};
 use crate::lock::Lock;
 use crate::manifest::{Manifest, TreeRecord};
 use crate::snapshot::Snapshot;
-use crate::writer::Written;
-use crate::{compaction, disk, verify};
+use crate::{compaction, damage, disk};
 
 pub struct Transaction {
     /// The index as it was when the lock was taken.
@@ -28,6 +27,13 @@ pub struct Transaction {
     known: Mutex<FxHashMap<BlobKey, BlobId>>,
     next_blob: AtomicU32,
     next_part: AtomicU64,
+}
+
+/// The packs and terms that one writer made.
+#[derive(Default)]
+pub struct Written {
+    pub(super) packs: Vec<PartId>,
+    pub(super) terms: Vec<PartId>,
 }
 
 /// What becomes of one tree.
@@ -141,8 +147,12 @@ impl Transaction {
         manifest.trees.sort_by(|a, b| natord::compare(&a.name, &b.name).then(a.name.cmp(&b.name)));
         manifest.generation += u64::from(answers_differ);
 
-        let compaction =
-            compaction::Compaction { transaction: &self, used: &used, is_thorough: is_removal };
+        let compaction = compaction::Compaction {
+            base: &self.base,
+            new_part: &|| self.new_part(),
+            used: &used,
+            is_thorough: is_removal,
+        };
         manifest.packs = compaction.packs()?;
         manifest.packs.extend(written.iter().flat_map(|written| &written.packs));
         manifest.terms =
@@ -151,7 +161,7 @@ impl Transaction {
 
         let checksum = |(area, id)| match self.base.manifest.checksums.get(&id) {
             Some(&known) => Ok((id, known)),
-            None => Ok((id, verify::checksum(&layout.part(area, id))?)),
+            None => Ok((id, damage::checksum(&layout.part(area, id))?)),
         };
         manifest.checksums = manifest.parts().map(checksum).collect::<Result<_>>()?;
         Area::iter().try_for_each(|area| disk::sync_folder(&layout.area(area)))?;

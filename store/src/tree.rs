@@ -8,9 +8,10 @@ use concord_model::{
 };
 use jiff::Timestamp;
 
-use crate::blob::{Blob, BlobFacts, Marks};
+use crate::blob::Blob;
+use crate::blobs::Blobs;
 use crate::catalog::{Catalog, Entry};
-use crate::snapshot::Snapshot;
+use crate::facts::{BlobFacts, Marks};
 
 /// One source tree of an index.
 #[derive(Clone)]
@@ -57,12 +58,12 @@ pub struct File<'a> {
     pub tree: &'a Tree,
     pub path: &'a str,
     pub(super) entry: &'a Entry,
-    pub(super) snapshot: &'a Snapshot,
+    pub(super) blobs: &'a Blobs,
 }
 
 impl<'a> File<'a> {
     fn facts(&self) -> &'a BlobFacts {
-        self.snapshot.blobs.facts(self.entry.blob)
+        self.blobs.facts(self.entry.blob)
     }
 
     pub fn name(&self) -> &'a str {
@@ -79,7 +80,7 @@ impl<'a> File<'a> {
     }
 
     pub fn open(&self) -> Result<Blob<'a>> {
-        self.snapshot.blobs.get(self.entry.blob)
+        self.blobs.get(self.entry.blob)
     }
 
     /// The blob that holds its symbols: its own, unless linking added to them.
@@ -88,7 +89,7 @@ impl<'a> File<'a> {
     }
 
     pub fn analysis(&self) -> Result<Analysis> {
-        self.snapshot.blobs.get(self.symbols_id())?.analysis()
+        self.blobs.get(self.symbols_id())?.analysis()
     }
 
     /// The language that it was indexed as.
@@ -105,7 +106,7 @@ impl<'a> File<'a> {
     }
 
     pub fn symbol_count(&self) -> u32 {
-        self.snapshot.blobs.facts(self.symbols_id()).symbols
+        self.blobs.facts(self.symbols_id()).symbols
     }
 
     pub fn modified(&self) -> Timestamp {
@@ -135,7 +136,7 @@ impl<'a> File<'a> {
                 "some bytes are not valid in its encoding; --encoding names another",
             );
         }
-        if self.snapshot.blobs.facts(self.symbols_id()).marks.contains(Marks::PARTLY_ANALYSED) {
+        if self.blobs.facts(self.symbols_id()).marks.contains(Marks::PARTLY_ANALYSED) {
             self.analysis()?
                 .problems
                 .iter()
@@ -149,35 +150,4 @@ impl<'a> File<'a> {
 pub enum ListEntry<'a> {
     Folder { name: &'a str, files: FileRange },
     File(File<'a>),
-}
-
-impl Snapshot {
-    /// What is directly in `folder`, which is empty or ends with a slash.
-    pub fn list<'a>(&'a self, tree: &'a Tree, folder: &str) -> Vec<ListEntry<'a>> {
-        let mut rest = tree.files_starting_with(folder);
-        let mut entries = Vec::new();
-        while !rest.is_empty() {
-            let file = self.file(rest.start);
-            rest.start = rest.nth(1);
-            entries.push(match file.path[folder.len()..].split_once('/') {
-                Some((name, _)) => {
-                    let files = tree.files_starting_with(&file.path[..=folder.len() + name.len()]);
-                    rest.start = files.end;
-                    ListEntry::Folder { name, files }
-                }
-                None => ListEntry::File(file),
-            });
-        }
-        entries
-    }
-
-    /// Everything that was skipped or is incomplete in `tree`, gravest first.
-    pub fn notes(&self, tree: &Tree) -> Result<Vec<Note>> {
-        let mut notes = tree.catalog.notes.clone();
-        for id in tree.file_ids().iter() {
-            notes.extend(self.file(id).notes()?);
-        }
-        notes.sort();
-        Ok(notes)
-    }
 }

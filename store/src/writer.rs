@@ -4,23 +4,16 @@ use std::thread;
 
 use concord_model::{AtPath, BlobId, Result};
 
-use crate::blob::{BlobFacts, BlobKey, Content, Marks, encode_record};
-use crate::layout::PartId;
+use crate::blob::{Content, encode_record};
+use crate::facts::{BlobFacts, BlobKey, Marks};
 use crate::pack::PackWriter;
 use crate::terms::TermsWriter;
-use crate::transaction::Transaction;
+use crate::transaction::{Transaction, Written};
 use rayon::prelude::*;
 
 /// What all threads together keep of terms before they write them out.
 const TERMS_MEMORY: usize = 256 << 20;
 const LEAST_TERMS_MEMORY: usize = 16 << 20;
-
-/// The packs and terms that a [`BlobWriter`] made.
-#[derive(Default)]
-pub struct Written {
-    pub(super) packs: Vec<PartId>,
-    pub(super) terms: Vec<PartId>,
-}
 
 /// One thread's writer.
 pub struct BlobWriter<'a> {

@@ -8,8 +8,9 @@ use tantivy::InvertedIndexReader;
 use tantivy::postings::TermInfo;
 use tantivy::schema::IndexRecordOption;
 
+use super::keys;
+use super::segment::{OpenSegment, SYMBOLS, WORDS, open_segment};
 use super::vocabulary::Vocabulary;
-use super::{OpenSegment, SYMBOLS, WORDS, keys, open_segment};
 use crate::layout::{Area, Layout, PartId};
 
 /// Where in a word a fragment must be.

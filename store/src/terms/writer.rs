@@ -11,7 +11,8 @@ use tantivy::indexer::merge_filtered_segments;
 use tantivy::store::Compressor;
 use tantivy::{BitSet, Index, IndexSettings, SingleSegmentIndexWriter, TantivyDocument};
 
-use super::{BLOB, OpenSegment, SYMBOLS, WORDS, keys, open_segment, schema, vocabulary};
+use super::segment::{BLOB, OpenSegment, SYMBOLS, WORDS, open_segment, schema};
+use super::{keys, vocabulary};
 use crate::disk;
 use crate::layout::{Area, Layout, PartId};
 

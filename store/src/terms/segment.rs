@@ -1,0 +1,43 @@
+//! The one segment of a part, and its fields.
+
+use std::path::Path;
+
+use concord_model::{AtPath, BlobId, Result};
+use tantivy::schema::{BytesOptions, FAST, Field, Schema};
+use tantivy::{Index, Segment, SegmentReader};
+
+const BLOB_COLUMN: &str = "blob";
+pub const BLOB: Field = Field::from_field_id(0);
+pub const WORDS: Field = Field::from_field_id(1);
+pub const SYMBOLS: Field = Field::from_field_id(2);
+
+pub fn schema() -> Schema {
+    let mut schema = Schema::builder();
+    schema.add_u64_field(BLOB_COLUMN, FAST);
+    // As bytes, terms pass through no tokenizer.
+    schema.add_bytes_field("words", BytesOptions::default().set_indexed());
+    schema.add_bytes_field("symbols", BytesOptions::default().set_indexed());
+    schema.build()
+}
+
+pub struct OpenSegment {
+    pub segment: Segment,
+    pub reader: SegmentReader,
+    /// The blob of each document.
+    pub blobs: Vec<BlobId>,
+}
+
+/// Opens a part without an `IndexReader`, which would write a lock file.
+pub fn open_segment(folder: &Path) -> Result<OpenSegment> {
+    let index = Index::open_in_dir(folder).damaged(folder)?;
+    let segment = index
+        .searchable_segments()
+        .damaged(folder)?
+        .pop()
+        .ok_or("it has no segment")
+        .damaged(folder)?;
+    let reader = SegmentReader::open(&segment).damaged(folder)?;
+    let column = reader.fast_fields().u64(BLOB_COLUMN).damaged(folder)?;
+    let blobs = column.values.iter().map(|blob| BlobId(blob as u32)).collect();
+    Ok(OpenSegment { segment, reader, blobs })
+}
