@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use crate::codec::{decode, encode};
-use crate::disk::write_synced;
+use crate::objects::disk::write_synced;
 use crate::records::notes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

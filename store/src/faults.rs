@@ -12,11 +12,11 @@ use tempfile::TempDir;
 
 use crate::blob::Content;
 use crate::catalog::{Catalog, Entry};
-use crate::disk::Step;
 use crate::facts::{BlobKey, Marks};
 use crate::layout::Layout;
 use crate::lock::Lock;
 use crate::manifest::Manifest;
+use crate::objects::disk::Step;
 use crate::snapshot::Snapshot;
 use crate::terms::{Fragment, Placement};
 use crate::transaction::{Transaction, Update};

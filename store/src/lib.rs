@@ -9,13 +9,13 @@ mod catalog;
 mod codec;
 mod compaction;
 mod damage;
-mod disk;
 mod facts;
 #[cfg(test)]
 mod faults;
 mod layout;
 mod lock;
 mod manifest;
+mod objects;
 mod pack;
 mod records;
 mod salvage;

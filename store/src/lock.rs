@@ -72,7 +72,7 @@ impl Lock {
         for mirror in fs::read_dir(self.mirrors()).into_iter().flatten().flatten() {
             let name = mirror.file_name().to_string_lossy().into_owned();
             if !awaited.contains(&name) && !used.contains(&History::Mirror(name)) {
-                super::disk::delete(&mirror.path())?;
+                crate::objects::disk::delete(&mirror.path())?;
             }
         }
         Ok(())

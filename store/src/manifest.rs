@@ -9,8 +9,8 @@ use concord_model::{AtPath, BlobId, Error, Origin, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::disk;
 use crate::layout::{Area, Layout, PartId};
+use crate::objects::disk;
 
 const FORMAT: u32 = 1;
 

@@ -11,9 +11,9 @@ use positioned_io::ReadAt;
 use serde::{Deserialize, Serialize};
 
 use crate::codec::{decode, encode};
-use crate::disk::NewFile;
 use crate::facts::BlobFacts;
 use crate::layout::{Area, Layout, PartId};
+use crate::objects::disk::NewFile;
 
 const TRAILER_BYTES: u32 = size_of::<u32>() as u32;
 

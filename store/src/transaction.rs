@@ -15,8 +15,9 @@ use crate::facts::BlobKey;
 use crate::layout::{Area, Layout, PartId};
 use crate::lock::Lock;
 use crate::manifest::{Manifest, TreeRecord};
+use crate::objects::disk;
 use crate::snapshot::Snapshot;
-use crate::{compaction, damage, disk};
+use crate::{compaction, damage};
 
 pub struct Transaction {
     /// The index as it was when the lock was taken.

@@ -16,7 +16,7 @@ pub enum Step {
 }
 
 #[cfg(test)]
-use super::faults::before;
+use crate::faults::before;
 
 #[cfg(not(test))]
 fn before(_: Step, _: &Path) -> Result<()> {

@@ -11,7 +11,7 @@ use memmap2::Mmap;
 use tantivy::termdict::TermDictionary;
 
 use super::keys;
-use crate::disk::NewFile;
+use crate::objects::disk::NewFile;
 
 pub const FILE_NAME: &str = "vocabulary";
 

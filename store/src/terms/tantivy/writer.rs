@@ -13,8 +13,8 @@ use tantivy::{BitSet, Index, IndexSettings, SingleSegmentIndexWriter, TantivyDoc
 
 use super::segment::{BLOB, OpenSegment, SYMBOLS, WORDS, open_segment, schema};
 use super::{keys, vocabulary};
-use crate::disk;
 use crate::layout::{Area, Layout, PartId};
+use crate::objects::disk;
 
 /// This only sizes Tantivy's first hash table, which grows as needed.
 const INITIAL_MEMORY: usize = 3 << 20;

@@ -1,0 +1,3 @@
+//! Where the bytes of an index are kept.
+
+pub mod disk;
