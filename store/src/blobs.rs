@@ -6,8 +6,9 @@ use concord_model::{AtPath, BlobId, Id, Result};
 
 use crate::blob::Blob;
 use crate::facts::BlobFacts;
-use crate::layout::{Layout, PartId};
+use crate::layout::{MANIFEST, PartId};
 use crate::pack::{Pack, Slot};
+use crate::storage::Storage;
 
 pub struct Blobs {
     pub(super) packs: Vec<Pack>,
@@ -16,17 +17,17 @@ pub struct Blobs {
 }
 
 impl Blobs {
-    pub(super) fn open(layout: &Layout, packs: &[PartId], next_blob: BlobId) -> Result<Self> {
-        let packs = packs.par_iter().map(|&id| Pack::open(layout, id)).collect::<Result<_>>()?;
-        Self::of(layout, packs, next_blob)
+    pub(super) fn open(storage: &Storage, packs: &[PartId], next_blob: BlobId) -> Result<Self> {
+        let packs = packs.par_iter().map(|&id| Pack::open(storage, id)).collect::<Result<_>>()?;
+        Self::of(storage, packs, next_blob)
     }
 
-    pub(super) fn of(layout: &Layout, packs: Vec<Pack>, next_blob: BlobId) -> Result<Self> {
+    pub(super) fn of(storage: &Storage, packs: Vec<Pack>, next_blob: BlobId) -> Result<Self> {
         let mut slots = vec![None; next_blob.index()];
         for (pack_index, pack) in (0..).zip(&packs) {
             for (slot_index, slot) in (0..).zip(&pack.slots) {
                 let place = slots.get_mut(slot.id.index()).ok_or("it counts too few blobs");
-                *place.damaged(&layout.manifest())? = Some((pack_index, slot_index));
+                *place.damaged(&storage.path(MANIFEST))? = Some((pack_index, slot_index));
             }
         }
         Ok(Self { packs, slots })

@@ -1,8 +1,6 @@
 //! One tree's paths, and the blob at each.
 
-use std::fs;
 use std::hash::BuildHasher;
-use std::path::Path;
 use std::sync::OnceLock;
 
 use concord_model::{AtPath, BlobId, Categories, Listing, Note, Result};
@@ -11,8 +9,9 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use crate::codec::{decode, encode};
-use crate::objects::disk::write_synced;
+use crate::layout::{Area, PartId};
 use crate::records::notes;
+use crate::storage::Storage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -85,12 +84,19 @@ impl Catalog {
             && self.entries.iter().map(meaning).eq(other.entries.iter().map(meaning))
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        decode(&fs::read(path).damaged(path)?).damaged(path)
+    /// Reads the catalog that is the part `id`.
+    pub(super) fn read(storage: &Storage, id: PartId) -> Result<Self> {
+        let key = Area::Catalogs.part(id);
+        let path = storage.path(&key);
+        decode(&storage.read(&key)?.ok_or("it is missing").damaged(&path)?).damaged(&path)
     }
 
-    pub fn write(&self, path: &Path) -> Result<()> {
-        write_synced(path, &encode(self).at(path)?)
+    /// Stores it as the part `id`.
+    pub(super) fn write(&self, storage: &Storage, id: PartId) -> Result<()> {
+        let key = Area::Catalogs.part(id);
+        let mut object = storage.objects.create(&key)?;
+        object.write(&encode(self).at(&storage.path(&key))?)?;
+        object.finish()
     }
 }
 

@@ -1,11 +1,9 @@
 //! Gives back the space of unused blobs, and keeps the parts of an index few.
 
-use std::path::Path;
-
 use concord_model::{BlobSet, Result};
 
 use crate::blob::Blob;
-use crate::layout::{Area, PartId};
+use crate::layout::PartId;
 use crate::pack::{Pack, PackWriter};
 use crate::snapshot::Snapshot;
 use crate::{damage, terms};
@@ -43,7 +41,7 @@ impl Compaction<'_> {
             rewritten.iter().flat_map(|pack| pack.slots.iter().map(move |slot| (pack, slot)));
         let mut slots = slots.filter(|(_, slot)| self.used.contains(slot.id)).peekable();
         if slots.peek().is_some() {
-            let mut writer = PackWriter::create(&self.base.layout, (self.new_part)())?;
+            let mut writer = PackWriter::create(&self.base.storage, (self.new_part)())?;
             for (pack, slot) in slots {
                 // The new pack's checksum would hide any decay in the old one.
                 Blob::open(pack, slot)?.verify()?;
@@ -79,12 +77,10 @@ impl Compaction<'_> {
             }
         }
         if merged_blobs > 0 {
-            let (layout, manifest) = (&self.base.layout, &self.base.manifest);
-            let is_merged =
-                |path: &Path| merged.iter().any(|&id| layout.part(Area::Terms, id) == path);
-            damage::require_whole(layout, manifest, is_merged)?;
+            let (storage, manifest) = (&self.base.storage, &self.base.manifest);
+            damage::require_whole(storage, manifest, |part| merged.contains(&part.id))?;
             let id = (self.new_part)();
-            terms::merge(layout, &merged, self.used, id)?;
+            terms::merge(storage, &merged, self.used, id)?;
             kept.push(id);
         }
         Ok(kept)

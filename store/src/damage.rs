@@ -1,84 +1,72 @@
 //! Finds the parts of an index whose bytes are not the ones that were written.
 
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
-use std::path::Path;
-
 use concord_model::{AtPath, Error, Result};
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::layout::{Area, Layout, PartId, files_of};
+use crate::layout::{Area, MANIFEST, PartId};
 use crate::manifest::Manifest;
+use crate::storage::Storage;
 
-/// Those of the parts that are `suspect` whose bytes are not the ones written.
+/// How much of a part is read at once for its checksum.
+const CHUNK_BYTES: usize = 1 << 18;
+
+/// A part that may have to be read to see that it is whole.
+pub struct Part {
+    pub area: Area,
+    pub id: PartId,
+    /// Something has changed it since the manifest was written.
+    pub is_touched: bool,
+}
+
+/// The parts that are missing, and those that are `suspect` and are not as they were written.
+///
+/// A part that cannot be read now, as for its permissions, is an error and no damage.
 pub fn damaged_parts(
-    layout: &Layout,
+    storage: &Storage,
     manifest: &Manifest,
-    suspect: impl Fn(&Path) -> bool + Sync,
+    suspect: impl Fn(Part) -> bool + Sync,
 ) -> Result<Vec<(Area, PartId, Error)>> {
-    let damage = |(area, id)| {
-        let path = layout.part(area, id);
-        // A part that cannot be read now, as for its permissions, is not given up as damaged.
-        let cause = if !path.try_exists().at(&path)? {
+    let published = storage.objects.changed(MANIFEST)?;
+    let damage = |(area, id): (Area, PartId)| {
+        let key = area.part(id);
+        let changed = storage.objects.changed(&key)?;
+        let cause = if changed.is_none() {
             "it is missing"
-        } else if suspect(&path) && Some(&checksum(&path)?) != manifest.checksums.get(&id) {
+        } else if suspect(Part { area, id, is_touched: changed >= published })
+            && Some(&checksum(storage, &key)?) != manifest.checksums.get(&id)
+        {
             "its checksum is wrong"
         } else {
             return Ok(None);
         };
-        Ok(Some((area, id, Error::Damaged { path, cause: cause.into() })))
+        Ok(Some((area, id, Error::Damaged { path: storage.path(&key), cause: cause.into() })))
     };
     let parts: Vec<_> = manifest.parts().collect();
     parts.into_par_iter().map(damage).filter_map(Result::transpose).collect()
 }
 
-/// Terms are read with no checksum, so any that may have changed are verified before use.
-pub fn touched_terms(layout: &Layout, manifest: &Manifest) -> Result<()> {
-    let terms = layout.area(Area::Terms);
-    let suspect =
-        |part: &Path| part.starts_with(&terms) && is_touched_since(part, &layout.manifest());
-    require_whole(layout, manifest, suspect)
-}
-
 /// Fails if [`damaged_parts`] finds any.
 pub fn require_whole(
-    layout: &Layout,
+    storage: &Storage,
     manifest: &Manifest,
-    suspect: impl Fn(&Path) -> bool + Sync,
+    suspect: impl Fn(Part) -> bool + Sync,
 ) -> Result<()> {
-    damaged_parts(layout, manifest, suspect)?.pop().map_or(Ok(()), |(.., damage)| Err(damage))
+    damaged_parts(storage, manifest, suspect)?.pop().map_or(Ok(()), |(.., damage)| Err(damage))
 }
 
-pub fn checksum(part: &Path) -> Result<u32> {
-    let mut checksum = crc32fast::Hasher::new();
-    for path in files_of(part)? {
-        let mut file = BufReader::with_capacity(1 << 18, File::open(&path).at(&path)?);
-        while let bytes @ [_, ..] = file.fill_buf().at(&path)? {
-            checksum.update(bytes);
-            let length = bytes.len();
-            file.consume(length);
+/// Of the object at `part`, or of those under it. Hidden files are no part of it.
+pub fn checksum(storage: &Storage, part: &str) -> Result<u32> {
+    let names = storage.objects.list(part)?.into_iter().filter(|name| !name.starts_with('.'));
+    let keys = names.map(|name| format!("{part}/{name}")).chain([part.into()]).collect_vec();
+    let (mut checksum, mut buffer) = (crc32fast::Hasher::new(), vec![0; CHUNK_BYTES]);
+    for key in keys {
+        let Some(object) = storage.objects.open(&key)? else { continue };
+        for offset in (0..object.size()).step_by(CHUNK_BYTES) {
+            let chunk = &mut buffer[..(object.size() - offset).min(CHUNK_BYTES as u64) as usize];
+            object.read_at(offset, chunk).at(&storage.path(&key))?;
+            checksum.update(chunk);
         }
     }
     Ok(checksum.finalize())
-}
-
-/// Whether anything has changed `part` since `manifest` was written.
-pub fn is_touched_since(part: &Path, manifest: &Path) -> bool {
-    let changed = |path: &Path| {
-        let status = fs::metadata(path).ok()?;
-        #[cfg(unix)]
-        return Some({
-            use std::os::unix::fs::MetadataExt;
-            (status.ctime(), status.ctime_nsec())
-        });
-        #[cfg(not(unix))]
-        status.modified().ok()
-    };
-    let files = files_of(part).unwrap_or_default();
-    files.iter().map(|file| changed(file)).chain([changed(part)]).max() >= Some(changed(manifest))
-}
-
-/// Decay leaves a file's times alone. This makes the next index run look at the part.
-pub fn touch(part: &Path) {
-    _ = File::open(part).and_then(|file| file.set_modified(std::time::SystemTime::now()));
 }

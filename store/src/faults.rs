@@ -13,11 +13,12 @@ use tempfile::TempDir;
 use crate::blob::Content;
 use crate::catalog::{Catalog, Entry};
 use crate::facts::{BlobKey, Marks};
-use crate::layout::Layout;
+use crate::layout::{MANIFEST, SPARE_MANIFEST};
 use crate::lock::Lock;
 use crate::manifest::Manifest;
 use crate::objects::disk::Step;
 use crate::snapshot::Snapshot;
+use crate::storage::Storage;
 use crate::terms::{Fragment, Placement};
 use crate::transaction::{Transaction, Update};
 use crate::verify;
@@ -53,21 +54,21 @@ pub fn before(step: Step, path: &Path) -> Result<()> {
 
 struct Scene {
     _folder: TempDir,
-    layout: Layout,
+    storage: Storage,
 }
 
 impl Scene {
     /// An index of two trees.
     fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        let scene = Self { layout: Layout { root: folder.path().into() }, _folder: folder };
+        let scene = Self { storage: Storage::local(folder.path()), _folder: folder };
         scene.store(&[("both.c", "int both"), ("x.c", "int before")]).unwrap();
         scene
     }
 
     /// Commits `files` as the tree `a`, beside a tree `b` that never changes.
     fn store(&self, files: &[(&str, &str)]) -> Result<()> {
-        let lock = Lock::take(&self.layout.root, 1)?;
+        let lock = Lock::take(&self.storage.root, 1)?;
         let transaction = Transaction::begin(&lock)?;
         let mut writers = BlobWriter::one_per_core(&transaction);
         let mut updates = Vec::new();
@@ -90,21 +91,21 @@ impl Scene {
     }
 
     fn remove(&self) -> Result<()> {
-        let lock = Lock::take(&self.layout.root, 1)?;
+        let lock = Lock::take(&self.storage.root, 1)?;
         Transaction::begin(&lock)?.commit(vec![("b".into(), Update::Remove)], Vec::new()).map(drop)
     }
 
     fn under(&self, fault: Fault, work: fn(&Self) -> Result<()>) -> (bool, Steps) {
-        PLANS.lock().unwrap().push((self.layout.root.clone(), fault, Vec::new()));
+        PLANS.lock().unwrap().push((self.storage.root.clone(), fault, Vec::new()));
         let is_done = work(self).is_ok();
         let mut plans = PLANS.lock().unwrap();
-        let plan = plans.extract_if(.., |(root, ..)| *root == self.layout.root).next();
+        let plan = plans.extract_if(.., |(root, ..)| *root == self.storage.root).next();
         (is_done, plan.unwrap().2)
     }
 
     /// Each file with its text and symbols, and each word with its files.
     fn content(&self) -> Vec<String> {
-        let verdict = verify(&self.layout.root).unwrap();
+        let verdict = verify(&self.storage.root).unwrap();
         assert_eq!(verdict.damage, [""; 0]);
         let snapshot = verdict.snapshot.unwrap();
         let files = snapshot.file_ids().iter().map(|id| snapshot.file(id)).map(|file| {
@@ -127,7 +128,7 @@ impl Scene {
     }
 
     fn leftovers(&self) -> usize {
-        verify(&self.layout.root).unwrap().leftovers
+        verify(&self.storage.root).unwrap().leftovers
     }
 }
 
@@ -152,10 +153,10 @@ fn fail_each_step(work: fn(&Scene) -> Result<()>) {
     let old = scene.content();
     let (_, steps) = scene.under(Fault::None, work);
     let new = scene.content();
-    assert_safe_order(&scene.layout, &steps);
+    assert_safe_order(&scene.storage, &steps);
     for fault in (0..steps.len()).flat_map(|step| [Fault::At(step), Fault::From(step)]) {
         let scene = Scene::new();
-        let reader = Snapshot::open(&scene.layout.root).unwrap();
+        let reader = Snapshot::open(&scene.storage.root).unwrap();
         let (is_done, _) = scene.under(fault, work);
         let content = scene.content();
         assert!(content == new || (content == old && !is_done), "{fault:?}: {content:?}");
@@ -169,25 +170,27 @@ fn fail_each_step(work: fn(&Scene) -> Result<()>) {
 }
 
 /// A power cut keeps what was synced, and may keep any of the rest.
-fn assert_safe_order(layout: &Layout, steps: &Steps) {
-    let manifest = Manifest::read(layout).unwrap();
-    let parts = manifest.parts().map(|(area, id)| layout.part(area, id)).collect_vec();
+fn assert_safe_order(storage: &Storage, steps: &Steps) {
+    let manifest = Manifest::read(storage).unwrap();
+    let parts = manifest.parts().map(|(area, id)| storage.path(&area.part(id))).collect_vec();
     let (mut unsynced, mut renamed) = (Vec::<&Path>::new(), Vec::new());
     for (step, path) in steps {
         match step {
             Step::Create if parts.iter().any(|part| path.starts_with(part)) => {
                 unsynced.extend([path, path.parent().unwrap()])
             }
-            Step::Create if *path == layout.next_manifest() => unsynced.push(path),
+            Step::Create if *path == storage.path("manifest.next") => unsynced.push(path),
             Step::Create | Step::Write => {}
             Step::Sync => unsynced.retain(|other| other != path),
             Step::RenameTo | Step::Delete => {
                 assert!(unsynced.is_empty(), "{step:?} {path:?} before {unsynced:?} is synced");
                 if *step == Step::RenameTo {
-                    unsynced.push(&layout.root);
+                    unsynced.push(&storage.root);
                     renamed.push(path.clone());
                 } else {
-                    assert!(renamed.ends_with(&[layout.manifest(), layout.spare_manifest()]));
+                    assert!(
+                        renamed.ends_with(&[MANIFEST, SPARE_MANIFEST].map(|key| storage.path(key)))
+                    );
                 }
             }
         }
@@ -203,4 +206,14 @@ fn an_update_survives_a_fault_at_any_step() {
 #[test]
 fn freeing_space_survives_a_fault_at_any_step() {
     fail_each_step(Scene::remove);
+}
+
+#[test]
+fn a_writer_that_lost_the_race_publishes_nothing() {
+    let scene = Scene::new();
+    let mut late = Manifest::read(&scene.storage).unwrap();
+    scene.update().unwrap();
+    let content = scene.content();
+    assert!(matches!(late.publish(&scene.storage), Err(concord_model::Error::Locked(_))));
+    assert_eq!(scene.content(), content);
 }

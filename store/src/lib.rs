@@ -20,6 +20,7 @@ mod pack;
 mod records;
 mod salvage;
 mod snapshot;
+mod storage;
 mod terms;
 mod transaction;
 mod tree;

@@ -1,15 +1,17 @@
 //! The right to change an index, which one process has at a time.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use concord_model::{AtPath, Error, History, Origin, Result};
+use concord_model::{Error, History, Origin, Result};
 
-use crate::layout::Layout;
+use crate::layout::{MANIFEST, MIRRORS, SPARE_MANIFEST};
 use crate::manifest::Manifest;
+use crate::objects::Folder;
+use crate::storage::Storage;
 
 pub struct Lock {
-    pub(super) layout: Layout,
+    pub(super) storage: Storage,
     /// The version of the analysers that the holder runs.
     pub(super) analyser: u16,
     _file: File,
@@ -18,47 +20,42 @@ pub struct Lock {
 impl Lock {
     /// Makes an empty index in `folder` if there is none.
     pub fn take(folder: &Path, analyser: u16) -> Result<Self> {
-        fs::create_dir_all(folder).at(folder)?;
-        let layout = Layout { root: folder.into() };
-        match Manifest::read(&layout) {
-            Err(Error::NoIndex(_)) if holds_other_files(&layout)? => {
+        let storage = Storage::local(folder);
+        match Manifest::read(&storage) {
+            Err(Error::NoIndex(_)) if holds_other_files(&storage)? => {
                 return Err(Error::NotAnIndex(folder.into()));
             }
             Err(Error::NoIndex(_)) => {}
-            Err(Error::Damaged { .. }) if layout.spare_manifest().exists() => {}
+            Err(Error::Damaged { .. }) if storage.objects.changed(SPARE_MANIFEST)?.is_some() => {}
             Err(Error::Damaged { .. }) => return Err(Error::NotAnIndex(folder.into())),
             read => drop(read?),
         }
-        let file = File::create(layout.lock()).at(&layout.lock())?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => return Err(Error::Locked(folder.into())),
-            locked => locked.at(&layout.lock())?,
+        let file = Folder(folder.into()).lock()?;
+        if matches!(Manifest::read(&storage), Err(Error::NoIndex(_))) {
+            Manifest::empty(analyser).publish(&storage)?;
         }
-        if matches!(Manifest::read(&layout), Err(Error::NoIndex(_))) {
-            Manifest::empty(analyser).publish(&layout)?;
-        }
-        Ok(Self { layout, analyser, _file: file })
+        Ok(Self { storage, analyser, _file: file })
     }
 
     /// As [`Self::take`], where there must be an index already.
     pub fn take_existing(folder: &Path, analyser: u16) -> Result<Self> {
-        match Manifest::read(&Layout { root: folder.into() }) {
+        match Manifest::read(&Storage::local(folder)) {
             Err(error @ Error::NoIndex(_)) => Err(error),
             _ => Self::take(folder, analyser),
         }
     }
 
     pub fn folder(&self) -> &Path {
-        &self.layout.root
+        &self.storage.root
     }
 
     pub fn mirrors(&self) -> PathBuf {
-        self.layout.mirrors()
+        self.storage.path(MIRRORS)
     }
 
     /// Each tree's name and origin, without opening the index.
     pub fn trees(&self) -> Result<Vec<(String, Origin)>> {
-        Ok(Manifest::read(&self.layout)?
+        Ok(Manifest::read(&self.storage)?
             .trees
             .into_iter()
             .map(|tree| (tree.name, tree.origin))
@@ -69,22 +66,17 @@ impl Lock {
     pub fn free_mirrors(&self, awaited: &[String]) -> Result<()> {
         let used: Vec<_> =
             self.trees()?.into_iter().filter_map(|(_, origin)| origin.history).collect();
-        for mirror in fs::read_dir(self.mirrors()).into_iter().flatten().flatten() {
-            let name = mirror.file_name().to_string_lossy().into_owned();
-            if !awaited.contains(&name) && !used.contains(&History::Mirror(name)) {
-                crate::objects::disk::delete(&mirror.path())?;
+        for name in self.storage.objects.list(MIRRORS)? {
+            if !awaited.contains(&name) && !used.contains(&History::Mirror(name.clone())) {
+                self.storage.objects.delete(&format!("{MIRRORS}/{name}"))?;
             }
         }
         Ok(())
     }
 }
 
-fn holds_other_files(layout: &Layout) -> Result<bool> {
-    let mut entries = fs::read_dir(&layout.root).at(&layout.root)?.flatten();
-    Ok(entries.any(|entry| {
-        let name = entry.file_name();
-        let is_harmless = name.as_encoded_bytes().starts_with(b".") || name == "lost+found";
-        !is_harmless
-            && ![layout.lock(), layout.next_manifest(), layout.manifest()].contains(&entry.path())
-    }))
+fn holds_other_files(storage: &Storage) -> Result<bool> {
+    let is_harmless =
+        |name: &str| name.starts_with('.') || name == "lost+found" || name == MANIFEST;
+    Ok(!storage.objects.list("")?.iter().all(|name| is_harmless(name)))
 }

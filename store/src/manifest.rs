@@ -1,16 +1,13 @@
 //! The one file that says what an index consists of.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::ErrorKind;
-use std::path::Path;
 
 use concord_model::{AtPath, BlobId, Error, Origin, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::layout::{Area, Layout, PartId};
-use crate::objects::disk;
+use crate::layout::{Area, MANIFEST, PartId, SPARE_MANIFEST};
+use crate::storage::Storage;
 
 const FORMAT: u32 = 1;
 
@@ -36,6 +33,9 @@ pub struct Manifest {
     pub trees: Vec<TreeRecord>,
     /// Of all the bytes of each part.
     pub checksums: BTreeMap<PartId, u32>,
+    /// The published manifest that this one is or derives from, as it is stored.
+    #[serde(skip)]
+    pub published: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,71 +58,76 @@ impl Manifest {
             terms: vec![],
             trees: vec![],
             checksums: BTreeMap::new(),
+            published: None,
         }
     }
 
-    pub fn read(layout: &Layout) -> Result<Self> {
+    /// The published manifest.
+    pub fn read(storage: &Storage) -> Result<Self> {
         // The spare is written second, so it is looked for first.
-        let has_spare = layout.spare_manifest().exists();
-        match Self::read_file(layout, &layout.manifest()) {
-            Err(Error::NoIndex(_)) if has_spare => Err("it is missing").damaged(&layout.manifest()),
+        let has_spare = storage.objects.changed(SPARE_MANIFEST)?.is_some();
+        match Self::read_at(storage, MANIFEST) {
+            Err(Error::NoIndex(_)) if has_spare => {
+                Err("it is missing").damaged(&storage.path(MANIFEST))
+            }
             read => read,
         }
     }
 
-    pub fn read_spare(layout: &Layout) -> Result<Self> {
-        Self::read_file(layout, &layout.spare_manifest())
+    /// The copy of the published manifest, or of the one before it.
+    pub fn read_spare(storage: &Storage) -> Result<Self> {
+        Self::read_at(storage, SPARE_MANIFEST)
     }
 
-    fn read_file(layout: &Layout, path: &Path) -> Result<Self> {
+    fn read_at(storage: &Storage, key: &str) -> Result<Self> {
         #[derive(Deserialize)]
         struct Format {
             format: u32,
         }
-        let bytes = match fs::read(path) {
-            Err(error)
-                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
-            {
-                return Err(Error::NoIndex(layout.root.clone()));
-            }
-            read => read.at(path)?,
-        };
+        let path = &storage.path(key);
+        let bytes = storage.read(key)?.ok_or_else(|| Error::NoIndex(storage.root.clone()))?;
         let found = serde_json::from_slice::<Format>(&bytes).damaged(path)?.format;
         if found != FORMAT {
-            return Err(Error::UnknownFormat { path: layout.root.clone(), found });
+            return Err(Error::UnknownFormat { path: storage.root.clone(), found });
         }
         let Envelope { checksum, index, .. } = serde_json::from_slice(&bytes).damaged(path)?;
         if crc32fast::hash(index.get().as_bytes()) != checksum {
             return Err("its checksum is wrong").damaged(path);
         }
-        serde_json::from_str(index.get()).damaged(path)
+        Ok(Self { published: Some(bytes), ..serde_json::from_str(index.get()).damaged(path)? })
     }
 
-    /// The commit point. Everything that the manifest names must be on disk already.
-    pub fn publish(&self, layout: &Layout) -> Result<()> {
-        self.replace(layout, &layout.manifest())
-    }
-
-    /// Brings the spare up to this manifest, which must be the published one.
-    pub fn keep_spare(&self, layout: &Layout) -> Result<()> {
-        if Self::read_spare(layout).is_ok_and(|spare| spare == *self) {
-            return Ok(());
+    /// The commit point. Everything that the manifest names must be stored already.
+    ///
+    /// Fails if another writer has published since the manifest that this one derives from.
+    pub fn publish(&mut self, storage: &Storage) -> Result<()> {
+        let bytes = self.to_bytes().at(&storage.root)?;
+        if !storage.objects.replace(MANIFEST, self.published.as_deref(), &bytes)? {
+            return Err(Error::Locked(storage.root.clone()));
         }
-        // A run may have been killed between its rename and its sync.
-        disk::sync_folder(&layout.root)?;
-        self.replace(layout, &layout.spare_manifest())
+        self.published = Some(bytes);
+        Ok(())
     }
 
-    fn replace(&self, layout: &Layout, path: &Path) -> Result<()> {
-        let next = layout.next_manifest();
-        let index = serde_json::to_string_pretty(self).and_then(RawValue::from_string).at(&next)?;
+    /// The manifest as it is stored.
+    pub fn to_bytes(&self) -> serde_json::Result<Vec<u8>> {
+        let index = RawValue::from_string(serde_json::to_string_pretty(self)?)?;
         let checksum = crc32fast::hash(index.get().as_bytes());
-        let envelope = Envelope { format: FORMAT, checksum, index };
-        disk::write_synced(&next, &serde_json::to_vec(&envelope).at(&next)?)?;
-        disk::rename(&next, path)?;
-        disk::sync_folder(&layout.root)
+        serde_json::to_vec(&Envelope { format: FORMAT, checksum, index })
     }
 
+    /// Brings the spare up to the published manifest.
+    pub fn keep_spare(&self, storage: &Storage) -> Result<()> {
+        let spare = storage.read(SPARE_MANIFEST)?;
+        if let Some(published) = &self.published
+            && spare != self.published
+        {
+            storage.objects.replace(SPARE_MANIFEST, spare.as_deref(), published)?;
+        }
+        Ok(())
+    }
+
+    /// All the parts that it names.
     pub fn parts(&self) -> impl Iterator<Item = (Area, PartId)> {
         let packs = self.packs.iter().map(|&id| (Area::Packs, id));
         let terms = self.terms.iter().map(|&id| (Area::Terms, id));

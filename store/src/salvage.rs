@@ -5,12 +5,13 @@ use itertools::Itertools;
 
 use crate::blobs::Blobs;
 use crate::catalog::Catalog;
-use crate::damage::{damaged_parts, is_touched_since};
-use crate::layout::{Area, Layout};
+use crate::damage::damaged_parts;
+use crate::layout::MANIFEST;
 use crate::lock::Lock;
 use crate::manifest::{Manifest, TreeRecord};
 use crate::pack::Pack;
 use crate::snapshot::Snapshot;
+use crate::storage::Storage;
 use crate::terms::Terms;
 use crate::transaction::Transaction;
 
@@ -39,26 +40,22 @@ impl Salvage {
         scrutiny: Scrutiny,
         findings: &mut Vec<String>,
     ) -> Result<Option<Self>> {
-        let layout = &lock.layout;
-        let manifest = Manifest::read(layout);
+        let storage = &lock.storage;
+        let manifest = Manifest::read(storage);
         // A restored manifest is newer than any damage.
         let is_thorough = scrutiny == Scrutiny::Everything || manifest.is_err();
-        let manifest = manifest.or_else(|error| restore(layout, error, findings))?;
-        manifest.keep_spare(layout)?;
-        let mut damaged = damaged_parts(layout, &manifest, |part| {
-            is_thorough || is_touched_since(part, &layout.manifest())
-        })?;
+        let manifest = manifest.or_else(|error| restore(storage, error, findings))?;
+        manifest.keep_spare(storage)?;
+        let mut damaged = damaged_parts(storage, &manifest, |part| is_thorough || part.is_touched)?;
         let is_outdated = manifest.analyser != lock.analyser;
         if damaged.is_empty() && !is_outdated {
             return Ok(None);
         } else if !is_thorough {
-            damaged = damaged_parts(layout, &manifest, |_| true)?;
+            damaged = damaged_parts(storage, &manifest, |_| true)?;
         }
-        findings.extend(
-            damaged
-                .iter()
-                .map(|&(area, id, _)| format!("{} was damaged.", layout.part(area, id).display())),
-        );
+        findings.extend(damaged.iter().map(|&(area, id, _)| {
+            format!("{} was damaged.", storage.path(&area.part(id)).display())
+        }));
         if is_outdated {
             findings.push("Another version of Concord wrote the index, so its stored contents were analysed again.".into());
         }
@@ -67,10 +64,10 @@ impl Salvage {
         let mut base = Manifest { analyser: lock.analyser, trees: Vec::new(), ..manifest.clone() };
         base.packs.retain(|&id| is_whole(id) && !is_outdated);
         base.terms.retain(|&id| is_whole(id) && !is_outdated);
-        let sound = sound_blobs(layout, &base)?;
+        let sound = sound_blobs(storage, &base)?;
         let mut trees = Vec::new();
         for record in manifest.trees {
-            let read = || Catalog::read(&layout.part(Area::Catalogs, record.catalog));
+            let read = || Catalog::read(storage, record.catalog);
             let catalog = is_whole(record.catalog).then(read).transpose()?;
             if catalog
                 .as_ref()
@@ -81,27 +78,29 @@ impl Salvage {
                 trees.push((record, catalog));
             }
         }
-        let packs = manifest.packs.iter().filter_map(|&id| match Pack::open(layout, id) {
+        let packs = manifest.packs.iter().filter_map(|&id| match Pack::open(storage, id) {
             Err(_) if !is_whole(id) => None,
             opened => Some(opened),
         });
-        let remains = Blobs::of(layout, packs.try_collect()?, manifest.next_blob)?;
-        let transaction = Transaction::on(Snapshot::load(layout, base)?)?;
+        let remains = Blobs::of(storage, packs.try_collect()?, manifest.next_blob)?;
+        let transaction = Transaction::on(Snapshot::load(storage, base)?)?;
         Ok(Some(Self { transaction, sound, remains, trees }))
     }
 }
 
-fn restore(layout: &Layout, error: Error, findings: &mut Vec<String>) -> Result<Manifest> {
+fn restore(storage: &Storage, error: Error, findings: &mut Vec<String>) -> Result<Manifest> {
     let Error::Damaged { path, .. } = error else { return Err(error) };
-    let spare = Manifest::read_spare(layout).map_err(|_| Error::PastRepair(layout.root.clone()))?;
-    spare.publish(layout)?;
+    let mut spare =
+        Manifest::read_spare(storage).map_err(|_| Error::PastRepair(storage.root.clone()))?;
+    spare.published = storage.read(MANIFEST)?;
+    spare.publish(storage)?;
     findings.push(format!("{} was damaged, and is restored from its copy.", path.display()));
     Ok(spare)
 }
 
-fn sound_blobs(layout: &Layout, base: &Manifest) -> Result<BlobSet> {
-    let blobs = Blobs::open(layout, &base.packs, base.next_blob)?;
-    let terms = Terms::open(layout, &base.terms, base.next_blob)?;
+fn sound_blobs(storage: &Storage, base: &Manifest) -> Result<BlobSet> {
+    let blobs = Blobs::open(storage, &base.packs, base.next_blob)?;
+    let terms = Terms::open(storage, &base.terms, base.next_blob)?;
     let with_terms = terms.part_blobs().flat_map(|(_, blobs)| blobs);
     let mut sound = BlobSet::new(base.next_blob.index());
     sound.extend(with_terms.copied().filter(|&blob| blobs.contains(blob)));

@@ -8,22 +8,23 @@ use concord_model::{
     Result,
 };
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::blobs::Blobs;
 use crate::catalog::Catalog;
-use crate::damage;
-use crate::layout::{Area, Layout};
+use crate::damage::{self, Part};
+use crate::layout::{Area, MANIFEST, MIRRORS};
 use crate::manifest::Manifest;
+use crate::storage::Storage;
 use crate::terms::Terms;
 use crate::tree::{File, ListEntry, Tree};
-use rayon::prelude::*;
 
 /// Ends a chain of copies.
 const NONE: FileId = FileId(u32::MAX);
 
 pub struct Snapshot {
-    pub(super) layout: Layout,
+    pub(super) storage: Storage,
     pub(super) manifest: Manifest,
     pub blobs: Arc<Blobs>,
     is_restricted: bool,
@@ -44,35 +45,37 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn open(folder: &Path) -> Result<Self> {
-        let layout = Layout { root: folder.into() };
-        let mut manifest = Manifest::read(&layout)?;
+        let storage = Storage::local(folder);
+        let mut manifest = Manifest::read(&storage)?;
         loop {
-            let loaded = damage::touched_terms(&layout, &manifest)
-                .and_then(|()| Self::load(&layout, manifest.clone()));
+            // Terms are read with no checksum, so any that may have changed are verified first.
+            let suspect = |part: Part| part.area == Area::Terms && part.is_touched;
+            let loaded = damage::require_whole(&storage, &manifest, suspect)
+                .and_then(|()| Self::load(&storage, manifest.clone()));
             let error = match loaded {
                 Ok(snapshot) => return Ok(snapshot),
                 Err(error) => error,
             };
             // A writer may have published, and deleted what the manifest just read still named.
-            let earlier = std::mem::replace(&mut manifest, Manifest::read(&layout)?);
+            let earlier = std::mem::replace(&mut manifest, Manifest::read(&storage)?);
             if manifest == earlier {
                 return Err(error);
             }
         }
     }
 
-    pub(super) fn load(layout: &Layout, manifest: Manifest) -> Result<Self> {
-        let blobs = Blobs::open(layout, &manifest.packs, manifest.next_blob)?;
+    pub(super) fn load(storage: &Storage, manifest: Manifest) -> Result<Self> {
+        let blobs = Blobs::open(storage, &manifest.packs, manifest.next_blob)?;
         let catalogs = manifest
             .trees
             .par_iter()
-            .map(|tree| Catalog::read(&layout.part(Area::Catalogs, tree.catalog)).map(Arc::new));
+            .map(|tree| Catalog::read(storage, tree.catalog).map(Arc::new));
         let catalogs: Vec<_> = catalogs.collect::<Result<_>>()?;
-        let terms = Terms::open(layout, &manifest.terms, manifest.next_blob)?;
+        let terms = Terms::open(storage, &manifest.terms, manifest.next_blob)?;
         if !catalogs.iter().flat_map(|catalog| catalog.blobs()).all(|blob| blobs.contains(blob)) {
-            return Err("a file's content is in no pack").damaged(&layout.manifest());
+            return Err("a file's content is in no pack").damaged(&storage.path(MANIFEST));
         }
-        Ok(Self::assemble(layout, manifest, Arc::new(blobs), terms, catalogs))
+        Ok(Self::assemble(storage, manifest, Arc::new(blobs), terms, catalogs))
     }
 
     /// The index as it would be if it held only the trees that are `visible`.
@@ -87,12 +90,12 @@ impl Snapshot {
         let generation = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, dates) >> 11;
         let manifest = Manifest { generation, trees, ..self.manifest.clone() };
         let terms = self.terms.restricted(blobs);
-        let snapshot = Self::assemble(&self.layout, manifest, self.blobs.clone(), terms, catalogs);
+        let snapshot = Self::assemble(&self.storage, manifest, self.blobs.clone(), terms, catalogs);
         Self { is_restricted: true, ..snapshot }
     }
 
     fn assemble(
-        layout: &Layout,
+        storage: &Storage,
         manifest: Manifest,
         blobs: Arc<Blobs>,
         terms: Terms,
@@ -129,7 +132,7 @@ impl Snapshot {
         linked_blobs.extend(linked.iter().map(|&(blob, _)| blob));
         is_linked.extend(linked.iter().map(|&(_, file)| file));
         let mut snapshot = Self {
-            layout: layout.clone(),
+            storage: storage.clone(),
             manifest,
             blobs,
             is_restricted: false,
@@ -161,16 +164,16 @@ impl Snapshot {
 
     /// Whether the folder still holds this very index.
     pub fn is_current(&self) -> Result<bool> {
-        Ok(Manifest::read(&self.layout)? == self.manifest)
+        Ok(Manifest::read(&self.storage)? == self.manifest)
     }
 
     pub fn folder(&self) -> &Path {
-        &self.layout.root
+        &self.storage.root
     }
 
     /// The folder that holds the git mirrors of its trees.
     pub fn mirrors(&self) -> PathBuf {
-        self.layout.mirrors()
+        self.storage.path(MIRRORS)
     }
 
     /// Whether it has only some of the index's trees.

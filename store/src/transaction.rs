@@ -7,16 +7,15 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use concord_model::{BlobId, BlobSet, Id, Origin, Result};
 use rustc_hash::FxHashMap;
-use strum::IntoEnumIterator;
 
 use crate::blobs::Blobs;
 use crate::catalog::Catalog;
 use crate::facts::BlobKey;
-use crate::layout::{Area, Layout, PartId};
+use crate::layout::{Area, PartId};
 use crate::lock::Lock;
 use crate::manifest::{Manifest, TreeRecord};
-use crate::objects::disk;
 use crate::snapshot::Snapshot;
+use crate::storage::Storage;
 use crate::{compaction, damage};
 
 pub struct Transaction {
@@ -54,11 +53,7 @@ impl Transaction {
 
     /// `base` may be only some of the published index. The rest stays on disk until the commit.
     pub(super) fn on(base: Snapshot) -> Result<Self> {
-        let layout = &base.layout;
-        let leftovers = delete_unused(layout)?;
-        let areas = Area::iter().map(|area| layout.area(area));
-        areas.filter(|area| !area.exists()).try_for_each(|area| disk::create_folder(&area))?;
-        disk::sync_folder(&layout.root)?;
+        let leftovers = delete_unused(&base.storage)?;
         Ok(Self {
             leftovers,
             known: Mutex::new(
@@ -70,8 +65,8 @@ impl Transaction {
         })
     }
 
-    pub(super) fn layout(&self) -> &Layout {
-        &self.base.layout
+    pub(super) fn storage(&self) -> &Storage {
+        &self.base.storage
     }
 
     pub(super) fn new_part(&self) -> PartId {
@@ -99,12 +94,12 @@ impl Transaction {
     pub fn blobs(&self, written: &[Written]) -> Result<Blobs> {
         let fresh = written.iter().flat_map(|written| &written.packs);
         let packs: Vec<_> = self.base.manifest.packs.iter().chain(fresh).copied().collect();
-        Blobs::open(self.layout(), &packs, BlobId(self.next_blob.load(Relaxed)))
+        Blobs::open(self.storage(), &packs, BlobId(self.next_blob.load(Relaxed)))
     }
 
     /// Publishes the base, with each named tree updated.
     pub fn commit(self, updates: Vec<(String, Update)>, written: Vec<Written>) -> Result<Snapshot> {
-        let layout = self.layout();
+        let storage = self.storage();
         let mut manifest = self.base.manifest.clone();
         manifest.next_blob = BlobId(self.next_blob.load(Relaxed));
         let mut catalogs: FxHashMap<&str, &Catalog> =
@@ -119,7 +114,7 @@ impl Transaction {
                         .is_some_and(|old| old.has_files_of(catalog));
                     let (id, indexed_at) =
                         (self.new_part(), jiff::Timestamp::now().as_nanosecond() as i64);
-                    catalog.write(&layout.part(Area::Catalogs, id))?;
+                    catalog.write(storage, id)?;
                     manifest.trees.push(TreeRecord {
                         name: name.clone(),
                         catalog: id,
@@ -131,7 +126,7 @@ impl Transaction {
                     answers_differ = true;
                     catalogs.insert(name, catalog);
                     let id = self.new_part();
-                    catalog.write(&layout.part(Area::Catalogs, id))?;
+                    catalog.write(storage, id)?;
                     manifest.trees.push(TreeRecord { catalog: id, ..record.clone() });
                 }
                 Update::Describe(origin) => manifest
@@ -160,16 +155,15 @@ impl Transaction {
             compaction.terms(written.into_iter().flat_map(|written| written.terms).collect())?;
         manifest.next_part = self.next_part.load(Relaxed);
 
-        let checksum = |(area, id)| match self.base.manifest.checksums.get(&id) {
+        let checksum = |(area, id): (Area, PartId)| match self.base.manifest.checksums.get(&id) {
             Some(&known) => Ok((id, known)),
-            None => Ok((id, damage::checksum(&layout.part(area, id))?)),
+            None => Ok((id, damage::checksum(storage, &area.part(id))?)),
         };
         manifest.checksums = manifest.parts().map(checksum).collect::<Result<_>>()?;
-        Area::iter().try_for_each(|area| disk::sync_folder(&layout.area(area)))?;
         // Loading first means that an index which does not open is never published.
-        let snapshot = Snapshot::load(layout, manifest)?;
-        snapshot.manifest.publish(layout)?;
-        delete_unused(layout)?;
+        let mut snapshot = Snapshot::load(storage, manifest)?;
+        snapshot.manifest.publish(storage)?;
+        delete_unused(storage)?;
         Ok(snapshot)
     }
 }
@@ -177,16 +171,16 @@ impl Transaction {
 impl Drop for Transaction {
     /// A run that failed, as on a full disk, gives back what it took.
     fn drop(&mut self) {
-        _ = delete_unused(self.layout());
+        _ = delete_unused(self.storage());
     }
 }
 
 /// Readers that have these parts open keep them until they let go.
-fn delete_unused(layout: &Layout) -> Result<usize> {
-    let manifest = Manifest::read(layout)?;
+fn delete_unused(storage: &Storage) -> Result<usize> {
+    let manifest = Manifest::read(storage)?;
     // After this, no power cut brings back a manifest that names them.
-    manifest.keep_spare(layout)?;
-    let unused = layout.unused_parts(manifest.parts())?;
-    unused.iter().try_for_each(|path| disk::delete(path))?;
+    manifest.keep_spare(storage)?;
+    let unused = storage.unused_parts(manifest.parts())?;
+    unused.iter().try_for_each(|key| storage.objects.delete(key))?;
     Ok(unused.len())
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use concord_model::{BlobId, Error, Result};
+use rayon::prelude::*;
 
-use crate::damage::{damaged_parts, touch};
-use crate::layout::{Area, Layout};
+use crate::damage::damaged_parts;
+use crate::layout::Area;
 use crate::manifest::Manifest;
 use crate::snapshot::Snapshot;
-
-use rayon::prelude::*;
+use crate::storage::Storage;
 
 pub struct Verdict {
     /// `None` if the damage keeps the index from being opened.
@@ -22,32 +22,33 @@ pub struct Verdict {
 }
 
 pub fn verify(folder: &Path) -> Result<Verdict> {
-    let layout = Layout { root: folder.into() };
+    let storage = Storage::local(folder);
     loop {
-        let manifest = Manifest::read(&layout)?;
-        let verdict = verify_manifest(&layout, &manifest)?;
+        let manifest = Manifest::read(&storage)?;
+        let verdict = verify_manifest(&storage, &manifest)?;
         // A writer may have published, and freed the parts that seem to be missing.
-        if verdict.damage.is_empty() || Manifest::read(&layout)? == manifest {
+        if verdict.damage.is_empty() || Manifest::read(&storage)? == manifest {
             return Ok(verdict);
         }
     }
 }
 
-fn verify_manifest(layout: &Layout, manifest: &Manifest) -> Result<Verdict> {
-    let leftovers = layout.unused_parts(manifest.parts())?.len();
-    let damaged = damaged_parts(layout, manifest, |_| true)?;
+fn verify_manifest(storage: &Storage, manifest: &Manifest) -> Result<Verdict> {
+    let leftovers = storage.unused_parts(manifest.parts())?.len();
+    let damaged = damaged_parts(storage, manifest, |_| true)?;
     let mut damage: Vec<_> = damaged.iter().map(|(.., error)| error.to_string()).collect();
     if let Err(error @ (Error::Damaged { .. } | Error::UnknownFormat { .. })) =
-        Manifest::read_spare(layout)
+        Manifest::read_spare(storage)
     {
         damage.push(error.to_string());
     }
+    // Decay leaves a part's times alone. This makes the next index run look at it, if it may.
     for &(area, id, _) in &damaged {
-        touch(&layout.part(area, id));
+        _ = storage.objects.touch(&area.part(id));
     }
     // Tantivy trusts its files, so damaged ones are not opened.
     let can_open = damaged.iter().all(|&(area, ..)| area == Area::Packs);
-    let snapshot = match can_open.then(|| Snapshot::load(layout, manifest.clone())).transpose() {
+    let snapshot = match can_open.then(|| Snapshot::load(storage, manifest.clone())).transpose() {
         Err(Error::Damaged { .. }) if !damage.is_empty() => None,
         loaded => loaded?,
     };

@@ -3,13 +3,13 @@
 use std::thread;
 
 use concord_model::{AtPath, BlobId, Result};
+use rayon::prelude::*;
 
 use crate::blob::{Content, encode_record};
 use crate::facts::{BlobFacts, BlobKey, Marks};
 use crate::pack::PackWriter;
 use crate::terms::TermsWriter;
 use crate::transaction::{Transaction, Written};
-use rayon::prelude::*;
 
 /// What all threads together keep of terms before they write them out.
 const TERMS_MEMORY: usize = 256 << 20;
@@ -80,21 +80,21 @@ impl<'a> BlobWriter<'a> {
     }
 
     fn write(&mut self, id: BlobId, key: BlobKey, content: Content) -> Result<()> {
-        let (transaction, layout) = (self.transaction, self.transaction.layout());
+        let (transaction, storage) = (self.transaction, self.transaction.storage());
         let Content { bytes, ref analysis, mut marks, categories, .. } = content;
         marks.set(Marks::PARTLY_ANALYSED, !analysis.problems.is_empty());
         let (size, symbols) = (bytes.len() as u32, analysis.outline().count() as u32);
         let facts = BlobFacts { key, size, symbols, marks, categories };
         let pack = match &mut self.pack {
             Some(pack) => pack,
-            none => none.insert(PackWriter::create(layout, transaction.new_part())?),
+            none => none.insert(PackWriter::create(storage, transaction.new_part())?),
         };
         let terms = match &mut self.terms {
             Some(terms) => terms,
-            none => none.insert(TermsWriter::create(layout, transaction.new_part())?),
+            none => none.insert(TermsWriter::create(storage, transaction.new_part())?),
         };
         terms.add(id, &content.words, analysis)?;
-        pack.append(id, facts, &encode_record(content).at(&layout.root)?)?;
+        pack.append(id, facts, &encode_record(content).at(&storage.root)?)?;
         if let Some(full) = self.terms.take_if(|terms| terms.memory() > self.memory) {
             self.written.terms.push(full.finish()?);
         }

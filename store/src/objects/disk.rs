@@ -54,9 +54,10 @@ pub fn write_synced(path: &Path, bytes: &[u8]) -> Result<()> {
     file.finish()
 }
 
+/// Makes the folder and those above it, if they are missing.
 pub fn create_folder(path: &Path) -> Result<()> {
     before(Step::Create, path)?;
-    fs::create_dir(path).at(path)
+    fs::create_dir_all(path).at(path)
 }
 
 /// Makes the names in `folder` last through a power cut.

@@ -10,7 +10,9 @@ use serde::de::DeserializeOwned;
 
 use super::codes::Coded;
 use super::{AnalysisRecord, NeedsRecord};
+use crate::manifest::Manifest;
 use crate::pack::Slot;
+use crate::storage::Storage;
 use crate::{BlobFacts, BlobKey, Catalog, Entry, Marks, UnitRecord};
 
 /// Checks that `record` is written as `pieces`, and reads those back.
@@ -91,6 +93,12 @@ fn a_slot_of_a_pack_keeps_its_bytes() {
     let facts = BlobFacts { key, size: 5, symbols: 6, marks, categories };
     let slot = Slot { id: BlobId(1), facts, offset: 7, length: 8, header_length: 10 };
     through(slot, &[&[1], &[9; 20], &[3, 5, 6, 4, 2, 7, 8, 10]]);
+}
+
+#[test]
+fn a_released_manifest_keeps_its_bytes() {
+    let manifest = Manifest::read(&Storage::local("../tests/indexes/format-1".as_ref())).unwrap();
+    assert_eq!(manifest.to_bytes().ok(), manifest.published);
 }
 
 #[test]

@@ -11,7 +11,8 @@ use tantivy::schema::IndexRecordOption;
 use super::keys;
 use super::segment::{OpenSegment, SYMBOLS, WORDS, open_segment};
 use super::vocabulary::Vocabulary;
-use crate::layout::{Area, Layout, PartId};
+use crate::layout::{Area, PartId};
+use crate::storage::Storage;
 
 /// Where in a word a fragment must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,9 +79,9 @@ impl Terms {
     /// Words longer than this many bytes are not indexed, and names are cut to it.
     pub const LONGEST_NAME: usize = keys::LONGEST_NAME;
 
-    pub(crate) fn open(layout: &Layout, ids: &[PartId], next_blob: BlobId) -> Result<Self> {
+    pub(crate) fn open(storage: &Storage, ids: &[PartId], next_blob: BlobId) -> Result<Self> {
         let open_part = |&id: &PartId| {
-            let folder = layout.part(Area::Terms, id);
+            let folder = storage.path(&Area::Terms.part(id));
             let open = open_segment(&folder)?;
             if open.blobs.iter().any(|&blob| blob >= next_blob) {
                 return Err("it names an unknown blob").damaged(&folder);

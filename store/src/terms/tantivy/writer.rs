@@ -13,8 +13,9 @@ use tantivy::{BitSet, Index, IndexSettings, SingleSegmentIndexWriter, TantivyDoc
 
 use super::segment::{BLOB, OpenSegment, SYMBOLS, WORDS, open_segment, schema};
 use super::{keys, vocabulary};
-use crate::layout::{Area, Layout, PartId};
+use crate::layout::{Area, PartId};
 use crate::objects::disk;
+use crate::storage::Storage;
 
 /// This only sizes Tantivy's first hash table, which grows as needed.
 const INITIAL_MEMORY: usize = 3 << 20;
@@ -28,8 +29,8 @@ fn settings() -> IndexSettings {
     }
 }
 
-fn create_folder(layout: &Layout, id: PartId) -> Result<(PathBuf, MmapDirectory)> {
-    let folder = layout.part(Area::Terms, id);
+fn create_folder(storage: &Storage, id: PartId) -> Result<(PathBuf, MmapDirectory)> {
+    let folder = storage.path(&Area::Terms.part(id));
     disk::create_folder(&folder)?;
     let directory = MmapDirectory::open(&folder).at(&folder)?;
     Ok((folder, directory))
@@ -43,8 +44,8 @@ pub struct TermsWriter {
 }
 
 impl TermsWriter {
-    pub fn create(layout: &Layout, id: PartId) -> Result<Self> {
-        let (folder, directory) = create_folder(layout, id)?;
+    pub fn create(storage: &Storage, id: PartId) -> Result<Self> {
+        let (folder, directory) = create_folder(storage, id)?;
         let builder = Index::builder().schema(schema()).settings(settings());
         let segment = builder.single_segment_index_writer(directory, INITIAL_MEMORY).at(&folder)?;
         Ok(Self { id, folder, segment })
@@ -96,11 +97,12 @@ impl TermsWriter {
 }
 
 /// Writes the part `id` from the documents of `parts` whose blobs are `used`.
-pub fn merge(layout: &Layout, parts: &[PartId], used: &BlobSet, id: PartId) -> Result<()> {
-    let (folder, directory) = create_folder(layout, id)?;
+pub fn merge(storage: &Storage, parts: &[PartId], used: &BlobSet, id: PartId) -> Result<()> {
+    let (folder, directory) = create_folder(storage, id)?;
     let (mut segments, mut filters) = (Vec::new(), Vec::new());
     for &part in parts {
-        let OpenSegment { segment, blobs, .. } = open_segment(&layout.part(Area::Terms, part))?;
+        let OpenSegment { segment, blobs, .. } =
+            open_segment(&storage.path(&Area::Terms.part(part)))?;
         let mut alive = BitSet::with_max_value(blobs.len() as u32);
         (0..).zip(&blobs).filter(|&(_, &blob)| used.contains(blob)).for_each(|(document, _)| {
             alive.insert(document);
@@ -127,5 +129,6 @@ pub fn merge(layout: &Layout, parts: &[PartId], used: &BlobSet, id: PartId) -> R
         }
     }
     // Tantivy has synced the content of each of its files.
-    disk::sync_folder(&folder)
+    disk::sync_folder(&folder)?;
+    disk::sync_folder(&storage.path(Area::Terms.key()))
 }
