@@ -3,7 +3,6 @@
 //! There is one document for each blob, with no path, tree or position in it. A *part* is a
 //! Tantivy index of one segment that is never changed, with a list of its words beside it.
 
-mod keys;
 mod reader;
 mod segment;
 mod vocabulary;

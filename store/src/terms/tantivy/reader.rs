@@ -8,11 +8,11 @@ use tantivy::InvertedIndexReader;
 use tantivy::postings::TermInfo;
 use tantivy::schema::IndexRecordOption;
 
-use super::keys;
 use super::segment::{OpenSegment, SYMBOLS, WORDS, open_segment};
 use super::vocabulary::Vocabulary;
 use crate::layout::{Area, PartId};
 use crate::storage::Storage;
+use crate::terms::keys;
 
 /// Where in a word a fragment must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

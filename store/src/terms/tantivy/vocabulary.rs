@@ -10,8 +10,8 @@ use memchr::{memchr, memmem, memrchr};
 use memmap2::Mmap;
 use tantivy::termdict::TermDictionary;
 
-use super::keys;
 use crate::objects::disk::NewFile;
+use crate::terms::keys;
 
 pub const FILE_NAME: &str = "vocabulary";
 

@@ -12,10 +12,11 @@ use tantivy::store::Compressor;
 use tantivy::{BitSet, Index, IndexSettings, SingleSegmentIndexWriter, TantivyDocument};
 
 use super::segment::{BLOB, OpenSegment, SYMBOLS, WORDS, open_segment, schema};
-use super::{keys, vocabulary};
+use super::vocabulary;
 use crate::layout::{Area, PartId};
 use crate::objects::disk;
 use crate::storage::Storage;
+use crate::terms::keys;
 
 /// This only sizes Tantivy's first hash table, which grows as needed.
 const INITIAL_MEMORY: usize = 3 << 20;
