@@ -3,10 +3,10 @@
 use concord_model::{BlobSet, Result};
 
 use crate::blob::Blob;
+use crate::damage;
 use crate::layout::PartId;
 use crate::pack::{Pack, PackWriter};
 use crate::snapshot::Snapshot;
-use crate::{damage, terms};
 
 /// A part is rewritten once more than one in this many of its bytes or blobs is unused.
 const TOLERATED_WASTE: u64 = 5;
@@ -57,7 +57,7 @@ impl Compaction<'_> {
     /// A part joins a merge once the rest of that merge is half its size, so parts grow
     /// geometrically and a small update never rewrites a large one.
     pub fn terms(&self, fresh: Vec<PartId>) -> Result<Vec<PartId>> {
-        let mut parts: Vec<_> = self.base.terms().part_blobs().collect();
+        let mut parts = self.base.terms().parts();
         parts.sort_by_key(|(_, blobs)| blobs.len());
         let (mut merged, mut kept) = (fresh, Vec::new());
         let mut merged_blobs =
@@ -80,7 +80,7 @@ impl Compaction<'_> {
             let (storage, manifest) = (&self.base.storage, &self.base.manifest);
             damage::require_whole(storage, manifest, |part| merged.contains(&part.id))?;
             let id = (self.new_part)();
-            terms::merge(storage, &merged, self.used, id)?;
+            storage.terms.merge(&merged, self.used, id)?;
             kept.push(id);
         }
         Ok(kept)

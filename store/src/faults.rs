@@ -19,7 +19,6 @@ use crate::manifest::Manifest;
 use crate::objects::disk::Step;
 use crate::snapshot::Snapshot;
 use crate::storage::Storage;
-use crate::terms::{Fragment, Placement};
 use crate::transaction::{Transaction, Update};
 use crate::verify;
 use crate::writer::BlobWriter;
@@ -113,11 +112,10 @@ impl Scene {
             let names = analysis.symbols.iter().map(|symbol| &symbol.name).join(" ");
             format!("{}/{}: {text} {names}", file.tree.name, file.path)
         });
-        let all = Fragment { placement: Placement::Start, text: String::new() };
-        let words = snapshot.terms().words(&all, |_| true, 1000).unwrap().unwrap();
+        let words = snapshot.terms().first_words("", 1000).unwrap();
         let words = words.iter().flat_map(|word| {
             let mut blobs = snapshot.no_blobs();
-            snapshot.terms().add_blobs(&word.postings, &mut blobs).unwrap();
+            snapshot.terms().add_blobs([&word.postings], &mut blobs).unwrap();
             snapshot
                 .files_of(&blobs)
                 .iter()

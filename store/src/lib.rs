@@ -1,7 +1,8 @@
-//! Internal to Concord: the index folder.
+//! Internal to Concord: the index as it is stored.
 //!
-//! Every file in it is written once and never changed, but for the manifest, which names the
-//! others. Replacing the manifest is the only commit point.
+//! Every object in it is written once and never changed, but for the manifest, which names the
+//! others. Replacing the manifest is the only commit point. Bytes are reached through the interface
+//! in `objects`, and the search engine through the one in `terms`.
 
 mod blob;
 mod blobs;
@@ -36,7 +37,7 @@ pub use lock::Lock;
 pub use records::AnalysisRecord;
 pub use salvage::{Salvage, Scrutiny};
 pub use snapshot::Snapshot;
-pub use terms::{Fragment, Placement, Postings, SymbolTerm, Terms, Word};
+pub use terms::{Fragment, Placement, Postings, SymbolTerm, Terms, Word, WordQuery};
 pub use transaction::{Transaction, Update, Written};
 pub use tree::{File, ListEntry, Tree};
 pub use verify::{Verdict, verify};

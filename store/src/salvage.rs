@@ -12,7 +12,6 @@ use crate::manifest::{Manifest, TreeRecord};
 use crate::pack::Pack;
 use crate::snapshot::Snapshot;
 use crate::storage::Storage;
-use crate::terms::Terms;
 use crate::transaction::Transaction;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,8 +99,8 @@ fn restore(storage: &Storage, error: Error, findings: &mut Vec<String>) -> Resul
 
 fn sound_blobs(storage: &Storage, base: &Manifest) -> Result<BlobSet> {
     let blobs = Blobs::open(storage, &base.packs, base.next_blob)?;
-    let terms = Terms::open(storage, &base.terms, base.next_blob)?;
-    let with_terms = terms.part_blobs().flat_map(|(_, blobs)| blobs);
+    let terms = storage.terms.open(&base.terms)?;
+    let with_terms = terms.parts().into_iter().flat_map(|(_, blobs)| blobs);
     let mut sound = BlobSet::new(base.next_blob.index());
     sound.extend(with_terms.copied().filter(|&blob| blobs.contains(blob)));
     Ok(sound)

@@ -71,7 +71,13 @@ impl Snapshot {
             .par_iter()
             .map(|tree| Catalog::read(storage, tree.catalog).map(Arc::new));
         let catalogs: Vec<_> = catalogs.collect::<Result<_>>()?;
-        let terms = Terms::open(storage, &manifest.terms, manifest.next_blob)?;
+        let terms = Terms::new(storage.terms.open(&manifest.terms)?);
+        for (id, part) in terms.parts() {
+            if part.iter().any(|&blob| blob >= manifest.next_blob) {
+                return Err("it names an unknown blob")
+                    .damaged(&storage.path(&Area::Terms.part(id)));
+            }
+        }
         if !catalogs.iter().flat_map(|catalog| catalog.blobs()).all(|blob| blobs.contains(blob)) {
             return Err("a file's content is in no pack").damaged(&storage.path(MANIFEST));
         }

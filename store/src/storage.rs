@@ -9,6 +9,7 @@ use strum::IntoEnumIterator;
 
 use crate::layout::{Area, PartId};
 use crate::objects::{Folder, Objects};
+use crate::terms::{Tantivy, TermStore};
 
 /// The rest of the store reaches the index only through this.
 #[derive(Clone)]
@@ -16,12 +17,14 @@ pub struct Storage {
     /// Where it is, as messages name it.
     pub root: PathBuf,
     pub objects: Arc<dyn Objects>,
+    pub terms: Arc<dyn TermStore>,
 }
 
 impl Storage {
     /// An index that is all in `folder`.
     pub fn local(folder: &Path) -> Self {
-        Self { root: folder.into(), objects: Arc::new(Folder(folder.into())) }
+        let (objects, terms) = (Arc::new(Folder(folder.into())), Arc::new(Tantivy(folder.into())));
+        Self { root: folder.into(), objects, terms }
     }
 
     /// How messages name what is at `key`.

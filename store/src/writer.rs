@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::blob::{Content, encode_record};
 use crate::facts::{BlobFacts, BlobKey, Marks};
 use crate::pack::PackWriter;
-use crate::terms::TermsWriter;
+use crate::terms::{Document, TermWriter};
 use crate::transaction::{Transaction, Written};
 
 /// What all threads together keep of terms before they write them out.
@@ -20,7 +20,7 @@ pub struct BlobWriter<'a> {
     transaction: &'a Transaction,
     memory: usize,
     pack: Option<PackWriter>,
-    terms: Option<TermsWriter>,
+    terms: Option<Box<dyn TermWriter>>,
     written: Written,
 }
 
@@ -91,9 +91,9 @@ impl<'a> BlobWriter<'a> {
         };
         let terms = match &mut self.terms {
             Some(terms) => terms,
-            none => none.insert(TermsWriter::create(storage, transaction.new_part())?),
+            none => none.insert(storage.terms.create(transaction.new_part())?),
         };
-        terms.add(id, &content.words, analysis)?;
+        terms.add(&Document { blob: id, words: &content.words, analysis })?;
         pack.append(id, facts, &encode_record(content).at(&storage.root)?)?;
         if let Some(full) = self.terms.take_if(|terms| terms.memory() > self.memory) {
             self.written.terms.push(full.finish()?);
@@ -104,7 +104,7 @@ impl<'a> BlobWriter<'a> {
     pub fn finish_all(writers: Vec<Self>) -> Result<Vec<Written>> {
         let finish = |mut writer: Self| {
             writer.written.packs.extend(writer.pack.map(PackWriter::finish).transpose()?);
-            writer.written.terms.extend(writer.terms.map(TermsWriter::finish).transpose()?);
+            writer.written.terms.extend(writer.terms.map(TermWriter::finish).transpose()?);
             Ok(writer.written)
         };
         writers.into_par_iter().map(finish).collect()

@@ -287,17 +287,36 @@ impl Terms {
     /// Words longer than this many bytes are not indexed, and names are cut to it.
     pub const LONGEST_NAME: usize = store::Terms::LONGEST_NAME;
 
+    /// The words that hold `fragment` and whose folded form is `wanted`. `None` if there are more
+    /// than `limit`.
+    pub fn words(
+        &self,
+        fragment: &Fragment,
+        wanted: impl Fn(&str) -> bool,
+        limit: usize,
+    ) -> Result<Option<Vec<Word>>> {
+        Ok(self
+            .0
+            .terms()
+            .words(&[store::WordQuery { fragment, wanted: &wanted, limit }])?
+            .remove(0))
+    }
+
+    /// The symbols named `name`. The empty name gives one term for each kind and role.
+    pub fn symbols_named(&self, name: &str) -> Result<Vec<SymbolTerm>> {
+        Ok(self.0.terms().symbols_named(&[name])?.remove(0))
+    }
+
     forward! { self => self.0.terms();
-        fn words(fragment: &Fragment, wanted: impl Fn(&str) -> bool, limit: usize) -> Result<Option<Vec<Word>>>;
         fn first_words(prefix: &str, most: usize) -> Result<Vec<Word>>;
-        fn symbols_named(name: &str) -> Result<Vec<SymbolTerm>>;
         fn symbols_in(owner: &str, name: &str) -> Result<Vec<SymbolTerm>>;
         fn symbols_starting_with(prefix: &str, wanted: impl Fn(&str) -> bool) -> Result<Vec<SymbolTerm>>;
     }
 
     /// Calls `visit` on the blobs in which something derives from a class called `name`.
     pub fn for_each_deriving(&self, name: &str, mut visit: impl FnMut(BlobId)) -> Result<()> {
-        self.0.terms().for_each_deriving(name, |blob| visit(blob.0))
+        self.0.terms().deriving(&[name])?[0].iter().for_each(|blob| visit(blob.0));
+        Ok(())
     }
 
     /// Adds the blobs that have a word too long to index.
@@ -314,7 +333,7 @@ impl Terms {
 
     /// Some of the blobs may no longer be in any tree.
     pub fn for_each_blob(&self, postings: &Postings, mut visit: impl FnMut(BlobId)) -> Result<()> {
-        self.0.terms().for_each_blob(postings, |blob| visit(blob.0))
+        self.0.terms().for_each_blob([postings], |_, blob| visit(blob.0))
     }
 }
 

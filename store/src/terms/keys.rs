@@ -4,7 +4,8 @@
 //! the spellings and uses of a name, and a blob is listed once for each spelling.
 
 use concord_model::words::fold;
-use concord_model::{Kind, Name, Occurrence, Role};
+use concord_model::{Analysis, BlobId, Kind, Name, Occurrence, Role, Symbol};
+use rustc_hash::FxHashMap;
 
 use crate::records::codes::Coded;
 
@@ -18,7 +19,49 @@ pub const OVERLONG: &[u8] = b"\0";
 const ALL_CAPITALS: u8 = 0x80;
 const SPELLED_OUT: u8 = 0x81;
 
-pub fn write_word(key: &mut Vec<u8>, word: &str, occurrence: Occurrence) {
+/// The two dictionaries of terms.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Field {
+    Words,
+    Symbols,
+}
+
+/// What is indexed of one blob.
+pub struct Document<'a> {
+    pub blob: BlobId,
+    pub words: &'a FxHashMap<&'a str, Occurrence>,
+    pub analysis: &'a Analysis,
+}
+
+impl Document<'_> {
+    /// Visits the key of each of its terms, some more than once.
+    pub fn for_each_key(&self, mut visit: impl FnMut(Field, &[u8])) {
+        let mut key = Vec::new();
+        for (word, &occurrence) in self.words {
+            key.clear();
+            if word.len() > LONGEST_NAME {
+                key.extend(OVERLONG);
+            } else {
+                write_word(&mut key, word, occurrence);
+            }
+            visit(Field::Words, &key);
+        }
+        for symbol in self.analysis.symbols.iter().filter(|symbol| symbol.is_named_by_lookup()) {
+            let owner = self.analysis.scope_path(symbol).pop().unwrap_or_default();
+            // The term with no name lists the blobs that have any symbol of this kind.
+            for (name, owner) in [(symbol.name.as_str(), owner), ("", "")] {
+                key.clear();
+                write_symbol(&mut key, name, symbol.role, symbol.kind, owner);
+                visit(Field::Symbols, &key);
+            }
+        }
+        for name in self.analysis.outline().flat_map(Symbol::base_words) {
+            visit(Field::Symbols, &base(name));
+        }
+    }
+}
+
+fn write_word(key: &mut Vec<u8>, word: &str, occurrence: Occurrence) {
     if !word.is_ascii() {
         key.extend(
             fold(word).bytes().chain([0, occurrence.code(), SPELLED_OUT]).chain(word.bytes()),
@@ -45,6 +88,7 @@ pub fn split(key: &[u8]) -> Option<(&str, &[u8])> {
     Some((str::from_utf8(&key[..end]).ok()?, &key[end + 1..]))
 }
 
+/// The spelling and the use that a word's key stands for.
 pub fn read_word(key: &[u8]) -> Option<(Name, Occurrence)> {
     let (folded, [occurrence, case @ ..]) = split(key)? else { return None };
     let occurrence = Occurrence::from_code(*occurrence)?;
@@ -63,20 +107,22 @@ pub fn read_word(key: &[u8]) -> Option<(Name, Occurrence)> {
     Some((spelling, occurrence))
 }
 
+/// As much of `name` as is indexed.
 pub fn clip(name: &str) -> &str {
     &name[..name.floor_char_boundary(LONGEST_NAME)]
 }
 
-pub fn write_symbol(key: &mut Vec<u8>, name: &str, role: Role, kind: Kind, owner: &str) {
+fn write_symbol(key: &mut Vec<u8>, name: &str, role: Role, kind: Kind, owner: &str) {
     let names = clip(name).bytes().chain([0]).chain(clip(owner).bytes());
     key.extend(names.chain([0, role.code(), kind.code()]));
 }
 
 /// The term of the blobs in which something derives from a class called `name`.
-pub fn write_base(key: &mut Vec<u8>, name: &str) {
-    key.extend(clip(name).bytes().chain([0]));
+pub fn base(name: &str) -> Vec<u8> {
+    clip(name).bytes().chain([0]).collect()
 }
 
+/// The name, role, kind and owner in a symbol's key. `None` for the key of a [`base`].
 pub fn read_symbol(key: &[u8]) -> Option<(&str, Role, Kind, &str)> {
     let (name, rest) = split(key)?;
     let (owner, [role, kind]) = split(rest)? else { return None };

@@ -1,12 +1,41 @@
-//! Which blobs hold which words and symbols. This is all that knows Tantivy.
+//! Terms in a local folder. This is all that knows Tantivy.
 //!
-//! There is one document for each blob, with no path, tree or position in it. A *part* is a
-//! Tantivy index of one segment that is never changed, with a list of its words beside it.
+//! A part is a Tantivy index of one segment, with a list of its words beside it. Its files are
+//! mapped into memory.
 
 mod reader;
 mod segment;
 mod vocabulary;
 mod writer;
 
-pub use reader::{Fragment, Placement, Postings, SymbolTerm, Terms, Word};
-pub use writer::{TermsWriter, merge};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use concord_model::{BlobSet, Result};
+
+use super::interface::{TermReader, TermStore, TermWriter};
+use crate::layout::{Area, PartId};
+
+/// The terms of the index in this folder.
+pub struct Tantivy(pub PathBuf);
+
+impl Tantivy {
+    fn folder(&self, id: PartId) -> PathBuf {
+        self.0.join(Area::Terms.part(id))
+    }
+}
+
+impl TermStore for Tantivy {
+    fn create(&self, id: PartId) -> Result<Box<dyn TermWriter>> {
+        Ok(Box::new(writer::Writer::create(id, self.folder(id))?))
+    }
+
+    fn merge(&self, parts: &[PartId], used: &BlobSet, id: PartId) -> Result<()> {
+        writer::merge(parts.iter().map(|&part| self.folder(part)), used, &self.folder(id))
+    }
+
+    fn open(&self, parts: &[PartId]) -> Result<Arc<dyn TermReader>> {
+        let parts = parts.iter().map(|&id| reader::Part::open(id, self.folder(id)));
+        Ok(Arc::new(reader::Reader(parts.collect::<Result<_>>()?)))
+    }
+}

@@ -1,282 +1,209 @@
-//! Looks words and symbols up, in all parts at once.
+//! Looks terms up, in all parts at once.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use concord_model::{AtPath, BlobId, BlobSet, Kind, Name, Occurrence, Result, Role};
+use concord_model::{AtPath, BlobId, BlobSet, Result};
+use itertools::Itertools;
 use tantivy::InvertedIndexReader;
 use tantivy::postings::TermInfo;
 use tantivy::schema::IndexRecordOption;
 
 use super::segment::{OpenSegment, SYMBOLS, WORDS, open_segment};
 use super::vocabulary::Vocabulary;
-use crate::layout::{Area, PartId};
-use crate::storage::Storage;
-use crate::terms::keys;
+use crate::layout::PartId;
+use crate::terms::interface::{Keys, Limit, Lookup, Postings, TermReader, VisitTerm};
+use crate::terms::keys::{self, Field};
 
-/// Where in a word a fragment must be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Placement {
-    Whole,
-    Start,
-    End,
-    Anywhere,
-}
-
-/// Part of a word, with its case folded.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fragment {
-    pub placement: Placement,
-    pub text: String,
-}
-
-/// A list of blobs that has not been read yet.
-pub struct Postings {
-    part: usize,
-    is_symbol: bool,
-    info: TermInfo,
-    blob_count: usize,
-}
-
-impl Postings {
-    pub fn blob_count(&self) -> usize {
-        self.blob_count
-    }
-}
-
-/// One spelling of a word, and blobs that use it in one way.
-pub struct Word {
-    pub spelling: Name,
-    pub occurrence: Occurrence,
-    pub postings: Postings,
-}
-
-pub struct SymbolTerm {
-    pub name: Name,
-    pub role: Role,
-    pub kind: Kind,
-    /// The innermost scope around it.
-    pub owner: Name,
-    pub postings: Postings,
-}
-
-struct Part {
+/// One part, opened.
+pub struct Part {
     id: PartId,
     folder: PathBuf,
-    open: OpenSegment,
+    /// The blob of each document.
+    blobs: Vec<BlobId>,
     words: Arc<InvertedIndexReader>,
     symbols: Arc<InvertedIndexReader>,
     vocabulary: Vocabulary,
 }
 
-pub struct Terms {
-    parts: Arc<[Part]>,
-    /// If given, no other blob is listed or counted, and a term that only others have is absent.
-    visible: Option<BlobSet>,
+impl Part {
+    /// Maps the files in `folder`. None of them is kept open.
+    pub fn open(id: PartId, folder: PathBuf) -> Result<Self> {
+        let OpenSegment { reader, blobs, .. } = open_segment(&folder)?;
+        let words = reader.inverted_index(WORDS).damaged(&folder)?;
+        let symbols = reader.inverted_index(SYMBOLS).damaged(&folder)?;
+        Ok(Self { id, vocabulary: Vocabulary::open(&folder)?, folder, blobs, words, symbols })
+    }
+
+    fn index(&self, field: Field) -> &InvertedIndexReader {
+        match field {
+            Field::Words => &self.words,
+            Field::Symbols => &self.symbols,
+        }
+    }
 }
 
-impl Terms {
-    /// Words longer than this many bytes are not indexed, and names are cut to it.
-    pub const LONGEST_NAME: usize = keys::LONGEST_NAME;
+/// Where one list of postings is.
+struct Address {
+    part: usize,
+    field: Field,
+    info: TermInfo,
+}
 
-    pub(crate) fn open(storage: &Storage, ids: &[PartId], next_blob: BlobId) -> Result<Self> {
-        let open_part = |&id: &PartId| {
-            let folder = storage.path(&Area::Terms.part(id));
-            let open = open_segment(&folder)?;
-            if open.blobs.iter().any(|&blob| blob >= next_blob) {
-                return Err("it names an unknown blob").damaged(&folder);
-            }
-            let words = open.reader.inverted_index(WORDS).damaged(&folder)?;
-            let symbols = open.reader.inverted_index(SYMBOLS).damaged(&folder)?;
-            Ok(Part { id, vocabulary: Vocabulary::open(&folder)?, folder, open, words, symbols })
-        };
-        Ok(Self { parts: ids.iter().map(open_part).collect::<Result<_>>()?, visible: None })
+/// All the parts of an index.
+pub struct Reader(pub Vec<Part>);
+
+impl TermReader for Reader {
+    fn parts(&self) -> Vec<(PartId, &[BlobId])> {
+        self.0.iter().map(|part| (part.id, &part.blobs[..])).collect()
     }
 
-    pub(crate) fn restricted(&self, visible: BlobSet) -> Self {
-        Self { parts: self.parts.clone(), visible: Some(visible) }
-    }
-
-    fn postings(&self, part: usize, is_symbol: bool, info: TermInfo) -> Result<Postings> {
-        let mut postings = Postings { part, is_symbol, blob_count: info.doc_freq as usize, info };
-        if self.visible.is_some() {
-            let mut count = 0;
-            self.for_each_blob(&postings, |_| count += 1)?;
-            postings.blob_count = count;
-        }
-        Ok(postings)
-    }
-
-    pub(crate) fn part_blobs(&self) -> impl Iterator<Item = (PartId, &[BlobId])> {
-        self.parts.iter().map(|part| (part.id, &part.open.blobs[..]))
-    }
-
-    /// Calls `visit` on each term of a part that starts with `prefix`, while it returns true.
-    fn scan(
+    fn find(
         &self,
-        part: usize,
-        is_symbol: bool,
-        prefix: &[u8],
-        mut visit: impl FnMut(&[u8], Postings) -> bool,
-    ) -> Result<bool> {
-        let Part { words, symbols, folder, .. } = &self.parts[part];
-        let dictionary = if is_symbol { symbols } else { words }.terms();
-        // A prefix is UTF-8, and so is the rest of the name, or it is followed by a small number.
-        let end = [prefix, &[u8::MAX]].concat();
-        let mut stream = dictionary.range().ge(prefix).lt(end).into_stream().damaged(folder)?;
-        while let Some((key, info)) = stream.next() {
-            let postings = self.postings(part, is_symbol, info.clone())?;
-            if postings.blob_count > 0 && !visit(key, postings) {
+        lookups: &[Lookup],
+        visible: Option<&BlobSet>,
+        visit: &mut VisitTerm,
+    ) -> Result<Vec<bool>> {
+        let answer = |(number, lookup)| {
+            let visit = &mut |key: &[u8], postings| visit(number, key, postings);
+            Search { reader: self, lookup, visible, visit }.run()
+        };
+        lookups.iter().enumerate().map(answer).collect()
+    }
+
+    fn read(
+        &self,
+        lists: &[&Postings],
+        visible: Option<&BlobSet>,
+        visit: &mut dyn FnMut(usize, &[BlobId]),
+    ) -> Result<()> {
+        lists.iter().enumerate().try_for_each(|(number, list)| {
+            let address = list.address.downcast_ref().expect("this reader gave the list");
+            self.read_at(address, visible, |blobs| visit(number, blobs))
+        })
+    }
+}
+
+impl Reader {
+    fn read_at(
+        &self,
+        Address { part, field, info }: &Address,
+        visible: Option<&BlobSet>,
+        mut visit: impl FnMut(&[BlobId]),
+    ) -> Result<()> {
+        let part = &self.0[*part];
+        let blocks =
+            part.index(*field).read_block_postings_from_terminfo(info, IndexRecordOption::Basic);
+        let mut blocks = blocks.damaged(&part.folder)?;
+        while !blocks.docs().is_empty() {
+            let mut blobs = Vec::with_capacity(blocks.docs().len());
+            for &document in blocks.docs() {
+                let blob = part.blobs.get(document as usize);
+                let &blob = blob.ok_or("it lists an unknown document").damaged(&part.folder)?;
+                if visible.is_none_or(|visible| visible.contains(blob)) {
+                    blobs.push(blob);
+                }
+            }
+            visit(&blobs);
+            blocks.advance();
+        }
+        Ok(())
+    }
+}
+
+/// One lookup, under way.
+struct Search<'a> {
+    reader: &'a Reader,
+    lookup: &'a Lookup<'a>,
+    visible: Option<&'a BlobSet>,
+    visit: &'a mut dyn FnMut(&[u8], Postings),
+}
+
+impl Search<'_> {
+    /// False if it is given up.
+    fn run(&mut self) -> Result<bool> {
+        match &self.lookup.keys {
+            Keys::Exactly(key) => self.exactly(key),
+            Keys::StartingWith(prefix) => self.starting_with(prefix),
+            Keys::NameHolding(text) => self.holding(text),
+            Keys::NameEndingWith(text) => self.holding(&format!("{text}\n")),
+        }
+    }
+
+    fn exactly(&mut self, key: &[u8]) -> Result<bool> {
+        for (number, part) in self.reader.0.iter().enumerate() {
+            let dictionary = part.index(self.lookup.field).terms();
+            if let Some(info) = dictionary.get(key).damaged(&part.folder)? {
+                self.offer(number, key, &info)?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn starting_with(&mut self, prefix: &str) -> Result<bool> {
+        let mut count = 0;
+        for part in 0..self.reader.0.len() {
+            let most = match self.lookup.limit {
+                Limit::None => usize::MAX,
+                Limit::First(most) => most,
+                Limit::GiveUpPast(limit) => limit.saturating_add(1) - count,
+            };
+            count += self.scan(part, prefix, most)?;
+            if matches!(self.lookup.limit, Limit::GiveUpPast(limit) if count > limit) {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    /// The words that hold `fragment` and whose folded form is `wanted`. `None` if there are more
-    /// than `limit`. Words too long to index are not among them: see [`Self::add_overlong`].
-    pub fn words(
-        &self,
-        fragment: &Fragment,
-        wanted: impl Fn(&str) -> bool,
-        limit: usize,
-    ) -> Result<Option<Vec<Word>>> {
-        let needle = match fragment.placement {
-            Placement::End => format!("{}\n", fragment.text),
-            _ => fragment.text.clone(),
-        };
-        // All prefixes are found first, so that too many cost no look-up.
-        let mut prefixes: Vec<(usize, &str)> = Vec::new();
-        for (index, part) in self.parts.iter().enumerate() {
-            if matches!(fragment.placement, Placement::Whole | Placement::Start) {
-                prefixes.push((index, &fragment.text));
-                continue;
-            }
-            let found =
-                part.vocabulary.holding(&needle).filter_map(|word| str::from_utf8(word).ok());
-            let room = limit.saturating_add(1) - prefixes.len();
-            prefixes.extend(found.filter(|word| wanted(word)).take(room).map(|word| (index, word)));
-            if prefixes.len() > limit {
-                return Ok(None);
-            }
+    /// `needle` is as [`Vocabulary::holding`] takes it.
+    fn holding(&mut self, needle: &str) -> Result<bool> {
+        let Lookup { wanted, limit, .. } = *self.lookup;
+        let limit = if let Limit::GiveUpPast(limit) = limit { limit } else { usize::MAX };
+        let names = self.reader.0.iter().enumerate().flat_map(|(number, part)| {
+            let names = part.vocabulary.holding(needle).flat_map(str::from_utf8);
+            names.filter(|name| wanted(name)).map(move |name| (number, name))
+        });
+        // All names are found first, so that too many cost no look-up.
+        let names = names.take(limit.saturating_add(1)).collect_vec();
+        if names.len() > limit {
+            return Ok(false);
         }
-        let end = if fragment.placement == Placement::Start { "" } else { "\0" };
-        let mut words = Vec::new();
-        for (part, prefix) in prefixes {
-            let is_within_limit =
-                self.scan(part, false, [prefix, end].concat().as_bytes(), |key, postings| {
-                    if keys::split(key).is_some_and(|(folded, _)| wanted(folded))
-                        && let Some((spelling, occurrence)) = keys::read_word(key)
-                    {
-                        words.push(Word { spelling, occurrence, postings });
-                    }
-                    fragment.placement != Placement::Start || words.len() <= limit
-                })?;
-            if !is_within_limit {
-                return Ok(None);
-            }
+        for (part, name) in names {
+            self.scan(part, &format!("{name}\0"), usize::MAX)?;
         }
-        Ok(Some(words))
+        Ok(true)
     }
 
-    /// The first `most` words of each part whose folded form starts with `prefix`.
-    pub fn first_words(&self, prefix: &str, most: usize) -> Result<Vec<Word>> {
-        let mut words = Vec::new();
-        for part in 0..self.parts.len() {
-            let end = words.len() + most;
-            self.scan(part, false, prefix.as_bytes(), |key, postings| {
-                words.extend(keys::read_word(key).map(|(spelling, occurrence)| Word {
-                    spelling,
-                    occurrence,
-                    postings,
-                }));
-                words.len() < end
-            })?;
+    /// Visits the first `most` terms of a part that start with `prefix`, and counts them.
+    fn scan(&mut self, number: usize, prefix: &str, most: usize) -> Result<usize> {
+        let part = &self.reader.0[number];
+        // A prefix is UTF-8, and so is the rest of the name, or it is followed by a small number.
+        let end = [prefix.as_bytes(), &[u8::MAX]].concat();
+        let range = part.index(self.lookup.field).terms().range().ge(prefix).lt(end);
+        let (mut stream, mut count) = (range.into_stream().damaged(&part.folder)?, 0);
+        while count < most
+            && let Some((key, info)) = stream.next()
+        {
+            count += usize::from(self.offer(number, key, info)?);
         }
-        Ok(words)
+        Ok(count)
     }
 
-    /// The symbols named `name`. The empty name gives one term for each kind and role.
-    pub fn symbols_named(&self, name: &str) -> Result<Vec<SymbolTerm>> {
-        self.symbols_starting_with(&format!("{}\0", keys::clip(name)), |_| true)
-    }
-
-    /// The symbols named `name` whose innermost scope is named `owner`.
-    pub fn symbols_in(&self, owner: &str, name: &str) -> Result<Vec<SymbolTerm>> {
-        self.symbols_starting_with(
-            &format!("{}\0{}\0", keys::clip(name), keys::clip(owner)),
-            |_| true,
-        )
-    }
-
-    pub fn symbols_starting_with(
-        &self,
-        prefix: &str,
-        wanted: impl Fn(&str) -> bool,
-    ) -> Result<Vec<SymbolTerm>> {
-        let mut symbols = Vec::new();
-        for part in 0..self.parts.len() {
-            self.scan(part, true, prefix.as_bytes(), |key, postings| {
-                if let Some((name, role, kind, owner)) =
-                    keys::read_symbol(key).filter(|(name, ..)| wanted(name))
-                {
-                    symbols.push(SymbolTerm {
-                        name: name.into(),
-                        role,
-                        kind,
-                        owner: owner.into(),
-                        postings,
-                    });
-                }
-                true
-            })?;
+    /// Visits a term if it is wanted and visible, and says whether it is.
+    fn offer(&mut self, part: usize, key: &[u8], info: &TermInfo) -> Result<bool> {
+        if !keys::split(key).is_some_and(|(name, _)| (self.lookup.wanted)(name)) {
+            return Ok(false);
         }
-        Ok(symbols)
-    }
-
-    /// Calls `visit` on the blobs in which something derives from a class called `name`.
-    pub fn for_each_deriving(&self, name: &str, mut visit: impl FnMut(BlobId)) -> Result<()> {
-        let mut key = Vec::new();
-        keys::write_base(&mut key, name);
-        for (part, Part { symbols, folder, .. }) in self.parts.iter().enumerate() {
-            if let Some(info) = symbols.terms().get(&key).damaged(folder)? {
-                self.for_each_blob(&self.postings(part, true, info)?, &mut visit)?;
-            }
+        let address = Address { part, field: self.lookup.field, info: info.clone() };
+        let mut blob_count = info.doc_freq as usize;
+        if self.visible.is_some() {
+            blob_count = 0;
+            self.reader.read_at(&address, self.visible, |blobs| blob_count += blobs.len())?;
         }
-        Ok(())
-    }
-
-    /// Adds the blobs that have a word too long to index.
-    pub fn add_overlong(&self, blobs: &mut BlobSet) -> Result<()> {
-        for (part, Part { words, folder, .. }) in self.parts.iter().enumerate() {
-            if let Some(info) = words.terms().get(keys::OVERLONG).damaged(folder)? {
-                self.add_blobs(&self.postings(part, false, info)?, blobs)?;
-            }
+        if blob_count > 0 {
+            (self.visit)(key, Postings { blob_count, address: Box::new(address) });
         }
-        Ok(())
-    }
-
-    pub fn add_blobs(&self, postings: &Postings, blobs: &mut BlobSet) -> Result<()> {
-        self.for_each_blob(postings, |blob| blobs.insert(blob))
-    }
-
-    /// Some of the blobs may no longer be in any tree.
-    pub fn for_each_blob(&self, postings: &Postings, mut visit: impl FnMut(BlobId)) -> Result<()> {
-        let part = &self.parts[postings.part];
-        let index = if postings.is_symbol { &part.symbols } else { &part.words };
-        let blocks =
-            index.read_block_postings_from_terminfo(&postings.info, IndexRecordOption::Basic);
-        let mut blocks = blocks.damaged(&part.folder)?;
-        while !blocks.docs().is_empty() {
-            for &document in blocks.docs() {
-                let blob = part.open.blobs.get(document as usize);
-                let &blob = blob.ok_or("it lists an unknown document").damaged(&part.folder)?;
-                if self.visible.as_ref().is_none_or(|visible| visible.contains(blob)) {
-                    visit(blob);
-                }
-            }
-            blocks.advance();
-        }
-        Ok(())
+        Ok(blob_count > 0)
     }
 }

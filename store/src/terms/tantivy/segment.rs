@@ -7,10 +7,14 @@ use tantivy::schema::{BytesOptions, FAST, Field, Schema};
 use tantivy::{Index, Segment, SegmentReader};
 
 const BLOB_COLUMN: &str = "blob";
+/// A document's blob.
 pub const BLOB: Field = Field::from_field_id(0);
+/// The keys of its words.
 pub const WORDS: Field = Field::from_field_id(1);
+/// The keys of its symbols, and of their bases.
 pub const SYMBOLS: Field = Field::from_field_id(2);
 
+/// The fields, in the order of their numbers.
 pub fn schema() -> Schema {
     let mut schema = Schema::builder();
     schema.add_u64_field(BLOB_COLUMN, FAST);
@@ -20,6 +24,7 @@ pub fn schema() -> Schema {
     schema.build()
 }
 
+/// A part's segment, opened.
 pub struct OpenSegment {
     pub segment: Segment,
     pub reader: SegmentReader,

@@ -13,8 +13,10 @@ use tantivy::termdict::TermDictionary;
 use crate::objects::disk::NewFile;
 use crate::terms::keys;
 
+/// Its name within a part's folder.
 pub const FILE_NAME: &str = "vocabulary";
 
+/// Lists the words of `dictionary` for the part in `folder`.
 pub fn write(folder: &Path, dictionary: &TermDictionary) -> Result<()> {
     let path = folder.join(FILE_NAME);
     let mut file = NewFile::create(&path)?;
@@ -31,9 +33,11 @@ pub fn write(folder: &Path, dictionary: &TermDictionary) -> Result<()> {
     file.finish()
 }
 
+/// The list of one part.
 pub struct Vocabulary(Mmap);
 
 impl Vocabulary {
+    /// Maps the list of the part in `folder`.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         let file = File::open(&path).damaged(&path)?;

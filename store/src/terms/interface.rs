@@ -1,0 +1,114 @@
+//! All that the store asks of a search engine. Each call to read may cost one round trip.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use concord_model::{BlobId, BlobSet, Result};
+
+use super::keys::{Document, Field};
+use crate::layout::PartId;
+
+/// Keeps documents in parts. A part is a set of blobs that never changes.
+///
+/// Whatever it keeps of a part among the index's objects goes at that part's key, where the store
+/// verifies and deletes it. An engine that holds the documents itself keeps only a list of blobs.
+pub trait TermStore: Send + Sync {
+    /// Starts the part `id`. It can be searched only once it has been through [`Self::merge`].
+    fn create(&self, id: PartId) -> Result<Box<dyn TermWriter>>;
+
+    /// Makes the part `id` from the blobs of `parts` that are `used`. Those parts stay as they are.
+    fn merge(&self, parts: &[PartId], used: &BlobSet, id: PartId) -> Result<()>;
+
+    /// Opens `parts`, to search them as one.
+    fn open(&self, parts: &[PartId]) -> Result<Arc<dyn TermReader>>;
+}
+
+/// A part that is being written.
+pub trait TermWriter: Send {
+    /// Adds the document of a blob that no other part has.
+    fn add(&mut self, document: &Document) -> Result<()>;
+
+    /// How many bytes it holds until it is finished.
+    fn memory(&self) -> usize;
+
+    /// Writes out all that it holds.
+    fn finish(self: Box<Self>) -> Result<PartId>;
+}
+
+/// Some parts, opened.
+///
+/// If `visible` is given, no other blob is listed or counted, and a term that only others have is
+/// absent. `visit` is first told which of the batch it is called for.
+pub trait TermReader: Send + Sync {
+    /// Each part, with its blobs.
+    fn parts(&self) -> Vec<(PartId, &[BlobId])>;
+
+    /// Visits the key and the postings of each term that a lookup asks for. A key may come once for
+    /// each part. Says of each lookup whether it was answered, and not given up.
+    fn find(
+        &self,
+        lookups: &[Lookup],
+        visible: Option<&BlobSet>,
+        visit: &mut VisitTerm,
+    ) -> Result<Vec<bool>>;
+
+    /// Visits the blobs of each of `lists`, which this reader gave, some at a time.
+    fn read(
+        &self,
+        lists: &[&Postings],
+        visible: Option<&BlobSet>,
+        visit: &mut dyn FnMut(usize, &[BlobId]),
+    ) -> Result<()>;
+}
+
+/// Takes a lookup's number in its batch, and one term's key and postings.
+pub type VisitTerm<'a> = dyn FnMut(usize, &[u8], Postings) + 'a;
+
+/// Asks for some of the terms of one field.
+pub struct Lookup<'a> {
+    pub field: Field,
+    pub keys: Keys<'a>,
+    /// Tests a term's name. Those that fail do not count towards the limit.
+    pub wanted: &'a dyn Fn(&str) -> bool,
+    pub limit: Limit,
+}
+
+impl<'a> Lookup<'a> {
+    /// Asks for all the terms that `keys` describes.
+    pub fn all(field: Field, keys: Keys<'a>) -> Self {
+        Self { field, keys, wanted: &|_| true, limit: Limit::None }
+    }
+}
+
+/// What the keys of the terms must be.
+pub enum Keys<'a> {
+    Exactly(Vec<u8>),
+    StartingWith(String),
+    /// Only words can be asked for by a piece of their name, and never for the first few.
+    NameHolding(&'a str),
+    NameEndingWith(&'a str),
+}
+
+/// How many terms are worth their cost.
+#[derive(Clone, Copy)]
+pub enum Limit {
+    None,
+    /// At least this many of the first, in the order of their keys.
+    First(usize),
+    /// The lookup is given up if more names fit, and may be if more terms do.
+    GiveUpPast(usize),
+}
+
+/// A list of blobs that has not been read yet.
+pub struct Postings {
+    pub(super) blob_count: usize,
+    /// Where its reader finds it.
+    pub(super) address: Box<dyn Any + Send + Sync>,
+}
+
+impl Postings {
+    /// How many blobs it lists.
+    pub fn blob_count(&self) -> usize {
+        self.blob_count
+    }
+}
