@@ -1,6 +1,7 @@
 //! One state of an index, with caches of what is worked out from it again and again.
 
 use std::collections::VecDeque;
+use std::iter::repeat;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -107,14 +108,43 @@ impl Index {
         })
     }
 
-    /// The files of all trees that have `term`, in order.
-    fn holders_of(&self, term: &SymbolTerm) -> Result<Vec<Holder>> {
-        let (mut holders, role, kind) = (Vec::new(), term.role, term.kind);
-        self.snapshot.terms().for_each_blob(&term.postings, |blob| {
-            let files = self.snapshot.holders_of_symbols(blob);
-            holders.extend(files.map(|file| Holder { file, role, kind }));
-        })?;
-        holders.sort_by_key(|holder| holder.file);
+    /// Looks up at once those of `names` whose namesakes are not known yet.
+    pub fn load_namesakes(&self, mut names: Vec<&str>) -> Result<()> {
+        names.retain(|&name| self.namesakes.peek(name).is_none());
+        for (&name, all) in names.iter().zip(self.read_namesakes(&names)?) {
+            self.namesakes.insert(name.into(), all.into());
+        }
+        Ok(())
+    }
+
+    fn read_namesakes(&self, names: &[&str]) -> Result<Vec<Vec<(Name, Holder)>>> {
+        let mut named = self.snapshot.terms().symbols_named(names)?;
+        named.iter_mut().for_each(|terms| terms.retain(|term| term.role != Role::Lookup));
+        let mut holders = self.holders_of(named.iter().flatten())?.into_iter();
+        let with_owners = |terms: &Vec<SymbolTerm>| {
+            let lists = terms.iter().zip(&mut holders);
+            let pairs = lists.flat_map(|(term, list)| repeat(term.owner.clone()).zip(list));
+            pairs.collect()
+        };
+        Ok(named.iter().map(with_owners).collect())
+    }
+
+    /// For each of `terms`, the files of all trees that have it, in order.
+    fn holders_of<'a>(
+        &self,
+        terms: impl IntoIterator<Item = &'a SymbolTerm>,
+    ) -> Result<Vec<Vec<Holder>>> {
+        let terms = Vec::from_iter(terms);
+        let mut holders = vec![Vec::new(); terms.len()];
+        self.snapshot.terms().for_each_blob(
+            terms.iter().map(|term| &term.postings),
+            |at, blob| {
+                let SymbolTerm { role, kind, .. } = *terms[at];
+                let files = self.snapshot.holders_of_symbols(blob);
+                holders[at].extend(files.map(|file| Holder { file, role, kind }));
+            },
+        )?;
+        holders.iter_mut().for_each(|list| list.sort_by_key(|holder| holder.file));
         Ok(holders)
     }
 }
@@ -136,10 +166,8 @@ impl Codebase for Index {
 
     fn holders(&self, tree: FileRange, owner: &str, name: &str) -> Result<Vec<Holder>> {
         let all = self.holders.get_or_insert_with(&(owner.into(), name.into()), || {
-            let mut all = Vec::new();
-            for term in self.snapshot.terms().symbols_in(owner, name)? {
-                all.extend(self.holders_of(&term)?);
-            }
+            let mut all =
+                self.holders_of(&self.snapshot.terms().symbols_in(owner, name)?)?.concat();
             all.sort_by_key(|holder| holder.file);
             Result::<_>::Ok(all.into())
         })?;
@@ -149,12 +177,7 @@ impl Codebase for Index {
 
     fn namesakes(&self, name: &str) -> Result<Arc<[(Name, Holder)]>> {
         self.namesakes.get_or_insert_with(&Name::from(name), || {
-            let (mut all, terms) = (Vec::new(), self.snapshot.terms().symbols_named(name)?);
-            for term in terms.iter().filter(|term| term.role != Role::Lookup) {
-                let holders = self.holders_of(term)?.into_iter();
-                all.extend(holders.map(|holder| (term.owner.clone(), holder)));
-            }
-            Ok(all.into())
+            Ok(self.read_namesakes(&[name])?.remove(0).into())
         })
     }
 

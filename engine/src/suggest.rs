@@ -1,11 +1,12 @@
 //! Words and paths from the index: to complete what is being typed, and to mend what found nothing.
 
 use std::cmp::Reverse;
+use std::iter::repeat;
 
 use concord_languages::Language;
 use concord_model::words::fold;
-use concord_model::{Categories, FileId, Name, Occurrence, Symbol};
-use concord_store::{File, Fragment, Placement, Tree, Word};
+use concord_model::{BlobSet, Categories, FileId, Name, Occurrence, Symbol};
+use concord_store::{File, Fragment, Placement, Tree, Word, WordQuery};
 use itertools::Itertools;
 
 use crate::error::Result;
@@ -56,13 +57,13 @@ pub fn spellings_near<'a>(
     };
     // A slip leaves one half of the word as it was.
     let (head, tail) = folded.split_at(folded.floor_char_boundary(folded.len() / 2));
-    let mut words = Vec::new();
-    for half in [head, tail].into_iter().filter(|half| half.len() > 1) {
-        let fragment = Fragment { placement: Placement::Anywhere, text: half.into() };
-        words.extend(
-            index.snapshot().terms().words(&fragment, is_near, WEIGHED_WORDS)?.unwrap_or_default(),
-        );
-    }
+    let halves = [head, tail].into_iter().filter(|half| half.len() > 1);
+    let halves = halves
+        .map(|half| Fragment { placement: Placement::Anywhere, text: half.into() })
+        .collect_vec();
+    let query = |fragment| WordQuery { fragment, wanted: &is_near, limit: WEIGHED_WORDS };
+    let found = index.snapshot().terms().words(&halves.iter().map(query).collect_vec())?;
+    let mut words = found.into_iter().flatten().flatten().collect_vec();
     words.retain(|other| other.spelling != word);
     let mut near = suggestions(index, words, trees, 10 * most)?;
     near.sort_by_key(|other| strsim::osa_distance(&fold(&other.word), &folded));
@@ -83,26 +84,35 @@ fn suggestions<'a>(
         let blobs: usize = uses.iter().map(|word| word.postings.blob_count()).sum();
         (Reverse(is_defined(uses)), Reverse(blobs), uses[0].spelling.clone())
     };
-    let suggestion = |uses: Vec<Word>| {
-        let mut blobs = snapshot.no_blobs();
-        uses.iter().try_for_each(|word| snapshot.terms().add_blobs(&word.postings, &mut blobs))?;
-        let files = snapshot.files_of(&blobs);
+    let suggestion = |uses: &[Word], blobs: &BlobSet| {
+        let files = snapshot.files_of(blobs);
         let count = |tree: &Tree| files.count_in(tree.file_ids());
         let trees = trees.iter().copied().filter(|tree| count(tree) > 0).collect_vec();
-        Ok(Suggestion {
+        Suggestion {
             word: uses[0].spelling.to_string(),
-            is_defined: is_defined(&uses),
+            is_defined: is_defined(uses),
             files: trees.iter().map(|tree| count(tree)).sum(),
             trees,
-        })
+        }
     };
     let spellings = words.into_iter().into_group_map_by(|word| word.spelling.clone()).into_values();
-    spellings
-        .sorted_by_cached_key(weight)
-        .map(suggestion)
-        .filter_ok(|suggestion| suggestion.files > 0)
-        .take(most)
-        .collect()
+    let mut found = Vec::new();
+    // The best may be in none of `trees`, so more are read until there are enough.
+    for batch in spellings.sorted_by_cached_key(weight).collect_vec().chunks(most.max(1)) {
+        let lists = batch.iter().enumerate().flat_map(|(at, uses)| repeat(at).zip(uses));
+        let (spelling_of, words): (Vec<_>, Vec<_>) = lists.unzip();
+        let mut blobs = vec![snapshot.no_blobs(); batch.len()];
+        snapshot.terms().for_each_blob(words.iter().map(|word| &word.postings), |list, blob| {
+            blobs[spelling_of[list]].insert(blob);
+        })?;
+        let all = batch.iter().zip(&blobs).map(|(uses, blobs)| suggestion(uses, blobs));
+        found.extend(all.filter(|suggestion| suggestion.files > 0));
+        if found.len() >= most {
+            break;
+        }
+    }
+    found.truncate(most);
+    Ok(found)
 }
 
 /// The files whose paths hold the letters of `text` in order, best first.

@@ -2,11 +2,12 @@
 
 use concord_model::words::{fold, is_word};
 use concord_model::{BlobSet, FileSet, Occurrence, Role};
-use concord_store::{Fragment, Placement, Snapshot, Terms, Word};
+use concord_store::{Fragment, Placement, Snapshot, Terms, Word, WordQuery};
+use itertools::Itertools;
 
 use super::fragments::Need;
 use super::name::NameMatcher;
-use super::phrase::PhraseMatcher;
+use super::phrase::{PhraseMatcher, TokenMatcher};
 use super::regex::{line_pattern, whole_word};
 use super::text::TextMatcher;
 use crate::error::Result;
@@ -18,6 +19,8 @@ use crate::query::{Field, Pattern, Term};
 const LOOKUPS_PER_FILE: usize = 20;
 /// With this few files left, opening them beats a pass over the vocabulary.
 const FEW_FILES: usize = 20;
+/// How many fragments are looked up at once. Each takes several sets of blobs.
+const BATCH: usize = 16;
 
 /// The blobs that a term may hit, and what ranking needs to know of them.
 pub struct Candidates {
@@ -97,9 +100,11 @@ impl<'a> Lookup<'a> {
 
     fn definitions(&self, name: &NameMatcher) -> Result<Candidates> {
         let is_cut = |name: &str| name.len() + char::MAX.len_utf8() > Terms::LONGEST_NAME;
-        let symbols = match &self.term.pattern {
-            Pattern::Wildcard(wildcard) if wildcard == "*" => self.terms.symbols_named("")?,
-            _ if name.is_plain() => self.terms.symbols_named(&name.prefix)?,
+        let mut symbols = match &self.term.pattern {
+            Pattern::Wildcard(wildcard) if wildcard == "*" => {
+                self.terms.symbols_named(&[""])?.remove(0)
+            }
+            _ if name.is_plain() => self.terms.symbols_named(&[&name.prefix])?.remove(0),
             _ => {
                 let prefix =
                     &name.prefix[..name.prefix.floor_char_boundary(Terms::LONGEST_NAME / 2)];
@@ -109,18 +114,14 @@ impl<'a> Lookup<'a> {
             }
         };
         let mut candidates = Candidates { are_symbols: true, ..Candidates::none(self.snapshot) };
-        for symbol in symbols
-            .iter()
-            .filter(|symbol| symbol.role == Role::Definition && name.fits_kind(symbol.kind))
-        {
+        symbols.retain(|symbol| symbol.role == Role::Definition && name.fits_kind(symbol.kind));
+        self.terms.for_each_blob(symbols.iter().map(|symbol| &symbol.postings), |at, blob| {
+            let found = &symbols[at].name;
             let is_sure = name.qualifier.is_empty()
-                && !is_cut(&symbol.name)
-                && !(symbol.name.is_empty() && name.is_plain());
-            self.terms.add_blobs(
-                &symbol.postings,
-                if is_sure { &mut candidates.sure } else { &mut candidates.maybe },
-            )?;
-        }
+                && !is_cut(found)
+                && !(found.is_empty() && name.is_plain());
+            if is_sure { candidates.sure.insert(blob) } else { candidates.maybe.insert(blob) }
+        })?;
         candidates.maybe |= &candidates.sure;
         for set in
             [&mut candidates.as_typed, &mut candidates.defining, &mut candidates.defining_as_typed]
@@ -140,7 +141,7 @@ impl<'a> Lookup<'a> {
             Pattern::Code(_) | Pattern::Substring(_) => Need::of_text(text, true),
         };
         let is_regex = matches!(self.term.pattern, Pattern::Regex(_));
-        let mut candidates = self.satisfying(&need, usize::MAX)?;
+        let mut candidates = self.satisfying(&[need], usize::MAX)?.remove(0);
         if is_regex || !is_word(text) || !self.term.places.is_empty() {
             candidates.sure.clear();
         }
@@ -157,13 +158,13 @@ impl<'a> Lookup<'a> {
             candidates.defining.clear();
             candidates.defining_as_typed.clear();
         }
-        for symbol in self.terms.symbols_named(&name)?.iter().filter(|_| !name.is_empty()) {
-            if symbol.role == Role::Definition
-                && qualifier.last().is_none_or(|owner| *owner == symbol.owner)
-            {
-                self.terms.add_blobs(&symbol.postings, &mut candidates.defining_as_typed)?;
-            }
-        }
+        let mut symbols = self.terms.symbols_named(&[&name])?.remove(0);
+        symbols.retain(|symbol| {
+            let is_in_scope = qualifier.last().is_none_or(|owner| *owner == symbol.owner);
+            !name.is_empty() && symbol.role == Role::Definition && is_in_scope
+        });
+        let lists = symbols.iter().map(|symbol| &symbol.postings);
+        self.terms.add_blobs(lists, &mut candidates.defining_as_typed)?;
         candidates.defining |= &candidates.defining_as_typed;
         Ok(())
     }
@@ -179,11 +180,11 @@ impl<'a> Lookup<'a> {
         };
         let (any_case, as_typed) = (whole_word(wildcard, false)?, whole_word(wildcard, true)?);
         let limit = word_limit(&pieces.concat());
-        let Some(words) = self.terms.words(&fragment, |word| any_case.is_match(word), limit)?
-        else {
-            return Ok(Candidates::all(self.snapshot));
-        };
-        let mut candidates = self.using(&words, |spelling| as_typed.is_match(spelling))?;
+        let query =
+            WordQuery { fragment: &fragment, wanted: &|word| any_case.is_match(word), limit };
+        let words = self.terms.words(&[query])?;
+        let mut candidates =
+            self.using(&words, |_, spelling| as_typed.is_match(spelling))?.remove(0);
         self.terms.add_overlong(&mut candidates.maybe)?;
         if !self.term.places.is_empty() {
             candidates.sure.clear();
@@ -193,110 +194,182 @@ impl<'a> Lookup<'a> {
 
     fn phrase(&self, phrase: &PhraseMatcher) -> Result<Candidates> {
         let mut all = Candidates::all(self.snapshot);
-        for token in phrase.tokens.iter().filter(|token| !token.reaches_beyond_words()) {
-            // A word that starts with a digit is two tokens, so an exact one may end a word.
-            let placement = if token.is_exact() { Placement::End } else { Placement::Anywhere };
-            let holds =
-                |word: &str| phrase.split(word).into_iter().any(|part| token.matches(&word[part]));
-            let is_cased = self.term.exact_case;
-            let fragment = Fragment { placement, text: fold(token.literal()) };
-            let Some(mut words) =
-                self.terms.words(&fragment, |word| is_cased || holds(word), EXPANDED_WORDS)?
-            else {
-                continue;
-            };
-            words.retain(|word| holds(&word.spelling));
-            let mut one = self.using(&words, |_| true)?;
-            self.terms.add_overlong(&mut one.maybe)?;
-            if phrase.tokens.len() == 1 {
-                return Ok(if is_cased {
-                    Candidates { sure: self.snapshot.no_blobs(), ..one }
-                } else {
-                    one
-                });
+        let tokens = phrase.tokens.iter().filter(|token| !token.reaches_beyond_words());
+        for batch in tokens.collect_vec().chunks(BATCH) {
+            for mut one in self.holding_tokens(phrase, batch)? {
+                if phrase.tokens.len() == 1 {
+                    if self.term.exact_case {
+                        one.sure.clear();
+                    }
+                    return Ok(one);
+                }
+                all.maybe &= &one.maybe;
             }
-            all.maybe &= &one.maybe;
         }
         Ok(all)
     }
 
-    /// `files` is about how many files are left to rule out.
-    fn satisfying(&self, need: &Need, files: usize) -> Result<Candidates> {
-        match need {
-            Need::Fragment(fragment, spelling) => self.holding(fragment, spelling, files),
-            Need::All(parts) => {
-                parts.iter().try_fold(Candidates::all(self.snapshot), |mut all, part| {
-                    let one = self.satisfying(part, files.min(all.maybe.len()))?;
-                    all.maybe &= &one.maybe;
-                    all.as_typed &= &one.as_typed;
-                    Ok(all)
-                })
-            }
-            Need::Any(parts) => {
-                parts.iter().try_fold(Candidates::none(self.snapshot), |mut any, part| {
-                    if !any.maybe.is_full() {
-                        let one = self.satisfying(part, files)?;
-                        any.maybe |= &one.maybe;
-                        any.as_typed |= &one.as_typed;
-                    }
-                    Ok(any)
-                })
-            }
-        }
-    }
-
-    fn holding(&self, fragment: &Fragment, spelling: &str, files: usize) -> Result<Candidates> {
-        let is_whole = fragment.placement == Placement::Whole;
-        let limit = word_limit(&fragment.text).min(files.saturating_mul(LOOKUPS_PER_FILE));
-        let words = if is_whole || files > FEW_FILES {
-            self.terms.words(fragment, |_| true, limit)?
-        } else {
-            None
+    /// For each of `tokens`, the blobs with a word in which `phrase` finds that token.
+    fn holding_tokens(
+        &self,
+        phrase: &PhraseMatcher,
+        tokens: &[&TokenMatcher],
+    ) -> Result<Vec<Candidates>> {
+        let holds = |token: &TokenMatcher, word: &str| {
+            phrase.split(word).into_iter().any(|part| token.matches(&word[part]))
         };
-        let Some(words) = words else { return Ok(Candidates::all(self.snapshot)) };
-        let is_regex = matches!(self.term.pattern, Pattern::Regex(_));
-        let mut candidates = self.using(&words, |word| is_regex || word.contains(spelling))?;
-        if !is_whole {
-            // A longer word's definition is not what was asked for.
-            candidates.defining.clear();
+        let asked = tokens.iter().map(|&token| {
+            // A word that starts with a digit is two tokens, so an exact one may end a word.
+            let placement = if token.is_exact() { Placement::End } else { Placement::Anywhere };
+            let wanted = move |folded: &str| self.term.exact_case || holds(token, folded);
+            (Fragment { placement, text: fold(token.literal()) }, wanted)
+        });
+        let asked = asked.collect_vec();
+        let queries = asked.iter().map(|(fragment, wanted)| WordQuery {
+            fragment,
+            wanted,
+            limit: EXPANDED_WORDS,
+        });
+        let mut found = self.terms.words(&queries.collect_vec())?;
+        for (token, words) in tokens.iter().zip(&mut found) {
+            words.iter_mut().for_each(|words| words.retain(|word| holds(token, &word.spelling)));
         }
-        if !is_whole || is_regex {
-            candidates.defining_as_typed.clear();
-        }
-        if !is_whole || spelling.len() * char::MAX.len_utf8() > Terms::LONGEST_NAME {
-            self.terms.add_overlong(&mut candidates.maybe)?;
-        }
-        Ok(candidates)
+        let (mut each, overlong) = (self.using(&found, |_, _| true)?, self.overlong()?);
+        each.iter_mut().for_each(|one| one.maybe |= &overlong);
+        Ok(each)
     }
 
-    /// The blobs that use any of `words` as the term asks.
-    fn using(&self, words: &[Word], is_as_typed: impl Fn(&str) -> bool) -> Result<Candidates> {
-        let mut found = Candidates::none(self.snapshot);
+    /// What is known of each of `needs`. `files` is about how many files are left to rule out.
+    fn satisfying(&self, needs: &[Need], files: usize) -> Result<Vec<Candidates>> {
+        // With few files left, only a whole word is worth asking for.
+        let is_asked =
+            |fragment: &Fragment| fragment.placement == Placement::Whole || files > FEW_FILES;
+        let fragments = needs.iter().filter_map(|need| match need {
+            Need::Fragment(fragment, spelling) if is_asked(fragment) => {
+                Some((fragment, &spelling[..]))
+            }
+            _ => None,
+        });
+        let mut answers = self.holding(&fragments.collect_vec(), files)?.into_iter();
+        let known = needs.iter().map(|need| match need {
+            Need::Fragment(fragment, _) if is_asked(fragment) => {
+                Ok(answers.next().expect("each fragment has its answer"))
+            }
+            Need::Fragment(..) => Ok(Candidates::all(self.snapshot)),
+            Need::All(parts) => self.satisfying_all(parts, files),
+            Need::Any(parts) => self.satisfying_any(parts, files),
+        });
+        known.collect()
+    }
+
+    fn satisfying_all(&self, parts: &[Need], files: usize) -> Result<Candidates> {
+        // Whole words come first, and are cheap. Each of the rest may make the next needless.
+        let whole_words = parts.iter().take_while(|part| {
+            matches!(part, Need::Fragment(Fragment { placement: Placement::Whole, .. }, _))
+        });
+        let (whole_words, rest) = parts.split_at(whole_words.count());
+        let mut all = Candidates::all(self.snapshot);
+        for batch in whole_words.chunks(BATCH).chain(rest.chunks(1)) {
+            for one in self.satisfying(batch, files.min(all.maybe.len()))? {
+                all.maybe &= &one.maybe;
+                all.as_typed &= &one.as_typed;
+            }
+        }
+        Ok(all)
+    }
+
+    fn satisfying_any(&self, parts: &[Need], files: usize) -> Result<Candidates> {
+        let mut any = Candidates::none(self.snapshot);
+        for batch in parts.chunks(BATCH) {
+            for one in self.satisfying(batch, files)? {
+                any.maybe |= &one.maybe;
+                any.as_typed |= &one.as_typed;
+                if any.maybe.is_full() {
+                    return Ok(any);
+                }
+            }
+        }
+        Ok(any)
+    }
+
+    /// For each fragment, with its spelling in the term, the blobs that hold it.
+    fn holding(&self, fragments: &[(&Fragment, &str)], files: usize) -> Result<Vec<Candidates>> {
+        let queries = fragments.iter().map(|&(fragment, _)| {
+            let limit = word_limit(&fragment.text).min(files.saturating_mul(LOOKUPS_PER_FILE));
+            WordQuery { fragment, wanted: &|_| true, limit }
+        });
+        let found = self.terms.words(&queries.collect_vec())?;
+        let is_regex = matches!(self.term.pattern, Pattern::Regex(_));
+        let mut each = self.using(&found, |at, word| is_regex || word.contains(fragments[at].1))?;
+        let mut overlong = None;
+        for (&(fragment, spelling), candidates) in fragments.iter().zip(&mut each) {
+            let is_whole = fragment.placement == Placement::Whole;
+            if !is_whole {
+                // A longer word's definition is not what was asked for.
+                candidates.defining.clear();
+            }
+            if !is_whole || is_regex {
+                candidates.defining_as_typed.clear();
+            }
+            if !is_whole || spelling.len() * char::MAX.len_utf8() > Terms::LONGEST_NAME {
+                candidates.maybe |= match &mut overlong {
+                    Some(known) => &*known,
+                    none => &*none.insert(self.overlong()?),
+                };
+            }
+        }
+        Ok(each)
+    }
+
+    fn overlong(&self) -> Result<BlobSet> {
+        let mut blobs = self.snapshot.no_blobs();
+        self.terms.add_overlong(&mut blobs)?;
+        Ok(blobs)
+    }
+
+    /// For each list of words, the blobs that use any of them as the term asks. A list that was too
+    /// long to make rules nothing out. `is_as_typed` takes a list's number and a spelling in it.
+    fn using(
+        &self,
+        lists: &[Option<Vec<Word>>],
+        is_as_typed: impl Fn(usize, &str) -> bool,
+    ) -> Result<Vec<Candidates>> {
         // A regex may reach from code into a string, so only its start has to be code.
         let skips_prose = self.term.field == Field::Refs
             && (is_word(self.term.pattern.text())
                 || matches!(self.term.pattern, Pattern::Wildcard(_)));
-        for word in words {
-            let as_typed = is_as_typed(&word.spelling);
-            if (self.term.exact_case && !as_typed)
-                || (skips_prose && word.occurrence == Occurrence::Prose)
-            {
-                continue;
+        let (mut each, mut used) = (Vec::new(), Vec::new());
+        for (list, words) in lists.iter().enumerate() {
+            each.push(match words {
+                Some(_) => Candidates::none(self.snapshot),
+                None => Candidates::all(self.snapshot),
+            });
+            for word in words.iter().flatten() {
+                let as_typed = is_as_typed(list, &word.spelling);
+                let is_skipped = skips_prose && word.occurrence == Occurrence::Prose;
+                if (as_typed || !self.term.exact_case) && !is_skipped {
+                    used.push((word, list, as_typed));
+                }
             }
-            let blobs = match (word.occurrence == Occurrence::Definition, as_typed) {
-                (true, true) => &mut found.defining_as_typed,
-                (true, false) => &mut found.defining,
-                (false, true) => &mut found.as_typed,
-                (false, false) => &mut found.sure,
-            };
-            self.terms.add_blobs(&word.postings, blobs)?;
         }
-        found.defining |= &found.defining_as_typed;
-        found.as_typed |= &found.defining_as_typed;
-        found.sure |= &found.defining;
-        found.sure |= &found.as_typed;
-        found.maybe.clone_from(&found.sure);
-        Ok(found)
+        self.terms.for_each_blob(used.iter().map(|(word, ..)| &word.postings), |at, blob| {
+            let (word, list, as_typed) = used[at];
+            let found = &mut each[list];
+            match (word.occurrence == Occurrence::Definition, as_typed) {
+                (true, true) => found.defining_as_typed.insert(blob),
+                (true, false) => found.defining.insert(blob),
+                (false, true) => found.as_typed.insert(blob),
+                (false, false) => found.sure.insert(blob),
+            }
+        })?;
+        for (found, _) in each.iter_mut().zip(lists).filter(|(_, words)| words.is_some()) {
+            found.defining |= &found.defining_as_typed;
+            found.as_typed |= &found.defining_as_typed;
+            found.sure |= &found.defining;
+            found.sure |= &found.as_typed;
+            found.maybe.clone_from(&found.sure);
+        }
+        Ok(each)
     }
 }
 

@@ -175,10 +175,9 @@ fn files_deriving(index: &Index, class: &Decl) -> Result<Vec<FileId>> {
     let is_private = class.flags.contains(Flags::FILE_LOCAL) && home.is_translation_unit();
     let sees_it =
         |&file: &FileId| if is_private { file == home.id } else { home.tree.contains(file) };
-    let mut files = Vec::new();
-    snapshot.terms().for_each_deriving(&class.name, |blob| {
-        files.extend(snapshot.holders_of_symbols(blob).filter(sees_it));
-    })?;
+    let blobs = snapshot.terms().deriving(&[&class.name])?.remove(0);
+    let holders = blobs.into_iter().flat_map(|blob| snapshot.holders_of_symbols(blob));
+    let mut files = holders.filter(sees_it).collect_vec();
     files.sort();
     Ok(files)
 }

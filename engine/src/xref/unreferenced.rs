@@ -8,7 +8,7 @@ use std::ops::Range;
 use concord_languages::resolve::{Codebase, Decl};
 use concord_model::words::fold;
 use concord_model::{Deadline, FileId, Flags, Kind, Name, Occurrence, Place, Symbol};
-use concord_store::{File, Fragment, Placement};
+use concord_store::{File, Fragment, Placement, WordQuery};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,8 +31,16 @@ pub fn unreferenced(index: &Index, file: File, lines: Range<u32>) -> Result<FxHa
         Survey { index, file, unused: FxHashMap::default(), counted_bytes: 0, resolved_bytes: 0 };
     let (mut unreferenced, mut referenced) = (FxHashSet::default(), FxHashSet::default());
     let is_shown = |symbol: &Symbol| symbol.is_definition() && lines.contains(&symbol.line);
-    for decl in index.symbols(file.id)?.matching(is_shown) {
-        if survey.is_unreferenced(&decl)? {
+    let decls = index.symbols(file.id)?.matching(is_shown).collect_vec();
+    let is_used_by_name = |decl: &&Decl| file.language().support().is_used_by_name(decl);
+    let names = decls.iter().filter(is_used_by_name).map(|decl| decl.name.as_str());
+    let rare = survey.rare_names(&names.unique().collect_vec())?;
+    index.load_namesakes(rare.keys().copied().collect())?;
+    for decl in &decls {
+        if is_used_by_name(&decl)
+            && let Some(files) = rare.get(decl.name.as_str())
+            && survey.is_unreferenced(decl, files)?
+        {
             unreferenced.insert(decl.place());
         } else {
             referenced.insert(decl.place());
@@ -53,11 +61,8 @@ struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    fn is_unreferenced(&mut self, decl: &Decl) -> Result<bool> {
-        if !self.file.language().support().is_used_by_name(decl) {
-            return Ok(false);
-        }
-        let Some(files) = self.few_files_spelling(&decl.name)? else { return Ok(false) };
+    /// `files` are all those whose code spells the name.
+    fn is_unreferenced(&mut self, decl: &Decl, files: &[File]) -> Result<bool> {
         let namesakes = self.index.namesakes(&decl.name)?;
         let declaring = namesakes
             .iter()
@@ -66,7 +71,7 @@ impl<'a> Survey<'a> {
         // A file that spells the name and declares no such thing must be using it.
         let mut is_used =
             files.iter().any(|file| declaring.iter().all(|(_, holder)| holder.file != file.id));
-        for &file in &files {
+        for &file in files {
             is_used = is_used || self.may_use(file, &decl.name)?;
         }
         if !is_used {
@@ -76,7 +81,7 @@ impl<'a> Survey<'a> {
         }
         // The uses may all be of a namesake.
         self.resolved_bytes += files.iter().map(File::size).sum::<u64>();
-        Ok(self.resolved_bytes <= RESOLVED_BYTES && self.has_no_reference(decl, &files)?)
+        Ok(self.resolved_bytes <= RESOLVED_BYTES && self.has_no_reference(decl, files)?)
     }
 
     /// Whether `file` spells `name` outside its declarations, or is not read to see.
@@ -111,26 +116,30 @@ impl<'a> Survey<'a> {
         Ok(true)
     }
 
-    /// The files of the tree whose code spells `name`, if they are few.
-    fn few_files_spelling(&self, name: &str) -> Result<Option<Vec<File<'a>>>> {
+    /// Those of `names` that the code of few files in the tree spells, each with those files.
+    fn rare_names<'n>(&self, names: &[&'n str]) -> Result<FxHashMap<&'n str, Vec<File<'a>>>> {
         let (snapshot, tree) = (self.index.snapshot(), self.file.tree.file_ids());
-        let fragment = Fragment { placement: Placement::Whole, text: fold(name) };
-        let mut words =
-            snapshot.terms().words(&fragment, |_| true, usize::MAX)?.unwrap_or_default();
-        words.retain(|word| word.spelling == name && word.occurrence != Occurrence::Prose);
+        let whole = |name: &&str| Fragment { placement: Placement::Whole, text: fold(name) };
+        let fragments = names.iter().map(whole).collect_vec();
+        let query = |fragment| WordQuery { fragment, wanted: &|_| true, limit: usize::MAX };
+        let found = snapshot.terms().words(&fragments.iter().map(query).collect_vec())?;
         // Counts are of all trees and languages, so only a far larger one settles it.
         let most_blobs = 4 * MOST_FILES * snapshot.trees().len();
-        if words.iter().any(|word| word.postings.blob_count() > most_blobs) {
-            return Ok(None);
+        let mut lists = Vec::new();
+        for (&name, mut words) in names.iter().zip(found.into_iter().flatten()) {
+            words.retain(|word| word.spelling == name && word.occurrence != Occurrence::Prose);
+            if words.iter().all(|word| word.postings.blob_count() <= most_blobs) {
+                lists.extend(words.into_iter().map(|word| (name, word.postings)));
+            }
         }
-        let mut files = Vec::new();
-        for word in &words {
-            snapshot.terms().for_each_blob(&word.postings, |blob| {
-                let copies = snapshot.copies(blob).filter(|&file| tree.contains(file));
-                files.extend(copies.map(|file| snapshot.file(file)));
-            })?;
-        }
-        files.retain(|other| self.file.language().may_be_named_in(other.language()));
-        Ok((1..=MOST_FILES).contains(&files.len()).then_some(files))
+        let mut rare = FxHashMap::<_, Vec<_>>::default();
+        snapshot.terms().for_each_blob(lists.iter().map(|(_, list)| list), |at, blob| {
+            let copies = snapshot.copies(blob).filter(|&file| tree.contains(file));
+            let files = copies.map(|file| snapshot.file(file));
+            let may_name_it = |other: &File| self.file.language().may_be_named_in(other.language());
+            rare.entry(lists[at].0).or_default().extend(files.filter(may_name_it));
+        })?;
+        rare.retain(|_, files| (1..=MOST_FILES).contains(&files.len()));
+        Ok(rare)
     }
 }
