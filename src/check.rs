@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::Result;
 use concord_indexer::{repair, verify};
 
-use crate::Status;
 use crate::index::{describe, with_bar};
 use crate::output::{counted, printable};
+use crate::status::Status;
 
 pub fn run(index: &Path, repairs: bool) -> Result<Status> {
     let mut out = io::stdout().lock();

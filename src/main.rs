@@ -11,13 +11,12 @@ mod status;
 mod symbols;
 mod sync;
 
-use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use args::{Arguments, Command};
-use status::Status;
+use status::report;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -37,17 +36,4 @@ fn main() -> ExitCode {
         Command::Remove { tree } => index::remove(&index, &tree),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| report(&error)) as u8)
-}
-
-fn report(error: &anyhow::Error) -> Status {
-    use concord_indexer::Error::Damaged;
-
-    // The reader has what it wanted, as with `| head`.
-    if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe) {
-        return Status::Done;
-    }
-    eprintln!("concord: {}", output::printable(&error.to_string()));
-    let is_damage = matches!(error.downcast_ref(), Some(Damaged { .. }))
-        || matches!(error.downcast_ref(), Some(concord_engine::Error::Index(Damaged { .. })));
-    if is_damage { Status::Lacking } else { Status::CouldNotRun }
 }

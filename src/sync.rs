@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::args::Sync;
 use crate::index;
-use crate::status::Status;
+use crate::status::{Status, report};
 
 /// Brings the index up to a configuration, and reports on it.
 pub fn run(index: &Path, arguments: &Sync) -> Result<Status> {
@@ -17,7 +17,7 @@ pub fn run(index: &Path, arguments: &Sync) -> Result<Status> {
     // A mistake at the start is told by the status. A later one leaves time to mend it.
     Config::read(&arguments.config)?;
     loop {
-        round(index, arguments).unwrap_or_else(|error| crate::report(&error));
+        round(index, arguments).unwrap_or_else(|error| report(&error));
         std::thread::sleep(interval);
     }
 }

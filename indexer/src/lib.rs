@@ -10,6 +10,7 @@ pub mod limits;
 mod link;
 mod paths;
 mod pipeline;
+mod progress;
 mod released;
 mod report;
 mod source;
@@ -17,7 +18,8 @@ mod sync;
 mod text;
 pub mod toml_file;
 
-pub use pipeline::{Progress, Silent, index_sources, remove_tree, repair};
+pub use pipeline::{index_sources, remove_tree, repair};
+pub use progress::{Progress, Silent};
 pub use released::*;
 pub use report::{Failure, Report, TreeReport};
 pub use source::{Source, SourceOptions, repository_of};

@@ -20,13 +20,13 @@ use concord_store::{
     AnalysisRecord, BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written, decode, encode,
 };
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
 use crate::contents;
-use crate::pipeline::Progress;
-use rayon::prelude::*;
+use crate::progress::Progress;
 use tree::StoredTree;
 
 /// Links each catalog's files, and returns what it wrote for that.

@@ -8,9 +8,9 @@ use concord_model::{BlobId, Listing, Note, NoteKind, Result};
 use concord_store::{BlobWriter, Catalog, Entry, Lock, Salvage, Scrutiny, Update};
 use rustc_hash::FxHashMap;
 
-use super::Progress;
 use crate::contents;
 use crate::link::link_trees;
+use crate::progress::Progress;
 
 /// Returns a line for each thing that it found.
 pub fn mend(lock: &Lock, scrutiny: Scrutiny, progress: &dyn Progress) -> Result<Vec<String>> {

@@ -1,5 +1,6 @@
 //! Takes sources through the store, on all cores.
 
+mod catalog;
 mod job;
 mod mend;
 mod packed;
@@ -14,21 +15,11 @@ use concord_store::{BlobWriter, Lock, Scrutiny, Snapshot, Transaction, Tree, Upd
 use itertools::Itertools;
 
 use crate::link::link_trees;
+use crate::progress::{Progress, Silent};
 use crate::report::{Failure, Report, TreeReport};
 use crate::source::Source;
 use job::Job;
 pub(crate) use mend::mend;
-
-/// Told how a run is going, from any thread.
-pub trait Progress: Sync {
-    /// A stage of `steps` steps begins. Zero means that their number is not known.
-    fn stage(&self, _label: &str, _steps: usize) {}
-    fn step(&self) {}
-}
-
-pub struct Silent;
-
-impl Progress for Silent {}
 
 /// Adds or updates one tree for each source, all in one commit. Other trees are left alone.
 pub fn index_sources(index: &Path, sources: &[Source], progress: &dyn Progress) -> Result<Report> {

@@ -10,14 +10,14 @@ use std::path::Path;
 use concord_languages::ANALYSER_VERSION;
 use concord_model::{Error, History, Origin, Result};
 use concord_store::{Lock, Scrutiny, Update};
+use rayon::prelude::*;
 
 use crate::git::{Mirror, Reference};
-use crate::pipeline::{self, Progress};
+use crate::pipeline;
+use crate::progress::Progress;
 use crate::report::{Failure, Report};
 use crate::source::{Packed, Source, SourceOptions};
 use config::{Entry, Place};
-
-use rayon::prelude::*;
 
 pub use config::Config;
 
