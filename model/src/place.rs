@@ -5,12 +5,9 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use line_index::LineCol;
-use serde::{Deserialize, Serialize};
 
 /// A line and a column, both counted from 1. Columns count UTF-8 bytes.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Place {
     pub line: u32,
     pub column: u32,

@@ -35,7 +35,7 @@ pub use codec::{decode, encode};
 pub use facts::{BlobFacts, BlobKey, Marks};
 pub use lock::Lock;
 pub use records::AnalysisRecord;
-pub use salvage::{Salvage, Scrutiny};
+pub use salvage::{PartsToCheck, Salvage};
 pub use snapshot::Snapshot;
 pub use terms::{Fragment, Placement, Postings, SymbolTerm, Terms, Word, WordQuery};
 pub use transaction::{Transaction, Update, Written};

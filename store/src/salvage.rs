@@ -15,10 +15,10 @@ use crate::storage::Storage;
 use crate::transaction::Transaction;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scrutiny {
+pub enum PartsToCheck {
     /// Only the parts that something changed after they were published.
     Touched,
-    Everything,
+    All,
 }
 
 pub struct Salvage {
@@ -36,13 +36,13 @@ impl Salvage {
     /// `None` if nothing is to be mended. What was found is added to `findings`.
     pub fn find(
         lock: &Lock,
-        scrutiny: Scrutiny,
+        parts: PartsToCheck,
         findings: &mut Vec<String>,
     ) -> Result<Option<Self>> {
         let storage = &lock.storage;
         let manifest = Manifest::read(storage);
         // A restored manifest is newer than any damage.
-        let is_thorough = scrutiny == Scrutiny::Everything || manifest.is_err();
+        let is_thorough = parts == PartsToCheck::All || manifest.is_err();
         let manifest = manifest.or_else(|error| restore(storage, error, findings))?;
         manifest.keep_spare(storage)?;
         let mut damaged = damaged_parts(storage, &manifest, |part| is_thorough || part.is_touched)?;

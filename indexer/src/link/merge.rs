@@ -43,8 +43,9 @@ pub fn merged(own: Analysis, contributions: Vec<Contribution>) -> Analysis {
             });
             moved_to.push(index);
             confirmed.insert(index as usize);
-            contributed
-                .extend(symbol.step.is_none().then(|| (symbol.place(), symbol.name.clone())));
+            if symbol.step.is_none() {
+                contributed.insert((symbol.place(), symbol.name.clone()));
+            }
         }
         all.problems.extend(analysis.problems);
     }

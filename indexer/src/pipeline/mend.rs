@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use concord_model::{BlobId, Listing, Note, NoteKind, Result};
-use concord_store::{BlobWriter, Catalog, Entry, Lock, Salvage, Scrutiny, Update};
+use concord_store::{BlobWriter, Catalog, Entry, Lock, PartsToCheck, Salvage, Update};
 use rustc_hash::FxHashMap;
 
 use crate::contents;
@@ -13,10 +13,10 @@ use crate::link::link_trees;
 use crate::progress::Progress;
 
 /// Returns a line for each thing that it found.
-pub fn mend(lock: &Lock, scrutiny: Scrutiny, progress: &dyn Progress) -> Result<Vec<String>> {
+pub fn mend(lock: &Lock, parts: PartsToCheck, progress: &dyn Progress) -> Result<Vec<String>> {
     let mut findings = Vec::new();
     let Some(Salvage { transaction, sound, remains, trees }) =
-        Salvage::find(lock, scrutiny, &mut findings)?
+        Salvage::find(lock, parts, &mut findings)?
     else {
         return Ok(findings);
     };

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use concord_languages::ANALYSER_VERSION;
 use concord_model::{AtPath, BlobId, Error, Origin, Result};
-use concord_store::{BlobWriter, Lock, Scrutiny, Snapshot, Transaction, Tree, Update};
+use concord_store::{BlobWriter, Lock, PartsToCheck, Snapshot, Transaction, Tree, Update};
 use itertools::Itertools;
 
 use crate::link::link_trees;
@@ -29,13 +29,13 @@ pub fn index_sources(index: &Path, sources: &[Source], progress: &dyn Progress) 
         )));
     }
     let lock = Lock::take(index, ANALYSER_VERSION)?;
-    let warnings = mend(&lock, Scrutiny::Touched, progress)?;
+    let warnings = mend(&lock, PartsToCheck::Touched, progress)?;
     Ok(Report { warnings, ..update(&lock, sources, Vec::new(), progress)? })
 }
 
 /// Verifies the whole index, and mends what is damaged. Returns a line for each finding.
 pub fn repair(index: &Path, progress: &dyn Progress) -> Result<Vec<String>> {
-    mend(&Lock::take_existing(index, ANALYSER_VERSION)?, Scrutiny::Everything, progress)
+    mend(&Lock::take_existing(index, ANALYSER_VERSION)?, PartsToCheck::All, progress)
 }
 
 /// Drops a tree, and frees what only it used.

@@ -23,12 +23,12 @@ pub struct Config {
 /// One source, which gives one tree or a tree for each of its refs.
 pub(super) struct Entry {
     pub name: String,
-    pub place: Place,
+    pub location: Location,
     pub options: SourceOptions,
 }
 
 /// Where an entry's files are.
-pub(super) enum Place {
+pub(super) enum Location {
     Git {
         url: String,
         refs: Option<GlobSet>,
@@ -110,7 +110,7 @@ impl Entry {
             options.attach =
                 attached.into_iter().map(|(place, path)| (place, folder.join(path))).collect();
         })?;
-        let place = match (table.git, table.path, table.refs) {
+        let location = match (table.git, table.path, table.refs) {
             (Some(_), Some(_), _) | (None, None, _) => {
                 return Err((span, "a tree needs either `git` or `path`".into()));
             }
@@ -118,12 +118,12 @@ impl Entry {
             (Some(_), ..) if table.each => return Err((span, "`each` needs `path`".into())),
             (None, Some(path), _) => {
                 if table.each {
-                    Place::Each(folder.join(path))
+                    Location::Each(folder.join(path))
                 } else {
-                    Place::Path(folder.join(path))
+                    Location::Path(folder.join(path))
                 }
             }
-            (Some(url), _, refs) => Place::Git {
+            (Some(url), _, refs) => Location::Git {
                 url: if is_url(&url) { url } else { folder.join(url).to_string_lossy().into() },
                 refs: refs
                     .map(|refs| globs(refs.get_ref()).map_err(|cause| (refs.span(), cause)))
@@ -131,7 +131,7 @@ impl Entry {
                 timeout: Duration::from_secs(table.timeout.unwrap_or(USUAL_TIMEOUT_SECONDS)),
             },
         };
-        Ok(Self { name: table.name.into_inner(), place, options })
+        Ok(Self { name: table.name.into_inner(), location, options })
     }
 }
 

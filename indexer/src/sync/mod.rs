@@ -9,7 +9,7 @@ use std::path::Path;
 
 use concord_languages::ANALYSER_VERSION;
 use concord_model::{Error, History, Origin, Result};
-use concord_store::{Lock, Scrutiny, Update};
+use concord_store::{Lock, PartsToCheck, Update};
 use rayon::prelude::*;
 
 use crate::git::{Mirror, Reference};
@@ -17,7 +17,7 @@ use crate::pipeline;
 use crate::progress::Progress;
 use crate::report::{Failure, Report};
 use crate::source::{Packed, Source, SourceOptions};
-use config::{Entry, Place};
+use config::{Entry, Location};
 
 pub use config::Config;
 
@@ -35,10 +35,14 @@ struct Listing {
 
 pub fn sync(index: &Path, config: &Config, progress: &dyn Progress) -> Result<Report> {
     let lock = Lock::take(index, ANALYSER_VERSION)?;
-    let warnings = pipeline::mend(&lock, Scrutiny::Touched, progress)?;
+    let warnings = pipeline::mend(&lock, PartsToCheck::Touched, progress)?;
     let mut before: BTreeMap<String, Origin> = lock.trees()?.into_iter().collect();
     progress.stage("Fetching", config.entries.len());
-    let list = |entry: &Entry| (entry.list(&lock, &before), progress.step()).0;
+    let list = |entry: &Entry| {
+        let listing = entry.list(&lock, &before);
+        progress.step();
+        listing
+    };
     let fetchers = rayon::ThreadPoolBuilder::new()
         .num_threads(FETCHES)
         .build()
@@ -74,12 +78,9 @@ pub fn sync(index: &Path, config: &Config, progress: &dyn Progress) -> Result<Re
         }
         for (name, origin) in listing.unchanged.iter().filter_map(|name| before.remove_entry(name))
         {
-            updates.extend(
-                origin
-                    .stale
-                    .is_some()
-                    .then(|| (name, Update::Describe(Origin { stale: None, ..origin }))),
-            );
+            if origin.stale.is_some() {
+                updates.push((name, Update::Describe(Origin { stale: None, ..origin })));
+            }
         }
         report.unchanged.extend(listing.unchanged);
         report.warnings.extend(
@@ -102,7 +103,8 @@ pub fn sync(index: &Path, config: &Config, progress: &dyn Progress) -> Result<Re
     report.warnings.extend(
         mirrors.iter().filter_map(|mirror| mirror.tidy().err()).map(|error| error.to_string()),
     );
-    let fetched = config.entries.iter().filter(|entry| matches!(entry.place, Place::Git { .. }));
+    let fetched =
+        config.entries.iter().filter(|entry| matches!(entry.location, Location::Git { .. }));
     lock.free_mirrors(&fetched.map(Entry::mirror_name).collect::<Vec<_>>())?;
     Ok(report)
 }
@@ -133,15 +135,15 @@ impl Entry {
                     && origin.entry.as_ref() == Some(&self.name)
             })
         };
-        match &self.place {
-            Place::Each(parent) => {
+        match &self.location {
+            Location::Each(parent) => {
                 let folders = Source::subfolders(parent)?;
                 listing.sources = folders
                     .iter()
                     .map(|folder| Source::new(folder, &self.named(None)))
                     .collect::<Result<_>>()?;
             }
-            Place::Path(path) => {
+            Location::Path(path) => {
                 let mut source = Source::new(path, &self.named(Some(&self.name)))?;
                 let archive = crate::source::Found {
                     path: String::new(),
@@ -159,13 +161,14 @@ impl Entry {
                     listing.sources.push(source)
                 }
             }
-            Place::Git { url, refs, timeout } => {
+            Location::Git { url, refs, timeout } => {
                 let mirror =
                     listing.mirror.insert(Mirror::at(&lock.mirrors().join(self.mirror_name())));
                 let references = mirror.update(url, refs.as_ref(), *timeout)?;
-                listing.warnings.extend(references.is_empty().then(|| {
-                    "the repository has no such branch or tag, so it gives no tree".into()
-                }));
+                if references.is_empty() {
+                    let warning = "the repository has no such branch or tag, so it gives no tree";
+                    listing.warnings.push(warning.into());
+                }
                 for Reference { name: reference, commit } in references {
                     let name = reference.as_ref().map_or(self.name.clone(), |reference| {
                         format!("{}@{}", self.name, reference.replace('/', "-"))
