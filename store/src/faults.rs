@@ -79,7 +79,8 @@ impl Scene {
                 catalog
                     .push(path, Entry { blob, linked: None, categories, modified: 0, stamp: None });
             }
-            updates.push((tree.into(), Update::Replace(Box::new(catalog), Origin::default())));
+            let (catalog, origin) = (Box::new(catalog), Origin::default());
+            updates.push((tree.into(), Update::Replace { catalog, origin, kept_date: None }));
         }
         let written = BlobWriter::finish_all(writers)?;
         transaction.commit(updates, written).map(drop)

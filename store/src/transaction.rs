@@ -38,9 +38,12 @@ pub struct Written {
 
 /// What becomes of one tree.
 pub enum Update {
-    Replace(Box<Catalog>, Origin),
-    /// Its source was not read, so it keeps its date.
-    Mend(Box<Catalog>, TreeRecord),
+    /// It gets new files. If its source was not read for them, it has a date to keep.
+    Replace {
+        catalog: Box<Catalog>,
+        origin: Origin,
+        kept_date: Option<i64>,
+    },
     /// Its files stay as they are.
     Describe(Origin),
     Remove,
@@ -108,12 +111,12 @@ impl Transaction {
         for (name, update) in &updates {
             let before = manifest.trees.extract_if(.., |tree| tree.name == *name).next();
             match update {
-                Update::Replace(catalog, origin) => {
+                Update::Replace { catalog, origin, kept_date } => {
                     answers_differ |= !catalogs
                         .insert(name, catalog)
                         .is_some_and(|old| old.has_files_of(catalog));
-                    let (id, indexed_at) =
-                        (self.new_part(), jiff::Timestamp::now().as_nanosecond() as i64);
+                    let now = || jiff::Timestamp::now().as_nanosecond() as i64;
+                    let (id, indexed_at) = (self.new_part(), kept_date.unwrap_or_else(now));
                     catalog.write(storage, id)?;
                     manifest.trees.push(TreeRecord {
                         name: name.clone(),
@@ -121,13 +124,6 @@ impl Transaction {
                         indexed_at,
                         origin: origin.clone(),
                     });
-                }
-                Update::Mend(catalog, record) => {
-                    answers_differ = true;
-                    catalogs.insert(name, catalog);
-                    let id = self.new_part();
-                    catalog.write(storage, id)?;
-                    manifest.trees.push(TreeRecord { catalog: id, ..record.clone() });
                 }
                 Update::Describe(origin) => manifest
                     .trees

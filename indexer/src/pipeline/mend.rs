@@ -49,9 +49,10 @@ pub fn mend(lock: &Lock, parts: PartsToCheck, progress: &dyn Progress) -> Result
     }
     let catalogs = mended.iter_mut().map(|(record, catalog)| (&record.name[..], catalog));
     written.extend(link_trees(&transaction, &written, catalogs, progress)?);
-    let updates = mended
-        .into_iter()
-        .map(|(record, catalog)| (record.name.clone(), Update::Mend(Box::new(catalog), record)));
+    let updates = mended.into_iter().map(|(record, catalog)| {
+        let (catalog, kept_date) = (Box::new(catalog), Some(record.indexed_at));
+        (record.name, Update::Replace { catalog, origin: record.origin, kept_date })
+    });
     transaction.commit(updates.collect(), written)?;
     Ok(findings)
 }

@@ -69,9 +69,10 @@ pub(crate) fn update(
         };
         match job.catalog(&index, &mut objects, &mut writers) {
             Ok(catalog) => {
+                let (catalog, origin) = (Box::new(catalog), source.origin.clone());
                 updates.push((
                     source.name.clone(),
-                    Update::Replace(Box::new(catalog), source.origin.clone()),
+                    Update::Replace { catalog, origin, kept_date: None },
                 ));
                 indexed.push(&source.name[..]);
             }
@@ -93,7 +94,7 @@ pub(crate) fn update(
     drop(objects);
     let mut written = BlobWriter::finish_all(writers)?;
     let catalogs = updates.iter_mut().filter_map(|(name, update)| match update {
-        Update::Replace(catalog, _) => Some((&name[..], &mut **catalog)),
+        Update::Replace { catalog, .. } => Some((&name[..], &mut **catalog)),
         _ => None,
     });
     written.extend(link_trees(&transaction, &written, catalogs, progress)?);
