@@ -10,6 +10,7 @@ use crate::index::{describe, with_bar};
 use crate::output::{counted, printable};
 use crate::status::Status;
 
+/// Verifies the index, after mending it if it `repairs`, and lists what each tree lacks.
 pub fn run(index: &Path, repairs: bool) -> Result<Status> {
     let mut out = io::stdout().lock();
     if repairs {

@@ -51,6 +51,7 @@ enum Original {
     Stored,
 }
 
+/// Compresses `content` into the bytes that a pack keeps.
 pub fn encode_record(content: Content) -> io::Result<Record> {
     let Content { bytes, text, blocks, mut analysis, .. } = content;
     let needs = std::mem::take(&mut analysis.needs);
@@ -129,12 +130,14 @@ impl Frame<'_> {
 }
 
 impl Block<'_> {
+    /// Reads its lines.
     pub fn text(&self) -> Result<String> {
         String::from_utf8(self.frame.bytes()?).damaged(&self.frame.pack.path)
     }
 }
 
 impl<'a> Blob<'a> {
+    /// Reads the header of the record in `slot`.
     pub(super) fn open(pack: &'a Pack, slot: &Slot) -> Result<Self> {
         let head = pack.read(slot.offset, slot.header_length)?;
         let (header, _) = head
@@ -178,6 +181,7 @@ impl<'a> Blob<'a> {
         &self.blocks
     }
 
+    /// How many lines its text has.
     pub fn line_count(&self) -> u32 {
         self.blocks.last().map_or(0, |block| block.lines.end - 1)
     }
@@ -201,6 +205,7 @@ impl<'a> Blob<'a> {
         self.analysis.value::<AnalysisRecord>().map(Analysis::from)
     }
 
+    /// Its includes and macros.
     pub fn needs(&self) -> Result<Needs> {
         self.needs.value::<NeedsRecord>().map(Needs::from)
     }

@@ -10,6 +10,7 @@ use crate::layout::{MANIFEST, PartId};
 use crate::pack::{Pack, Slot};
 use crate::storage::Storage;
 
+/// Some packs, opened.
 pub struct Blobs {
     pub(super) packs: Vec<Pack>,
     /// For each blob, its pack and its slot there.
@@ -17,11 +18,13 @@ pub struct Blobs {
 }
 
 impl Blobs {
+    /// Opens `packs`, whose blobs are all below `next_blob`.
     pub(super) fn open(storage: &Storage, packs: &[PartId], next_blob: BlobId) -> Result<Self> {
         let packs = packs.par_iter().map(|&id| Pack::open(storage, id)).collect::<Result<_>>()?;
         Self::of(storage, packs, next_blob)
     }
 
+    /// As [`Self::open`], of packs that are open already.
     pub(super) fn of(storage: &Storage, packs: Vec<Pack>, next_blob: BlobId) -> Result<Self> {
         let mut slots = vec![None; next_blob.index()];
         for (pack_index, pack) in (0..).zip(&packs) {
@@ -33,6 +36,7 @@ impl Blobs {
         Ok(Self { packs, slots })
     }
 
+    /// Whether any of the packs has `blob`.
     pub fn contains(&self, blob: BlobId) -> bool {
         self.slots.get(blob.index()).is_some_and(Option::is_some)
     }
@@ -43,10 +47,12 @@ impl Blobs {
         (pack, &pack.slots[slot as usize])
     }
 
+    /// What is known of `blob`, which it must contain.
     pub fn facts(&self, blob: BlobId) -> &BlobFacts {
         &self.slot(blob).1.facts
     }
 
+    /// Opens `blob`, which it must contain.
     pub fn get(&self, blob: BlobId) -> Result<Blob<'_>> {
         let (pack, slot) = self.slot(blob);
         Blob::open(pack, slot)

@@ -13,6 +13,7 @@ use crate::layout::{Area, PartId};
 use crate::records::notes;
 use crate::storage::Storage;
 
+/// What a tree has at one path.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub blob: BlobId,
@@ -50,6 +51,7 @@ pub struct Catalog {
 }
 
 impl Catalog {
+    /// Adds a file, whose path must come after all the others.
     pub fn push(&mut self, path: &str, entry: Entry) {
         self.paths.push_str(path);
         self.path_ends.push(self.paths.len() as u32);
@@ -66,6 +68,7 @@ impl Catalog {
         low
     }
 
+    /// The indexes of the paths that start with `prefix`.
     pub fn starting_with(&self, prefix: &str) -> std::ops::Range<usize> {
         self.partition_point(|path| path < prefix)
             ..self.partition_point(|path| path < prefix || path.starts_with(prefix))

@@ -18,6 +18,7 @@ thread_local! {
     static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
 }
 
+/// `bytes` as one frame.
 pub fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
     COMPRESSOR.with_borrow_mut(|compressor| {
         compressor.set_parameter(CParameter::CompressionLevel(COMPRESSION_LEVEL))?;
@@ -26,6 +27,7 @@ pub fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
     })
 }
 
+/// The bytes in `frame`. Fails if its checksum is wrong.
 pub fn decompress(frame: &[u8]) -> io::Result<Vec<u8>> {
     let size = get_frame_content_size(frame).ok().flatten();
     let size = size
@@ -34,10 +36,12 @@ pub fn decompress(frame: &[u8]) -> io::Result<Vec<u8>> {
     DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(frame, size as usize))
 }
 
+/// `value` as one frame.
 pub fn encode(value: &impl Serialize) -> io::Result<Vec<u8>> {
     compress(&postcard::to_stdvec(value).map_err(io::Error::other)?)
 }
 
+/// The value that [`encode`] put in `frame`.
 pub fn decode<T: DeserializeOwned>(frame: &[u8]) -> io::Result<T> {
     postcard::from_bytes(&decompress(frame)?).map_err(io::Error::other)
 }

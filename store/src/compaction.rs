@@ -13,6 +13,7 @@ const TOLERATED_WASTE: u64 = 5;
 const SMALL_PACK_BYTES: u64 = 16 << 20;
 const MOST_SMALL_PACKS: usize = 32;
 
+/// The rewriting that goes with one commit.
 pub struct Compaction<'a> {
     pub base: &'a Snapshot,
     pub new_part: &'a dyn Fn() -> PartId,

@@ -12,6 +12,7 @@ pub struct BlobKey {
 }
 
 impl BlobKey {
+    /// The key of a file that has `bytes`, read in `encoding` as `language`.
     pub fn new(bytes: &[u8], language: LanguageId, encoding: &str) -> Self {
         // The name goes last: BLAKE3 is fastest on input that starts at a chunk's edge.
         Self::of([bytes, b"\0", encoding.as_bytes()], language)

@@ -37,6 +37,7 @@ type Steps = Vec<(Step, PathBuf)>;
 /// By index folder, since tests run side by side and a run uses many threads.
 static PLANS: Mutex<Vec<(PathBuf, Fault, Steps)>> = Mutex::new(Vec::new());
 
+/// Notes a step, and fails it if the plan for its index says so.
 pub fn before(step: Step, path: &Path) -> Result<()> {
     let mut plans = PLANS.lock().unwrap();
     let Some((_, fault, steps)) = plans.iter_mut().find(|(root, ..)| path.starts_with(root)) else {

@@ -10,6 +10,7 @@ use crate::manifest::Manifest;
 use crate::objects::Folder;
 use crate::storage::Storage;
 
+/// It is held until it is dropped, or until the process ends.
 pub struct Lock {
     pub(super) storage: Storage,
     /// The version of the analysers that the holder runs.
@@ -45,10 +46,12 @@ impl Lock {
         }
     }
 
+    /// The folder of the index.
     pub fn folder(&self) -> &Path {
         &self.storage.root
     }
 
+    /// The folder that holds the git mirrors of its trees.
     pub fn mirrors(&self) -> PathBuf {
         self.storage.path(MIRRORS)
     }

@@ -19,6 +19,7 @@ struct Envelope {
     index: Box<RawValue>,
 }
 
+/// One state of an index.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     /// The version of the analysers that read the contents.
@@ -38,6 +39,7 @@ pub struct Manifest {
     pub published: Option<Vec<u8>>,
 }
 
+/// What the manifest keeps of one tree.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TreeRecord {
     pub name: String,
@@ -48,6 +50,7 @@ pub struct TreeRecord {
 }
 
 impl Manifest {
+    /// The manifest of a new index.
     pub fn empty(analyser: u16) -> Self {
         Self {
             analyser,

@@ -13,6 +13,7 @@ use crate::storage::Storage;
 
 const TRAILER_BYTES: u32 = size_of::<u32>() as u32;
 
+/// One row of a pack's table.
 #[derive(Serialize, Deserialize)]
 pub struct Slot {
     pub id: BlobId,
@@ -22,11 +23,13 @@ pub struct Slot {
     pub header_length: u32,
 }
 
+/// One blob as it is stored.
 pub struct Record {
     pub bytes: Vec<u8>,
     pub header_length: u32,
 }
 
+/// A pack that is being written.
 pub struct PackWriter {
     id: PartId,
     path: PathBuf,
@@ -36,12 +39,14 @@ pub struct PackWriter {
 }
 
 impl PackWriter {
+    /// Starts the part `id`.
     pub fn create(storage: &Storage, id: PartId) -> Result<Self> {
         let key = Area::Packs.part(id);
         let (path, object) = (storage.path(&key), storage.objects.create(&key)?);
         Ok(Self { id, path, object, slots: Vec::new(), length: 0 })
     }
 
+    /// Adds one blob.
     pub fn append(&mut self, id: BlobId, facts: BlobFacts, record: &Record) -> Result<()> {
         let (length, header_length) = (record.bytes.len() as u32, record.header_length);
         self.slots.push(Slot { id, facts, offset: self.length, length, header_length });
@@ -49,6 +54,7 @@ impl PackWriter {
         self.object.write(&record.bytes)
     }
 
+    /// Writes the table.
     pub fn finish(mut self) -> Result<PartId> {
         let table = encode(&self.slots).at(&self.path)?;
         self.object.write(&table)?;
@@ -57,6 +63,7 @@ impl PackWriter {
     }
 }
 
+/// A pack, opened.
 pub struct Pack {
     pub id: PartId,
     pub slots: Vec<Slot>,
@@ -66,6 +73,7 @@ pub struct Pack {
 }
 
 impl Pack {
+    /// Reads the table of the part `id`.
     pub fn open(storage: &Storage, id: PartId) -> Result<Self> {
         let key = Area::Packs.part(id);
         let path = storage.path(&key);
@@ -79,6 +87,7 @@ impl Pack {
         Ok(pack)
     }
 
+    /// Reads a range of its bytes.
     pub fn read(&self, offset: u64, length: u32) -> Result<Vec<u8>> {
         if offset.saturating_add(length.into()) > self.size {
             return Err("it is cut short").damaged(&self.path);
@@ -88,6 +97,7 @@ impl Pack {
         Ok(bytes)
     }
 
+    /// Reads all that it has of one blob.
     pub fn record(&self, slot: &Slot) -> Result<Record> {
         Ok(Record {
             bytes: self.read(slot.offset, slot.length)?,

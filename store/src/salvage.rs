@@ -14,6 +14,7 @@ use crate::snapshot::Snapshot;
 use crate::storage::Storage;
 use crate::transaction::Transaction;
 
+/// Which parts are read to see that they are whole.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PartsToCheck {
     /// Only the parts that something changed after they were published.
@@ -21,6 +22,7 @@ pub enum PartsToCheck {
     All,
 }
 
+/// What is left of an index that needs mending.
 pub struct Salvage {
     /// Its base is the sound parts, and the trees that need nothing else.
     pub transaction: Transaction,

@@ -23,6 +23,7 @@ use crate::tree::{File, ListEntry, Tree};
 /// Ends a chain of copies.
 const NONE: FileId = FileId(u32::MAX);
 
+/// One state of an index, opened.
 pub struct Snapshot {
     pub(super) storage: Storage,
     pub(super) manifest: Manifest,
@@ -44,6 +45,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// Opens the latest state of the index in `folder`.
     pub fn open(folder: &Path) -> Result<Self> {
         let storage = Storage::local(folder);
         let mut manifest = Manifest::read(&storage)?;
@@ -64,6 +66,7 @@ impl Snapshot {
         }
     }
 
+    /// Opens what `manifest` names, which need not be published.
     pub(super) fn load(storage: &Storage, manifest: Manifest) -> Result<Self> {
         let blobs = Blobs::open(storage, &manifest.packs, manifest.next_blob)?;
         let catalogs = manifest
@@ -173,6 +176,7 @@ impl Snapshot {
         Ok(Manifest::read(&self.storage)? == self.manifest)
     }
 
+    /// The folder of the index.
     pub fn folder(&self) -> &Path {
         &self.storage.root
     }
@@ -187,18 +191,22 @@ impl Snapshot {
         self.is_restricted
     }
 
+    /// Differs whenever an answer may.
     pub fn generation(&self) -> u64 {
         self.manifest.generation
     }
 
+    /// Which blobs hold which words and symbols.
     pub fn terms(&self) -> &Terms {
         &self.terms
     }
 
+    /// Its trees, in the order of their names.
     pub fn trees(&self) -> &[Tree] {
         &self.trees
     }
 
+    /// The tree called `name`.
     pub fn tree(&self, name: &str) -> Result<&Tree> {
         self.trees.iter().find(|tree| tree.name == name).ok_or_else(|| Error::NoTree {
             name: name.into(),
@@ -206,6 +214,7 @@ impl Snapshot {
         })
     }
 
+    /// How many files all its trees have.
     pub fn file_count(&self) -> usize {
         self.file_blobs.len()
     }
@@ -215,10 +224,12 @@ impl Snapshot {
         FileRange { start: FileId(0), end: FileId::from_index(self.file_count()) }
     }
 
+    /// Whether any file has the number `id`.
     pub fn has_file(&self, id: FileId) -> bool {
         id.index() < self.file_count()
     }
 
+    /// The file with the number `id`, which must exist.
     pub fn file(&self, id: FileId) -> File<'_> {
         let tree = &self.trees[self.trees.partition_point(|tree| tree.first_file <= id) - 1];
         let index = id.index() - tree.first_file.index();
@@ -231,14 +242,17 @@ impl Snapshot {
         }
     }
 
+    /// The content of `file`.
     pub fn blob_of(&self, file: FileId) -> BlobId {
         self.file_blobs[file.index()]
     }
 
+    /// An empty set, with room for all its files.
     pub fn no_files(&self) -> FileSet {
         FileSet::new(self.file_count())
     }
 
+    /// An empty set, with room for all its blobs.
     pub fn no_blobs(&self) -> BlobSet {
         BlobSet::new(self.first_copy.len())
     }
@@ -260,6 +274,7 @@ impl Snapshot {
         })
     }
 
+    /// The files that hold any of `blobs`.
     pub fn files_of(&self, blobs: &BlobSet) -> FileSet {
         let mut files = self.no_files();
         for blob in blobs.iter() {

@@ -18,6 +18,7 @@ use crate::snapshot::Snapshot;
 use crate::storage::Storage;
 use crate::{compaction, damage};
 
+/// A change that is under way. If it is dropped, nothing of it stays.
 pub struct Transaction {
     /// The index as it was when the lock was taken.
     pub base: Snapshot,
@@ -50,6 +51,7 @@ pub enum Update {
 }
 
 impl Transaction {
+    /// Starts from the published index, and deletes what a killed run left.
     pub fn begin(lock: &Lock) -> Result<Self> {
         Self::on(Snapshot::open(lock.folder())?)
     }
@@ -68,10 +70,12 @@ impl Transaction {
         })
     }
 
+    /// Where the index is.
     pub(super) fn storage(&self) -> &Storage {
         &self.base.storage
     }
 
+    /// A number that no part has had.
     pub(super) fn new_part(&self) -> PartId {
         self.next_part.fetch_add(1, Relaxed)
     }
@@ -81,6 +85,7 @@ impl Transaction {
         self.base.manifest.next_blob
     }
 
+    /// The blob for `key`, if the index has it or this transaction adds it.
     pub fn known_blob(&self, key: &BlobKey) -> Option<BlobId> {
         self.known.lock().expect("no holder panics").get(key).copied()
     }

@@ -31,6 +31,7 @@ impl Tree {
         &*self.catalog
     }
 
+    /// All its files.
     pub fn file_ids(&self) -> FileRange {
         FileRange {
             start: self.first_file,
@@ -38,6 +39,7 @@ impl Tree {
         }
     }
 
+    /// The files whose paths start with `prefix`.
     pub fn files_starting_with(&self, prefix: &str) -> FileRange {
         let indexes = self.catalog.starting_with(prefix);
         FileRange {
@@ -46,6 +48,7 @@ impl Tree {
         }
     }
 
+    /// The file at `path`.
     pub fn find(&self, path: &str) -> Option<FileId> {
         self.catalog.find(path).map(|index| self.file_ids().nth(index))
     }
@@ -66,6 +69,7 @@ impl<'a> File<'a> {
         self.blobs.facts(self.entry.blob)
     }
 
+    /// The path after its last slash.
     pub fn name(&self) -> &'a str {
         self.path.rsplit('/').next().unwrap_or(self.path)
     }
@@ -75,10 +79,12 @@ impl<'a> File<'a> {
         &self.path[..self.path.len() - self.name().len()]
     }
 
+    /// Its content.
     pub fn blob_id(&self) -> BlobId {
         self.entry.blob
     }
 
+    /// Opens its content.
     pub fn open(&self) -> Result<Blob<'a>> {
         self.blobs.get(self.entry.blob)
     }
@@ -88,6 +94,7 @@ impl<'a> File<'a> {
         self.entry.linked.unwrap_or(self.entry.blob)
     }
 
+    /// Its symbols, with those that linking gave it.
     pub fn analysis(&self) -> Result<Analysis> {
         self.blobs.get(self.symbols_id())?.analysis()
     }
@@ -97,22 +104,27 @@ impl<'a> File<'a> {
         self.facts().key.language
     }
 
+    /// What its path and its text together say of it.
     pub fn categories(&self) -> Categories {
         self.entry.categories | self.facts().categories
     }
 
+    /// Its length in bytes, as it was read.
     pub fn size(&self) -> u64 {
         self.facts().size.into()
     }
 
+    /// How many definitions and declarations it has.
     pub fn symbol_count(&self) -> u32 {
         self.blobs.facts(self.symbols_id()).symbols
     }
 
+    /// When it last changed in its source.
     pub fn modified(&self) -> Timestamp {
         Timestamp::from_second(self.entry.modified).unwrap_or_default()
     }
 
+    /// Whether it has no text, for holding a NUL byte.
     pub fn is_binary(&self) -> bool {
         self.facts().marks.contains(Marks::BINARY)
     }

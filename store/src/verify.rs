@@ -11,6 +11,7 @@ use crate::manifest::Manifest;
 use crate::snapshot::Snapshot;
 use crate::storage::Storage;
 
+/// What [`verify`] found.
 pub struct Verdict {
     /// `None` if the damage keeps the index from being opened.
     pub snapshot: Option<Snapshot>,
@@ -21,6 +22,7 @@ pub struct Verdict {
     pub leftovers: usize,
 }
 
+/// Compares each part of the index in `folder` with its checksum.
 pub fn verify(folder: &Path) -> Result<Verdict> {
     let storage = Storage::local(folder);
     loop {

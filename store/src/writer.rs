@@ -39,6 +39,7 @@ impl NewBlob<'_, '_> {
 }
 
 impl<'a> BlobWriter<'a> {
+    /// As many writers as can work at once.
     pub fn one_per_core(transaction: &'a Transaction) -> Vec<Self> {
         let threads = thread::available_parallelism().map_or(1, usize::from);
         let memory = (TERMS_MEMORY / threads).max(LEAST_TERMS_MEMORY);
@@ -101,6 +102,7 @@ impl<'a> BlobWriter<'a> {
         Ok(())
     }
 
+    /// Writes out all that the writers hold.
     pub fn finish_all(writers: Vec<Self>) -> Result<Vec<Written>> {
         let finish = |mut writer: Self| {
             writer.written.packs.extend(writer.pack.map(PackWriter::finish).transpose()?);

@@ -8,6 +8,7 @@ use crate::progress::Progress;
 use crate::source::{Found, Source, Status};
 use crate::{contents, limits};
 
+/// One source that is being indexed.
 pub struct Job<'a> {
     pub source: &'a Source,
     pub base: &'a Snapshot,
@@ -18,6 +19,7 @@ pub struct Job<'a> {
 /// A path, with its entry or why it has none.
 pub type Outcome = (String, Result<Entry, (NoteKind, String)>);
 
+/// The entry of a file that has not been linked or sorted into categories yet.
 pub fn entry(blob: BlobId, modified: i64, stamp: Option<u128>) -> Entry {
     Entry { blob, linked: None, categories: Categories::empty(), modified, stamp }
 }

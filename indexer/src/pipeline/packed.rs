@@ -18,6 +18,7 @@ use crate::{contents, limits};
 /// The blob of each git object that has been read, by its stamp and language.
 pub type KnownObjects = FxHashMap<(u128, Language), BlobId>;
 
+/// The objects that `base` holds. Empty if none of `sources` is a commit.
 pub fn known_objects(base: &Snapshot, sources: &[Source]) -> KnownObjects {
     let is_needed = sources.iter().any(|source| matches!(source.packed, Some(Packed::Commit(_))));
     let entries = base.trees().iter().filter(|_| is_needed).flat_map(|tree| &tree.catalog.entries);
@@ -30,6 +31,7 @@ pub fn known_objects(base: &Snapshot, sources: &[Source]) -> KnownObjects {
 }
 
 impl Job<'_> {
+    /// Stores the files of a commit, reading only the objects that are not `known`.
     pub fn commit(
         &self,
         repository: &Repository,
@@ -91,6 +93,7 @@ impl Job<'_> {
         Ok(files.into_iter().zip(keys).map(outcome).collect())
     }
 
+    /// Stores the members of an archive, without the one folder that may wrap them all.
     pub fn archive(
         &self,
         path: &Path,

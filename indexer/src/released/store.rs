@@ -19,7 +19,9 @@ use crate::source::repository_of;
 pub type BlobId = u32;
 /// Numbers a path within one [`Snapshot`], in order of tree and then of path.
 pub type FileId = u32;
+/// A bit for each [`BlobId`].
 pub type BlobSet = FixedBitSet;
+/// A bit for each [`FileId`].
 pub type FileSet = FixedBitSet;
 
 /// Gives methods that pass their arguments on, unchanged, to the same method of `$inner`.
@@ -46,6 +48,7 @@ impl From<Arc<store::Snapshot>> for Snapshot {
 }
 
 impl Snapshot {
+    /// Opens the index in `folder`.
     pub fn open(folder: &Path) -> Result<Self> {
         Ok(Arc::new(store::Snapshot::open(folder)?).into())
     }
@@ -62,14 +65,17 @@ impl Snapshot {
         fn file_count() -> usize;
     }
 
+    /// Which blobs hold which words and symbols.
     pub fn terms(&self) -> &Terms {
         &self.terms
     }
 
+    /// Its trees, in the order of their names.
     pub fn trees(&self) -> &[Tree] {
         &self.trees
     }
 
+    /// The tree called `name`.
     pub fn tree(&self, name: &str) -> Result<&Tree> {
         self.inner.tree(name).map(|tree| self.wrapped(tree))
     }
@@ -80,23 +86,28 @@ impl Snapshot {
         &self.trees[self.inner.trees().element_offset(tree).expect("the tree is its own")]
     }
 
+    /// Whether any file has the number `id`.
     pub fn has_file(&self, id: FileId) -> bool {
         (id as usize) < self.file_count()
     }
 
+    /// The file with the number `id`, which must exist.
     pub fn file(&self, id: FileId) -> File<'_> {
         let inner = self.inner.file(model::FileId(id));
         File { id, tree: self.wrapped(inner.tree), path: inner.path, inner }
     }
 
+    /// The content of `file`.
     pub fn blob_of(&self, file: FileId) -> BlobId {
         self.inner.blob_of(model::FileId(file)).0
     }
 
+    /// An empty set, with room for all its files.
     pub fn no_files(&self) -> FileSet {
         self.inner.no_files().into_bits()
     }
 
+    /// An empty set, with room for all its blobs.
     pub fn no_blobs(&self) -> BlobSet {
         self.inner.no_blobs().into_bits()
     }
@@ -111,6 +122,7 @@ impl Snapshot {
         self.inner.copies(model::BlobId(blob)).map(|file| file.0)
     }
 
+    /// The files that hold any of `blobs`.
     pub fn files_of(&self, blobs: &BlobSet) -> FileSet {
         self.inner.files_of(&blobs.clone().into()).into_bits()
     }
@@ -163,6 +175,7 @@ fn numbers(files: model::FileRange) -> Range<FileId> {
     files.start.0..files.end.0
 }
 
+/// One source tree of an index.
 pub struct Tree {
     pub name: String,
     pub indexed_at: Timestamp,
@@ -179,14 +192,17 @@ impl Tree {
         Self { name, indexed_at, origin, bytes, inner: tree.clone() }
     }
 
+    /// All its files.
     pub fn file_ids(&self) -> Range<FileId> {
         numbers(self.inner.file_ids())
     }
 
+    /// The files whose paths start with `prefix`.
     pub fn files_starting_with(&self, prefix: &str) -> Range<FileId> {
         numbers(self.inner.files_starting_with(prefix))
     }
 
+    /// The file at `path`.
     pub fn find(&self, path: &str) -> Option<FileId> {
         self.inner.find(path).map(|file| file.0)
     }
@@ -214,14 +230,17 @@ impl<'a> File<'a> {
         fn notes() -> Result<Vec<Note>>;
     }
 
+    /// Whether it is a test, generated or vendored.
     pub fn traits(&self) -> Categories {
         self.inner.categories()
     }
 
+    /// Its content.
     pub fn blob_id(&self) -> BlobId {
         self.inner.blob_id().0
     }
 
+    /// Opens its content.
     pub fn open(&self) -> Result<Blob<'a>> {
         self.inner.open().map(Blob)
     }
@@ -231,6 +250,7 @@ impl<'a> File<'a> {
         self.inner.symbols_id().0
     }
 
+    /// Its symbols, with those that linking gave it.
     pub fn analysis(&self) -> Result<Analysis> {
         self.inner.analysis().map(Analysis::from)
     }
@@ -241,6 +261,7 @@ impl<'a> File<'a> {
         Some(first + included(tree.listing(), (self.id - first) as usize, include)? as FileId)
     }
 
+    /// The language that it was indexed as.
     pub fn language(&self) -> Language {
         Language::from_id(self.inner.language_id())
     }
@@ -275,6 +296,7 @@ impl<'a> Blob<'a> {
         self.0.analysis().map(Analysis::from)
     }
 
+    /// Its includes and macros.
     pub fn needs(&self) -> Result<Needs> {
         self.0.needs().map(Needs::from)
     }
@@ -327,6 +349,7 @@ impl Terms {
         Ok(())
     }
 
+    /// Adds the blobs of `postings`.
     pub fn add_blobs(&self, postings: &Postings, blobs: &mut BlobSet) -> Result<()> {
         self.for_each_blob(postings, |blob| blobs.insert(blob as usize))
     }
@@ -337,6 +360,7 @@ impl Terms {
     }
 }
 
+/// What [`verify`] found.
 pub struct Verdict {
     /// `None` if the damage keeps the index from being opened.
     pub snapshot: Option<Snapshot>,
@@ -347,6 +371,7 @@ pub struct Verdict {
     pub leftovers: usize,
 }
 
+/// Reads all of the index in `folder`, to see that it is what was written.
 pub fn verify(folder: &Path) -> Result<Verdict> {
     let store::Verdict { snapshot, blobs, damage, leftovers, .. } = store::verify(folder)?;
     Ok(Verdict { snapshot: snapshot.map(|inner| Arc::new(inner).into()), blobs, damage, leftovers })

@@ -33,6 +33,7 @@ struct Listing {
     warnings: Vec<String>,
 }
 
+/// Adds, updates and drops trees until the index has what `config` lists, all in one commit.
 pub fn sync(index: &Path, config: &Config, progress: &dyn Progress) -> Result<Report> {
     let lock = Lock::take(index, ANALYSER_VERSION)?;
     let warnings = pipeline::mend(&lock, PartsToCheck::Touched, progress)?;

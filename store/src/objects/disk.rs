@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use concord_model::{AtPath, Result};
 
+/// One kind of change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     Create,
@@ -23,18 +24,21 @@ fn before(_: Step, _: &Path) -> Result<()> {
     Ok(())
 }
 
+/// A file that is being written.
 pub struct NewFile {
     pub path: PathBuf,
     file: BufWriter<File>,
 }
 
 impl NewFile {
+    /// Starts it, in place of any file at `path`.
     pub fn create(path: &Path) -> Result<Self> {
         before(Step::Create, path)?;
         let file = BufWriter::with_capacity(1 << 18, File::create(path).at(path)?);
         Ok(Self { path: path.into(), file })
     }
 
+    /// Adds `bytes` at its end.
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.file.write_all(bytes).at(&self.path)
     }
@@ -48,6 +52,7 @@ impl NewFile {
     }
 }
 
+/// Writes and finishes a whole file.
 pub fn write_synced(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut file = NewFile::create(path)?;
     file.write(bytes)?;
@@ -70,11 +75,13 @@ pub fn sync_folder(folder: &Path) -> Result<()> {
     }
 }
 
+/// Puts one file in the place of another, in one step.
 pub fn rename(from: &Path, to: &Path) -> Result<()> {
     before(Step::RenameTo, to)?;
     fs::rename(from, to).at(from)
 }
 
+/// Deletes a file, or a folder with all in it.
 pub fn delete(path: &Path) -> Result<()> {
     before(Step::Delete, path)?;
     if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.at(path)
