@@ -172,7 +172,8 @@ impl PhraseMatcher {
                 let place = near
                     .map(|start| start + index - count)
                     .find(|place| !matched[before..].contains(place));
-                (matched.extend(place), place.is_some()).1
+                matched.extend(place);
+                place.is_some()
             });
             matched.truncate(if is_match { matched.len() } else { before });
         }

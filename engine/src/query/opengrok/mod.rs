@@ -88,7 +88,12 @@ impl<'a> Parser<'a> {
 
     fn take_word(&mut self, words: &[&str]) -> bool {
         let word = &self.rest()[..self.word_length()];
-        words.contains(&word) && (self.take(word), self.skip_space()).0
+        let is_next = words.contains(&word);
+        if is_next {
+            self.at += word.len();
+            self.skip_space();
+        }
+        is_next
     }
 
     /// As in Lucene, `OR` makes its neighbours optional and `AND` makes them required, with no precedence.
@@ -112,7 +117,9 @@ impl<'a> Parser<'a> {
             let is_bare = self.rest().chars().nth(1).is_some_and(char::is_whitespace);
             let is_negated =
                 self.take_word(&["NOT"]) || (!is_bare && (self.take("-") || self.take("!")));
-            let _ = is_negated || is_bare || self.take("+");
+            if !is_negated && !is_bare {
+                self.take("+");
+            }
             clauses.extend(
                 self.clause(field, depth)?
                     .map(|query| (if is_negated { Occur::MustNot } else { usual }, query)),
@@ -175,7 +182,8 @@ impl<'a> Parser<'a> {
         let rest = self.rest();
         let digits = &rest[..rest.len()
             - rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').len()];
-        (self.take(digits), digits.parse().ok()).1
+        self.at += digits.len();
+        digits.parse().ok()
     }
 
     /// The text between the mark at hand and the next of `closes`, with its escapes.
@@ -226,7 +234,8 @@ impl<'a> Parser<'a> {
                         }
                     };
                 let ([low, "TO", high] | [low, high]) = ends[..] else {
-                    return (self.at = start, self.fail("a range is written `[a TO b]`")).1;
+                    self.at = start;
+                    return self.fail("a range is written `[a TO b]`");
                 };
                 Ok(Value::Range(
                     bound(low, open == '['),
@@ -265,7 +274,8 @@ fn unescaped(text: &str, has_wildcards: bool) -> (Vec<String>, Vec<char>) {
         match c {
             '\\' => piece.extend(chars.next()),
             '*' | '?' if has_wildcards => {
-                (_, _) = (pieces.push(std::mem::take(&mut piece)), marks.push(c))
+                pieces.push(std::mem::take(&mut piece));
+                marks.push(c);
             }
             _ => piece.push(c),
         }

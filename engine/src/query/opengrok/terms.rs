@@ -111,7 +111,10 @@ fn rust_regex(lucene: &str) -> Result<String> {
                 class @ ('d' | 'D' | 's' | 'S' | 'w' | 'W') => regex.extend(['\\', class]),
                 plain => regex += &regex_syntax::escape(&plain.to_string()),
             },
-            '[' | ']' if in_class == (c == ']') => (in_class, _) = (c == '[', regex.push(c)),
+            '[' | ']' if in_class == (c == ']') => {
+                in_class = c == '[';
+                regex.push(c);
+            }
             '[' | '&' | '~' if in_class => regex.extend(['\\', c]),
             _ if in_class => regex.push(c),
             '^' | '$' => regex.extend(['\\', c]),
