@@ -6,6 +6,7 @@ mod lexical;
 mod link;
 mod names;
 mod outline;
+mod parse;
 mod resolve;
 
 use std::ops::Range;

@@ -1,8 +1,8 @@
 //! The names that TableGen's backends give a record in C++ and in IR.
 
 use super::evaluator::Evaluator;
-use super::syntax::id;
 use super::values::{Outcome, Record, Value};
+use crate::tablegen::parse::tree::id;
 
 /// A record's own name, with its namespace if it has one, and then its aliases.
 pub fn names<'a>(evaluator: &mut Evaluator<'a>, record: &'a Record<'a>) -> Outcome<Vec<String>> {

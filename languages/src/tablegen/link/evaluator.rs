@@ -5,11 +5,11 @@ use std::cell::Cell;
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
-use super::syntax::{Expr, Id, Ident, Item, ItemRole, Reference, id};
 use super::values::{
     Binding, Class, Fault, Frame, Layer, Outcome, Record, Scope, Thunk, Value, fault,
 };
 use crate::limits;
+use crate::tablegen::parse::tree::{Expr, Id, Ident, Item, ItemRole, Reference, id};
 
 pub enum Global<'a> {
     Value(Value<'a>),

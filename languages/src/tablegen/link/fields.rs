@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use super::evaluator::Evaluator;
-use super::syntax::{Id, Ident, Item, ItemRole, Reference};
 use super::values::{Binding, Class, Known, Layer, Outcome, Record, Scope, Thunk, Value, fault};
+use crate::tablegen::parse::tree::{Id, Ident, Item, ItemRole, Reference};
 
 fn sets(item: &Item, field: Id) -> bool {
     item.name.id == field && item.role != ItemRole::Defvar

@@ -5,12 +5,9 @@
 
 mod aliases;
 mod evaluator;
-mod expressions;
 mod fields;
 mod operators;
-mod parser;
 mod statements;
-mod syntax;
 mod values;
 
 use std::collections::BTreeMap;
@@ -23,9 +20,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::limits;
 use crate::link::{Contribution, Graph, Linker, Unit};
 use crate::tablegen::lexical::FAMILY;
+use crate::tablegen::parse::tree::Statement;
 use evaluator::Evaluator;
 use statements::{Files, Run};
-use syntax::Statement;
 
 /// A file's report lists this many of its faults, and counts the rest.
 const LISTED_FAULTS: usize = 10;
@@ -73,7 +70,12 @@ impl<'a> Roots<'a> {
     fn parsed(&self, file: usize) -> Result<Arc<[Statement]>> {
         let parse = || {
             let text = self.graph.contents.text(file)?;
-            Ok(parser::parse(if text.len() > limits::ANALYSIS_BYTES { "" } else { &text }).into())
+            Ok(crate::tablegen::parse::parse(if text.len() > limits::ANALYSIS_BYTES {
+                ""
+            } else {
+                &text
+            })
+            .into())
         };
         let Some(shared) = self.shared.get(&file) else { return parse() };
         let mut shared = shared.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
@@ -186,7 +188,7 @@ pub fn evaluate_alone(text: &str) {
         }
     }
 
-    let (statements, arena) = (parser::parse(text), Bump::new());
+    let (statements, arena) = (crate::tablegen::parse::parse(text), Bump::new());
     let files = Alone(&statements);
     let mut run = Run::of_root(Evaluator::new(&arena), &files);
     for &(record, _) in &run.records {

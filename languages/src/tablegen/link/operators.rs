@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::evaluator::Evaluator;
-use super::syntax::{Expr, Ident, Operation};
 use super::values::{Binding, Outcome, Scope, Value, fault};
+use crate::tablegen::parse::tree::{Expr, Ident, Operation};
 
 type Dag<'a> = Vec<(Value<'a>, Option<&'a str>)>;
 

@@ -5,12 +5,12 @@ use std::cell::Cell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evaluator::{Evaluator, Global, limit};
-use super::syntax::{Def, Expr, Form, Id, Ident, Reference, Statement, id};
 use super::values::{
     Binding, Class, DefinedMulticlass, Defm, Layer, Lets, Location, Outcome, Record, Scope, Thunk,
     Value, fault,
 };
 use crate::limits;
+use crate::tablegen::parse::tree::{Def, Expr, Form, Id, Ident, Reference, Statement, id};
 
 /// A unit's files, by their place among its inputs.
 pub trait Files<'a> {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use concord_model::Place;
 
-use super::syntax::{Expr, Id, Item, Multiclass, Reference};
+use crate::tablegen::parse::tree::{Expr, Id, Item, Multiclass, Reference};
 
 #[derive(Clone, Copy)]
 pub enum Value<'a> {

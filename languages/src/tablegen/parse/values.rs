@@ -2,8 +2,8 @@
 
 use concord_model::Name;
 
-use super::parser::{Parsed, Parser};
-use super::syntax::{Expr, Operation, Reference};
+use super::statements::{Parsed, Parser};
+use super::tree::{Expr, Operation, Reference};
 use crate::tablegen::lexer::TokenKind;
 
 impl Parser<'_> {

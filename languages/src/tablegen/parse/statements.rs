@@ -2,7 +2,7 @@
 
 use concord_model::{LineIndex, Place};
 
-use super::syntax::{
+use super::tree::{
     Class, Def, Expr, Form, Ident, Item, ItemRole, Multiclass, Reference, Statement, id,
 };
 use crate::limits;
