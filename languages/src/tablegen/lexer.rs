@@ -83,7 +83,8 @@ fn is_directive(text: &str, hash: usize) -> bool {
             .is_none_or(|byte| byte == b'\n')
 }
 
-fn is_number(word: &str) -> bool {
+/// Whether `word` is an integer in base 10, 16 or 2.
+pub(super) fn is_number(word: &str) -> bool {
     let is_digits =
         |digits: &str, radix| !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix));
     is_digits(word, 10)

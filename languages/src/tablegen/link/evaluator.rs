@@ -9,7 +9,9 @@ use super::values::{
     Binding, Class, Fault, Frame, Layer, Outcome, Record, Scope, Thunk, Value, fault,
 };
 use crate::limits;
-use crate::tablegen::parse::tree::{Expr, Id, Ident, Item, ItemRole, Reference, id};
+use crate::tablegen::parse::tree::{
+    Argument, ClassRef, Expr, Id, Ident, Item, ItemKind, RangePiece, Suffix, id,
+};
 
 pub enum Global<'a> {
     Value(Value<'a>),
@@ -91,14 +93,14 @@ impl<'a> Evaluator<'a> {
     pub fn bind_arguments(
         &self,
         parameters: &'a [Item],
-        given: &'a Reference,
+        given: &'a ClassRef,
         caller: Scope<'a>,
         outer: Scope<'a>,
     ) -> Scope<'a> {
         let thunks = self.arena.alloc_slice_fill_with(parameters.len(), |_| Cell::new(None));
-        for (position, (name, expr)) in given.arguments.iter().enumerate() {
-            let index = name.map_or(Some(position), |name| {
-                parameters.iter().position(|parameter| parameter.name.id == name)
+        for (position, Argument { name, value: expr }) in given.arguments.iter().enumerate() {
+            let index = name.as_ref().map_or(Some(position), |name| {
+                parameters.iter().position(|parameter| parameter.name.id == name.id)
             });
             if let Some(slot) = index.and_then(|index| thunks.get(index)) {
                 slot.set(Some(&*self.arena.alloc(Thunk::new(expr, caller))));
@@ -123,7 +125,7 @@ impl<'a> Evaluator<'a> {
                     if let Some(index) =
                         parameters.iter().position(|parameter| parameter.name.id == name.id)
                     {
-                        let Item { role, value, .. } = &parameters[index];
+                        let Item { kind, value, .. } = &parameters[index];
                         // A default sees the parameters before it.
                         let earlier = || {
                             self.bind(Binding::Arguments(&parameters[..index], thunks), frame.outer)
@@ -132,7 +134,8 @@ impl<'a> Evaluator<'a> {
                             .get()
                             .unwrap_or_else(|| self.arena.alloc(Thunk::new(value, earlier())));
                         thunks[index].set(Some(thunk));
-                        let width = if let ItemRole::Declare(width) = role { *width } else { None };
+                        let width =
+                            if let ItemKind::Declaration(ty) = kind { ty.width } else { None };
                         return Ok(Some(self.force(thunk)?.with_width(width)));
                     }
                 }
@@ -210,7 +213,7 @@ impl<'a> Evaluator<'a> {
                     .global(&name.text)?
                     .map_or_else(|| fault(format!("`{}` is not defined", name.text)), Ok)?,
             },
-            Expr::List(items) => {
+            Expr::List(items, _) => {
                 let items = self.values(items, scope)?;
                 self.list_of(&items)?
             }
@@ -218,7 +221,7 @@ impl<'a> Evaluator<'a> {
             Expr::Dag(parts) => {
                 let parts = parts
                     .iter()
-                    .map(|(part, name)| Ok((self.value(part, scope)?, name.as_deref())));
+                    .map(|part| Ok((self.value(&part.value, scope)?, part.name.as_deref())));
                 let parts: Vec<_> = parts.collect::<Outcome<_>>()?;
                 Value::Dag(self.arena.alloc_slice_copy(&parts))
             }
@@ -232,19 +235,9 @@ impl<'a> Evaluator<'a> {
                     known: Cell::new(None),
                 }))
             }
-            Expr::Field(whole, name) => match self.value(whole, scope)? {
-                Value::Record(record) => self.field(record, name)?,
-                other => return other.mismatch("a record"),
-            },
-            Expr::Slice(whole, indexes) => self.slice(whole, indexes, scope)?,
-            Expr::BitSlice(whole, indexes) => {
-                let (number, indexes) =
-                    (self.value(whole, scope)?.int()?, self.value(indexes, scope)?.list()?);
-                concatenated_bits(
-                    indexes
-                        .iter()
-                        .map(|index| Ok(Value::Int(number >> index.int()?.clamp(0, 63) & 1))),
-                )?
+            Expr::Suffixed(whole, suffixes) => {
+                let whole = self.value(whole, scope)?;
+                suffixes.iter().try_fold(whole, |whole, suffix| self.part(whole, suffix, scope))?
             }
             Expr::Ranges(ranges) => self.ranges(ranges, scope)?,
             Expr::Paste(parts) => self.paste(parts, scope, is_name)?,
@@ -265,13 +258,31 @@ impl<'a> Evaluator<'a> {
         self.joined(&texts, "")
     }
 
+    /// The field, elements or bits of `whole` that `suffix` picks.
+    fn part(
+        &mut self,
+        whole: Value<'a>,
+        suffix: &'a Suffix,
+        scope: Scope<'a>,
+    ) -> Outcome<Value<'a>> {
+        match (suffix, whole) {
+            (Suffix::Field(name), Value::Record(record)) => self.field(record, name),
+            (Suffix::Field(_), _) => whole.mismatch("a record"),
+            (Suffix::Elements(indexes), _) => self.slice(whole.list()?, indexes, scope),
+            (Suffix::Bits(indexes), _) => {
+                let (number, indexes) = (whole.int()?, self.value(indexes, scope)?.list()?);
+                let bit = |index: &Value| Ok(Value::Int(number >> index.int()?.clamp(0, 63) & 1));
+                concatenated_bits(indexes.iter().map(bit))
+            }
+        }
+    }
+
     fn slice(
         &mut self,
-        whole: &'a Expr,
+        items: &[Value<'a>],
         indexes: &'a Expr,
         scope: Scope<'a>,
     ) -> Outcome<Value<'a>> {
-        let items = self.value(whole, scope)?.list()?;
         let item = |index: &Value| match usize::try_from(index.int()?)
             .ok()
             .and_then(|index| items.get(index))
@@ -287,13 +298,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn ranges(
-        &mut self,
-        ranges: &'a [(Expr, Option<Expr>)],
-        scope: Scope<'a>,
-    ) -> Outcome<Value<'a>> {
+    fn ranges(&mut self, ranges: &'a [RangePiece], scope: Scope<'a>) -> Outcome<Value<'a>> {
         let mut lists = Vec::new();
-        for (first, last) in ranges {
+        for RangePiece { first, last } in ranges {
             lists.push(match (self.value(first, scope)?, last) {
                 (list @ Value::List(_), None) => list,
                 (single, None) => self.list_of(&[single])?,

@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use super::evaluator::Evaluator;
 use super::values::{Binding, Class, Known, Layer, Outcome, Record, Scope, Thunk, Value, fault};
-use crate::tablegen::parse::tree::{Id, Ident, Item, ItemRole, Reference};
+use crate::tablegen::parse::tree::{ClassRef, Id, Ident, Item, ItemKind};
 
 fn sets(item: &Item, field: Id) -> bool {
-    item.name.id == field && item.role != ItemRole::Defvar
+    item.name.id == field && !matches!(item.kind, ItemKind::Defvar)
 }
 
 /// The layers of a record, the one with the last word first.
@@ -27,7 +27,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A `defm` lists its multiclasses among its parents, and they are no classes.
-    fn known_classes(&self, parents: &'a [Reference]) -> Vec<(usize, &'a Class<'a>)> {
+    fn known_classes(&self, parents: &'a [ClassRef]) -> Vec<(usize, &'a Class<'a>)> {
         parents
             .iter()
             .enumerate()
@@ -67,7 +67,7 @@ impl<'a> Evaluator<'a> {
             .try_fold(false, |is_a, parents| Ok(is_a || self.any_derives(parents, ancestor)?))
     }
 
-    fn any_derives(&mut self, parents: &'a [Reference], ancestor: Id) -> Outcome<bool> {
+    fn any_derives(&mut self, parents: &'a [ClassRef], ancestor: Id) -> Outcome<bool> {
         for parent in parents {
             let Some(&class) = self.classes.get(&parent.name.id) else { continue };
             let derives = match self.derives.get(&(class.id, ancestor)) {
@@ -157,18 +157,18 @@ impl<'a> Evaluator<'a> {
 
     /// The scope at the end of `layer`'s body.
     fn scope_in_body(&self, record: &'a Record<'a>, layer: Layer<'a>) -> Scope<'a> {
-        let defvars = layer.body.iter().filter(|item| item.role == ItemRole::Defvar);
+        let defvars = layer.body.iter().filter(|item| matches!(item.kind, ItemKind::Defvar));
         defvars.fold(self.bind(Binding::Fields(record, layer), layer.scope), |scope, item| {
             self.bind(Binding::Defvar(item.name.id, Thunk::new(&item.value, scope)), scope)
         })
     }
 
     fn assigned(&mut self, item: &'a Item, scope: Scope<'a>) -> Outcome<Value<'a>> {
-        match item.role {
-            ItemRole::LetBits => {
+        match &item.kind {
+            ItemKind::LetBits(_) => {
                 fault(format!("it needs `{}`, which is set bit by bit", item.name.text))
             }
-            ItemRole::Declare(width) => Ok(self.value(&item.value, scope)?.with_width(width)),
+            ItemKind::Declaration(ty) => Ok(self.value(&item.value, scope)?.with_width(ty.width)),
             _ => self.value(&item.value, scope),
         }
     }

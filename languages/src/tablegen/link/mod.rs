@@ -14,13 +14,14 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use bumpalo::Bump;
-use concord_model::{Analysis, Flags, Kind, Name, Place, Result, Step, Symbol};
+use concord_model::{Analysis, Flags, Kind, LineIndex, Name, Place, Result, Step, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::limits;
 use crate::link::{Contribution, Graph, Linker, Unit};
 use crate::tablegen::lexical::FAMILY;
 use crate::tablegen::parse::tree::Statement;
+use crate::tablegen::parse::{parse, taken_branches};
 use evaluator::Evaluator;
 use statements::{Files, Run};
 
@@ -70,12 +71,7 @@ impl<'a> Roots<'a> {
     fn parsed(&self, file: usize) -> Result<Arc<[Statement]>> {
         let parse = || {
             let text = self.graph.contents.text(file)?;
-            Ok(crate::tablegen::parse::parse(if text.len() > limits::ANALYSIS_BYTES {
-                ""
-            } else {
-                &text
-            })
-            .into())
+            Ok(statements_of(if text.len() > limits::ANALYSIS_BYTES { "" } else { &text }).into())
         };
         let Some(shared) = self.shared.get(&file) else { return parse() };
         let mut shared = shared.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
@@ -148,6 +144,10 @@ impl Linker for Roots<'_> {
     }
 }
 
+fn statements_of(text: &str) -> Vec<Statement> {
+    parse(&taken_branches(text), &LineIndex::new(text))
+}
+
 fn symbol(qualified: &str, place: Place, is_alias: bool) -> Symbol {
     let (namespace, name) = qualified.rsplit_once("::").unwrap_or(("", qualified));
     let flags = if is_alias { Flags::PASTED | Flags::ALIAS } else { Flags::PASTED };
@@ -188,7 +188,7 @@ pub fn evaluate_alone(text: &str) {
         }
     }
 
-    let (statements, arena) = (crate::tablegen::parse::parse(text), Bump::new());
+    let (statements, arena) = (statements_of(text), Bump::new());
     let files = Alone(&statements);
     let mut run = Run::of_root(Evaluator::new(&arena), &files);
     for &(record, _) in &run.records {

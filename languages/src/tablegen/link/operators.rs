@@ -52,7 +52,7 @@ impl<'a> Evaluator<'a> {
                 let operands = self.values(operands, scope)?;
                 match &operation.ty {
                     Some(ty) if matches!(name, "cast" | "isa" | "exists") => {
-                        self.typed(name, ty, &operands)
+                        self.typed(name, &ty.name, &operands)
                     }
                     _ => self.strict(name, &operands),
                 }

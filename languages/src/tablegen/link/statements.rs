@@ -10,7 +10,9 @@ use super::values::{
     Value, fault,
 };
 use crate::limits;
-use crate::tablegen::parse::tree::{Def, Expr, Form, Id, Ident, Reference, Statement, id};
+use crate::tablegen::parse::tree::{
+    ClassRef, Definition, Directive, Expr, Form, Id, Item, Statement, id,
+};
 
 /// A unit's files, by their place among its inputs.
 pub trait Files<'a> {
@@ -68,8 +70,8 @@ impl<'a> Run<'a> {
     fn block(&mut self, statements: &'a [Statement], mut setting: Setting<'a>) -> Outcome<()> {
         let mut conditionals = Vec::new();
         for statement in statements {
-            if let Form::Directive(directive, name) = &statement.form {
-                self.directive(directive, name, &mut conditionals);
+            if let Form::Directive(directive) = &statement.form {
+                self.directive(directive, &mut conditionals);
             } else if !conditionals.contains(&false) {
                 self.guarded(statement, &mut setting)?;
             }
@@ -77,17 +79,28 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn directive(&mut self, directive: &str, name: &'a str, conditionals: &mut Vec<bool>) {
+    /// `conditionals` says, of each that is open, whether its current branch is on.
+    fn directive(&mut self, directive: &'a Directive, conditionals: &mut Vec<bool>) {
         match directive {
-            "define" => self.macros.extend((!conditionals.contains(&false)).then_some(name)),
-            "else" => conditionals.last_mut().into_iter().for_each(|is_on| *is_on = !*is_on),
-            "endif" => _ = conditionals.pop(),
-            test => conditionals.push(self.macros.contains(name) == (test == "ifdef")),
+            Directive::Define(_) if conditionals.contains(&false) => {}
+            Directive::Define(name) => _ = self.macros.insert(name),
+            Directive::Ifdef(name) => conditionals.push(self.macros.contains(&**name)),
+            Directive::Ifndef(name) => conditionals.push(!self.macros.contains(&**name)),
+            Directive::Else => {
+                if let Some(is_on) = conditionals.last_mut() {
+                    *is_on = !*is_on;
+                }
+            }
+            Directive::Endif => _ = conditionals.pop(),
         }
     }
 
     /// A fault costs the statement it is in. A limit costs the loop or `defm` around that, whole.
     fn guarded(&mut self, statement: &'a Statement, setting: &mut Setting<'a>) -> Outcome<()> {
+        if let Some(error) = &statement.error {
+            self.faults.entry((setting.file, error.line)).or_insert_with(|| error.cause.clone());
+            return Ok(());
+        }
         let made = self.records.len();
         if !setting.is_repeated {
             self.evaluator.renew_allowance();
@@ -97,7 +110,7 @@ impl<'a> Run<'a> {
             Err(fault) if fault.is_limit && setting.is_repeated => return Err(fault),
             Err(fault) => {
                 self.records.truncate(if fault.is_limit { made } else { self.records.len() });
-                self.faults.entry((setting.file, statement.line)).or_insert(fault.cause);
+                self.faults.entry((setting.file, statement.start.line)).or_insert(fault.cause);
             }
             Ok(()) => {}
         }
@@ -108,13 +121,15 @@ impl<'a> Run<'a> {
         let (arena, Setting { file, scope, lets, .. }) = (self.evaluator.arena, *setting);
         let inner = Setting { is_nested: true, ..*setting };
         match &statement.form {
-            Form::Broken(cause) => return fault(cause),
-            Form::Directive(..) => {}
-            Form::Include(target) => self.include(target, statement.line, *setting)?,
+            Form::Directive(_) | Form::Deftype(..) | Form::Check(_) | Form::Empty => {}
+            Form::Include(target) => self.include(target, statement.start.line, *setting)?,
             Form::Class(class) => {
                 let layer = Layer { parents: &class.parents, lets, body: &class.body, scope };
-                let defined =
-                    arena.alloc(Class { id: class.name.id, parameters: &class.parameters, layer });
+                let defined = arena.alloc(Class {
+                    id: class.name.id,
+                    parameters: &class.template_arguments,
+                    layer,
+                });
                 // It was only announced before, so what was learnt of it no longer holds.
                 if self.evaluator.classes.insert(class.name.id, defined).is_some() {
                     self.evaluator.has_field.clear();
@@ -129,17 +144,17 @@ impl<'a> Run<'a> {
             }
             Form::Def(def) => self.def(def, *setting)?,
             Form::Defm(defm) => self.defm(defm, *setting)?,
-            Form::Defvar(name, value) if setting.is_nested => {
+            Form::Defvar(Item { name, value, .. }) if setting.is_nested => {
                 setting.scope =
                     self.evaluator.bind(Binding::Defvar(name.id, Thunk::new(value, scope)), scope)
             }
-            Form::Defvar(name, value) => {
+            Form::Defvar(Item { name, value, .. }) => {
                 _ = self
                     .evaluator
                     .globals
                     .insert(name.id, Global::Defvar(arena.alloc(Thunk::new(value, scope))))
             }
-            Form::Defset(name, body) => {
+            Form::Defset(name, _, body) => {
                 self.sets.push(Vec::new());
                 let outcome = self.block(body, *setting);
                 let members = self.sets.pop().unwrap_or_default();
@@ -173,12 +188,14 @@ impl<'a> Run<'a> {
     /// Patterns are most of a target's loops, and have no names.
     fn may_name_records(&self, statements: &[Statement]) -> bool {
         statements.iter().any(|statement| match &statement.form {
-            Form::Def(def) | Form::Defm(def) => def.name.is_some() || !self.sets.is_empty(),
+            // It is run so that its mistake is reported.
+            _ if statement.error.is_some() => true,
+            Form::Def(def) | Form::Defm(def) => def.name_value.is_some() || !self.sets.is_empty(),
             Form::Foreach(_, _, body) | Form::Let(_, body) => self.may_name_records(body),
             Form::If(_, then, otherwise) => {
                 self.may_name_records(then) || self.may_name_records(otherwise)
             }
-            Form::Defvar(..) => false,
+            Form::Defvar(_) | Form::Deftype(..) | Form::Check(_) | Form::Empty => false,
             _ => true,
         })
     }
@@ -220,22 +237,33 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Whether `expr` uses `NAME`, itself or through a `defvar` that is not yet `seen`.
     fn uses_name(&self, expr: &Expr, scope: Scope<'a>, seen: &mut Vec<Id>) -> bool {
-        expr.mentions(&mut |name: &Ident| {
+        let mut names = Vec::new();
+        expr.walk(&mut |part| {
+            if let Expr::Ident(name) = part {
+                names.push(name.id);
+            }
+        });
+        names.into_iter().any(|name| {
             let mut frames = std::iter::successors(scope, |frame| frame.outer);
             let defvar = frames.find_map(|frame| match &frame.binding {
-                Binding::Defvar(id, thunk) if *id == name.id && !seen.contains(id) => Some(thunk),
+                Binding::Defvar(id, thunk) if *id == name => Some(thunk),
                 _ => None,
             });
-            name.id == self.evaluator.name_id
-                || defvar.is_some_and(|thunk| {
-                    (seen.push(name.id), self.uses_name(thunk.expr, thunk.scope, seen)).1
-                })
+            match defvar {
+                _ if name == self.evaluator.name_id => true,
+                Some(thunk) if !seen.contains(&name) => {
+                    seen.push(name);
+                    self.uses_name(thunk.expr, thunk.scope, seen)
+                }
+                _ => false,
+            }
         })
     }
 
-    fn def(&mut self, def: &'a Def, setting: Setting<'a>) -> Outcome<()> {
-        let name = def.name.as_ref().map(|name| self.name(name, setting)).transpose()?;
+    fn def(&mut self, def: &'a Definition, setting: Setting<'a>) -> Outcome<()> {
+        let name = def.name_value.as_ref().map(|name| self.name(name, setting)).transpose()?;
         let name = name.filter(|name| !name.is_empty() && !name.contains(ANONYMOUS));
         if name.is_none() && self.sets.is_empty() {
             return Ok(());
@@ -263,20 +291,20 @@ impl<'a> Run<'a> {
                 .insert(id(name), Global::Value(Value::Record(record)))
                 .is_none()
         {
-            self.records.push((record, (setting.file, def.place)));
+            self.records.push((record, (setting.file, def.name.place)));
         }
         // The record stands, even if a class that it names is missing.
         def.parents.iter().try_for_each(|parent| self.evaluator.class(&parent.name).map(drop))
     }
 
-    fn defm(&mut self, defm: &'a Def, setting: Setting<'a>) -> Outcome<()> {
-        let name = match &defm.name {
+    fn defm(&mut self, defm: &'a Definition, setting: Setting<'a>) -> Outcome<()> {
+        let name = match &defm.name_value {
             Some(name) => self.name(name, setting)?,
             None if self.sets.is_empty() => return Ok(()),
             None => ANONYMOUS,
         };
         // Its multiclasses come first, and then any classes.
-        let is_class = |parent: &Reference| {
+        let is_class = |parent: &ClassRef| {
             !self.multiclasses.contains_key(&parent.name.id)
                 && self.evaluator.classes.contains_key(&parent.name.id)
         };
@@ -285,7 +313,7 @@ impl<'a> Run<'a> {
         );
         let layer = Layer { parents: classes, lets: setting.lets, body: &[], scope: setting.scope };
         let step = self.evaluator.arena.alloc(Defm {
-            place: (setting.file, defm.place),
+            place: (setting.file, defm.name.place),
             layer,
             outer: setting.defm.map(|(defm, _)| defm),
         });
@@ -296,7 +324,7 @@ impl<'a> Run<'a> {
 
     fn instantiate(
         &mut self,
-        reference: &'a Reference,
+        reference: &'a ClassRef,
         caller: Scope<'a>,
         defm: (&'a Defm<'a>, &'a str),
         depth: usize,
@@ -311,16 +339,17 @@ impl<'a> Run<'a> {
         {
             return limit(format!("multiclasses nest more than {} deep", limits::TABLEGEN_NESTING));
         }
-        self.evaluator.spend(1 + syntax.body.len())?;
+        self.evaluator.spend(1 + syntax.statements.len())?;
         let named =
             self.evaluator.bind(Binding::Value(self.evaluator.name_id, Value::Str(defm.1)), scope);
-        let scope = self.evaluator.bind_arguments(&syntax.parameters, reference, caller, named);
+        let scope =
+            self.evaluator.bind_arguments(&syntax.template_arguments, reference, caller, named);
         syntax
             .parents
             .iter()
             .try_for_each(|parent| self.instantiate(parent, scope, defm, depth + 1))?;
         self.block(
-            &syntax.body,
+            &syntax.statements,
             Setting { file, scope, lets, defm: Some(defm), is_repeated: true, is_nested: true },
         )
     }

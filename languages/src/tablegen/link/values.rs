@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use concord_model::Place;
 
-use crate::tablegen::parse::tree::{Expr, Id, Item, Multiclass, Reference};
+use crate::tablegen::parse::tree::{ClassRef, Definition, Expr, Id, Item};
 
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
@@ -107,7 +107,7 @@ pub struct Known<'a> {
 /// then its body. The last word counts.
 #[derive(Clone, Copy)]
 pub struct Layer<'a> {
-    pub parents: &'a [Reference],
+    pub parents: &'a [ClassRef],
     pub lets: Option<&'a Lets<'a>>,
     pub body: &'a [Item],
     pub scope: Scope<'a>,
@@ -136,7 +136,7 @@ pub struct Class<'a> {
 }
 
 pub struct DefinedMulticlass<'a> {
-    pub syntax: &'a Multiclass,
+    pub syntax: &'a Definition,
     pub file: usize,
     pub scope: Scope<'a>,
     pub lets: Option<&'a Lets<'a>>,

@@ -1,139 +1,223 @@
 //! TableGen as it is written.
+//!
+//! The tree's depth is bounded by [`crate::limits::TABLEGEN_NESTING`], so it may be walked and
+//! dropped by recursion on any thread. For that, chains such as `a # b # c` and `x.a.b` are lists.
 
 use std::hash::BuildHasher;
+use std::ops::RangeInclusive;
 
 use concord_model::{Name, Place};
 
 /// A name is compared by a hash of it, so that files parsed apart need no common table.
 pub type Id = u64;
 
+/// The hash that stands for `name`.
 pub fn id(name: &str) -> Id {
     rustc_hash::FxBuildHasher.hash_one(name)
 }
 
+/// An identifier. Its text is empty where broken code lacks one.
 pub struct Ident {
     pub id: Id,
     pub text: Name,
+    pub place: Place,
 }
 
+impl Ident {
+    /// `text`, as it is written at `place`.
+    pub fn new(text: &str, place: Place) -> Self {
+        Self { id: id(text), text: text.into(), place }
+    }
+}
+
+/// A statement, or as much of one as could be read.
 pub struct Statement {
-    pub line: u32,
+    /// The places of its first and last tokens.
+    pub start: Place,
+    pub end: Place,
     pub form: Form,
+    /// Its first mistake. The statements within it keep their own.
+    pub error: Option<Box<SyntaxError>>,
 }
 
+/// Why a statement could not be read whole.
+pub struct SyntaxError {
+    pub line: u32,
+    pub cause: String,
+}
+
+/// What a statement says.
 pub enum Form {
     Include(Name),
-    /// `#ifdef` and its kin, with the macro's name.
-    Directive(Name, Name),
-    Class(Box<Class>),
-    Multiclass(Box<Multiclass>),
-    Def(Box<Def>),
-    Defm(Box<Def>),
-    Defvar(Ident, Expr),
-    Defset(Ident, Vec<Statement>),
+    Directive(Directive),
+    Class(Box<Definition>),
+    Multiclass(Box<Definition>),
+    Def(Box<Definition>),
+    Defm(Box<Definition>),
+    Defvar(Item),
+    Deftype(Ident, Type),
+    Defset(Ident, Type, Vec<Statement>),
+    /// The iterator, the list of its values, and the body.
     Foreach(Ident, Expr, Vec<Statement>),
+    /// The condition, then the `then` and `else` branches.
     If(Expr, Vec<Statement>, Vec<Statement>),
     Let(Vec<Item>, Vec<Statement>),
-    /// It could not be parsed, for this reason.
-    Broken(String),
+    /// The operands of an `assert` or a `dump`.
+    Check(Vec<Expr>),
+    /// A lone `;`, or tokens that start no statement.
+    Empty,
 }
 
-pub struct Class {
+/// A preprocessor line, with the macro that it names.
+pub enum Directive {
+    Define(Name),
+    Ifdef(Name),
+    Ifndef(Name),
+    Else,
+    Endif,
+}
+
+/// A class, a multiclass, a `def` or a `defm`. The parts that its kind lacks are empty.
+pub struct Definition {
+    /// As it is written: `ADD`, or `ADD#size` if it is pasted. Its place is within any quotes.
     pub name: Ident,
-    pub parameters: Vec<Item>,
-    pub parents: Vec<Reference>,
+    /// The value that gives a `def` or `defm` its name, unless it is anonymous.
+    pub name_value: Option<Expr>,
+    pub template_arguments: Vec<Item>,
+    pub parents: Vec<ClassRef>,
     pub body: Vec<Item>,
-}
-
-pub struct Multiclass {
-    pub name: Ident,
-    pub parameters: Vec<Item>,
-    pub parents: Vec<Reference>,
-    pub body: Vec<Statement>,
-}
-
-/// A `def` or a `defm`.
-pub struct Def {
-    pub name: Option<Expr>,
-    /// Where the name is written.
-    pub place: Place,
-    pub parents: Vec<Reference>,
-    pub body: Vec<Item>,
+    /// The operands of each `assert` and `dump` in the body.
+    pub checks: Vec<Expr>,
+    /// The body of a multiclass.
+    pub statements: Vec<Statement>,
+    /// Where its body ends, or its parents if it has no body.
+    pub last_line: u32,
 }
 
 /// A class or a multiclass, with its arguments.
-pub struct Reference {
+pub struct ClassRef {
     pub name: Ident,
-    /// Each has the name of its parameter, unless it goes by position.
-    pub arguments: Vec<(Option<Id>, Expr)>,
+    pub arguments: Vec<Argument>,
 }
 
-/// A template parameter, a field, a `let`, or a `defvar` in a body.
-pub struct Item {
-    pub name: Ident,
-    pub role: ItemRole,
+/// What is given for one template argument.
+pub struct Argument {
+    /// `None` if it goes by position.
+    pub name: Option<Box<Ident>>,
     pub value: Expr,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum ItemRole {
-    /// With its width, if its type is `bits<n>`.
-    Declare(Option<u8>),
+/// A name that is given a value: a template argument, a field, a `let` or a `defvar`.
+pub struct Item {
+    pub name: Ident,
+    pub kind: ItemKind,
+    pub value: Expr,
+    /// The place of the token after it.
+    pub end: Place,
+}
+
+/// What comes with an item's name.
+pub enum ItemKind {
+    /// A template argument or a field.
+    Declaration(Box<Type>),
     Let,
-    LetBits,
+    /// A `let` of some bits of a field, with their ranges.
+    LetBits(Box<Expr>),
     Defvar,
 }
 
+/// A type, such as `int`, `bits<4>` or `list<Register>`.
+pub struct Type {
+    /// Its first word.
+    pub name: Ident,
+    /// The place of its last word, which alone can name a class.
+    pub innermost: Place,
+    /// The `n` of `bits<n>`.
+    pub width: Option<u8>,
+}
+
+/// A value as it is written.
 pub enum Expr {
+    /// `?`, or a value that is left out.
     Unset,
     Int(i64),
     /// A binary literal and its width.
     Binary(i64, u8),
     Str(Name),
     Ident(Ident),
-    List(Vec<Expr>),
+    /// The elements, and their type if it is written.
+    List(Vec<Expr>, Option<Box<Type>>),
     Bits(Vec<Expr>),
-    /// The operator, and then the arguments, each with its `$name`.
-    Dag(Vec<(Expr, Option<Name>)>),
-    Instance(Box<Reference>),
-    Field(Box<Expr>, Ident),
-    /// `[...]` or `{...}` after a value. The indexes are one value, or `Ranges`.
-    Slice(Box<Expr>, Box<Expr>),
-    BitSlice(Box<Expr>, Box<Expr>),
-    /// `1-3, 5`: each first value, and the last if it is a range.
-    Ranges(Vec<(Expr, Option<Expr>)>),
+    /// The operator, and then the arguments.
+    Dag(Vec<DagArg>),
+    /// `Class<arguments>`, which makes an anonymous record.
+    Instance(Box<ClassRef>),
+    Suffixed(Box<Expr>, Vec<Suffix>),
+    /// `1-3, 5`.
+    Ranges(Vec<RangePiece>),
     Paste(Vec<Expr>),
     Operation(Box<Operation>),
 }
 
-/// `!name<type>(operands)`.
+/// `value:$name`.
+pub struct DagArg {
+    pub value: Expr,
+    pub name: Option<Name>,
+}
+
+/// What picks a part of the value before it.
+pub enum Suffix {
+    /// `.name`.
+    Field(Ident),
+    /// `[...]`, with one index or with [`Expr::Ranges`].
+    Elements(Expr),
+    /// `{...}`, with [`Expr::Ranges`].
+    Bits(Expr),
+}
+
+/// `first`, or `first...last`.
+pub struct RangePiece {
+    pub first: Expr,
+    pub last: Option<Expr>,
+}
+
+/// A bang operator with its operands: `!name<type>(operands)`.
 pub struct Operation {
     pub name: Name,
-    pub ty: Option<Ident>,
+    pub ty: Option<Type>,
+    /// Those of `!cond` are conditions and values in turn.
     pub operands: Vec<Expr>,
+    /// The last operand, which is where the variables of `!foreach` and its like can be used.
+    pub last_operand: RangeInclusive<Place>,
 }
 
 impl Expr {
-    /// Whether any identifier within it is `wanted`.
-    pub fn mentions(&self, wanted: &mut dyn FnMut(&Ident) -> bool) -> bool {
+    /// Calls `visit` on this value, and then on each one within it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        let mut walk = |part: &'a Self| part.walk(visit);
         match self {
-            Self::Unset | Self::Int(_) | Self::Binary(..) | Self::Str(_) => false,
-            Self::Ident(ident) => wanted(ident),
-            Self::List(parts) | Self::Bits(parts) | Self::Paste(parts) => {
-                parts.iter().any(|part| part.mentions(wanted))
+            Self::Unset | Self::Int(_) | Self::Binary(..) | Self::Str(_) | Self::Ident(_) => {}
+            Self::List(parts, _) | Self::Bits(parts) | Self::Paste(parts) => {
+                parts.iter().for_each(walk)
             }
-            Self::Dag(parts) => parts.iter().any(|(part, _)| part.mentions(wanted)),
-            Self::Instance(class) => {
-                class.arguments.iter().any(|(_, argument)| argument.mentions(wanted))
+            Self::Dag(parts) => parts.iter().for_each(|part| walk(&part.value)),
+            Self::Instance(class) => class.arguments.iter().for_each(|given| walk(&given.value)),
+            Self::Suffixed(whole, suffixes) => {
+                walk(whole);
+                for suffix in suffixes {
+                    if let Suffix::Elements(indexes) | Suffix::Bits(indexes) = suffix {
+                        walk(indexes);
+                    }
+                }
             }
-            Self::Field(whole, _) => whole.mentions(wanted),
-            Self::Slice(whole, indexes) | Self::BitSlice(whole, indexes) => {
-                whole.mentions(wanted) || indexes.mentions(wanted)
+            Self::Ranges(pieces) => {
+                for piece in pieces {
+                    walk(&piece.first);
+                    piece.last.iter().for_each(&mut walk);
+                }
             }
-            Self::Ranges(ranges) => ranges.iter().any(|(first, _)| first.mentions(wanted)),
-            Self::Operation(operation) => {
-                operation.operands.iter().any(|operand| operand.mentions(wanted))
-            }
+            Self::Operation(operation) => operation.operands.iter().for_each(walk),
         }
     }
 }

@@ -1,150 +1,207 @@
-//! Parses values.
+//! Parses values and types.
 
 use concord_model::Name;
 
-use super::statements::{Parsed, Parser};
-use super::tree::{Expr, Operation, Reference};
-use crate::tablegen::lexer::TokenKind;
+use super::parser::Parser;
+use super::tree::{Argument, ClassRef, DagArg, Expr, Operation, RangePiece, Suffix, Type};
+use crate::tablegen::lexer::{TokenKind, is_number};
+
+/// What a `{` after a value opens.
+#[derive(Clone, Copy, PartialEq)]
+enum Brace {
+    Bits,
+    Body,
+}
 
 impl Parser<'_> {
-    pub fn value(&mut self) -> Parsed<Expr> {
-        self.pasted(false)
+    /// Any value.
+    pub fn value(&mut self) -> Expr {
+        self.pasted(Brace::Bits)
     }
 
-    /// A record's name, after which `{` opens its body.
-    pub fn name(&mut self) -> Parsed<Expr> {
-        self.pasted(true)
+    /// The value that names a record.
+    pub fn name_value(&mut self) -> Expr {
+        self.pasted(Brace::Body)
     }
 
-    fn pasted(&mut self, is_name: bool) -> Parsed<Expr> {
-        let first = self.suffixed(is_name)?;
+    fn pasted(&mut self, brace: Brace) -> Expr {
+        let first = self.suffixed(brace);
         if self.peek() != "#" {
-            return Ok(first);
+            return first;
         }
         let mut parts = vec![first];
         while self.take("#") && !matches!(self.peek(), ":" | ";" | "{") {
-            parts.push(self.suffixed(true)?);
+            parts.push(self.suffixed(Brace::Body));
         }
-        Ok(Expr::Paste(parts))
+        Expr::Paste(parts)
     }
 
-    fn suffixed(&mut self, is_name: bool) -> Parsed<Expr> {
-        let depth = self.depth;
-        self.descend()?;
-        let mut value = self.simple()?;
-        loop {
-            value = if self.take(".") {
-                Expr::Field(Box::new(value), self.ident()?)
-            } else if self.take("[") {
-                Expr::Slice(Box::new(value), Box::new(self.indexes()?))
-            } else if !is_name && self.take("{") {
-                Expr::BitSlice(Box::new(value), Box::new(self.ranges("}")?))
-            } else {
-                self.depth = depth;
-                return Ok(value);
-            };
-            self.descend()?;
+    fn suffixed(&mut self, brace: Brace) -> Expr {
+        let outer_depth = self.depth;
+        let value = if self.descend() { self.simple_value() } else { Expr::Unset };
+        let mut suffixes = Vec::new();
+        while self.at_suffix(brace) && self.descend() {
+            suffixes.push(match self.advance() {
+                "." => Suffix::Field(self.ident()),
+                "[" => Suffix::Elements(self.slice_elements()),
+                _ => Suffix::Bits(self.ranges("}")),
+            });
+        }
+        self.depth = outer_depth;
+        if suffixes.is_empty() { value } else { Expr::Suffixed(Box::new(value), suffixes) }
+    }
+
+    fn at_suffix(&self, brace: Brace) -> bool {
+        match self.peek() {
+            "." | "[" => true,
+            "{" => brace == Brace::Bits && !self.at_boundary(),
+            _ => false,
         }
     }
 
     /// `[i]` gives an element, where `[i,]` gives a list.
-    fn indexes(&mut self) -> Parsed<Expr> {
-        let mut ranges = self.list("]", Self::range)?;
-        let is_single = matches!(ranges[..], [(_, None)]) && self.tokens[self.at - 2].text != ",";
-        Ok(if is_single { ranges.remove(0).0 } else { Expr::Ranges(ranges) })
+    fn slice_elements(&mut self) -> Expr {
+        let mut pieces = self.list("]", Self::range_piece);
+        match pieces[..] {
+            [RangePiece { last: None, .. }] if self.text(self.at - 2) != "," => {
+                pieces.remove(0).first
+            }
+            _ => Expr::Ranges(pieces),
+        }
     }
 
-    pub fn ranges(&mut self, close: &str) -> Parsed<Expr> {
-        self.list(close, Self::range).map(Expr::Ranges)
+    /// `1-3, 5`, up to and past `close`.
+    pub fn ranges(&mut self, close: &str) -> Expr {
+        Expr::Ranges(self.list(close, Self::range_piece))
     }
 
-    pub fn range(&mut self) -> Parsed<(Expr, Option<Expr>)> {
-        Ok((
-            self.value()?,
-            if self.take("...") || self.take("-") { Some(self.value()?) } else { None },
-        ))
+    /// `1`, `1-3` or `1...3`.
+    pub fn range_piece(&mut self) -> RangePiece {
+        let first = self.value();
+        let last = if self.take("...") || self.take("-") { Some(self.value()) } else { None };
+        RangePiece { first, last }
     }
 
-    pub fn reference(&mut self) -> Parsed<Reference> {
-        let name = self.ident()?;
-        let argument = |parser: &mut Self| {
-            let parameter = if parser.ahead(1) == "=" {
-                Some((parser.ident()?.id, parser.take("=")).0)
-            } else {
-                None
-            };
-            Ok((parameter, parser.value()?))
-        };
-        Ok(Reference {
-            name,
-            arguments: if self.take("<") { self.list(">", argument)? } else { Vec::new() },
-        })
+    /// `Class` or `Class<arguments>`.
+    pub fn class_ref(&mut self) -> ClassRef {
+        let name = self.ident();
+        let arguments = if self.take("<") { self.list(">", Self::argument) } else { Vec::new() };
+        ClassRef { name, arguments }
     }
 
-    fn simple(&mut self) -> Parsed<Expr> {
-        let (text, kind) = (self.peek(), self.kind());
-        if kind == Some(TokenKind::Word) && !matches!(text, "true" | "false") {
-            return Ok(if self.ahead(1) == "<" {
-                Expr::Instance(Box::new(self.reference()?))
-            } else {
-                Expr::Ident(self.ident()?)
+    fn argument(&mut self) -> Argument {
+        let mut name = None;
+        if self.text(self.at + 1) == "=" {
+            name = Some(Box::new(self.ident()));
+            self.take("=");
+        }
+        Argument { name, value: self.value() }
+    }
+
+    fn simple_value(&mut self) -> Expr {
+        let (kind, second) = (self.kind(), self.text(self.at + 1));
+        match (kind, self.peek()) {
+            (_, "true" | "false") => Expr::Int((self.advance() == "true").into()),
+            (Some(TokenKind::Word), _) if second == "<" => {
+                Expr::Instance(Box::new(self.class_ref()))
+            }
+            (Some(TokenKind::Word), _) => Expr::Ident(self.ident()),
+            (Some(TokenKind::Number), _) => number(self.advance()),
+            (Some(TokenKind::String), _) => self.string(),
+            (Some(TokenKind::Operator), _) => self.operation(),
+            (_, "-" | "+") if is_number(second) => match (self.advance(), number(self.advance())) {
+                ("-", Expr::Int(value)) => Expr::Int(value.wrapping_neg()),
+                (_, value) => value,
+            },
+            _ if self.take("?") => Expr::Unset,
+            _ if !self.at_boundary() && self.take("{") => Expr::Bits(self.list("}", Self::value)),
+            _ if self.take("[") => {
+                Expr::List(self.list("]", Self::value), self.type_in_angles().map(Box::new))
+            }
+            _ if self.take("(") => self.dag(),
+            _ => {
+                self.expected("a value");
+                Expr::Unset
+            }
+        }
+    }
+
+    /// Strings that follow each other are one.
+    fn string(&mut self) -> Expr {
+        let mut string = unquoted(self.advance());
+        while self.peek().starts_with('"') {
+            string.push_str(&unquoted(self.advance()));
+        }
+        Expr::Str(string)
+    }
+
+    fn dag(&mut self) -> Expr {
+        let operator = self.named_value();
+        let mut parts = self.list(")", |parser| match parser.kind() {
+            Some(TokenKind::Variable) => DagArg { value: Expr::Unset, name: parser.dag_name() },
+            _ => parser.named_value(),
+        });
+        parts.insert(0, operator);
+        Expr::Dag(parts)
+    }
+
+    /// `value` or `value:$name`.
+    fn named_value(&mut self) -> DagArg {
+        let value = self.value();
+        DagArg { value, name: if self.take(":") { self.dag_name() } else { None } }
+    }
+
+    fn dag_name(&mut self) -> Option<Name> {
+        if self.at_boundary() { None } else { Some(self.advance().trim_start_matches('$').into()) }
+    }
+
+    fn operation(&mut self) -> Expr {
+        let name = self.advance()[1..].into();
+        let ty = self.type_in_angles();
+        let (mut operands, mut last_start) = (Vec::new(), self.at);
+        if self.expect("(") {
+            self.list(")", |parser| {
+                last_start = parser.at;
+                operands.push(parser.value());
+                // `!cond` has a colon within each pair.
+                if parser.take(":") {
+                    operands.push(parser.value());
+                }
             });
         }
-        self.at += 1;
-        Ok(match (kind, text) {
-            (Some(TokenKind::Word), _) => Expr::Int((text == "true").into()),
-            (Some(TokenKind::Number), _) => number(text),
-            (Some(TokenKind::String), _) => {
-                let mut string = unquoted(text);
-                while self.peek().starts_with('"') {
-                    string.push_str(&unquoted(self.peek()));
-                    self.at += 1;
-                }
-                Expr::Str(string)
-            }
-            (Some(TokenKind::Operator), _) => self.operation(&text[1..])?,
-            (_, "-" | "+") if self.kind() == Some(TokenKind::Number) => match self.simple()? {
-                Expr::Int(value) if text == "-" => Expr::Int(value.wrapping_neg()),
-                value => value,
-            },
-            (_, "?") => Expr::Unset,
-            (_, "{") => Expr::Bits(self.list("}", Self::value)?),
-            (_, "[") => {
-                let items = self.list("]", Self::value)?;
-                if self.take("<") {
-                    self.ty().and_then(|_| self.expect(">"))?;
-                }
-                Expr::List(items)
-            }
-            (_, "(") => {
-                let mut parts = vec![self.dag_argument(true)?];
-                parts.extend(self.list(")", |parser| parser.dag_argument(false))?);
-                Expr::Dag(parts)
-            }
-            _ => {
-                self.at -= 1;
-                return self.expected("a value");
-            }
-        })
+        let last_operand = self.place(last_start)..=self.place(self.at - 1);
+        Expr::Operation(Box::new(Operation { name, ty, operands, last_operand }))
     }
 
-    fn dag_argument(&mut self, is_operator: bool) -> Parsed<(Expr, Option<Name>)> {
-        let is_bare = self.kind() == Some(TokenKind::Variable) && !is_operator;
-        let value = if is_bare { Expr::Unset } else { self.value()? };
-        let name = (is_bare || self.take(":")).then(|| self.peek().trim_start_matches('$').into());
-        self.at += usize::from(name.is_some());
-        Ok((value, name))
+    fn type_in_angles(&mut self) -> Option<Type> {
+        if !self.take("<") {
+            return None;
+        }
+        let ty = self.ty();
+        self.expect(">");
+        Some(ty)
     }
 
-    fn operation(&mut self, name: &str) -> Parsed<Expr> {
-        let ty = if self.take("<") { Some((self.ty()?.0, self.expect(">")?).0) } else { None };
-        self.expect("(")?;
-        // `!cond` has a colon within each pair.
-        let pair = |parser: &mut Self| {
-            Ok([Some(parser.value()?), if parser.take(":") { Some(parser.value()?) } else { None }])
-        };
-        let operands = self.list(")", pair)?.into_iter().flatten().flatten().collect();
-        Ok(Expr::Operation(Box::new(Operation { name: name.into(), ty, operands })))
+    /// A type. What stands within its angles is not checked.
+    pub fn ty(&mut self) -> Type {
+        let name = self.ident();
+        let width = if name.text == "bits" { self.text(self.at + 1).parse().ok() } else { None };
+        let mut innermost = name.place;
+        let mut open_angles = usize::from(matches!(&*name.text, "bits" | "list") && self.take("<"));
+        while open_angles > 0 && !self.at_boundary() {
+            if self.kind() == Some(TokenKind::Word) {
+                innermost = self.place(self.at);
+            }
+            match self.advance() {
+                "<" => open_angles += 1,
+                ">" => open_angles -= 1,
+                _ => {}
+            }
+        }
+        if open_angles > 0 {
+            self.expected("`>`");
+        }
+        Type { name, innermost, width }
     }
 }
 
@@ -158,18 +215,22 @@ fn number(text: &str) -> Expr {
     }
 }
 
+/// What a string or a code block holds. Its closing delimiter may be missing.
 fn unquoted(text: &str) -> Name {
     if let Some(code) = text.strip_prefix("[{") {
         return code.strip_suffix("}]").unwrap_or(code).into();
     }
-    let mut chars = text[1..].strip_suffix('"').unwrap_or(&text[1..]).chars();
-    let unescaped = std::iter::from_fn(|| match chars.next()? {
-        '\\' => chars.next().map(|c| match c {
-            'n' => '\n',
-            't' => '\t',
-            c => c,
-        }),
-        c => Some(c),
-    });
-    unescaped.collect()
+    let mut rest = text[1..].strip_suffix('"').unwrap_or(&text[1..]);
+    let mut string = Name::default();
+    while let Some((plain, escaped)) = rest.split_once('\\') {
+        string.push_str(plain);
+        let mut chars = escaped.chars();
+        match chars.next() {
+            Some('n') => string.push('\n'),
+            Some('t') => string.push('\t'),
+            other => string.extend(other),
+        }
+        rest = chars.as_str();
+    }
+    string + rest
 }
