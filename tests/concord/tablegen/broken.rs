@@ -123,3 +123,30 @@ fn each_fault_is_reported_and_the_next_statement_runs() {
         assert_eq!(after["symbols"][0]["kind"], "record", "{statement}");
     }
 }
+
+#[test]
+fn the_deepest_nesting_fits_a_small_stack() {
+    let openings = [
+        "let F = 1 in ",
+        "if 1 then { ",
+        "foreach i = [1] in ",
+        "multiclass M { ",
+        "defset list<C> S = { ",
+    ];
+    let brackets = ["[", "{", "(op ", "C<", "!add(1, ", "x[", "x{", "1 # !if(", "C<n = x.F["];
+    let statements = openings.map(|opening| opening.repeat(1000));
+    let values = brackets.map(|bracket| format!("defvar v = {}", bracket.repeat(1000)));
+    let project = Project::new("");
+    for (row, deep) in statements.iter().chain(&values).enumerate() {
+        project.write(&format!("t/{row}.td"), format!("class C;\ndef A : C;\n{deep}"));
+    }
+    let notes = project.index().trees.remove(0).notes;
+    let site = project.site();
+    for row in 0..statements.len() + values.len() {
+        let own = format!("{row}.td: partly analysed");
+        assert!(notes.iter().any(|note| note.to_string().starts_with(&own)), "{row}");
+        // Indexing and clicks both parse on threads with the default stack of 2 MiB.
+        let click = site.api(&format!("resolve?tree=t&path={row}.td&line=2&column=9"));
+        assert_eq!(click["symbols"][0]["name"], "C", "{row}");
+    }
+}
