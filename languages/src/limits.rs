@@ -12,12 +12,26 @@ pub const EXPANDED_TOKENS: usize = 8_000_000;
 /// Of macro calls within arguments, of includes, and of parentheses in a condition.
 pub const EXPANSION_DEPTH: usize = 100;
 
-/// The steps of one TableGen root, and of each statement at its top.
-pub const TABLEGEN_STEPS: (u64, u64) = (500_000_000, 50_000_000);
-/// The records of one root, and of each statement at its top.
-pub const TABLEGEN_RECORDS: (usize, usize) = (1_000_000, 200_000);
-/// The bytes of the values of one root, and of each statement at its top.
-pub const TABLEGEN_BYTES: (usize, usize) = (600 << 20, 200 << 20);
+/// What some part of a TableGen program may take and make.
+pub struct TableGenLimits {
+    pub steps: u64,
+    pub records: usize,
+    pub bytes: usize,
+}
+
+/// Of one TableGen root, with all that it includes.
+pub const TABLEGEN_ROOT: TableGenLimits =
+    TableGenLimits { steps: 500_000_000, records: 1_000_000, bytes: 600 << 20 };
+/// Of each statement at the top of a root.
+pub const TABLEGEN_STATEMENT: TableGenLimits =
+    TableGenLimits { steps: 50_000_000, records: 200_000, bytes: 200 << 20 };
+
+/// Released, and so kept: the steps of [`TABLEGEN_ROOT`] and of [`TABLEGEN_STATEMENT`].
+pub const TABLEGEN_STEPS: (u64, u64) = (TABLEGEN_ROOT.steps, TABLEGEN_STATEMENT.steps);
+/// Released, and so kept: their records.
+pub const TABLEGEN_RECORDS: (usize, usize) = (TABLEGEN_ROOT.records, TABLEGEN_STATEMENT.records);
+/// Released, and so kept: their bytes.
+pub const TABLEGEN_BYTES: (usize, usize) = (TABLEGEN_ROOT.bytes, TABLEGEN_STATEMENT.bytes);
 
 /// Of TableGen's brackets and blocks, as they are written.
 pub const TABLEGEN_NESTING: usize = 200;

@@ -5,6 +5,7 @@ use concord_model::words::word_end;
 use super::lexical::SYNTAX;
 use crate::syntax::RegionKind;
 
+/// What a [`Token`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     /// An identifier or a keyword. It may start with a digit, as `8bit` does.
@@ -21,6 +22,7 @@ pub enum TokenKind {
     Punctuation,
 }
 
+/// A token, with its offset in the text.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     pub kind: TokenKind,
@@ -28,6 +30,7 @@ pub struct Token<'a> {
     pub offset: usize,
 }
 
+/// The tokens of `text`, in order. Any text has some reading.
 pub fn tokenize(text: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     let mut at = 0;

@@ -8,16 +8,18 @@ use rustc_hash::FxHashMap;
 use super::values::{
     Binding, Class, Fault, Frame, Layer, Outcome, Record, Scope, Thunk, Value, fault,
 };
-use crate::limits;
+use crate::limits::{TABLEGEN_DEPTH, TABLEGEN_ROOT, TABLEGEN_STATEMENT};
 use crate::tablegen::parse::tree::{
     Argument, ClassRef, Expr, Id, Ident, Item, ItemKind, RangePiece, Suffix, id,
 };
 
+/// What a name at the top of a root stands for.
 pub enum Global<'a> {
     Value(Value<'a>),
     Defvar(&'a Thunk<'a>),
 }
 
+/// What a root has defined so far. The other files of this folder add fields and operators to it.
 pub struct Evaluator<'a> {
     pub arena: &'a Bump,
     pub globals: FxHashMap<Id, Global<'a>>,
@@ -28,15 +30,18 @@ pub struct Evaluator<'a> {
     pub name_id: Id,
     steps: u64,
     depth: usize,
-    /// The steps and bytes at which the statement at the top must stop.
-    allowance: (u64, usize),
+    /// The counts at which the statement at the top must stop.
+    most_steps: u64,
+    most_bytes: usize,
 }
 
+/// The fault of passing a limit.
 pub fn limit<T>(cause: String) -> Outcome<T> {
     Err(Box::new(Fault { cause, is_limit: true }))
 }
 
 impl<'a> Evaluator<'a> {
+    /// One with nothing defined.
     pub fn new(arena: &'a Bump) -> Self {
         Self {
             arena,
@@ -47,7 +52,8 @@ impl<'a> Evaluator<'a> {
             name_id: id("NAME"),
             steps: 0,
             depth: 0,
-            allowance: (0, 0),
+            most_steps: 0,
+            most_bytes: 0,
         }
     }
 
@@ -56,28 +62,29 @@ impl<'a> Evaluator<'a> {
         self.arena.allocated_bytes() - self.arena.chunk_capacity()
     }
 
+    /// Starts to count for a new statement at the top.
     pub fn renew_allowance(&mut self) {
-        let ((all_steps, steps), (all_bytes, bytes)) =
-            (limits::TABLEGEN_STEPS, limits::TABLEGEN_BYTES);
-        self.allowance = (all_steps.min(self.steps + steps), all_bytes.min(self.bytes() + bytes));
+        self.most_steps = TABLEGEN_ROOT.steps.min(self.steps + TABLEGEN_STATEMENT.steps);
+        self.most_bytes = TABLEGEN_ROOT.bytes.min(self.bytes() + TABLEGEN_STATEMENT.bytes);
     }
 
     /// Pays for `steps` steps, which may each take room for a value.
     pub fn spend(&mut self, steps: usize) -> Outcome<()> {
         let total = self.steps.saturating_add(steps as u64);
-        if total > self.allowance.0 {
-            return limit(format!("it takes more than {} steps", limits::TABLEGEN_STEPS.1));
-        } else if self.bytes() + steps * size_of::<Value>() > self.allowance.1 {
-            return limit(format!("it takes more than {} MiB", limits::TABLEGEN_BYTES.1 >> 20));
+        if total > self.most_steps {
+            return limit(format!("it takes more than {} steps", TABLEGEN_STATEMENT.steps));
+        } else if self.bytes() + steps * size_of::<Value>() > self.most_bytes {
+            return limit(format!("it takes more than {} MiB", TABLEGEN_STATEMENT.bytes >> 20));
         }
         self.steps = total;
         Ok(())
     }
 
+    /// Runs `step` one level deeper, within the limit on recursion.
     pub fn nested<T>(&mut self, step: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
         self.spend(1)?;
-        if self.depth >= limits::TABLEGEN_DEPTH {
-            return limit(format!("it recurses more than {} deep", limits::TABLEGEN_DEPTH));
+        if self.depth >= TABLEGEN_DEPTH {
+            return limit(format!("it recurses more than {TABLEGEN_DEPTH} deep"));
         }
         self.depth += 1;
         let outcome = step(self);
@@ -85,6 +92,7 @@ impl<'a> Evaluator<'a> {
         outcome
     }
 
+    /// `outer`, with one more binding.
     pub fn bind(&self, binding: Binding<'a>, outer: Scope<'a>) -> Scope<'a> {
         Some(self.arena.alloc(Frame { binding, outer }))
     }
@@ -110,10 +118,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn force(&mut self, thunk: &'a Thunk<'a>) -> Outcome<Value<'a>> {
-        if thunk.value.get().is_none() {
-            thunk.value.set(Some(self.value(thunk.expr, thunk.scope)?));
+        if let Some(value) = thunk.value.get() {
+            return Ok(value);
         }
-        Ok(thunk.value.get().unwrap_or(Value::Unset))
+        let value = self.value(thunk.expr, thunk.scope)?;
+        thunk.value.set(Some(value));
+        Ok(value)
     }
 
     fn local(&mut self, name: &Ident, mut scope: Scope<'a>) -> Outcome<Option<Value<'a>>> {
@@ -149,6 +159,7 @@ impl<'a> Evaluator<'a> {
         Ok(None)
     }
 
+    /// The record, set or variable that is called `name` at the top.
     pub fn global(&mut self, name: &str) -> Outcome<Option<Value<'a>>> {
         match self.globals.get(&id(name)) {
             Some(&Global::Value(value)) => Ok(Some(value)),
@@ -157,6 +168,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// What `expr` stands for in `scope`.
     pub fn value(&mut self, expr: &'a Expr, scope: Scope<'a>) -> Outcome<Value<'a>> {
         self.nested(|this| this.evaluate(expr, scope, false))
     }
@@ -167,6 +179,7 @@ impl<'a> Evaluator<'a> {
         self.text(value)
     }
 
+    /// `value` as it is pasted into a name.
     pub fn text(&self, value: Value<'a>) -> Outcome<&'a str> {
         match value {
             Value::Record(record) => Ok(record.name),
@@ -177,6 +190,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The string of `texts`, with `separator` between them.
     pub fn joined(&mut self, texts: &[&str], separator: &str) -> Outcome<Value<'a>> {
         self.spend(
             texts.iter().map(|text| text.len() + separator.len()).sum::<usize>()
@@ -185,17 +199,20 @@ impl<'a> Evaluator<'a> {
         Ok(Value::Str(self.arena.alloc_str(&texts.join(separator))))
     }
 
+    /// The list of `items`.
     pub fn list_of(&mut self, items: &[Value<'a>]) -> Outcome<Value<'a>> {
         self.spend(items.len())?;
         Ok(Value::List(self.arena.alloc_slice_copy(items)))
     }
 
+    /// The list of the elements of all `lists`.
     pub fn concatenated(&mut self, lists: &[Value<'a>]) -> Outcome<Value<'a>> {
         let lists = lists.iter().map(|list| list.list()).collect::<Outcome<Vec<_>>>()?;
         self.spend(lists.iter().map(|list| list.len()).sum())?;
         Ok(Value::List(self.arena.alloc_slice_copy(&lists.concat())))
     }
 
+    /// The value of each of `exprs`.
     pub fn values(&mut self, exprs: &'a [Expr], scope: Scope<'a>) -> Outcome<Vec<Value<'a>>> {
         exprs.iter().map(|expr| self.value(expr, scope)).collect()
     }

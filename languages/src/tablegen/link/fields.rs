@@ -19,6 +19,7 @@ fn layers<'a>(record: &'a Record<'a>) -> Vec<Layer<'a>> {
 }
 
 impl<'a> Evaluator<'a> {
+    /// The class called `name`.
     pub fn class(&self, name: &Ident) -> Outcome<&'a Class<'a>> {
         self.classes
             .get(&name.id)
@@ -35,6 +36,7 @@ impl<'a> Evaluator<'a> {
             .collect()
     }
 
+    /// Whether the body or a parent of `layer` sets `field`.
     pub fn knows_field(&mut self, layer: &Layer<'a>, field: Id) -> Outcome<bool> {
         if layer.body.iter().any(|item| sets(item, field)) {
             return Ok(true);
@@ -58,6 +60,7 @@ impl<'a> Evaluator<'a> {
         Ok(has)
     }
 
+    /// Whether `record` derives from the class `ancestor`.
     pub fn is_a(&mut self, record: &'a Record<'a>, ancestor: Id) -> Outcome<bool> {
         let defms =
             std::iter::successors(record.defm, |defm| defm.outer).map(|defm| defm.layer.parents);
@@ -85,11 +88,13 @@ impl<'a> Evaluator<'a> {
         Ok(false)
     }
 
+    /// The value of a field that `record` must have.
     pub fn field(&mut self, record: &'a Record<'a>, name: &Ident) -> Outcome<Value<'a>> {
         self.optional_field(record, name.id)?
             .map_or_else(|| fault(format!("`{}` has no field `{}`", record.name, name.text)), Ok)
     }
 
+    /// The value of `field`, if `record` has it.
     pub fn optional_field(
         &mut self,
         record: &'a Record<'a>,

@@ -28,6 +28,7 @@ use statements::{Files, Run};
 /// A file's report lists this many of its faults, and counts the rest.
 const LISTED_FAULTS: usize = 10;
 
+/// The TableGen roots of one tree, each a unit of linking.
 pub struct Roots<'a> {
     graph: &'a Graph<'a>,
     units: Vec<Unit>,
@@ -36,6 +37,7 @@ pub struct Roots<'a> {
 }
 
 impl<'a> Roots<'a> {
+    /// Finds the roots of `graph`.
     pub fn new(graph: &'a Graph<'a>) -> Self {
         let is_tablegen = |file: usize| graph.family(file) == FAMILY;
         let files: Vec<_> = graph.files().filter(|&file| is_tablegen(file)).collect();
@@ -50,20 +52,19 @@ impl<'a> Roots<'a> {
         let (mut units, mut reached, mut shared) =
             (Vec::new(), FxHashSet::default(), FxHashMap::default());
         // Files that include each other in a ring have no root, so the first is taken for one.
-        for &root in files.iter().filter(|file| !included.contains(file)).chain(&files) {
-            if !reached.contains(&root)
-                || (!included.contains(&root)
-                    && !units.iter().any(|unit: &Unit| unit.inputs[0] == root))
-            {
-                let inputs = graph.closure(vec![root], |_| true);
-                shared.extend(
-                    inputs
-                        .iter()
-                        .filter(|&&file| !reached.insert(file))
-                        .map(|&file| (file, Mutex::default())),
-                );
-                units.push(Unit { inputs, context: Default::default() });
+        let (others, roots): (Vec<_>, Vec<_>) =
+            files.iter().partition(|file| included.contains(file));
+        for root in roots.into_iter().chain(others) {
+            if included.contains(&root) && reached.contains(&root) {
+                continue;
             }
+            let inputs = graph.closure(vec![root], |_| true);
+            for &file in &inputs {
+                if !reached.insert(file) {
+                    shared.insert(file, Mutex::default());
+                }
+            }
+            units.push(Unit { inputs, context: Default::default() });
         }
         Self { graph, units, shared }
     }

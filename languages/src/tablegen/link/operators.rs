@@ -9,6 +9,7 @@ use crate::tablegen::parse::tree::{Expr, Ident, Operation};
 type Dag<'a> = Vec<(Value<'a>, Option<&'a str>)>;
 
 impl<'a> Evaluator<'a> {
+    /// Applies an operator. Those that choose or bind evaluate only the operands that they need.
     pub fn operation(&mut self, operation: &'a Operation, scope: Scope<'a>) -> Outcome<Value<'a>> {
         let with = |this: &Self, name: &Ident, value, scope| {
             this.bind(Binding::Value(name.id, value), scope)
@@ -35,10 +36,9 @@ impl<'a> Evaluator<'a> {
             ("filter", [Expr::Ident(name), items, condition]) => {
                 let mut kept = Vec::new();
                 for &item in self.value(items, scope)?.list()? {
-                    kept.extend(
-                        (self.value(condition, with(self, name, item, scope))?.int()? != 0)
-                            .then_some(item),
-                    );
+                    if self.value(condition, with(self, name, item, scope))?.int()? != 0 {
+                        kept.push(item);
+                    }
                 }
                 self.list_of(&kept)
             }
@@ -70,15 +70,9 @@ impl<'a> Evaluator<'a> {
                 whole.list()?.iter().map(|&item| each(self, item)).collect::<Outcome<Vec<_>>>()?;
             return self.list_of(&items);
         };
-        let part = |&(part, name): &(Value<'a>, _)| {
-            Ok((
-                if let Value::Dag(_) = part {
-                    self.nested(|this| this.mapped(part, each))
-                } else {
-                    each(self, part)
-                }?,
-                name,
-            ))
+        let part = |&(part, name): &(Value<'a>, _)| match part {
+            Value::Dag(_) => Ok((self.nested(|this| this.mapped(part, each))?, name)),
+            _ => Ok((each(self, part)?, name)),
         };
         let parts = parts.iter().map(part).collect::<Outcome<_>>()?;
         self.dag_of(parts)

@@ -9,17 +9,20 @@ use super::values::{
     Binding, Class, DefinedMulticlass, Defm, Layer, Lets, Location, Outcome, Record, Scope, Thunk,
     Value, fault,
 };
-use crate::limits;
+use crate::limits::{self, TABLEGEN_ROOT, TABLEGEN_STATEMENT};
 use crate::tablegen::parse::tree::{
     ClassRef, Definition, Directive, Expr, Form, Id, Item, Statement, id,
 };
 
 /// A unit's files, by their place among its inputs.
 pub trait Files<'a> {
+    /// What a file says.
     fn statements(&self, file: usize) -> &'a [Statement];
+    /// The file that the include on `line` of `file` means.
     fn included(&self, file: usize, line: u32) -> Option<usize>;
 }
 
+/// The running of one root, and what it has made.
 pub struct Run<'a> {
     pub evaluator: Evaluator<'a>,
     files: &'a dyn Files<'a>,
@@ -50,6 +53,7 @@ struct Setting<'a> {
 }
 
 impl<'a> Run<'a> {
+    /// Runs the first of `files`.
     pub fn of_root(evaluator: Evaluator<'a>, files: &'a dyn Files<'a>) -> Self {
         let mut run = Self {
             evaluator,
@@ -104,12 +108,14 @@ impl<'a> Run<'a> {
         let made = self.records.len();
         if !setting.is_repeated {
             self.evaluator.renew_allowance();
-            self.most_records = limits::TABLEGEN_RECORDS.0.min(made + limits::TABLEGEN_RECORDS.1);
+            self.most_records = TABLEGEN_ROOT.records.min(made + TABLEGEN_STATEMENT.records);
         }
         match self.statement(statement, setting) {
             Err(fault) if fault.is_limit && setting.is_repeated => return Err(fault),
             Err(fault) => {
-                self.records.truncate(if fault.is_limit { made } else { self.records.len() });
+                if fault.is_limit {
+                    self.records.truncate(made);
+                }
                 self.faults.entry((setting.file, statement.start.line)).or_insert(fault.cause);
             }
             Ok(()) => {}
@@ -268,7 +274,7 @@ impl<'a> Run<'a> {
         if name.is_none() && self.sets.is_empty() {
             return Ok(());
         } else if self.records.len() >= self.most_records {
-            return limit(format!("it makes more than {} records", limits::TABLEGEN_RECORDS.1));
+            return limit(format!("it makes more than {} records", TABLEGEN_STATEMENT.records));
         }
         let own = Layer {
             parents: &def.parents,

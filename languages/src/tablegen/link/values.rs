@@ -6,6 +6,7 @@ use concord_model::Place;
 
 use crate::tablegen::parse::tree::{ClassRef, Definition, Expr, Id, Item};
 
+/// What an expression stands for.
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
     Unset,
@@ -26,17 +27,21 @@ pub struct Fault {
     pub is_limit: bool,
 }
 
+/// A result, or the fault that stopped it.
 pub type Outcome<T> = Result<T, Box<Fault>>;
 
+/// A fault that costs only the innermost statement.
 pub fn fault<T>(cause: impl Into<String>) -> Outcome<T> {
     Err(Box::new(Fault { cause: cause.into(), is_limit: false }))
 }
 
 impl<'a> Value<'a> {
+    /// 1 or 0.
     pub fn of_bool(holds: bool) -> Self {
         Self::Int(holds.into())
     }
 
+    /// The number that it must be.
     pub fn int(self) -> Outcome<i64> {
         if let Self::Int(value) | Self::Bits(value, _) = self {
             Ok(value)
@@ -45,18 +50,22 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The string that it must be.
     pub fn string(self) -> Outcome<&'a str> {
         if let Self::Str(text) = self { Ok(text) } else { self.mismatch("a string") }
     }
 
+    /// The elements of the list that it must be.
     pub fn list(self) -> Outcome<&'a [Self]> {
         if let Self::List(items) = self { Ok(items) } else { self.mismatch("a list") }
     }
 
+    /// The parts of the dag that it must be.
     pub fn dag(self) -> Outcome<&'a [(Self, Option<&'a str>)]> {
         if let Self::Dag(parts) = self { Ok(parts) } else { self.mismatch("a dag") }
     }
 
+    /// The fault of its standing where something else is `wanted`.
     pub fn mismatch<T>(self, wanted: &str) -> Outcome<T> {
         let found = match self {
             Self::Unset => "an unset value",
@@ -69,6 +78,7 @@ impl<'a> Value<'a> {
         fault(format!("{found} stands where {wanted} must"))
     }
 
+    /// A number as `bits<width>`. Other values stay as they are.
     pub fn with_width(self, width: Option<u8>) -> Self {
         match (self, width) {
             (Self::Int(value) | Self::Bits(value, _), Some(width)) => Self::Bits(value, width),
@@ -76,6 +86,7 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// As `!eq` compares.
     pub fn equals(self, other: Self) -> bool {
         match (self, other) {
             (Self::Int(a) | Self::Bits(a, _), Self::Int(b) | Self::Bits(b, _)) => a == b,
@@ -113,6 +124,7 @@ pub struct Layer<'a> {
     pub scope: Scope<'a>,
 }
 
+/// The items of one `let ... in`, and the `let`s around it.
 pub struct Lets<'a> {
     pub items: &'a [Item],
     pub scope: Scope<'a>,
@@ -122,6 +134,7 @@ pub struct Lets<'a> {
 /// A file among the unit's inputs, and a line and column in it.
 pub type Location = (usize, Place);
 
+/// A `defm` that is being run, and those that it is run for.
 pub struct Defm<'a> {
     pub place: Location,
     /// Its classes, and the `let`s around it.
@@ -129,12 +142,14 @@ pub struct Defm<'a> {
     pub outer: Option<&'a Defm<'a>>,
 }
 
+/// A class, with the scope that it was defined in.
 pub struct Class<'a> {
     pub id: Id,
     pub parameters: &'a [Item],
     pub layer: Layer<'a>,
 }
 
+/// A multiclass, with the file, scope and `let`s that it was defined in.
 pub struct DefinedMulticlass<'a> {
     pub syntax: &'a Definition,
     pub file: usize,
@@ -142,13 +157,16 @@ pub struct DefinedMulticlass<'a> {
     pub lets: Option<&'a Lets<'a>>,
 }
 
+/// The names that are bound at some place, innermost first.
 pub type Scope<'a> = Option<&'a Frame<'a>>;
 
+/// One link of a [`Scope`].
 pub struct Frame<'a> {
     pub binding: Binding<'a>,
     pub outer: Scope<'a>,
 }
 
+/// What a [`Frame`] adds to its scope.
 pub enum Binding<'a> {
     Value(Id, Value<'a>),
     Defvar(Id, Thunk<'a>),
@@ -166,6 +184,7 @@ pub struct Thunk<'a> {
 }
 
 impl<'a> Thunk<'a> {
+    /// One that is not yet worked out.
     pub fn new(expr: &'a Expr, scope: Scope<'a>) -> Self {
         Self { expr, scope, value: Cell::new(None) }
     }
