@@ -5,6 +5,7 @@ pub mod analyse;
 mod lexical;
 mod link;
 mod names;
+mod parse;
 mod resolve;
 
 use std::ops::Range;

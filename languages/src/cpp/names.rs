@@ -6,8 +6,8 @@ use concord_model::words::is_word;
 use concord_model::{Analysis, Flags, Kind, Name};
 use rustc_hash::FxHashSet;
 
-use super::analyse::tokenize;
 use super::lexical::SYNTAX;
+use super::parse::tokenize;
 use crate::resolve::{Decl, names_in_code};
 
 /// The words of `text` that a click can resolve.

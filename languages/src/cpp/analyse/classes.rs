@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use concord_model::{Flags, Kind, Name, Role, Symbol};
 
-use super::looks_like_macro;
 use super::scopes::{Reader, Scope, Statement};
-use super::shape::Specifiers;
+use crate::cpp::parse::{Specifiers, looks_like_macro};
 
 /// Specifiers and macros before a class key are fewer than this.
 const LONGEST_PREFIX: usize = 12;

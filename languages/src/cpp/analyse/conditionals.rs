@@ -1,7 +1,7 @@
 //! Chooses among the arms of `#if`, without knowing which one a build takes.
 
 use super::directives::{Part, parts};
-use super::lexer::Token;
+use crate::cpp::parse::Token;
 
 /// Deeper conditionals keep all their arms, which bounds the work on hostile input.
 const DEEPEST_CHOICE: usize = 32;

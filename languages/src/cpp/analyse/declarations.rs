@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use concord_model::{Arity, Flags, Kind, Name, Role, Symbol};
 
-use super::looks_like_macro;
 use super::scopes::{Reader, Statement};
-use super::shape::{Head, Reading, Specifiers};
+use crate::cpp::parse::{Head, Reading, Specifiers, looks_like_macro};
 
 /// A longer initialiser is not kept to tell the type of an `auto`.
 const LONGEST_DEDUCED: usize = 40;

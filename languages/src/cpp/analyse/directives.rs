@@ -5,8 +5,7 @@ use std::hash::{Hash, Hasher};
 use concord_model::{Analysis, Flags, Include, IncludePlace, Kind, Symbol};
 use rustc_hash::FxHasher;
 
-use super::lexer::Token;
-use super::spell;
+use crate::cpp::parse::{Token, spell};
 
 /// A preprocessor line, or the code between two of them.
 pub enum Part<'t, 'a> {

@@ -1,25 +1,22 @@
 //! C and C++: definitions, declarations and macros, with no preprocessor run.
 //!
 //! Brackets give the scopes, and function bodies and initialisers are passed over, so that a
-//! macro or a syntax error costs one declaration at most. What is left of each declaration goes
-//! to tree-sitter as a *shape*: see [`shape`].
+//! macro or a syntax error costs one declaration at most. What is left of each declaration is
+//! read by the `parse` module.
 
 mod classes;
-mod code;
 mod conditionals;
 mod declarations;
 pub mod directives;
-mod grammar;
-mod lexer;
 mod scopes;
-mod shape;
 
-pub use code::Code;
-use concord_model::{Analysis, Name, Symbol};
-pub use conditionals::reading;
-pub use lexer::{Token, TokenKind, tokenize};
+use concord_model::{Analysis, Symbol};
 use rustc_hash::FxHashMap;
-pub use shape::is_builtin_type;
+
+pub use crate::cpp::parse::{
+    Code, Token, TokenKind, is_builtin_type, last_name, looks_like_macro, spell, tokenize,
+};
+pub use conditionals::reading;
 
 /// Arms of a conditional that cannot stand side by side are read in turn, up to this many.
 pub const READINGS: usize = 4;
@@ -63,40 +60,4 @@ fn merge(analysis: &mut Analysis, other: Analysis) {
         });
         moved_to.push(index);
     }
-}
-
-/// Whether `name` is spelled as macros usually are.
-pub fn looks_like_macro(name: &str) -> bool {
-    name.starts_with("__")
-        || (name.len() > 1 && !name.bytes().any(|byte| byte.is_ascii_lowercase()))
-}
-
-/// The `c` of `a<x>::b::c<y>`.
-pub fn last_name(ty: &str) -> &str {
-    let (mut depth, mut name) = (0, 0..0);
-    let mut at = 0;
-    for word in concord_model::words::words(ty) {
-        depth += ty[at..word.start].matches(['<', '(']).count() as isize;
-        depth -= ty[at..word.start].matches(['>', ')']).count() as isize;
-        at = word.end;
-        if depth == 0 {
-            name = word;
-        }
-    }
-    &ty[name]
-}
-
-/// Tokens as text, with single spaces where the source had any.
-pub fn spell<'a: 'b, 'b>(tokens: impl IntoIterator<Item = &'b Token<'a>>) -> Name {
-    let mut text = Name::default();
-    let mut after_word = false;
-    for token in tokens {
-        let is_word = token.kind != TokenKind::Punctuation;
-        if !text.is_empty() && (token.spaced || (after_word && is_word)) {
-            text.push(' ');
-        }
-        text.push_str(token.text);
-        after_word = is_word;
-    }
-    text
 }

@@ -5,10 +5,7 @@ use std::ops::Range;
 use concord_model::{Analysis, Flags, Kind, MacroUse, Name, Role, Symbol};
 use rustc_hash::FxHashSet;
 
-use super::code::Code;
-use super::lexer::TokenKind;
-use super::looks_like_macro;
-use super::shape::Specifiers;
+use crate::cpp::parse::{Code, Specifiers, TokenKind, looks_like_macro};
 use crate::limits;
 
 pub fn read(code: &Code) -> Analysis {

@@ -1,7 +1,7 @@
 //! The value of an `#if`. A name that no macro has is zero, as it is to a compiler.
 
 use super::expansion::{Expander, Limit};
-use crate::cpp::analyse::{Token, TokenKind};
+use crate::cpp::parse::{Token, TokenKind};
 use crate::limits;
 
 /// Loosest first.

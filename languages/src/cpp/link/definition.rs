@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use crate::cpp::analyse::directives::opens_parameters;
-use crate::cpp::analyse::{Token, TokenKind};
+use crate::cpp::parse::{Token, TokenKind};
 
 pub struct Definition<'a> {
     /// `None` if it takes no list. A variadic macro's last takes the rest.

@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use super::definition::{Argument, Definition};
-use crate::cpp::analyse::{Token, tokenize};
+use crate::cpp::parse::{Token, tokenize};
 use crate::limits;
 
 #[derive(Debug, thiserror::Error)]

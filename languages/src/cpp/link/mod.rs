@@ -14,8 +14,9 @@ use bumpalo::Bump;
 use concord_model::{Analysis, IncludePlace, Name, Place, Result, Role, Symbol};
 use rustc_hash::FxHashMap;
 
-use crate::cpp::analyse::{analyse_tokens, tokenize};
+use crate::cpp::analyse::analyse_tokens;
 use crate::cpp::lexical::FAMILY;
+use crate::cpp::parse::tokenize;
 use crate::limits;
 use crate::link::{Contribution, Graph, Linker, Unit, digest};
 use preprocessor::{Input, Preprocessor};

@@ -13,7 +13,7 @@ use super::condition;
 use super::definition::{Definition, group_end};
 use super::expansion::{Expander, Headers, Limit};
 use crate::cpp::analyse::directives::{Part, parts, runs};
-use crate::cpp::analyse::{Token, spell, tokenize};
+use crate::cpp::parse::{Token, spell, tokenize};
 use crate::limits;
 
 pub struct Input<'a> {

@@ -5,12 +5,11 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::expressions::Context;
-use super::model::{Base, Bindings, Found, Frame, Member, Scope, Ty, Value, Want};
+use super::context::Context;
+use super::model::{Base, Bindings, Found, Frame, Member, Scope, Ty, Value, Want, with_bindings};
 use super::resolver::Resolver;
-use super::templates::with_bindings;
 use super::types::TypeName;
-use crate::cpp::analyse::{Code, tokenize};
+use crate::cpp::parse::{Code, tokenize};
 
 impl Resolver<'_> {
     /// The result of calling `callee` with the arguments that open at `open`.

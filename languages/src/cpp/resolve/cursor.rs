@@ -3,12 +3,14 @@
 use concord_model::{Basis, Deadline, Flags, Kind, Name, Place, Result};
 use itertools::Itertools;
 
+use super::context::Context;
 use super::excerpt::{Excerpt, lines_around};
-use super::expressions::{Context, selector};
 use super::model::{Found, Member, Value, Want};
+use super::postfix::selector;
 use super::resolver::{LIBRARY_FILE, Resolver};
 use super::types::likeliest;
-use crate::cpp::analyse::{self, Token, looks_like_macro, tokenize};
+use crate::cpp::analyse;
+use crate::cpp::parse::{Token, looks_like_macro, tokenize};
 use crate::resolve::{
     Clues, Codebase, Decl, Error, Family, Fit, Holder, Meaning, NEARBY_TOKENS, SourceFile,
     distance, guess, records_named,

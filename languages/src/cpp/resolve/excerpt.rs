@@ -9,7 +9,8 @@ use super::locals::{Locals, declaration_end};
 use super::model::{Frame, Scope};
 use super::resolver::Resolver;
 use super::scopes::with_parameters;
-use crate::cpp::analyse::{self, Code, Token};
+use crate::cpp::analyse;
+use crate::cpp::parse::{Code, Token};
 use crate::resolve::{Decl, Symbols, Table};
 
 /// One reading of some lines of a file: see [`analyse::reading`].

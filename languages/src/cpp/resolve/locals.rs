@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::expressions::operand_start;
 use super::model::Ty;
+use super::postfix::operand_start;
 use super::types::TypeName;
-use crate::cpp::analyse::Code;
+use crate::cpp::parse::Code;
 
 pub struct Local {
     /// The token of its name.

@@ -114,6 +114,6 @@ impl Resolver<'_> {
 }
 
 fn inherits_constructors(using: &Name) -> bool {
-    let last_name = crate::cpp::analyse::last_name;
+    let last_name = crate::cpp::parse::last_name;
     using.rsplit_once("::").is_some_and(|(class, name)| last_name(class) == name.trim())
 }

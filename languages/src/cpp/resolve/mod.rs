@@ -5,6 +5,7 @@
 //! fails, it guesses by name and says so.
 
 mod calls;
+mod context;
 mod cursor;
 mod excerpt;
 mod expressions;
@@ -13,6 +14,7 @@ mod lookup;
 mod members;
 mod model;
 mod overloads;
+mod postfix;
 mod resolver;
 mod scopes;
 mod templates;

@@ -181,3 +181,18 @@ impl Value {
         if let Self::Object(ty) | Self::Type(ty) = self { *ty } else { Ty::default() }
     }
 }
+
+pub fn with_bindings(scope: &Scope, decl: &Decl, bindings: Bindings) -> Scope {
+    if bindings.is_empty() {
+        scope.clone()
+    } else {
+        scope.with(Frame::Parameters(decl.clone(), Rc::new(bindings)))
+    }
+}
+
+/// The place of `item` in `items`, where it is added if it is new.
+pub fn number_in<T: PartialEq>(items: &mut Vec<T>, item: T) -> u32 {
+    let known = items.iter().position(|other| *other == item);
+    items.extend(known.is_none().then_some(item));
+    known.unwrap_or(items.len() - 1) as u32
+}

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::expressions::Context;
+use super::context::Context;
 use super::model::{Base, Member, Ty};
 use super::resolver::Resolver;
 use super::scopes::with_parameters;
 use super::types::TypeName;
-use crate::cpp::analyse::{Code, TokenKind, tokenize};
+use crate::cpp::parse::{Code, TokenKind, tokenize};
 use crate::resolve::Decl;
 
 /// With more overloads than this that take the arguments' count, their types are not compared.

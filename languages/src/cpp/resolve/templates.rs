@@ -1,26 +1,17 @@
 //! Binds template parameters: by position, by default, and by matching a pattern.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use concord_model::{Flags, Name};
 use itertools::Itertools;
 
-use super::expressions::Context;
-use super::model::{Base, Bindings, ClassId, Frame, Path, Scope, Ty};
+use super::context::Context;
+use super::model::{Base, Bindings, ClassId, Frame, Path, Scope, Ty, number_in, with_bindings};
 use super::resolver::Resolver;
 use super::scopes::split_parameter;
 use super::types::TypeName;
-use crate::cpp::analyse::{Code, tokenize};
+use crate::cpp::parse::{Code, tokenize};
 use crate::resolve::Decl;
-
-pub fn with_bindings(scope: &Scope, decl: &Decl, bindings: Bindings) -> Scope {
-    if bindings.is_empty() {
-        scope.clone()
-    } else {
-        scope.with(Frame::Parameters(decl.clone(), Rc::new(bindings)))
-    }
-}
 
 impl Resolver<'_> {
     /// `decl`'s parameters, with `arguments` for the first. A pack takes the rest, if any are given.
@@ -235,11 +226,4 @@ impl Resolver<'_> {
             && (last + 1 == written.name.end
                 || self.all_match(context, list, &arguments, bindings, is_exact))
     }
-}
-
-/// The place of `item` in `items`, where it is added if it is new.
-pub fn number_in<T: PartialEq>(items: &mut Vec<T>, item: T) -> u32 {
-    let known = items.iter().position(|other| *other == item);
-    items.extend(known.is_none().then_some(item));
-    known.unwrap_or(items.len() - 1) as u32
 }

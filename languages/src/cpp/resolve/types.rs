@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use concord_model::{Flags, Kind};
 
-use super::expressions::Context;
-use super::model::{Base, Found, Member, Scope, Ty, Value, Want};
+use super::context::Context;
+use super::model::{Base, Found, Member, Scope, Ty, Value, Want, number_in, with_bindings};
 use super::resolver::Resolver;
-use super::templates::{number_in, with_bindings};
-use crate::cpp::analyse::{Code, is_builtin_type, looks_like_macro, tokenize};
+use crate::cpp::parse::{Code, is_builtin_type, looks_like_macro, tokenize};
 use crate::resolve::Family;
 
 /// The start of a declaration or of a cast, up to where a declared name would be.

@@ -12,7 +12,7 @@ use concord_model::Name;
 use super::code::Code;
 use super::grammar::{self, Declarator};
 use super::lexer::TokenKind;
-use super::{looks_like_macro, spell};
+use super::spelling::{looks_like_macro, spell};
 
 /// More pieces than this are not a declaration.
 const MOST_PIECES: usize = 48;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use concord_model::Name;
 
 use super::lexer::Token;
-use super::spell;
+use super::spelling::spell;
 
 /// Template arguments are taken to be shorter than this, so that a `<` costs a bounded look.
 const LONGEST_ARGUMENTS: usize = 1000;
