@@ -5,7 +5,7 @@ use std::ops::Range;
 use concord_model::{Flags, Kind, Name, Role, Symbol};
 
 use super::scopes::{Reader, Scope, Statement};
-use crate::cpp::parse::{Specifiers, looks_like_macro};
+use crate::cpp::parse::{Specifiers, is_class_key, looks_like_macro};
 
 /// Specifiers and macros before a class key are fewer than this.
 const LONGEST_PREFIX: usize = 12;
@@ -79,7 +79,7 @@ impl<'a> Reader<'_, 'a> {
         let mut specifiers = Specifiers::empty();
         for _ in 0..LONGEST_PREFIX {
             let word = code.text(at);
-            if matches!(word, "class" | "struct" | "union" | "enum") {
+            if is_class_key(word) {
                 return Some((at, specifiers));
             } else if let Some(specifier) = Specifiers::of(word) {
                 specifiers |= specifier;

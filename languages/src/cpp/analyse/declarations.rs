@@ -5,7 +5,7 @@ use std::ops::Range;
 use concord_model::{Arity, Flags, Kind, Name, Role, Symbol};
 
 use super::scopes::{Reader, Statement};
-use crate::cpp::parse::{Head, Reading, Specifiers, looks_like_macro};
+use crate::cpp::parse::{Declarator, DeclaratorContext, Shape, Specifiers, looks_like_macro};
 
 /// A longer initialiser is not kept to tell the type of an `auto`.
 const LONGEST_DEDUCED: usize = 40;
@@ -23,85 +23,77 @@ impl<'a> Reader<'_, 'a> {
     /// Reads the declaration that starts at `at`, and returns where the next statement starts.
     pub fn declaration(&mut self, mut statement: Statement<'a>, at: usize) -> usize {
         let code = self.code;
-        let Some(head) = Head::read(code, at..statement.limit, statement.scope.class.is_some())
-        else {
-            return self.recover(at, None, &statement);
+        let Some(shape) = statement.shape(code, at) else {
+            return self.recover(at..at, &statement);
         };
-        statement.specifiers |= head.specifiers;
-        if let Some(end) = self.old_style_function(&statement, at, &head) {
+        statement.specifiers |= shape.specifiers;
+        if let Some(end) = self.old_style_function(&statement, at..shape.stop) {
             return end;
         }
-        let Some(reading) = head.parse(code) else {
-            return self.recover(at, Some(head.stop), &statement);
+        let Some(declaration) = shape.declaration(code) else {
+            return self.recover(at..shape.stop, &statement);
         };
-        let ty = reading.written_type(code);
-        let end = self.declarator(&statement, &reading, head.stop, &ty);
-        if code.text(end - 1) == "," && reading.has_type {
-            self.declarators(&statement, end, &ty)
-        } else {
-            end
+        let ty = declaration.spell_type(code);
+        let end = self.declarator(&statement, ty.as_deref(), declaration.declarator, shape.stop);
+        match ty {
+            Some(ty) if code.text(end - 1) == "," => self.declarators(&statement, end, &ty),
+            _ => end,
         }
     }
 
     /// Reads declarators of the type `ty`, up to the statement's end.
     pub fn declarators(&mut self, statement: &Statement<'a>, mut at: usize, ty: &str) -> usize {
         let code = self.code;
-        loop {
-            let head = Head::read(code, at..statement.limit, statement.scope.class.is_some());
-            let Some((reading, stop)) =
-                head.and_then(|head| Some((head.parse_untyped(code)?, head.stop)))
-            else {
-                return self.skip(at, statement);
-            };
-            at = self.declarator(statement, &Reading { has_type: true, ..reading }, stop, ty);
+        while let Some(shape) = statement.shape(code, at)
+            && let Some(declarator) = shape.declarator(code)
+        {
+            at = self.declarator(statement, Some(ty), declarator, shape.stop);
             if code.text(at - 1) != "," {
                 return at;
             }
         }
+        self.skip(at, statement)
     }
 
-    /// Where to go on after a statement that could not be read. A macro or a line is dropped.
-    fn recover(&mut self, at: usize, stop: Option<usize>, statement: &Statement) -> usize {
-        let code = self.code;
+    /// Where to go on after a statement whose `head` could not be read. A macro or a line is dropped.
+    fn recover(&mut self, head: Range<usize>, statement: &Statement) -> usize {
+        let (code, at) = (self.code, head.start);
         if code.is_identifier(at) && code.text(at + 1) == "(" {
             self.suspect_macro(at);
             return code.after(at + 1);
         }
-        let mut lines =
-            code.terms(at..stop.unwrap_or(at)).skip(1).filter(|&at| code.starts_line(at));
-        lines.find(|&at| code.is_word(at)).unwrap_or_else(|| self.skip(at, statement))
+        let next_line =
+            code.terms(head).skip(1).find(|&at| code.starts_line(at) && code.is_word(at));
+        next_line.unwrap_or_else(|| self.skip(at, statement))
     }
 
-    /// Records one declarator, and returns the index after the `,`, `;` or body that ends it.
+    /// Records the declarator whose shape ends at `stop`, and returns the index after the `,`, `;`
+    /// or body that ends it. `ty` is the type before it, if one is written.
     fn declarator(
         &mut self,
-        statement: &Statement<'a>,
-        reading: &Reading,
+        statement: &Statement,
+        ty: Option<&str>,
+        declarator: Declarator,
         stop: usize,
-        ty: &str,
     ) -> usize {
         let code = self.code;
-        let declarator = &reading.declarator;
-        let name = &reading.pieces[declarator.name].tokens;
-        let mut symbol = self.symbol(statement, name.start, Kind::Variable, stop);
-        symbol.name = self.declared_name(name.clone());
-        symbol.qualifier =
-            code.qualifier(reading.pieces[declarator.qualifier.start].tokens.start..name.start);
-        symbol.ty = Name::from(ty) + &"*".repeat(declarator.indirections);
+        let mut symbol = self.symbol(statement, declarator.name, Kind::Variable, stop);
+        symbol.name = declarator.spell_name(code);
+        symbol.qualifier = code.qualifier(declarator.qualifier..declarator.name);
+        symbol.ty = Name::from(ty.unwrap_or("")) + &"*".repeat(declarator.indirections);
         symbol.flags.set(Flags::CALLABLE, declarator.is_callable);
         let (specifiers, in_class) = (statement.specifiers, statement.scope.class.is_some());
         if specifiers.contains(Specifiers::STATIC) && !in_class {
             symbol.flags |= Flags::FILE_LOCAL;
         }
-        if let Some(parameters) =
-            declarator.parameters.filter(|_| !specifiers.contains(Specifiers::TYPEDEF))
+        if let Some(open) = declarator.parameters
+            && !specifiers.contains(Specifiers::TYPEDEF)
         {
-            let parameters = code.inside(reading.pieces[parameters].tokens.start);
             return self.function(
                 statement,
                 symbol,
-                reading.has_type,
-                parameters,
+                ty.is_some(),
+                code.inside(open),
                 self.tail(stop, statement),
             );
         }
@@ -121,22 +113,12 @@ impl<'a> Reader<'_, 'a> {
         } else if specifiers.contains(Specifiers::EXTERN) && stop == last {
             symbol.role = Role::Declaration;
         }
-        if ty == "auto" && code.text(stop) == "=" && last - stop < LONGEST_DEDUCED {
+        if ty == Some("auto") && code.text(stop) == "=" && last - stop < LONGEST_DEDUCED {
             symbol.ty = format!("decltype({})", code.spell(stop + 1..last)).into();
         }
         symbol.last_line = code.line(last).max(symbol.line);
         self.analysis.push(symbol);
         last + 1
-    }
-
-    /// `~Row`, `operator<<` or `operator bool`, however it is spaced.
-    fn declared_name(&self, name: Range<usize>) -> Name {
-        let code = self.code;
-        match code.text(name.start) {
-            "~" => Name::from("~") + code.text(name.end),
-            "operator" => code.operator_name(name),
-            plain => plain.into(),
-        }
     }
 
     fn function(
@@ -268,27 +250,29 @@ impl<'a> Reader<'_, 'a> {
         Tail { end: at + 1, ..tail }
     }
 
-    /// Reads `int add(a, b) int a; int b; { ... }`, if that is what starts at `at`.
-    fn old_style_function(
-        &mut self,
-        statement: &Statement<'a>,
-        at: usize,
-        head: &Head,
-    ) -> Option<usize> {
+    /// Reads `int add(a, b) int a; int b; { ... }`, if `head` is the start of that.
+    fn old_style_function(&mut self, statement: &Statement, head: Range<usize>) -> Option<usize> {
         let code = self.code;
-        let open = code.find(at..head.stop, &["("]);
-        let names = code.inside(open);
+        let open = code.find(head.clone(), &["("]);
         let mut next = code.after(open);
         let is_name = |name: Range<usize>| name.len() == 1 && code.is_word(name.start);
-        if next >= head.stop || names.is_empty() || !code.items(names.clone()).all(is_name) {
+        if next >= head.end || !code.items_inside(open).all(is_name) {
             return None;
         }
-        for _ in code.items(names.clone()) {
+        for _ in code.items_inside(open) {
             next = self.statement_end(next, statement);
             if code.text(next) == "{" {
-                let reading = Head::read(code, at..code.after(open), true)?.parse(code)?;
-                let ty = reading.written_type(code);
-                return Some(self.declarator(statement, &reading, next, &ty));
+                // As in a class, the parentheses cannot be an initialiser.
+                let shape =
+                    Shape::read(code, head.start..code.after(open), DeclaratorContext::Member)?;
+                let declaration = shape.declaration(code)?;
+                let ty = declaration.spell_type(code);
+                return Some(self.declarator(
+                    statement,
+                    ty.as_deref(),
+                    declaration.declarator,
+                    next,
+                ));
             }
         }
         None

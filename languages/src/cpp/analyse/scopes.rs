@@ -5,7 +5,7 @@ use std::ops::Range;
 use concord_model::{Analysis, Flags, Kind, MacroUse, Name, Role, Symbol};
 use rustc_hash::FxHashSet;
 
-use crate::cpp::parse::{Code, Specifiers, TokenKind, looks_like_macro};
+use crate::cpp::parse::{Code, DeclaratorContext, Shape, Specifiers, TokenKind, looks_like_macro};
 use crate::limits;
 
 pub fn read(code: &Code) -> Analysis {
@@ -41,6 +41,15 @@ pub(super) struct Statement<'a> {
     /// Set after `template`.
     pub parameters: Option<Vec<Name>>,
     pub specifiers: Specifiers,
+}
+
+impl Statement<'_> {
+    /// The shape of the declaration or the declarator that starts at `at`.
+    pub fn shape(&self, code: &Code, at: usize) -> Option<Shape> {
+        let in_class = self.scope.class.is_some();
+        let context = if in_class { DeclaratorContext::Member } else { DeclaratorContext::File };
+        Shape::read(code, at..self.limit, context)
+    }
 }
 
 impl<'a> Reader<'_, 'a> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use concord_model::Name;
 
-use super::lexer::Token;
+use super::lexer::{Token, tokenize};
 use super::spelling::spell;
 
 /// Template arguments are taken to be shorter than this, so that a `<` costs a bounded look.
@@ -42,10 +42,30 @@ impl<'a> Code<'a> {
         Self { tokens, partners }
     }
 
+    /// The tokens of `text`, such as a stored type or signature.
+    pub(crate) fn of(text: &'a str) -> Self {
+        Self::new(tokenize(text))
+    }
+
+    /// The indexes of all its tokens.
+    pub(crate) fn all(&self) -> Range<usize> {
+        0..self.tokens.len()
+    }
+
     /// The text of a token, or nothing past the end.
     #[inline]
     pub fn text(&self, at: usize) -> &'a str {
         self.tokens.get(at).map_or("", |token| token.text)
+    }
+
+    /// The text of the token before `at`, or nothing at the start.
+    pub(crate) fn text_before(&self, at: usize) -> &'a str {
+        self.text(at.wrapping_sub(1))
+    }
+
+    /// The index after `at` if the token there is `text`, and else `at`.
+    pub(crate) fn skip(&self, at: usize, text: &str) -> usize {
+        if self.text(at) == text { at + 1 } else { at }
     }
 
     pub fn is_word(&self, at: usize) -> bool {
@@ -81,6 +101,11 @@ impl<'a> Code<'a> {
     #[inline]
     pub fn after(&self, at: usize) -> usize {
         self.partner(at).max(at) + 1
+    }
+
+    /// The index after the word at `at`, and after any parentheses that follow it.
+    pub(crate) fn after_call(&self, at: usize) -> usize {
+        self.after(if self.text(at + 1) == "(" { at + 1 } else { at })
     }
 
     /// The index after the `>` that closes the `<` at `open`, if it reads as a template's.
@@ -141,6 +166,22 @@ impl<'a> Code<'a> {
             list.start = item.end + 1;
             Some(item)
         })
+    }
+
+    /// The items of the list that the bracket at `open` holds.
+    pub(crate) fn items_inside(&self, open: usize) -> impl Iterator<Item = Range<usize>> {
+        self.items(self.inside(open))
+    }
+
+    /// The expression of the last `return` that stands directly in `body`.
+    pub(crate) fn returned(&self, body: Range<usize>) -> Option<Range<usize>> {
+        let start = self.terms(body.clone()).filter(|&at| self.text(at) == "return").last()? + 1;
+        Some(start..self.find(start..body.end, &[";"]))
+    }
+
+    /// The `c` of the `a::b::c<d>` that `name` holds.
+    pub(crate) fn last_term(&self, name: Range<usize>) -> usize {
+        self.terms(name.clone()).last().unwrap_or(name.start)
     }
 
     /// The index after an attribute that starts at `at`, if one does.

@@ -1,12 +1,20 @@
-//! The grammar of C and C++: tokens, brackets and declarations.
+//! The grammar of C and C++: tokens, brackets and declarations. No name is looked up here.
+//!
+//! This is the only reader of declarations, wherever they stand. [`Shape::read`] reduces the tokens
+//! of one to a shape. That is then read as a type and a [`Declarator`], or as a [`TypeId`] alone.
 
 mod code;
-mod grammar;
+mod declaration;
+mod declarator;
 mod lexer;
 mod shape;
+mod specifiers;
 mod spelling;
 
 pub use code::Code;
+pub use declaration::TypeId;
+pub use declarator::Declarator;
 pub use lexer::{Token, TokenKind, tokenize};
-pub use shape::{Head, Reading, Specifiers, is_builtin_type};
+pub use shape::{DeclaratorContext, Shape};
+pub use specifiers::{Specifiers, is_builtin_type, is_class_key, is_decltype};
 pub use spelling::{last_name, looks_like_macro, spell};

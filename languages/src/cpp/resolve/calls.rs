@@ -8,8 +8,7 @@ use itertools::Itertools;
 use super::context::Context;
 use super::model::{Base, Bindings, Found, Frame, Member, Scope, Ty, Value, Want, with_bindings};
 use super::resolver::Resolver;
-use super::types::TypeName;
-use crate::cpp::parse::{Code, tokenize};
+use crate::cpp::parse::{Code, TypeId, tokenize};
 
 impl Resolver<'_> {
     /// The result of calling `callee` with the arguments that open at `open`.
@@ -94,7 +93,7 @@ impl Resolver<'_> {
         let mut named = Bindings::new();
         let code = Code::new(tokenize(&decl.signature));
         for (index, parameter) in code.items(0..code.tokens.len()).enumerate() {
-            let Some(written) = TypeName::read(&code, parameter.clone()) else { continue };
+            let Some(written) = TypeId::read(&code, parameter.clone()) else { continue };
             let (pattern, given) =
                 (parameter.start..written.end, types.get(index).copied().unwrap_or_default());
             self.matches(

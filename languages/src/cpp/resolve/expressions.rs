@@ -7,8 +7,7 @@ use super::locals::Source;
 use super::model::{Base, Found, Ty, Value, Want};
 use super::postfix::{CASTS, chain_start, operand_start, selector};
 use super::resolver::Resolver;
-use super::types::TypeName;
-use crate::cpp::parse::{Code, looks_like_macro};
+use crate::cpp::parse::{Code, TypeId, is_decltype, looks_like_macro};
 
 impl Resolver<'_> {
     /// What the name at `at` means, and what it is selected from.
@@ -137,7 +136,7 @@ impl Resolver<'_> {
                 at + 1,
             ),
             "(" => (Value::Object(self.expression(context, code.inside(at))), code.after(at)),
-            "decltype" | "typeof" | "__typeof__" => {
+            word if is_decltype(word) => {
                 (Value::Type(self.expression(context, code.inside(at + 1))), code.after(at + 1))
             }
             cast if CASTS.contains(&cast) => {
@@ -239,7 +238,7 @@ impl Resolver<'_> {
             "new" => {
                 let first =
                     if code.text(start + 1) == "(" { code.after(start + 1) } else { start + 1 };
-                let written = TypeName::read(code, first..end);
+                let written = TypeId::read(code, first..end);
                 written.map_or_else(Ty::default, |written| {
                     self.type_of(context, first..written.end).indirect(1)
                 })
@@ -304,7 +303,7 @@ impl Resolver<'_> {
 /// Whether the brackets at `open` hold a type, and an operand follows them.
 fn is_cast(code: &Code, open: usize) -> bool {
     let (inside, next) = (code.inside(open), code.after(open));
-    TypeName::read(code, inside.clone()).is_some_and(|written| {
+    TypeId::read(code, inside.clone()).is_some_and(|written| {
         let has_operand = code.is_word(next)
             || (written.end > written.name.end && matches!(code.text(next), "(" | "*" | "&"));
         written.end == inside.end && has_operand

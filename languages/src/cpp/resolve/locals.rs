@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::Ty;
 use super::postfix::operand_start;
-use super::types::TypeName;
-use crate::cpp::parse::Code;
+use crate::cpp::parse::{
+    Code, Declarator, DeclaratorContext, Shape, Specifiers, is_class_key,
+};
 
 pub struct Local {
     /// The token of its name.
@@ -33,6 +34,20 @@ pub enum Source {
     Element(Range<usize>),
 }
 
+impl Source {
+    /// That of an `auto`, whose initialiser starts `rest`.
+    fn deduced(code: &Code, rest: Range<usize>) -> Self {
+        let at = rest.start;
+        let value = at + 1..code.find(rest, &[",", ";", ")"]);
+        match code.text(at) {
+            ":" => Self::Element(value),
+            "=" => Self::Value(value),
+            "(" | "{" => Self::Value(code.inside(at)),
+            _ => Self::Value(at..at),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Locals<'a> {
     /// The tokens that were read.
@@ -45,12 +60,44 @@ pub struct Locals<'a> {
     initialised: FxHashSet<usize>,
 }
 
+/// Where a declaration may start.
 #[derive(Clone, Copy, PartialEq)]
-enum Context {
+enum Site {
     Statement,
     /// In the brackets of an `if`, a `for` or the like.
     Condition,
     Parameter,
+}
+
+impl Site {
+    fn shape(self, code: &Code, range: Range<usize>) -> Option<Shape> {
+        match self {
+            Self::Parameter => Shape::read(code, range, DeclaratorContext::Prototype),
+            Self::Statement | Self::Condition => Shape::read(code, range, DeclaratorContext::Block),
+        }
+    }
+
+    /// Whether the `rest` after the declarator of `name` shows it to be one, and no expression.
+    fn declares(self, code: &Code, name: usize, rest: Range<usize>) -> bool {
+        let follower = if rest.is_empty() { "" } else { code.text(rest.start) };
+        match (self, follower) {
+            (Self::Parameter, "" | "=") | (Self::Condition, "=" | "{" | ":") => true,
+            // `a && f(x)` is no declaration, but `It i(x); ...` is.
+            (Self::Condition, "(" | ";" | ",") => {
+                !matches!(code.text_before(name), "&&" | "^")
+                    && code.find(rest.clone(), &[";"]) < rest.end
+            }
+            (Self::Statement, "=" | "{" | "(" | ";" | ",") => {
+                code.text(code.find(rest, &[";", ")"])) == ";"
+            }
+            _ => false,
+        }
+    }
+}
+
+/// A local is named by a bare identifier, which tells `ok && a::f<T>(x);` from a declaration.
+fn is_local_name(code: &Code, Declarator { qualifier, name, .. }: Declarator) -> bool {
+    code.is_identifier(name) && qualifier == name && code.text(name + 1) != "<"
 }
 
 impl<'a> Locals<'a> {
@@ -104,6 +151,7 @@ impl Reader<'_, '_> {
             if let Some(&(close, false)) = blocks.last().filter(|_| starts_statement) {
                 match text {
                     "case" | "default" => label_end = Some(code.find(at..close, &[":"])),
+                    "throw" => {}
                     _ if code.text(at + 1) == ":" => label_end = Some(at + 1),
                     _ => class_brace = self.statement(at, close).or(class_brace),
                 }
@@ -136,25 +184,19 @@ impl Reader<'_, '_> {
     /// Returns the brace of the class that the statement defines, if it does.
     fn statement(&mut self, at: usize, close: usize) -> Option<usize> {
         let code = self.code;
-        let key = at
-            + code.tokens[at..]
-                .iter()
-                .take_while(|token| {
-                    matches!(token.text, "static" | "const" | "constexpr" | "typedef")
-                })
-                .count();
-        let is_tagged = matches!(code.text(key), "struct" | "class" | "union" | "enum");
-        let brace = is_tagged
-            .then(|| code.find(key..close, &["{", ";", "=", "("]))
-            .filter(|&stop| code.text(stop) == "{");
-        if brace.is_some() || matches!(code.text(at), "using" | "typedef" | "namespace") {
-            let is_nested =
-                self.locals.type_statements.last().is_some_and(|outer| outer.contains(&at));
-            self.locals
-                .type_statements
-                .extend((!is_nested).then(|| at..code.find(at..close, &[";"]) + 1));
-        } else {
-            self.declaration(at..close, close, Context::Statement);
+        let (specifiers, key) = Specifiers::read(code, at);
+        let mut brace = None;
+        if is_class_key(code.text(key)) {
+            brace = Some(code.find(key..close, &["{", ";", "=", "("]))
+                .filter(|&stop| code.text(stop) == "{");
+        }
+        let is_alias = specifiers.contains(Specifiers::TYPEDEF)
+            || matches!(code.text(at), "using" | "namespace");
+        let statements = &mut self.locals.type_statements;
+        if brace.is_none() && !is_alias {
+            self.declaration(at..close, close, Site::Statement);
+        } else if !statements.last().is_some_and(|outer| outer.contains(&at)) {
+            statements.push(at..code.find(at..close, &[";"]) + 1);
         }
         brace
     }
@@ -166,11 +208,10 @@ impl Reader<'_, '_> {
             return;
         }
         let (inside, first) = (code.inside(open), self.locals.all.len());
-        let context =
-            if code.text(keyword) == "catch" { Context::Parameter } else { Context::Condition };
+        let site = if code.text(keyword) == "catch" { Site::Parameter } else { Site::Condition };
         let semicolon = code.find(inside.clone(), &[";"]);
         for start in [inside.start, semicolon + 1].into_iter().filter(|&start| start < inside.end) {
-            self.declaration(start..inside.end, 0, context);
+            self.declaration(start..inside.end, 0, site);
         }
         if first < self.locals.all.len() {
             let end = self.statement_end(keyword);
@@ -207,7 +248,7 @@ impl Reader<'_, '_> {
         let code = self.code;
         let end = declaration_end(code, open);
         code.items(code.inside(open))
-            .for_each(|parameter| self.declaration(parameter, end, Context::Parameter));
+            .for_each(|parameter| self.declaration(parameter, end, Site::Parameter));
         let colon = code.find(code.after(open)..end, &[":", "{", ";"]);
         if code.text(colon) == ":" {
             self.locals
@@ -233,83 +274,57 @@ impl Reader<'_, '_> {
         }
         if code.text(parameters) == "(" && code.text(body) == "{" {
             code.items(code.inside(parameters))
-                .for_each(|parameter| self.declaration(parameter, end, Context::Parameter));
+                .for_each(|parameter| self.declaration(parameter, end, Site::Parameter));
         }
     }
 
     /// Reads the declaration that starts `range`, if one does. Its names last until `end`.
-    fn declaration(&mut self, range: Range<usize>, end: usize, context: Context) {
+    fn declaration(&mut self, range: Range<usize>, end: usize, site: Site) {
         let code = self.code;
-        let Some(written) = TypeName::read(code, range.clone()) else { return };
-        let mut at = written.name.end;
-        while at < range.end {
-            let mut pointers = 0;
-            while matches!(
-                code.text(at),
-                "*" | "&"
-                    | "&&"
-                    | "..."
-                    | "const"
-                    | "volatile"
-                    | "restrict"
-                    | "__restrict"
-                    | "__restrict__"
-            ) {
-                pointers += isize::from(code.text(at) == "*");
-                at += 1;
+        let Some(shape) = site.shape(code, range.clone()) else { return };
+        let Some(written) = shape.type_id(code) else { return };
+        if written.is_auto(code) && code.text(written.end) == "[" {
+            return self.structured_binding(written.end..range.end, end, site);
+        }
+        let mut next = shape.declaration(code).map(|first| (first.declarator, shape.stop));
+        while let Some((mut declarator, stop)) = next {
+            let mut rest = stop..range.end;
+            match declarator.parameters {
+                // A parameter that is a function is a pointer to one.
+                Some(_) if site == Site::Parameter => declarator.is_callable = true,
+                // In a body, the parentheses hold an initialiser.
+                Some(open) => rest.start = open,
+                None => {}
             }
-            let is_binding = code.text(at) == "[" && written.is_auto(code);
-            let is_wrapped = code.text(at) == "("
-                && matches!(code.text(at + 1), "*" | "&")
-                && code.after(at) == at + 4
-                && matches!(code.text(at + 4), "(" | "[");
-            let name = if is_wrapped { at + 2 } else { at };
-            let mut next = code.after(at);
-            let is_callable = is_wrapped && code.text(next) == "(";
-            while code.text(next) == "["
-                || (is_callable && code.text(next) == "(")
-                || code.after_attribute(next).is_some()
+            if !is_local_name(code, declarator)
+                || !site.declares(code, declarator.name, rest.clone())
             {
-                pointers += isize::from(code.text(next) == "[");
-                next = code.after_attribute(next).unwrap_or(code.after(next));
-            }
-            let stop = code.find(next..range.end, &[",", ";", ")"]);
-            let is_declarator = match (context, if next < range.end { code.text(next) } else { "" })
-            {
-                (Context::Parameter, follower) => {
-                    matches!(follower, "" | "=") || code.is_word(next)
-                }
-                (Context::Condition, "=" | "{" | ":") => true,
-                // `a && f(x)` is no declaration, but `It i(x); ...` is.
-                (Context::Condition, "(" | ";" | ",") => {
-                    code.text(at - 1) != "&&" && code.find(next..range.end, &[";"]) < range.end
-                }
-                (Context::Statement, "=" | "{" | "(" | ";" | ",") => {
-                    code.text(code.find(next..range.end, &[";", ")"])) == ";"
-                }
-                _ => false,
-            };
-            if !is_declarator || !(is_binding || code.is_identifier(name)) || name >= range.end {
                 return;
             }
-            let source = match code.text(next) {
-                _ if !written.is_auto(code) => Source::Declared(written.name.clone(), pointers),
-                ":" => Source::Element(next + 1..stop),
-                "=" => Source::Value(next + 1..stop),
-                "(" | "{" => Source::Value(code.inside(next)),
-                _ => Source::Value(next..next),
-            };
-            if is_binding {
-                for (position, part) in code.items(code.inside(at)).enumerate() {
-                    self.add(part.start, end, source.clone()).position = Some(position);
-                }
+            let source = if written.is_auto(code) {
+                Source::deduced(code, rest.clone())
             } else {
-                self.add(name, end, source).is_callable = is_callable;
-            }
-            if code.text(stop) != "," {
+                Source::Declared(written.name.clone(), declarator.indirections as isize)
+            };
+            self.add(declarator.name, end, source).is_callable = declarator.is_callable;
+            let comma = code.find(rest, &[",", ";", ")"]);
+            if code.text(comma) != "," {
                 return;
             }
-            at = stop + 1;
+            let Some(shape) = site.shape(code, comma + 1..range.end) else { return };
+            next = shape.declarator(code).map(|declarator| (declarator, shape.stop));
+        }
+    }
+
+    /// Reads the `[a, b] = whole` that starts `range`.
+    fn structured_binding(&mut self, range: Range<usize>, end: usize, site: Site) {
+        let code = self.code;
+        let rest = code.after(range.start)..range.end;
+        if site.declares(code, range.start, rest.clone()) {
+            let source = Source::deduced(code, rest);
+            for (position, name) in code.items_inside(range.start).enumerate() {
+                self.add(name.start, end, source.clone()).position = Some(position);
+            }
         }
     }
 

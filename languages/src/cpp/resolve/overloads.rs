@@ -6,8 +6,7 @@ use super::context::Context;
 use super::model::{Base, Member, Ty};
 use super::resolver::Resolver;
 use super::scopes::with_parameters;
-use super::types::TypeName;
-use crate::cpp::parse::{Code, TokenKind, tokenize};
+use crate::cpp::parse::{Code, TokenKind, TypeId, tokenize};
 use crate::resolve::Decl;
 
 /// With more overloads than this that take the arguments' count, their types are not compared.
@@ -17,7 +16,7 @@ const MOST_COMPARED: usize = 100;
 fn parameter_types(function: &Decl) -> Vec<(&str, isize)> {
     let code = Code::new(tokenize(&function.signature));
     let types =
-        code.items(0..code.tokens.len()).filter_map(|parameter| TypeName::read(&code, parameter));
+        code.items(0..code.tokens.len()).filter_map(|parameter| TypeId::read(&code, parameter));
     types
         .map(|written| {
             (code.terms(written.name).last().map_or("", |last| code.text(last)), written.pointers)
@@ -79,7 +78,7 @@ impl Resolver<'_> {
         let scope = with_parameters(self.scope_of(function), &function.decl);
         let code = Code::new(tokenize(&function.decl.signature));
         let score = |(parameter, given): (std::ops::Range<usize>, &Ty)| {
-            let end = TypeName::read(&code, parameter.clone())
+            let end = TypeId::read(&code, parameter.clone())
                 .filter(|_| given.is_known())
                 .map(|written| written.end);
             let Some(end) = end else { return 0 };

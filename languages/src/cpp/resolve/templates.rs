@@ -9,8 +9,7 @@ use super::context::Context;
 use super::model::{Base, Bindings, ClassId, Frame, Path, Scope, Ty, number_in, with_bindings};
 use super::resolver::Resolver;
 use super::scopes::split_parameter;
-use super::types::TypeName;
-use crate::cpp::parse::{Code, tokenize};
+use crate::cpp::parse::{Code, TypeId, tokenize};
 use crate::resolve::Decl;
 
 impl Resolver<'_> {
@@ -188,7 +187,7 @@ impl Resolver<'_> {
         is_exact: bool,
     ) -> bool {
         let code = context.code;
-        let Some(written) = TypeName::read(code, pattern.clone()) else {
+        let Some(written) = TypeId::read(code, pattern.clone()) else {
             return code.tokens.get(pattern.start).is_some_and(|token| Ty::atom(token.text) == ty);
         };
         let mut inner = ty.indirect(-written.pointers);

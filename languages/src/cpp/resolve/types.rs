@@ -7,86 +7,8 @@ use concord_model::{Flags, Kind};
 use super::context::Context;
 use super::model::{Base, Found, Member, Scope, Ty, Value, Want, number_in, with_bindings};
 use super::resolver::Resolver;
-use crate::cpp::parse::{Code, is_builtin_type, looks_like_macro, tokenize};
+use crate::cpp::parse::{Code, TypeId, is_builtin_type, tokenize};
 use crate::resolve::Family;
-
-/// The start of a declaration or of a cast, up to where a declared name would be.
-pub struct TypeName {
-    pub name: Range<usize>,
-    pub pointers: isize,
-    pub end: usize,
-}
-
-fn is_specifier(word: &str) -> bool {
-    matches!(
-        word,
-        "const"
-            | "volatile"
-            | "typename"
-            | "struct"
-            | "class"
-            | "union"
-            | "enum"
-            | "static"
-            | "constexpr"
-            | "constinit"
-            | "extern"
-            | "register"
-            | "thread_local"
-            | "mutable"
-            | "inline"
-            | "restrict"
-            | "__restrict"
-            | "__restrict__"
-    )
-}
-
-impl TypeName {
-    pub fn read(code: &Code, range: Range<usize>) -> Option<Self> {
-        let mut at = range.start;
-        loop {
-            // `MAYBE_UNUSED int x`, but not `DWORD x`.
-            let is_attribute = || {
-                let after = code.after_name(at + 1);
-                looks_like_macro(code.text(at))
-                    && code.is_identifier(at)
-                    && code.is_word(at + 1)
-                    && after < range.end
-                    && (code.is_word(after) || matches!(code.text(after), "*" | "&"))
-                    && !is_specifier(code.text(at + 1))
-            };
-            match code.after_attribute(at) {
-                Some(end) => at = end,
-                None if is_specifier(code.text(at)) || is_attribute() => at += 1,
-                None => break,
-            }
-        }
-        let start = at;
-        while is_builtin_type(code.text(at)) {
-            at += 1;
-        }
-        if matches!(code.text(start), "decltype" | "typeof" | "__typeof__") {
-            at = code.after(start + 1);
-            at = if code.text(at) == "::" { code.after_name(at) } else { at };
-        } else if code.is_identifier(start + usize::from(code.text(start) == "::")) && at == start {
-            at = code.after_name(start);
-        }
-        let (name, mut pointers) = (start..at, 0);
-        while at < range.end
-            && (matches!(code.text(at), "*" | "&" | "&&") || is_specifier(code.text(at)))
-        {
-            pointers += isize::from(code.text(at) == "*");
-            at += 1;
-        }
-        (!name.is_empty() && name.end <= range.end).then_some(Self { name, pointers, end: at })
-    }
-
-    pub fn is_auto(&self, code: &Code) -> bool {
-        let start = self.name.start;
-        code.text(start) == "auto"
-            || (code.text(start) == "decltype" && code.text(start + 2) == "auto")
-    }
-}
 
 impl Resolver<'_> {
     pub fn type_named(&mut self, text: &str, scope: &Scope) -> Ty {
@@ -113,7 +35,7 @@ impl Resolver<'_> {
     /// The type written in `range`. A constant, as a template takes one, is an atom.
     pub fn type_of(&mut self, context: &Context, range: Range<usize>) -> Ty {
         let code = context.code;
-        let Some(written) = TypeName::read(code, range.clone()) else {
+        let Some(written) = TypeId::read(code, range.clone()) else {
             return if range.len() == 1 { Ty::atom(code.text(range.start)) } else { Ty::default() };
         };
         let first = written.name.start;
