@@ -11,7 +11,7 @@ use crate::limits;
 pub fn read(code: &Code) -> Analysis {
     let mut reader =
         Reader { code, analysis: Analysis::default(), namespaces: FxHashSet::default() };
-    reader.statements(0..code.tokens.len(), Scope::default());
+    reader.statements(code.all(), Scope::default());
     reader.analysis
 }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::context::Context;
 use super::model::{Base, Bindings, Found, Frame, Member, Scope, Ty, Value, Want, with_bindings};
 use super::resolver::Resolver;
-use crate::cpp::parse::{Code, TypeId, tokenize};
+use crate::cpp::parse::{Code, TypeId};
 
 impl Resolver<'_> {
     /// The result of calling `callee` with the arguments that open at `open`.
@@ -19,7 +19,7 @@ impl Resolver<'_> {
             Value::Object(ty) => self.operator(ty, "operator()").unwrap_or_default(),
             Value::Namespace(_) => Ty::default(),
             Value::Functions(members, written) => {
-                let arguments = context.code.items(context.code.inside(open)).collect_vec();
+                let arguments = context.code.items_inside(open).collect_vec();
                 // The choice among overloads matters here only if their results differ.
                 let is_plain = members.iter().all(|member| member.decl.parameters.is_empty());
                 let overloads =
@@ -91,8 +91,8 @@ impl Resolver<'_> {
         let around = self.scope_of(function);
         let mut bindings = self.bind(decl, written);
         let mut named = Bindings::new();
-        let code = Code::new(tokenize(&decl.signature));
-        for (index, parameter) in code.items(0..code.tokens.len()).enumerate() {
+        let code = Code::of(&decl.signature);
+        for (index, parameter) in code.items(code.all()).enumerate() {
             let Some(written) = TypeId::read(&code, parameter.clone()) else { continue };
             let (pattern, given) =
                 (parameter.start..written.end, types.get(index).copied().unwrap_or_default());
@@ -166,7 +166,7 @@ impl Resolver<'_> {
         open: usize,
     ) -> Found {
         let code = context.code;
-        let count = code.items(code.inside(open)).count();
+        let count = code.items_inside(open).count();
         let mut members = match found {
             Found::Nothing => Vec::new(),
             Found::Members(members)
@@ -184,7 +184,7 @@ impl Resolver<'_> {
         if members.iter().any(is_answered) {
             return members.into();
         }
-        for argument in code.items(code.inside(open)) {
+        for argument in code.items_inside(open) {
             if let Some(class) = self.expression(context, argument).class() {
                 let path = self.body(class).1.namespace();
                 let near =

@@ -61,9 +61,8 @@ pub fn meanings(
 impl Resolver<'_> {
     fn meaning(&mut self, excerpt: &mut Excerpt, mut at: usize) -> Meaning {
         let code = &excerpt.code;
-        let is_destructor = code.text(at.wrapping_sub(1)) == "~"
-            && code.text(at + 1) == "("
-            && code.text(at + 2) == ")";
+        let is_destructor =
+            code.text_before(at) == "~" && code.text(at + 1) == "(" && code.text(at + 2) == ")";
         at -= usize::from(is_destructor);
         if !code.is_identifier(at) && !matches!(code.text(at), "~" | "operator") {
             return Meaning::default();
@@ -77,11 +76,7 @@ impl Resolver<'_> {
         let mut meaning = if spelled.is_empty() {
             let locals = setting.body.as_ref().map(|body| &body.locals);
             let context = Context { code, scope: &setting.scope, locals };
-            self.reference(
-                &context,
-                at + usize::from(code.text(at) == "~"),
-                is_destructor || code.text(at) == "~",
-            )
+            self.reference(&context, code.skip(at, "~"), is_destructor || code.text(at) == "~")
         } else {
             // A constructor's name is also that of its class.
             let class = spelled[0]
@@ -121,7 +116,7 @@ impl Resolver<'_> {
             return Meaning::resolved(macros.into());
         }
         let is_tagged = matches!(
-            code.text(at.wrapping_sub(1)),
+            code.text_before(at),
             "struct" | "class" | "union" | "enum" | "typename" | "namespace" | "new"
         );
         let is_type = code.text(end) == "::"
@@ -135,7 +130,7 @@ impl Resolver<'_> {
         if let Some(open) = call.filter(|_| left.is_none()) {
             found = self.with_argument_lookup(context, found, at, open);
         }
-        let count = call.map(|open| code.items(code.inside(open)).count());
+        let count = call.map(|open| code.items_inside(open).count());
         let mut meaning = match found {
             Found::Local(index) => {
                 Meaning::resolved(self.local(context, index).into_iter().collect())
@@ -161,7 +156,7 @@ impl Resolver<'_> {
         {
             return Meaning::resolved(macros.into());
         }
-        let is_member = matches!(code.text(at.wrapping_sub(1)), "." | "->");
+        let is_member = matches!(code.text_before(at), "." | "->");
         let is_settled = meaning
             .decls
             .first()
@@ -183,7 +178,7 @@ impl Resolver<'_> {
     fn records(&mut self, context: &Context, at: usize) -> Vec<(Fit, Decl)> {
         let code = context.code;
         let mut scopes = vec![Name::from(code.text(at.wrapping_sub(2)))];
-        if code.text(at.wrapping_sub(1)) != "::" {
+        if code.text_before(at) != "::" {
             scopes = self.open_namespaces(context.scope);
         }
         let records = records_named(
@@ -194,7 +189,7 @@ impl Resolver<'_> {
         );
         let mut records = self.or_fail(records);
         // With no qualifier, a file's name is too little to go by, and the global scope takes only aliases.
-        for (fit, record) in records.iter_mut().filter(|_| code.text(at.wrapping_sub(1)) != "::") {
+        for (fit, record) in records.iter_mut().filter(|_| code.text_before(at) != "::") {
             let is_global_alias =
                 record.flags.contains(Flags::ALIAS) && record.qualifier.is_empty();
             *fit =
@@ -359,10 +354,9 @@ impl Resolver<'_> {
         let code = context.code;
         let range = context.locals?.range.clone();
         let is_label = |other: usize| {
-            code.text(other + 1) == ":"
-                && matches!(code.text(other.wrapping_sub(1)), ";" | "{" | "}")
+            code.text(other + 1) == ":" && matches!(code.text_before(other), ";" | "{" | "}")
         };
-        if code.text(at.wrapping_sub(1)) != "goto" && !is_label(at) {
+        if code.text_before(at) != "goto" && !is_label(at) {
             return None;
         }
         let label = &code.tokens

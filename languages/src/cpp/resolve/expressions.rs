@@ -15,8 +15,7 @@ impl Resolver<'_> {
         let code = context.code;
         let Some(selector) = selector(code, at) else {
             let open = code.partner(at + 1);
-            if code.text(at.wrapping_sub(1)) == "," && code.text(open.wrapping_sub(1)) == "offsetof"
-            {
+            if code.text_before(at) == "," && code.text_before(open) == "offsetof" {
                 let class = Value::Type(self.type_of(context, open + 1..at - 1));
                 return (self.select(context, &class, at, want), Some(class));
             }
@@ -49,7 +48,7 @@ impl Resolver<'_> {
         let Some(open) = earlier.find(|&at| matches!(code.text(at), "{" | ";")) else {
             return Ty::default();
         };
-        let end = open - usize::from(code.text(open.wrapping_sub(1)) == "=");
+        let end = open - usize::from(code.text_before(open) == "=");
         match operand_start(code, end) {
             Some(start) if code.text(start) == "(" => self.type_of(context, code.inside(start)),
             Some(name) => {
@@ -98,7 +97,7 @@ impl Resolver<'_> {
         while at < range.end {
             (value, at) = match (code.text(at), value) {
                 (selector @ ("." | "->" | "::"), left) => {
-                    let name = at + 1 + usize::from(code.text(at + 1) == "template");
+                    let name = code.skip(at + 1, "template");
                     let left = self.receiver(left.unwrap_or(Value::Namespace([].into())), selector);
                     self.chain_name(context, Some(&left), name..range.end, want)
                 }

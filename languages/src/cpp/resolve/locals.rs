@@ -7,9 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::Ty;
 use super::postfix::operand_start;
-use crate::cpp::parse::{
-    Code, Declarator, DeclaratorContext, Shape, Specifiers, is_class_key,
-};
+use crate::cpp::parse::{Code, Declarator, DeclaratorContext, Shape, Specifiers, is_class_key};
 
 pub struct Local {
     /// The token of its name.
@@ -203,7 +201,7 @@ impl Reader<'_, '_> {
 
     fn control(&mut self, keyword: usize) {
         let code = self.code;
-        let open = keyword + 1 + usize::from(code.text(keyword + 1) == "constexpr");
+        let open = code.skip(keyword + 1, "constexpr");
         if code.text(open) != "(" {
             return;
         }
@@ -227,7 +225,7 @@ impl Reader<'_, '_> {
             let word = code.text(at);
             if matches!(word, "if" | "for" | "while" | "switch" | "catch") {
                 open_ifs += usize::from(word == "if");
-                at = code.after(at + 1 + usize::from(code.text(at + 1) == "constexpr"));
+                at = code.after(code.skip(at + 1, "constexpr"));
                 continue;
             }
             at = if word == "{" {
@@ -247,7 +245,7 @@ impl Reader<'_, '_> {
     fn function(&mut self, open: usize) {
         let code = self.code;
         let end = declaration_end(code, open);
-        code.items(code.inside(open))
+        code.items_inside(open)
             .for_each(|parameter| self.declaration(parameter, end, Site::Parameter));
         let colon = code.find(code.after(open)..end, &[":", "{", ";"]);
         if code.text(colon) == ":" {
@@ -266,14 +264,14 @@ impl Reader<'_, '_> {
         }
         let body = code.find(parameters..self.limit, &["{", ";", ")"]);
         let end = code.after(body);
-        for capture in code.items(code.inside(open)).filter(|_| code.text(body) == "{") {
-            let name = capture.start + usize::from(code.text(capture.start) == "&");
+        for capture in code.items_inside(open).filter(|_| code.text(body) == "{") {
+            let name = code.skip(capture.start, "&");
             if code.is_identifier(name) && code.text(name + 1) == "=" {
                 self.add(name, end, Source::Value(name + 2..capture.end));
             }
         }
         if code.text(parameters) == "(" && code.text(body) == "{" {
-            code.items(code.inside(parameters))
+            code.items_inside(parameters)
                 .for_each(|parameter| self.declaration(parameter, end, Site::Parameter));
         }
     }

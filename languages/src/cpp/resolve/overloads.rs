@@ -6,7 +6,7 @@ use super::context::Context;
 use super::model::{Base, Member, Ty};
 use super::resolver::Resolver;
 use super::scopes::with_parameters;
-use crate::cpp::parse::{Code, TokenKind, TypeId, tokenize};
+use crate::cpp::parse::{Code, TokenKind, TypeId};
 use crate::resolve::Decl;
 
 /// With more overloads than this that take the arguments' count, their types are not compared.
@@ -14,9 +14,8 @@ const MOST_COMPARED: usize = 100;
 
 /// The last name of each parameter's type, with its pointers.
 fn parameter_types(function: &Decl) -> Vec<(&str, isize)> {
-    let code = Code::new(tokenize(&function.signature));
-    let types =
-        code.items(0..code.tokens.len()).filter_map(|parameter| TypeId::read(&code, parameter));
+    let code = Code::of(&function.signature);
+    let types = code.items(code.all()).filter_map(|parameter| TypeId::read(&code, parameter));
     types
         .map(|written| {
             (code.terms(written.name).last().map_or("", |last| code.text(last)), written.pointers)
@@ -44,7 +43,7 @@ impl Resolver<'_> {
     /// The overloads that best fit the arguments which open at `open`, or all if none does.
     pub fn fitting(&mut self, context: &Context, members: Vec<Member>, open: usize) -> Vec<Member> {
         let code = context.code;
-        let count = code.items(code.inside(open)).count();
+        let count = code.items_inside(open).count();
         let fits =
             |member: &&Member| member.decl.kind.is_function() && member.decl.arity.takes(count);
         let fitting = members.iter().filter(fits).cloned().collect_vec();
@@ -55,13 +54,12 @@ impl Resolver<'_> {
         {
             return fitting;
         }
-        let types =
-            code.items(code.inside(open)).map(|argument| match code.tokens.get(argument.start) {
-                Some(token) if token.kind == TokenKind::Literal => {
-                    Ty::atom("").indirect(token.text.ends_with('"').into())
-                }
-                _ => self.expression(context, argument),
-            });
+        let types = code.items_inside(open).map(|argument| match code.tokens.get(argument.start) {
+            Some(token) if token.kind == TokenKind::Literal => {
+                Ty::atom("").indirect(token.text.ends_with('"').into())
+            }
+            _ => self.expression(context, argument),
+        });
         let types = types.collect_vec();
         let scores = fitting.iter().map(|member| self.score(member, &types)).collect_vec();
         let best = scores.iter().max().copied();
@@ -76,7 +74,7 @@ impl Resolver<'_> {
     /// Higher is better. What is not known counts for nothing.
     fn score(&mut self, function: &Member, arguments: &[Ty]) -> i32 {
         let scope = with_parameters(self.scope_of(function), &function.decl);
-        let code = Code::new(tokenize(&function.decl.signature));
+        let code = Code::of(&function.decl.signature);
         let score = |(parameter, given): (std::ops::Range<usize>, &Ty)| {
             let end = TypeId::read(&code, parameter.clone())
                 .filter(|_| given.is_known())
@@ -113,6 +111,6 @@ impl Resolver<'_> {
                 }
             }
         };
-        code.items(0..code.tokens.len()).zip(arguments).map(score).sum()
+        code.items(code.all()).zip(arguments).map(score).sum()
     }
 }

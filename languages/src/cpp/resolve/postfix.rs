@@ -15,14 +15,14 @@ pub fn selector(code: &Code, at: usize) -> Option<usize> {
 
 /// Whether the `->` at `at` starts a function's or a lambda's result type.
 fn is_result_arrow(code: &Code, at: usize) -> bool {
-    match code.text(at.wrapping_sub(1)) {
+    match code.text_before(at) {
         "const" | "noexcept" | "mutable" => true,
         ")" => {
             let open = code.partner(at - 1);
-            let is_lambda = code.text(open.wrapping_sub(1)) == "]"
+            let is_lambda = code.text_before(open) == "]"
                 && operand_start(code, code.partner(open - 1)).is_none();
             let name = operand_start(code, open).map_or(open, |name| chain_start(code, name));
-            is_lambda || code.text(name.wrapping_sub(1)) == "auto"
+            is_lambda || code.text_before(name) == "auto"
         }
         _ => false,
     }
@@ -45,7 +45,7 @@ pub fn operand_start(code: &Code, mut end: usize) -> Option<usize> {
         match code.text(last) {
             ")" | "]" | "}" if code.partner(last) < last => {
                 let open = code.partner(last);
-                let before = code.text(open.wrapping_sub(1));
+                let before = code.text_before(open);
                 let is_named = code.is_identifier(open.wrapping_sub(1)) || before == ">";
                 if matches!(before, "if" | "for" | "while" | "switch" | "constexpr")
                     || (code.text(last) == "}" && (!is_named || start.is_some()))
@@ -75,7 +75,7 @@ pub fn chain_start(code: &Code, mut at: usize) -> usize {
     /// A longer chain is not followed to its start, and so resolves to a guess.
     const LONGEST_CHAIN: usize = 200;
     for _ in 0..LONGEST_CHAIN {
-        let before = at.wrapping_sub(1 + usize::from(code.text(at.wrapping_sub(1)) == "template"));
+        let before = at.wrapping_sub(1 + usize::from(code.text_before(at) == "template"));
         let before = before.wrapping_sub(usize::from(code.text(before) == "~"));
         if !matches!(code.text(before), "." | "->" | "::") {
             break;
@@ -96,5 +96,5 @@ pub fn chain_start(code: &Code, mut at: usize) -> usize {
 
 /// Whether `start..end` is the `(...)` of `[...](...) ->`.
 fn is_lambda_head(code: &Code, start: usize, end: usize) -> bool {
-    code.text(end) == "->" && code.text(start) == "(" && code.text(start.wrapping_sub(1)) == "]"
+    code.text(end) == "->" && code.text(start) == "(" && code.text_before(start) == "]"
 }

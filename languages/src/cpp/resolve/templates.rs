@@ -9,7 +9,7 @@ use super::context::Context;
 use super::model::{Base, Bindings, ClassId, Frame, Path, Scope, Ty, number_in, with_bindings};
 use super::resolver::Resolver;
 use super::scopes::split_parameter;
-use crate::cpp::parse::{Code, TypeId, tokenize};
+use crate::cpp::parse::{Code, TypeId};
 use crate::resolve::Decl;
 
 impl Resolver<'_> {
@@ -158,7 +158,7 @@ impl Resolver<'_> {
             .filter(|other| other.flags.contains(Flags::SPECIALIZATION) && other.is_definition());
         let mut nearest = None;
         for decl in specialised.sorted_by_key(|decl| std::cmp::Reverse(decl.ty.len())) {
-            let code = Code::new(tokenize(&decl.ty));
+            let code = Code::of(&decl.ty);
             let context = Context::new(&code, around);
             let mut bindings = self.bind(decl, &[]);
             if self.all_match(

@@ -7,24 +7,24 @@ use concord_model::{Flags, Kind};
 use super::context::Context;
 use super::model::{Base, Found, Member, Scope, Ty, Value, Want, number_in, with_bindings};
 use super::resolver::Resolver;
-use crate::cpp::parse::{Code, TypeId, is_builtin_type, tokenize};
+use crate::cpp::parse::{Code, TypeId, is_builtin_type};
 use crate::resolve::Family;
 
 impl Resolver<'_> {
     pub fn type_named(&mut self, text: &str, scope: &Scope) -> Ty {
-        let code = Code::new(tokenize(text));
-        self.type_of(&Context::new(&code, scope), 0..code.tokens.len())
+        let code = Code::of(text);
+        self.type_of(&Context::new(&code, scope), code.all())
     }
 
     /// The type or namespace that `text` names.
     pub fn evaluate_name(&mut self, text: &str, scope: &Scope) -> Value {
-        let code = Code::new(tokenize(text));
-        self.chain(&Context::new(&code, scope), 0..code.tokens.len(), Want::Type)
+        let code = Code::of(text);
+        self.chain(&Context::new(&code, scope), code.all(), Want::Type)
     }
 
     pub fn named_by_using(&mut self, using: &Member, want: Want) -> Found {
         let scope = self.scope_of(using);
-        let code = Code::new(tokenize(&using.decl.ty));
+        let code = Code::of(&using.decl.ty);
         let context = Context::new(&code, &scope);
         match code.tokens.len() {
             length @ 2.. => self.found_at(&context, length - 1, want).0,
