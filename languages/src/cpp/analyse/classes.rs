@@ -9,6 +9,8 @@ use crate::cpp::parse::{Specifiers, is_class_key, looks_like_macro};
 
 /// Specifiers and macros before a class key are fewer than this.
 const LONGEST_PREFIX: usize = 12;
+/// How many symbols are looked back over to tell a type from a macro.
+const RECENT_SYMBOLS: usize = 1000;
 
 /// A class up to its body, or to the `;` of a forward declaration.
 struct ClassHead {
@@ -35,10 +37,8 @@ impl<'a> Reader<'_, 'a> {
             return Some(end);
         }
 
-        let named = head.name.clone().map(|name| {
-            let symbol = self.class_symbol(&statement, &head, name, end);
-            self.analysis.push(symbol)
-        });
+        let symbol = head.name.clone().map(|name| self.class_symbol(&statement, &head, name, end));
+        let named = symbol.map(|symbol| self.analysis.push(symbol));
         if !has_body {
             return Some(end);
         }
@@ -63,12 +63,10 @@ impl<'a> Reader<'_, 'a> {
                 let unnamed = self.symbol(&statement, key, Kind::Enum, end);
                 self.analysis.push(Symbol { name: Name::default(), role: Role::Lookup, ..unnamed });
             }
-            self.enumerators(
-                code.inside(head.stop),
-                &Statement { scope, parameters: None, ..statement },
-            );
+            let statement = Statement { scope, parameters: None, ..statement };
+            self.enumerators(code.inside(head.stop), &statement);
         } else {
-            let class = head.name.map_or("", |name| code.text(self.last_name(name)));
+            let class = head.name.map_or("", |name| code.text(code.last_term(name)));
             self.statements(code.inside(head.stop), Scope { class: Some(class), ..scope });
         }
         Some(next)
@@ -85,7 +83,7 @@ impl<'a> Reader<'_, 'a> {
                 specifiers |= specifier;
                 at += 1;
             } else if code.is_identifier(at) {
-                at = code.after(at + usize::from(code.text(at + 1) == "("));
+                at = code.after_call(at);
             } else {
                 break;
             }
@@ -125,13 +123,8 @@ impl<'a> Reader<'_, 'a> {
         let stop = code.find(at..limit, &["{", ";"]);
         let name = self.class_name(names, stop)?;
         let is_bit_field = code.text(stop) == ";" && at < stop && kind != Kind::Enum;
-        (stop < limit && !is_bit_field).then_some(ClassHead {
-            kind,
-            is_scoped_enum,
-            name,
-            bases: at + 1..stop,
-            stop,
-        })
+        let head = ClassHead { kind, is_scoped_enum, name, bases: at + 1..stop, stop };
+        (stop < limit && !is_bit_field).then_some(head)
     }
 
     /// Which of the names after a class key is the class's. `None` if the last is a variable's.
@@ -152,7 +145,7 @@ impl<'a> Reader<'_, 'a> {
         }
         let body = code.inside(stop);
         let is_known_type = || {
-            let mut recent = self.analysis.symbols.iter().rev().take(1000);
+            let mut recent = self.analysis.symbols.iter().rev().take(RECENT_SYMBOLS);
             recent.any(|symbol| symbol.kind != Kind::Macro && symbol.name == code.text(first.start))
         };
         let has_members = code.find(body.clone(), &[";", "public", "private"]) < body.end;
@@ -164,11 +157,6 @@ impl<'a> Reader<'_, 'a> {
         Some(Some(names.swap_remove(plain.unwrap_or(names.len() - 1))))
     }
 
-    fn last_name(&self, name: Range<usize>) -> usize {
-        let start = name.start;
-        self.code.terms(name).last().unwrap_or(start)
-    }
-
     fn class_symbol(
         &self,
         statement: &Statement,
@@ -177,7 +165,7 @@ impl<'a> Reader<'_, 'a> {
         end: usize,
     ) -> Symbol {
         let code = self.code;
-        let at = self.last_name(name.clone());
+        let at = code.last_term(name.clone());
         let mut symbol = self.symbol(statement, at, head.kind, end);
         symbol.qualifier = code.qualifier(name.start..at);
         if code.text(head.stop) == ";" {
@@ -218,7 +206,7 @@ impl<'a> Reader<'_, 'a> {
                 self.suspect_macro(at);
             }
             if is_call || !code.is_word(at) {
-                at = code.after(at + usize::from(is_call));
+                at = code.after_call(at);
             } else if code.starts_line(at + 1) && code.is_word(at + 1) && at + 1 < list.end {
                 // With no comma after it, this is a macro that makes enumerators.
                 at += 1;

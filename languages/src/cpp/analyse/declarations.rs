@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use concord_model::{Arity, Flags, Kind, Name, Role, Symbol};
+use itertools::Itertools;
 
 use super::scopes::{Reader, Statement};
 use crate::cpp::parse::{Declarator, DeclaratorContext, Shape, Specifiers, looks_like_macro};
@@ -10,8 +11,10 @@ use crate::cpp::parse::{Declarator, DeclaratorContext, Shape, Specifiers, looks_
 /// A longer initialiser is not kept to tell the type of an `auto`.
 const LONGEST_DEDUCED: usize = 40;
 
-/// What follows a function's parameters.
+/// A function from its parameters on.
+#[derive(Default)]
 struct Tail {
+    parameters: Range<usize>,
     end: usize,
     has_code: bool,
     is_defined: bool,
@@ -82,38 +85,41 @@ impl<'a> Reader<'_, 'a> {
         symbol.qualifier = code.qualifier(declarator.qualifier..declarator.name);
         symbol.ty = Name::from(ty.unwrap_or("")) + &"*".repeat(declarator.indirections);
         symbol.flags.set(Flags::CALLABLE, declarator.is_callable);
-        let (specifiers, in_class) = (statement.specifiers, statement.scope.class.is_some());
-        if specifiers.contains(Specifiers::STATIC) && !in_class {
+        if statement.specifiers.contains(Specifiers::STATIC) && statement.scope.class.is_none() {
             symbol.flags |= Flags::FILE_LOCAL;
         }
-        if let Some(open) = declarator.parameters
-            && !specifiers.contains(Specifiers::TYPEDEF)
-        {
-            return self.function(
-                statement,
-                symbol,
-                ty.is_some(),
-                code.inside(open),
-                self.tail(stop, statement),
-            );
+        match declarator.parameters {
+            Some(open) if !statement.specifiers.contains(Specifiers::TYPEDEF) => {
+                let tail = self.tail(code.inside(open), stop, statement);
+                self.function(statement, symbol, ty.is_some(), &tail);
+                tail.end
+            }
+            _ => self.variable(statement, symbol, ty == Some("auto"), stop),
         }
+    }
 
+    /// Records a variable, a field or a typedef, and returns the index after its `,` or `;`.
+    fn variable(
+        &mut self,
+        statement: &Statement,
+        mut symbol: Symbol,
+        is_auto: bool,
+        stop: usize,
+    ) -> usize {
+        let (code, has) = (self.code, |specifier| statement.specifiers.contains(specifier));
         let last = code.find(stop..statement.limit, &[",", ";"]);
         let is_initialised = stop < last || code.text(stop - 1) == ")";
-        if specifiers.contains(Specifiers::TYPEDEF) {
+        if has(Specifiers::TYPEDEF) {
             symbol.kind = Kind::Typedef;
-        } else if in_class {
+        } else if statement.scope.class.is_some() {
             symbol.kind = Kind::Field;
-            if specifiers.contains(Specifiers::STATIC)
-                && !specifiers.contains(Specifiers::INLINE)
-                && !is_initialised
-            {
+            if has(Specifiers::STATIC) && !has(Specifiers::INLINE) && !is_initialised {
                 symbol.role = Role::Declaration;
             }
-        } else if specifiers.contains(Specifiers::EXTERN) && stop == last {
+        } else if has(Specifiers::EXTERN) && stop == last {
             symbol.role = Role::Declaration;
         }
-        if ty == Some("auto") && code.text(stop) == "=" && last - stop < LONGEST_DEDUCED {
+        if is_auto && code.text(stop) == "=" && last - stop < LONGEST_DEDUCED {
             symbol.ty = format!("decltype({})", code.spell(stop + 1..last)).into();
         }
         symbol.last_line = code.line(last).max(symbol.line);
@@ -121,75 +127,71 @@ impl<'a> Reader<'_, 'a> {
         last + 1
     }
 
-    fn function(
-        &mut self,
-        statement: &Statement,
-        mut symbol: Symbol,
-        has_type: bool,
-        parameters: Range<usize>,
-        tail: Tail,
-    ) -> usize {
-        let code = self.code;
+    /// Records a function, unless it proves to be a macro's use.
+    fn function(&mut self, statement: &Statement, mut symbol: Symbol, has_type: bool, tail: &Tail) {
         let is_friend = statement.specifiers.contains(Specifiers::FRIEND);
         let owner = symbol.qualifier.rsplit("::").next().filter(|owner| !owner.is_empty());
         let class = owner.or(statement.scope.class.filter(|_| !is_friend));
         let is_structor = class == Some(&symbol.name) || symbol.name.starts_with('~');
-        let is_conversion = !has_type && symbol.name.starts_with("operator ");
+        let conversion = symbol.name.strip_prefix("operator ").filter(|_| !has_type);
         let is_member = class.is_some_and(|class| {
             is_structor || owner.is_none() || !self.namespaces.contains(class)
         });
-        if !has_type && !is_structor && !is_conversion {
+        symbol.kind = if is_member { Kind::Method } else { Kind::Function };
+        symbol.role = if tail.is_defined { Role::Definition } else { Role::Declaration };
+        if !has_type && !is_structor && conversion.is_none() {
             // With no type it is a macro's use, or else a function in old C.
-            self.suspect_macro(parameters.start.saturating_sub(2));
+            self.suspect_macro(tail.parameters.start.saturating_sub(2));
             if !tail.has_code {
-                return tail.end;
+                return;
             } else if looks_like_macro(&symbol.name) {
                 symbol.role = Role::Lookup;
             }
         }
-        if is_structor {
-            symbol.ty = Name::default();
-        } else if is_conversion {
-            symbol.ty = symbol.name["operator ".len()..].into();
-        } else if let Some(returns) = tail.returns {
-            symbol.ty = code.spell(returns);
-        } else if matches!(symbol.ty.trim_end_matches('*'), "auto" | "decltype(auto)") {
-            symbol.ty = self.deduced_result(tail.body).unwrap_or(symbol.ty);
-        }
-        for item in code.items(parameters.clone()) {
-            symbol.signature.push_str(if symbol.signature.is_empty() { "" } else { ", " });
-            symbol.signature.push_str(&code.spell(item.start..code.find(item, &["="])));
-        }
-        if !tail.is_defined {
-            symbol.role = Role::Declaration;
-        }
-        symbol.kind = if is_member { Kind::Method } else { Kind::Function };
-        symbol.arity = self.arity(parameters);
-        symbol.last_line = code.line(tail.end - 1).max(symbol.line);
+        symbol.ty = match conversion {
+            _ if is_structor => Name::default(),
+            Some(target) => target.into(),
+            None => self.result_type(symbol.ty, tail),
+        };
+        symbol.signature = self.signature(tail.parameters.clone());
+        symbol.arity = self.arity(tail.parameters.clone());
+        symbol.last_line = self.code.line(tail.end - 1).max(symbol.line);
+        let is_specialised = statement.parameters.as_ref().is_some_and(Vec::is_empty);
+        symbol.flags.set(Flags::SPECIALIZATION, is_specialised);
         symbol.flags.set(Flags::HAS_CODE, tail.has_code);
-        symbol.flags.set(Flags::FRIEND, is_friend);
         symbol.flags.set(Flags::VIRTUAL, statement.specifiers.contains(Specifiers::VIRTUAL));
-        symbol
-            .flags
-            .set(Flags::SPECIALIZATION, statement.parameters.as_ref().is_some_and(Vec::is_empty));
         if is_friend {
-            while let Some(class) =
-                symbol.parent.map(|parent| &self.analysis.symbols[parent as usize])
+            symbol.flags |= Flags::FRIEND;
+            // A friend is a member of the nearest namespace.
+            while let Some(class) = self.analysis.parent(&symbol)
                 && class.kind != Kind::Namespace
             {
                 symbol.parent = class.parent;
             }
         }
         self.analysis.push(symbol);
-        tail.end
     }
 
-    /// The type of what a body's last statement returns, if that is short.
-    fn deduced_result(&self, body: Range<usize>) -> Option<Name> {
+    /// The type after `->`, or that of a short `return` in an `auto` function, or else `written`.
+    fn result_type(&self, written: Name, tail: &Tail) -> Name {
         let code = self.code;
-        let start = code.terms(body.clone()).filter(|&at| code.text(at) == "return").last()? + 1;
-        let value = start..code.find(start..body.end, &[";"]);
-        (value.len() < LONGEST_DEDUCED).then(|| format!("decltype({})", code.spell(value)).into())
+        if let Some(returns) = tail.returns.clone() {
+            code.spell(returns)
+        } else if matches!(written.trim_end_matches('*'), "auto" | "decltype(auto)")
+            && let Some(value) = code.returned(tail.body.clone())
+            && value.len() < LONGEST_DEDUCED
+        {
+            format!("decltype({})", code.spell(value)).into()
+        } else {
+            written
+        }
+    }
+
+    /// The parameters as they are written, without their defaults.
+    fn signature(&self, parameters: Range<usize>) -> Name {
+        let code = self.code;
+        let declared = |item: Range<usize>| code.spell(item.start..code.find(item, &["="]));
+        code.items(parameters).map(declared).join(", ").into()
     }
 
     fn arity(&self, parameters: Range<usize>) -> Arity {
@@ -207,10 +209,9 @@ impl<'a> Reader<'_, 'a> {
         arity
     }
 
-    fn tail(&self, mut at: usize, statement: &Statement) -> Tail {
+    fn tail(&self, parameters: Range<usize>, mut at: usize, statement: &Statement) -> Tail {
         let code = self.code;
-        let mut tail =
-            Tail { end: at, has_code: false, is_defined: false, returns: None, body: at..at };
+        let mut tail = Tail { parameters, ..Tail::default() };
         let mut in_initialisers = false;
         while at < statement.limit {
             at = match code.text(at) {
@@ -265,14 +266,9 @@ impl<'a> Reader<'_, 'a> {
                 // As in a class, the parentheses cannot be an initialiser.
                 let shape =
                     Shape::read(code, head.start..code.after(open), DeclaratorContext::Member)?;
-                let declaration = shape.declaration(code)?;
-                let ty = declaration.spell_type(code);
-                return Some(self.declarator(
-                    statement,
-                    ty.as_deref(),
-                    declaration.declarator,
-                    next,
-                ));
+                let head = shape.declaration(code)?;
+                let ty = head.spell_type(code);
+                return Some(self.declarator(statement, ty.as_deref(), head.declarator, next));
             }
         }
         None

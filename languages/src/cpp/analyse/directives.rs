@@ -14,6 +14,7 @@ pub enum Part<'t, 'a> {
 }
 
 impl<'t, 'a> Part<'t, 'a> {
+    /// The part that one of the [`runs`] is.
     pub fn of(run: &'t [Token<'a>]) -> Self {
         match run {
             [first, ..] if !first.in_directive => Self::Code(run),
@@ -28,10 +29,12 @@ pub fn runs<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<
     tokens.chunk_by(|a, b| a.in_directive == b.in_directive && !b.starts_directive())
 }
 
+/// A file's directives and the code between them, in order.
 pub fn parts<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = Part<'t, 'a>> {
     runs(tokens).map(Part::of)
 }
 
+/// The file that an `#include` names, without its quotes or angle brackets.
 pub fn include_target<'a>(arguments: &[Token<'a>]) -> Option<&'a str> {
     arguments.first()?.text.strip_prefix(['"', '<'])?.strip_suffix(['"', '>'])
 }
@@ -46,10 +49,10 @@ pub(super) fn record(tokens: &[Token], analysis: &mut Analysis) {
         let Part::Directive { name: directive, arguments } = part else { continue };
         match (directive, arguments) {
             ("include" | "include_next" | "import", [first, ..]) => {
-                needs.includes.extend(include_target(arguments).map(|target| Include {
-                    is_system: first.text.starts_with('<'),
-                    ..Include::new(target, first.line)
-                }));
+                if let Some(target) = include_target(arguments) {
+                    let is_system = first.text.starts_with('<');
+                    needs.includes.push(Include { is_system, ..Include::new(target, first.line) });
+                }
                 continue;
             }
             ("pragma", [word]) if word.text == "once" => needs.is_guarded = true,
@@ -61,7 +64,9 @@ pub(super) fn record(tokens: &[Token], analysis: &mut Analysis) {
                 let is_name = |token: &Token| token.is_identifier() || token.text == "::";
                 symbol.ty = if rest.iter().all(is_name) { spell(rest) } else { symbol.ty };
                 macros.push(symbol);
-                needs.macros.extend((Some(name.text) != guard).then(|| name.text.into()));
+                if Some(name.text) != guard {
+                    needs.macros.push(name.text.into());
+                }
             }
             _ => {}
         }

@@ -21,10 +21,12 @@ pub use conditionals::reading;
 /// Arms of a conditional that cannot stand side by side are read in turn, up to this many.
 pub const READINGS: usize = 4;
 
+/// The symbols of one file.
 pub fn analyse(text: &str) -> Analysis {
     analyse_tokens(&tokenize(text))
 }
 
+/// The symbols of a file that is already in tokens.
 pub fn analyse_tokens(tokens: &[Token]) -> Analysis {
     let mut analysis = Analysis::default();
     for arm in 0..READINGS {

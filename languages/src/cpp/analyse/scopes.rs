@@ -5,9 +5,10 @@ use std::ops::Range;
 use concord_model::{Analysis, Flags, Kind, MacroUse, Name, Role, Symbol};
 use rustc_hash::FxHashSet;
 
-use crate::cpp::parse::{Code, DeclaratorContext, Shape, Specifiers, TokenKind, looks_like_macro};
+use crate::cpp::parse::{Code, DeclaratorContext, Shape, Specifiers, is_access, looks_like_macro};
 use crate::limits;
 
+/// The symbols of code that has no directives.
 pub fn read(code: &Code) -> Analysis {
     let mut reader =
         Reader { code, analysis: Analysis::default(), namespaces: FxHashSet::default() };
@@ -15,6 +16,7 @@ pub fn read(code: &Code) -> Analysis {
     reader.analysis
 }
 
+/// Collects the symbols of one reading of a file.
 pub(super) struct Reader<'c, 'a> {
     pub code: &'c Code<'a>,
     pub analysis: Analysis,
@@ -22,6 +24,7 @@ pub(super) struct Reader<'c, 'a> {
     pub namespaces: FxHashSet<&'a str>,
 }
 
+/// The namespace or class that is being read.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Scope<'a> {
     pub parent: Option<u32>,
@@ -53,6 +56,7 @@ impl Statement<'_> {
 }
 
 impl<'a> Reader<'_, 'a> {
+    /// Reads the statements in `range` as members of `scope`.
     pub fn statements(&mut self, range: Range<usize>, mut scope: Scope<'a>) {
         scope.depth += 1;
         if scope.depth > limits::SCOPE_DEPTH {
@@ -60,14 +64,8 @@ impl<'a> Reader<'_, 'a> {
         }
         let mut start = range.start;
         while start < range.end {
-            let specifiers = Specifiers::empty();
-            start = self.statement(Statement {
-                scope,
-                start,
-                limit: range.end,
-                parameters: None,
-                specifiers,
-            });
+            let (limit, specifiers) = (range.end, Specifiers::empty());
+            start = self.statement(Statement { scope, start, limit, parameters: None, specifiers });
         }
     }
 
@@ -86,10 +84,11 @@ impl<'a> Reader<'_, 'a> {
     /// Notes that the word at `at` may be a macro, which linking can then expand.
     pub fn suspect_macro(&mut self, at: usize) {
         let uses = &mut self.analysis.needs.macro_uses;
-        let token = self.code.tokens.get(at).filter(|token| token.is_identifier());
-        let token =
-            token.filter(|token| uses.last().is_none_or(|last| last.place != token.start()));
-        uses.extend(token.map(|token| MacroUse { name: token.text.into(), place: token.start() }));
+        if let Some(token) = self.code.tokens.get(at).filter(|token| token.is_identifier())
+            && uses.last().is_none_or(|last| last.place != token.start())
+        {
+            uses.push(MacroUse { name: token.text.into(), place: token.start() });
+        }
     }
 
     /// Notes each macro at the start of a statement that has arguments or ends a line.
@@ -104,7 +103,7 @@ impl<'a> Reader<'_, 'a> {
                 return;
             }
             self.suspect_macro(at);
-            at = code.after(at + usize::from(next == "("));
+            at = code.after_call(at);
         }
     }
 
@@ -116,7 +115,7 @@ impl<'a> Reader<'_, 'a> {
             let next = code.text(at + 1);
             at = match code.text(at) {
                 ";" | "}" => return at + 1,
-                "public" | "protected" | "private" if code.text(at + 2) == ":" => return at + 3,
+                word if is_access(word) && code.text(at + 2) == ":" => return at + 3,
                 _ if next == ":"
                     && code.is_word(at)
                     && !matches!(code.text(at), "enum" | "struct" | "class") =>
@@ -126,12 +125,7 @@ impl<'a> Reader<'_, 'a> {
                 "export" if next == "{" => return self.linkage_block(&statement, at + 1),
                 "export" => at + 1,
                 "template" if next == "<" => self.template_head(&mut statement, at + 1),
-                "extern"
-                    if code
-                        .tokens
-                        .get(at + 1)
-                        .is_some_and(|token| token.kind == TokenKind::Literal) =>
-                {
+                "extern" if code.is_literal(at + 1) => {
                     if code.text(at + 2) == "{" {
                         return self.linkage_block(&statement, at + 2);
                     }
@@ -185,20 +179,11 @@ impl<'a> Reader<'_, 'a> {
         let code = self.code;
         let name = code.text(at);
         let is_call = code.text(at + 1) == "(";
-        let end = if is_call { code.after(at + 1) } else { at + 1 };
+        let end = code.after_call(at);
         let next = code.text(end);
         let is_followed_by_statement = end >= statement.limit
-            || matches!(
-                next,
-                "namespace"
-                    | "template"
-                    | "using"
-                    | "typedef"
-                    | "public"
-                    | "protected"
-                    | "private"
-                    | "static_assert"
-            )
+            || matches!(next, "namespace" | "template" | "using" | "typedef" | "static_assert")
+            || is_access(next)
             || (next == "extern" && code.text(end + 1).starts_with('"'));
         let ends_line =
             code.starts_line(end) && code.is_word(end) && !matches!(next, "noexcept" | "try");
@@ -234,10 +219,9 @@ impl<'a> Reader<'_, 'a> {
     pub fn constraint_end(&self, mut at: usize) -> usize {
         let code = self.code;
         loop {
-            at += 1 + usize::from(code.text(at + 1) == "!");
+            at = code.skip(at + 1, "!");
             at = match code.text(at) {
-                "requires" if code.text(at + 1) == "(" => code.after(code.after(at + 1)),
-                "requires" => code.after(at + 1),
+                "requires" => code.after(code.after_call(at)),
                 "(" => code.after(at),
                 _ => code.after_name(at),
             };

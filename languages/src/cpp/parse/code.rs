@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use concord_model::Name;
 
-use super::lexer::{Token, tokenize};
+use super::lexer::{Token, TokenKind, tokenize};
 use super::spelling::spell;
 
 /// Template arguments are taken to be shorter than this, so that a `<` costs a bounded look.
 const LONGEST_ARGUMENTS: usize = 1000;
 
+/// A run of tokens, which are known by their index. An index past the end is never an error.
 pub struct Code<'a> {
     pub tokens: Vec<Token<'a>>,
     /// For a bracket, the index of its partner. For any other token, its own.
@@ -68,10 +69,17 @@ impl<'a> Code<'a> {
         if self.text(at) == text { at + 1 } else { at }
     }
 
+    /// Whether the token at `at` is an identifier or a keyword.
     pub fn is_word(&self, at: usize) -> bool {
         self.tokens.get(at).is_some_and(Token::is_word)
     }
 
+    /// Whether the token at `at` is a number, a string or a character.
+    pub(crate) fn is_literal(&self, at: usize) -> bool {
+        self.tokens.get(at).is_some_and(|token| token.kind == TokenKind::Literal)
+    }
+
+    /// Whether the token at `at` is a word that can name something.
     pub fn is_identifier(&self, at: usize) -> bool {
         // These two are keywords only after a declarator.
         let is_called =
@@ -79,6 +87,7 @@ impl<'a> Code<'a> {
         self.tokens.get(at).is_some_and(Token::is_identifier) || is_called()
     }
 
+    /// Whether the token at `at` is the first of its line, or past the end.
     pub fn starts_line(&self, at: usize) -> bool {
         self.tokens.get(at).is_none_or(|token| token.starts_line)
     }
@@ -88,6 +97,7 @@ impl<'a> Code<'a> {
         self.tokens.get(at).or(self.tokens.last()).map_or(1, |token| token.line)
     }
 
+    /// The other half of the bracket at `at`, or else `at`.
     pub fn partner(&self, at: usize) -> usize {
         self.partners.get(at).map_or(at, |&partner| partner as usize)
     }
@@ -135,7 +145,7 @@ impl<'a> Code<'a> {
 
     /// The index after a name such as `::a::b<c>::d`.
     pub fn after_name(&self, mut at: usize) -> usize {
-        at += usize::from(self.text(at) == "::");
+        at = self.skip(at, "::");
         while self.is_word(at) {
             at += usize::from(self.text(at) == "template" && self.is_word(at + 1));
             at = self.after_term(at);
@@ -151,6 +161,11 @@ impl<'a> Code<'a> {
     pub fn terms(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(range.start), |&at| Some(self.after_term(at)))
             .take_while(move |&at| at < range.end)
+    }
+
+    /// The indexes before `end`, nearest first, without the brackets that close there and what they hold.
+    pub(crate) fn earlier(&self, end: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(end.checked_sub(1), |&at| self.partner(at).min(at).checked_sub(1))
     }
 
     /// The first term of `range` that is one of `texts`, or the range's end.
@@ -197,6 +212,7 @@ impl<'a> Code<'a> {
         }
     }
 
+    /// The tokens in `range` as text.
     pub fn spell(&self, range: Range<usize>) -> Name {
         spell(self.tokens.get(range).unwrap_or_default())
     }

@@ -7,6 +7,7 @@ use memchr::memchr_iter;
 use crate::cpp::lexical::SYNTAX;
 use crate::syntax::RegionKind;
 
+/// What sort of token it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     /// An identifier or a keyword.
@@ -16,6 +17,7 @@ pub enum TokenKind {
     Punctuation,
 }
 
+/// A word, a literal or a sign, with its place. Lines and columns count from 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     pub text: &'a str,
@@ -41,19 +43,23 @@ impl Token<'_> {
         (self.line, self.column)
     }
 
+    /// Whether it is an identifier or a keyword.
     pub fn is_word(&self) -> bool {
         self.kind == TokenKind::Word
     }
 
+    /// Whether it is a word, and no keyword.
     pub fn is_identifier(&self) -> bool {
         self.is_word() && !SYNTAX.is_keyword(self.text)
     }
 
+    /// Whether it is the `#` of a preprocessor line.
     pub fn starts_directive(&self) -> bool {
         self.in_directive && self.starts_line
     }
 }
 
+/// The tokens of `text`, with those of its directives.
 pub fn tokenize(text: &str) -> Vec<Token<'_>> {
     let mut lexer = Lexer {
         text,

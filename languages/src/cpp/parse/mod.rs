@@ -16,5 +16,5 @@ pub use declaration::TypeId;
 pub use declarator::Declarator;
 pub use lexer::{Token, TokenKind, tokenize};
 pub use shape::{DeclaratorContext, Shape};
-pub use specifiers::{Specifiers, is_builtin_type, is_class_key, is_decltype};
+pub use specifiers::{Specifiers, is_access, is_builtin_type, is_class_key, is_decltype};
 pub use spelling::{last_name, looks_like_macro, spell};

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::code::Code;
-use super::lexer::TokenKind;
+
 use super::specifiers::{Specifiers, is_builtin_type, is_class_key, is_decltype};
 use super::spelling::looks_like_macro;
 
@@ -174,6 +174,10 @@ impl Shape {
             "(" => (PieceKind::Parameters, code.after(at)),
             "[" => (PieceKind::Brackets, code.after(at)),
             ")" => (PieceKind::Close, at + 1),
+            // A block pointer is always wrapped, which in a body tells it from an exclusive or.
+            "^" if self.context == DeclaratorContext::Block && code.text_before(at) != "(" => {
+                return None;
+            }
             "*" | "^" => (PieceKind::Pointer, at + 1),
             "&" | "&&" => (PieceKind::Reference, at + 1),
             "::" => (PieceKind::Scope, at + 1),
@@ -217,7 +221,8 @@ impl Shape {
             }
             _ => false,
         };
-        precedes_type && first.tokens.len() == 1 && looks_like_macro(code.text(first.tokens.start))
+        let is_word = first.kind == Identifier && first.tokens.len() == 1;
+        precedes_type && is_word && looks_like_macro(code.text(first.tokens.start))
     }
 }
 
@@ -263,7 +268,7 @@ fn is_expression(code: &Code, item: Range<usize>) -> bool {
     is_call
         || matches!(first, "true" | "false" | "nullptr" | "new" | "sizeof" | "NULL")
         || code.terms(declared).any(|at| {
-            code.tokens[at].kind == TokenKind::Literal
+            code.is_literal(at)
                 || matches!(code.text(at), "." | "->" | "+" | "-" | "|" | "/" | "<<" | "?")
         })
 }

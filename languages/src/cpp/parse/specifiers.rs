@@ -45,6 +45,11 @@ impl Specifiers {
     }
 }
 
+/// Whether `word` says who may use a member or a base.
+pub fn is_access(word: &str) -> bool {
+    matches!(word, "public" | "protected" | "private")
+}
+
 /// Whether `word` opens a class or an enum.
 pub fn is_class_key(word: &str) -> bool {
     matches!(word, "class" | "struct" | "union" | "enum")
@@ -57,26 +62,11 @@ pub fn is_decltype(word: &str) -> bool {
 
 /// Whether `word` is a built-in type, a part of one such as `unsigned`, or `auto`.
 pub fn is_builtin_type(word: &str) -> bool {
-    matches!(
-        word,
-        "void"
-            | "bool"
-            | "char"
-            | "short"
-            | "int"
-            | "long"
-            | "signed"
-            | "unsigned"
-            | "float"
-            | "double"
-            | "auto"
-            | "wchar_t"
-            | "char8_t"
-            | "char16_t"
-            | "char32_t"
-            | "_Bool"
-            | "_Complex"
-            | "__int128"
-            | "__int64"
-    )
+    let is_integer = matches!(word, "short" | "int" | "long" | "signed" | "unsigned" | "bool");
+    let is_character = matches!(word, "char" | "wchar_t" | "char8_t" | "char16_t" | "char32_t");
+    let is_extension = matches!(word, "_Bool" | "_Complex" | "__int128" | "__int64");
+    is_integer
+        || is_character
+        || is_extension
+        || matches!(word, "void" | "float" | "double" | "auto")
 }
