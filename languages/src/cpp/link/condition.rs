@@ -8,6 +8,7 @@ use crate::limits;
 const OPERATORS: [&[&str]; 8] =
     [&["||"], &["&&"], &["|"], &["&"], &["==", "!="], &["<", ">", "<=", ">="], &["+", "-"], &["*"]];
 
+/// Whether the `condition` of an `#if`, an `#elif`, an `#ifdef` or the like is true.
 pub fn holds<'a>(
     expander: &mut Expander<'a>,
     directive: &str,
@@ -34,11 +35,8 @@ pub fn holds<'a>(
             "__cplusplus" => "202002",
             text => text,
         };
-        plain.push(Token {
-            text,
-            kind: if text == token.text { token.kind } else { TokenKind::Literal },
-            ..token
-        });
+        let kind = if text == token.text { token.kind } else { TokenKind::Literal };
+        plain.push(Token { text, kind, ..token });
     }
     let mut expanded = Vec::new();
     expander.expand(&plain, &mut expanded, 0)?;
@@ -84,7 +82,11 @@ impl<'a> Condition<'_, 'a> {
         match token.map_or("", |token| token.text) {
             "!" => i64::from(self.unary(depth + 1) == 0),
             "-" => self.unary(depth + 1).wrapping_neg(),
-            "(" => (self.binary(0, depth + 1), self.take(&[")"])).0,
+            "(" => {
+                let value = self.binary(0, depth + 1);
+                self.take(&[")"]);
+                value
+            }
             text => {
                 // An unknown call, such as `__has_feature(x)`.
                 let end = super::definition::group_end(self.rest, 0).unwrap_or(0);

@@ -5,6 +5,7 @@ use bumpalo::Bump;
 use crate::cpp::analyse::directives::opens_parameters;
 use crate::cpp::parse::{Token, TokenKind};
 
+/// A macro's parameters and body.
 pub struct Definition<'a> {
     /// `None` if it takes no list. A variadic macro's last takes the rest.
     pub parameters: Option<Vec<&'a str>>,

@@ -9,6 +9,7 @@ use super::definition::{Argument, Definition};
 use crate::cpp::parse::{Token, tokenize};
 use crate::limits;
 
+/// Why expansion was given up. Its text is the note that the file gets.
 #[derive(Debug, thiserror::Error)]
 pub enum Limit {
     #[error(
@@ -26,6 +27,7 @@ pub enum Limit {
 /// Gives the text after `#define` for a macro that the files at hand do not define.
 pub type Headers<'a> = &'a dyn Fn(&str) -> Option<&'a str>;
 
+/// The macros in force at one point of a unit.
 pub struct Expander<'a> {
     arena: &'a Bump,
     /// What the files at hand define. `None` after an `#undef`.
@@ -43,6 +45,7 @@ enum Pending<'a> {
 }
 
 impl<'a> Expander<'a> {
+    /// One that knows only the macros of `headers`. Pasted names are kept in `arena`.
     pub fn new(arena: &'a Bump, headers: Headers<'a>) -> Self {
         Self {
             arena,
@@ -54,6 +57,7 @@ impl<'a> Expander<'a> {
         }
     }
 
+    /// The definition of `name` that is in force.
     pub fn definition(&mut self, name: &'a str) -> Option<Rc<Definition<'a>>> {
         let read = || Some(Rc::new(Definition::parse(tokenize((self.headers)(name)?).get(1..)?)));
         self.own
@@ -62,6 +66,7 @@ impl<'a> Expander<'a> {
             .clone()
     }
 
+    /// Adds `tokens` to `out`, with their macros expanded. They stand within `depth` arguments.
     pub fn expand(
         &mut self,
         tokens: &[Token<'a>],

@@ -11,7 +11,7 @@ mod preprocessor;
 use std::sync::OnceLock;
 
 use bumpalo::Bump;
-use concord_model::{Analysis, IncludePlace, Name, Place, Result, Role, Symbol};
+use concord_model::{Analysis, IncludePlace, Name, Place, Result, Role};
 use rustc_hash::FxHashMap;
 
 use crate::cpp::analyse::analyse_tokens;
@@ -22,6 +22,7 @@ use crate::link::{Contribution, Graph, Linker, Unit, digest};
 use preprocessor::{Input, Preprocessor};
 use rayon::prelude::*;
 
+/// The linker of C and C++.
 pub struct Macros<'a> {
     graph: &'a Graph<'a>,
     definers: FxHashMap<&'a str, Vec<usize>>,
@@ -30,6 +31,7 @@ pub struct Macros<'a> {
 }
 
 impl<'a> Macros<'a> {
+    /// Notes which files of the tree define each macro.
     pub fn new(graph: &'a Graph<'a>) -> Self {
         let mut definers: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for file in graph.files() {
@@ -43,11 +45,8 @@ impl<'a> Macros<'a> {
     fn unit(&self, root: usize) -> Option<Unit> {
         let graph = self.graph;
         let needs = graph.needs(root);
-        let mut definers = needs
-            .macro_uses
-            .iter()
-            .filter_map(|one| self.definers.get(one.name.as_str()))
-            .peekable();
+        let uses = needs.macro_uses.iter();
+        let mut definers = uses.filter_map(|one| self.definers.get(one.name.as_str())).peekable();
         let is_fragment = |file| !graph.needs(file).is_guarded && graph.family(file) == FAMILY;
         let fragments = needs.includes.iter().enumerate().filter_map(|(index, include)| {
             let may_define = |file| match include.place {
@@ -72,6 +71,22 @@ impl<'a> Macros<'a> {
         let macros: Vec<_> =
             macros.flat_map(|&file| graph.needs(file).macro_digest.to_le_bytes()).collect();
         is_needed.then(|| Unit { inputs, context: digest(&macros) })
+    }
+
+    /// One of a unit's files, with `offset` added to its lines.
+    fn input<'t>(&self, unit: &Unit, file: usize, text: &'t str, offset: u32) -> Input<'t> {
+        let needs = self.graph.needs(file);
+        let mut tokens = tokenize(text);
+        tokens.iter_mut().for_each(|token| token.line += offset);
+        let is_read = |place| file != unit.inputs[0] || place != IncludePlace::Code;
+        let fragments = needs.includes.iter().filter_map(|include| {
+            let included = self.graph.included_at(file, include.line)?;
+            let input = unit.inputs.iter().position(|&input| input == included)?;
+            is_read(include.place).then_some((include.line + offset, input))
+        });
+        let places = needs.macro_uses.iter().map(|one| one.place);
+        let sites = places.map(|place| Place::new(place.line + offset, place.column));
+        Input { tokens, sites: sites.collect(), fragments: fragments.collect() }
     }
 
     /// The files with macros that `root` includes at any depth, nearest first.
@@ -110,36 +125,15 @@ impl Linker for Macros<'_> {
 
     fn run(&self, unit: &Unit) -> Result<Vec<(usize, Contribution)>> {
         let graph = self.graph;
-        let texts = unit
-            .inputs
-            .iter()
-            .map(|&file| graph.contents.text(file))
-            .collect::<Result<Vec<_>>>()?;
+        let texts = unit.inputs.iter().map(|&file| graph.contents.text(file));
+        let texts: Vec<String> = texts.collect::<Result<_>>()?;
         if texts.iter().any(|text| text.len() > limits::ANALYSIS_BYTES) {
             return Ok(Vec::new());
         }
         // Lines are numbered through all the inputs, so that a symbol's line tells its file.
         let (mut inputs, mut offsets, mut offset) = (Vec::new(), Vec::new(), 0);
         for (&file, text) in unit.inputs.iter().zip(&texts) {
-            let needs = graph.needs(file);
-            let mut tokens = tokenize(text);
-            tokens.iter_mut().for_each(|token| token.line += offset);
-            let includes = needs
-                .includes
-                .iter()
-                .filter(|include| file != unit.inputs[0] || include.place != IncludePlace::Code);
-            let fragments = includes.filter_map(|include| {
-                let included = graph.included_at(file, include.line)?;
-                Some((
-                    include.line + offset,
-                    unit.inputs.iter().position(|&input| input == included)?,
-                ))
-            });
-            let sites = needs
-                .macro_uses
-                .iter()
-                .map(|one| Place { line: one.place.line + offset, ..one.place });
-            inputs.push(Input { tokens, sites: sites.collect(), fragments: fragments.collect() });
+            inputs.push(self.input(unit, file, text, offset));
             offsets.push(offset);
             offset += text.lines().count() as u32 + 1;
         }
@@ -150,9 +144,7 @@ impl Linker for Macros<'_> {
         let mut preprocessor = Preprocessor::new(&arena, &inputs, &from_headers);
         let analysis = match preprocessor.root() {
             Ok(tokens) => analyse_tokens(&tokens),
-            Err(limit) => {
-                return Ok(vec![(0, Contribution::failure(limit.to_string()))]);
-            }
+            Err(limit) => return Ok(vec![(0, Contribution::failure(limit.to_string()))]),
         };
         let mut contributions = Vec::new();
         for (input, analysis) in split(analysis, &offsets).into_iter().enumerate() {
@@ -162,7 +154,9 @@ impl Linker for Macros<'_> {
             } else {
                 !analysis.symbols.is_empty()
             };
-            contributions.extend(is_news.then_some((input, Contribution { is_whole, analysis })));
+            if is_news {
+                contributions.push((input, Contribution { is_whole, analysis }));
+            }
         }
         Ok(contributions)
     }
@@ -201,14 +195,8 @@ fn split(all: Analysis, offsets: &[u32]) -> Vec<Analysis> {
                 (symbol.first_line, symbol.line, symbol.last_line) =
                     (own(symbol.first_line), own(line), own(symbol.last_line));
             } else {
-                symbol = Symbol {
-                    role: Role::Lookup,
-                    line: 0,
-                    column: 0,
-                    first_line: 0,
-                    last_line: 0,
-                    ..symbol
-                };
+                (symbol.role, symbol.column) = (Role::Lookup, 0);
+                (symbol.first_line, symbol.line, symbol.last_line) = (0, 0, 0);
             }
             moved.insert((file, index), files[file].push(symbol));
         }

@@ -16,6 +16,7 @@ use crate::cpp::analyse::directives::{Part, parts, runs};
 use crate::cpp::parse::{Token, spell, tokenize};
 use crate::limits;
 
+/// One file of a unit.
 pub struct Input<'a> {
     pub tokens: Vec<Token<'a>>,
     /// The places where a macro would stand for declarations.
@@ -24,6 +25,7 @@ pub struct Input<'a> {
     pub fragments: FxHashMap<u32, usize>,
 }
 
+/// Makes one run of tokens from the files of a unit.
 pub struct Preprocessor<'a> {
     expander: Expander<'a>,
     inputs: &'a [Input<'a>],
@@ -75,9 +77,8 @@ impl Arms {
 
 fn define<'a>(expander: &mut Expander<'a>, directive: &str, arguments: &[Token<'a>]) {
     if let ("define" | "undef", [name, rest @ ..]) = (directive, arguments) {
-        expander
-            .own
-            .insert(name.text, (directive == "define").then(|| Rc::new(Definition::parse(rest))));
+        let definition = (directive == "define").then(|| Rc::new(Definition::parse(rest)));
+        expander.own.insert(name.text, definition);
     }
 }
 
@@ -113,6 +114,7 @@ pub fn exports<'a>(
 }
 
 impl<'a> Preprocessor<'a> {
+    /// The first of `inputs` is the root.
     pub fn new(arena: &'a Bump, inputs: &'a [Input<'a>], headers: Headers<'a>) -> Self {
         Self { expander: Expander::new(arena, headers), inputs, out: Vec::new() }
     }
