@@ -1,5 +1,5 @@
 //! C and C++: [`analyse`] reads one file, `link` expands the macros that declare things, and
-//! `resolve` looks names up as a compiler would.
+//! `resolve` works out what a name means.
 
 pub mod analyse;
 mod lexical;

@@ -49,24 +49,17 @@ impl Resolver<'_> {
         let overloads = overloads
             .sorted_by_key(|member| !written.is_empty() && member.decl.parameters.is_empty())
             .collect_vec();
-        let needs_types = overloads.iter().any(|member| is_template(member));
-        let types = arguments
-            .iter()
-            .filter(|_| needs_types)
-            .map(|argument| self.expression(context, argument.clone()))
-            .collect_vec();
+        let typed =
+            if overloads.iter().any(|member| is_template(member)) { arguments } else { &[] };
+        let types = typed.iter().map(|range| self.expression(context, range.clone())).collect_vec();
 
-        // `cast<T>(x)` and its kin reach `T` through traits that are too deep to follow.
-        let converted = written
-            .first()
-            .filter(|ty| ty.class().is_some() && arguments.len() == 1)
-            .map(|target| {
-                let is_reference =
-                    types.first().is_some_and(|ty| ty.class().is_some() && ty.pointers == 0);
-                Ty { pointers: target.pointers.max(u8::from(!is_reference)), ..*target }
-            });
+        // `cast<T>(x)` and its like reach `T` through traits that are too deep to follow.
+        let is_reference = types.first().is_some_and(|ty| ty.class().is_some() && ty.pointers == 0);
+        let target = written.first().filter(|ty| ty.class().is_some() && arguments.len() == 1);
+        let converted =
+            target.map(|&ty| Ty { pointers: ty.pointers.max(u8::from(!is_reference)), ..ty });
         if let Some(converted) = converted
-            .filter(|_| overloads.iter().any(|member| member.decl.ty.starts_with("decltype")))
+            && overloads.iter().any(|member| member.decl.ty.starts_with("decltype"))
         {
             return converted;
         }
@@ -92,29 +85,21 @@ impl Resolver<'_> {
         let mut bindings = self.bind(decl, written);
         let mut named = Bindings::new();
         let code = Code::of(&decl.signature);
+        let context = Context::new(&code, &around);
         for (index, parameter) in code.items(code.all()).enumerate() {
             let Some(written) = TypeId::read(&code, parameter.clone()) else { continue };
-            let (pattern, given) =
-                (parameter.start..written.end, types.get(index).copied().unwrap_or_default());
-            self.matches(
-                &Context::new(&code, &around),
-                pattern.clone(),
-                given,
-                &mut bindings,
-                false,
-            );
+            let pattern = parameter.start..written.end;
+            let given = types.get(index).copied().unwrap_or_default();
+            self.matches(&context, pattern.clone(), given, &mut bindings, false);
             if names_values {
                 let scope = with_bindings(&around, decl, bindings.clone());
-                let declared = self.type_of(&Context::new(&code, &scope), pattern);
-                named
-                    .push((code.text(parameter.end - 1).into(), declared.known().unwrap_or(given)));
+                let ty = self.type_of(&Context::new(&code, &scope), pattern).known();
+                named.push((code.text(parameter.end - 1).into(), ty.unwrap_or(given)));
             }
         }
         self.bind_defaults(decl, &mut bindings, written.len(), &around);
-        self.type_named(
-            &decl.ty,
-            &with_bindings(&around, decl, bindings).with(Frame::Arguments(Rc::new(named))),
-        )
+        let scope = with_bindings(&around, decl, bindings).with(Frame::Arguments(Rc::new(named)));
+        self.type_named(&decl.ty, &scope)
     }
 
     /// What the member function `name` gives with no arguments known, if the class has one.
@@ -140,10 +125,8 @@ impl Resolver<'_> {
     /// What an iterator or a container holds, where its own declarations are too deep to follow:
     /// what its first argument yields, if that is an iterator too, or else that argument.
     pub fn held_by(&mut self, holder: Ty) -> Ty {
-        let first = holder
-            .class()
-            .and_then(|class| self.class(class).arguments.first().copied())
-            .unwrap_or_default();
+        let arguments = holder.class().map(|class| &self.class(class).arguments);
+        let first = arguments.and_then(|all| all.first().copied()).unwrap_or_default();
         let is_iterator = self.operator(first, "operator++").is_some();
         if is_iterator { self.nested(|this| this.pointee(first)) } else { first }
     }
@@ -167,20 +150,13 @@ impl Resolver<'_> {
     ) -> Found {
         let code = context.code;
         let count = code.items_inside(open).count();
+        let is_free = |member: &Member| member.owner.is_none() && member.decl.kind.is_function();
         let mut members = match found {
             Found::Nothing => Vec::new(),
-            Found::Members(members)
-                if members
-                    .iter()
-                    .all(|member| member.owner.is_none() && member.decl.kind.is_function()) =>
-            {
-                members
-            }
+            Found::Members(members) if members.iter().all(is_free) => members,
             found => return found,
         };
-        let is_answered = |member: &Member| {
-            member.decl.arity.takes(count) && self.visible.files.contains(&member.decl.file())
-        };
+        let is_answered = |Member { decl, .. }: &Member| decl.arity.takes(count) && self.sees(decl);
         if members.iter().any(is_answered) {
             return members.into();
         }

@@ -13,6 +13,7 @@ pub struct Context<'c> {
 }
 
 impl<'c> Context<'c> {
+    /// For code that has no local variables.
     pub fn new(code: &'c Code<'c>, scope: &'c Scope) -> Self {
         Self { code, scope, locals: None }
     }

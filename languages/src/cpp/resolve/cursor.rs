@@ -10,11 +10,14 @@ use super::postfix::selector;
 use super::resolver::{LIBRARY_FILE, Resolver};
 use super::types::likeliest;
 use crate::cpp::analyse;
-use crate::cpp::parse::{Token, looks_like_macro, tokenize};
+use crate::cpp::parse::{Code, Token, is_class_key, looks_like_macro, tokenize};
 use crate::resolve::{
-    Clues, Codebase, Decl, Error, Family, Fit, Holder, Meaning, NEARBY_TOKENS, SourceFile,
-    distance, guess, records_named,
+    Clues, Codebase, Decl, Error, Family, Fit, Meaning, NEARBY_TOKENS, SourceFile, guess, nearest,
+    records_named,
 };
+
+/// How many headers of the tree's own standard library are read for one name.
+const LIBRARY_HEADERS: usize = 2;
 
 /// The meaning of the name at each of `places`, which are in order.
 pub fn meanings(
@@ -32,20 +35,18 @@ pub fn meanings(
 
     // What no reading holds is in a directive or under `#if 0`, and is read as it stands.
     let mut excerpts: Vec<Excerpt> = Vec::new();
-    let read = |choice| {
-        let reading = if choice < analyse::READINGS {
-            analyse::reading(&tokens, choice).0
-        } else {
-            tokens.clone()
-        };
-        Excerpt::new(reading, &symbols)
+    let read = |choice| match choice {
+        analyse::READINGS => Excerpt::new(tokens.clone(), &symbols),
+        _ => Excerpt::new(analyse::reading(&tokens, choice).0, &symbols),
     };
     let mut resolver = Resolver::new(codebase, file.id)?;
     let mut meanings = Vec::new();
     for &place in places {
         deadline.check()?;
         let found = (0..=analyse::READINGS).find_map(|choice| {
-            excerpts.extend((choice == excerpts.len()).then(|| read(choice)));
+            if choice == excerpts.len() {
+                excerpts.push(read(choice));
+            }
             Some((choice, excerpts[choice].token_at(place)?))
         });
         meanings.push(match found {
@@ -61,9 +62,10 @@ pub fn meanings(
 impl Resolver<'_> {
     fn meaning(&mut self, excerpt: &mut Excerpt, mut at: usize) -> Meaning {
         let code = &excerpt.code;
-        let is_destructor =
-            code.text_before(at) == "~" && code.text(at + 1) == "(" && code.text(at + 2) == ")";
-        at -= usize::from(is_destructor);
+        // A destructor's name starts at its `~`.
+        if code.text_before(at) == "~" && code.text(at + 1) == "(" && code.text(at + 2) == ")" {
+            at -= 1;
+        }
         if !code.is_identifier(at) && !matches!(code.text(at), "~" | "operator") {
             return Meaning::default();
         }
@@ -76,18 +78,9 @@ impl Resolver<'_> {
         let mut meaning = if spelled.is_empty() {
             let locals = setting.body.as_ref().map(|body| &body.locals);
             let context = Context { code, scope: &setting.scope, locals };
-            self.reference(&context, code.skip(at, "~"), is_destructor || code.text(at) == "~")
+            self.reference(&context, code.skip(at, "~"), code.text(at) == "~")
         } else {
-            // A constructor's name is also that of its class.
-            let class = spelled[0]
-                .kind
-                .is_function()
-                .then(|| self.scope_around(&spelled[0]).class())
-                .flatten();
-            let class = class.map(|class| self.class(class).decl.clone());
-            let class = class.filter(|class| class.name == spelled[0].name.trim_start_matches('~'));
-            Meaning::resolved(spelled.iter().cloned().chain(class).collect())
-                .with_overloads(spelled)
+            self.declared_here(spelled)
         };
         // A macro's argument may name something, and also be pasted into new names.
         if !meaning.basis().is_certain() && !made.is_empty() {
@@ -98,6 +91,19 @@ impl Resolver<'_> {
         meaning
     }
 
+    /// The meaning of a name where it is declared. A constructor's is also that of its class.
+    fn declared_here(&mut self, decls: Vec<Decl>) -> Meaning {
+        let mut all = decls.clone();
+        if decls[0].kind.is_function()
+            && let Some(class) = self.scope_around(&decls[0]).class()
+            && self.class(class).decl.name == decls[0].name.trim_start_matches('~')
+        {
+            all.push(self.class(class).decl.clone());
+        }
+        Meaning::resolved(all).with_overloads(decls)
+    }
+
+    /// The meaning of a name where it is used.
     fn reference(&mut self, context: &Context, at: usize, is_destructor: bool) -> Meaning {
         let code = context.code;
         let name = code.text(at);
@@ -106,90 +112,109 @@ impl Resolver<'_> {
         } else if name == "operator" {
             return self.operator_reference(context, at);
         }
-        let end = code.after_term(at);
-        let call = [at + 1, end].into_iter().find(|&open| code.text(open) == "(");
-        let macros =
-            |this: &mut Self| this.macros(name, call.is_some() || code.tokens[at].in_directive);
+        let call = call_after(code, at);
+        let may_call = call.is_some() || code.tokens[at].in_directive;
+        // A macro goes first if the name is spelled as one, and else after what is in sight.
         if looks_like_macro(name)
-            && let macros @ [_, ..] = &macros(self)[..]
+            && let macros @ [_, ..] = &self.macros(name, may_call)[..]
         {
             return Meaning::resolved(macros.into());
         }
-        let is_tagged = matches!(
-            code.text_before(at),
-            "struct" | "class" | "union" | "enum" | "typename" | "namespace" | "new"
-        );
-        let is_type = code.text(end) == "::"
-            || code.is_identifier(at + 1)
-            || (is_tagged && code.text(end) != "::");
-        let (mut found, mut left) =
-            self.found_at(context, at, if is_type { Want::Type } else { Want::Anything });
-        if is_type && matches!(found, Found::Nothing) {
-            (found, left) = self.found_at(context, at, Want::Anything);
-        }
-        if let Some(open) = call.filter(|_| left.is_none()) {
-            found = self.with_argument_lookup(context, found, at, open);
-        }
-        let count = call.map(|open| code.items_inside(open).count());
-        let mut meaning = match found {
-            Found::Local(index) => {
-                Meaning::resolved(self.local(context, index).into_iter().collect())
+        let (mut meaning, left) = self.looked_up(context, at, is_destructor);
+        if !meaning.decls.first().is_some_and(|decl| self.sees(decl)) {
+            if left.is_none()
+                && let macros @ [_, ..] = &self.macros(name, may_call)[..]
+            {
+                return Meaning::resolved(macros.into());
             }
-            Found::Parameter(of, _) => {
-                Meaning::resolved(self.template_parameter(&of, name).into_iter().collect())
-            }
-            Found::Members(members) => match call {
-                Some(open) if members.len() > 1 => {
-                    let fitting = self.fitting(context, members, open);
-                    let meaning = self.chosen(fitting, is_destructor);
-                    let overloads = meaning.decls.clone();
-                    meaning.with_overloads(overloads)
-                }
-                _ => self.chosen(members, is_destructor),
-            },
-            Found::Nothing | Found::Argument(_) => Meaning::default(),
-        };
-        let is_in_sight = |decl: &Decl| self.visible.files.contains(&decl.file());
-        if !meaning.decls.first().is_some_and(is_in_sight)
-            && left.is_none()
-            && let macros @ [_, ..] = &macros(self)[..]
-        {
-            return Meaning::resolved(macros.into());
+            meaning = self.out_of_sight(context, at, meaning, left.as_ref());
         }
-        let is_member = matches!(code.text_before(at), "." | "->");
-        let is_settled = meaning
-            .decls
-            .first()
-            .map_or(meaning.basis().is_certain(), |decl| self.visible.files.contains(&decl.file()));
-        let records = if is_settled || is_member { Vec::new() } else { self.records(context, at) };
-        if let Some((_, record)) = records.first().filter(|(fit, _)| *fit != Fit::None) {
-            meaning = Meaning::resolved(vec![record.clone()]);
-        } else if meaning.decls.is_empty() && !meaning.basis().is_certain() {
-            meaning = self.guess(context, at, left.as_ref(), count);
-            meaning.decls.extend(records.into_iter().map(|(_, record)| record).take(3));
-        }
+        let end = code.after_term(at);
         meaning.is_construction = call.is_some()
             || code.text(end) == "{"
             || (code.is_identifier(end) && matches!(code.text(end + 1), "(" | "{"));
         meaning
     }
 
+    /// What lookup finds for the name at `at`, and what the name is selected from.
+    fn looked_up(
+        &mut self,
+        context: &Context,
+        at: usize,
+        is_destructor: bool,
+    ) -> (Meaning, Option<Value>) {
+        let (code, call) = (context.code, call_after(context.code, at));
+        let is_type = code.text(code.after_term(at)) == "::"
+            || code.is_identifier(at + 1)
+            || is_class_key(code.text_before(at))
+            || matches!(code.text_before(at), "typename" | "namespace" | "new");
+        let want = if is_type { Want::Type } else { Want::Anything };
+        let (mut found, mut left) = self.found_at(context, at, want);
+        if is_type && matches!(found, Found::Nothing) {
+            (found, left) = self.found_at(context, at, Want::Anything);
+        }
+        if let Some(open) = call.filter(|_| left.is_none()) {
+            found = self.with_argument_lookup(context, found, at, open);
+        }
+        let only = |decl: Option<Decl>| Meaning::resolved(Vec::from_iter(decl));
+        let meaning = match (found, call) {
+            (Found::Local(index), _) => only(self.local(context, index)),
+            (Found::Parameter(of, _), _) => only(self.template_parameter(&of, code.text(at))),
+            (Found::Members(members), Some(open)) if members.len() > 1 => {
+                let fitting = self.fitting(context, members, open);
+                let meaning = self.chosen(fitting, is_destructor);
+                let overloads = meaning.decls.clone();
+                meaning.with_overloads(overloads)
+            }
+            (Found::Members(members), _) => self.chosen(members, is_destructor),
+            (Found::Nothing | Found::Argument(_), _) => Meaning::default(),
+        };
+        (meaning, left)
+    }
+
+    /// For a name that nothing in sight declares: a record that fits, or what was `found`, or guesses.
+    fn out_of_sight(
+        &mut self,
+        context: &Context,
+        at: usize,
+        found: Meaning,
+        left: Option<&Value>,
+    ) -> Meaning {
+        /// How many records that agree only in name follow the guesses.
+        const GUESSED_RECORDS: usize = 3;
+        // The built-in model declares it, and the tree does not.
+        if found.decls.is_empty() && found.basis().is_certain() {
+            return found;
+        }
+        let is_member = matches!(context.code.text_before(at), "." | "->");
+        let records = if is_member { Vec::new() } else { self.records(context, at) };
+        match records.first() {
+            Some((fit, record)) if *fit != Fit::None => Meaning::resolved(vec![record.clone()]),
+            _ if !found.decls.is_empty() => found,
+            _ => {
+                let mut guesses = self.guess(context, at, left);
+                guesses
+                    .decls
+                    .extend(records.into_iter().take(GUESSED_RECORDS).map(|(_, record)| record));
+                guesses
+            }
+        }
+    }
+
     /// The TableGen records that the name may mean, whose generated code need not be in the tree.
     fn records(&mut self, context: &Context, at: usize) -> Vec<(Fit, Decl)> {
         let code = context.code;
-        let mut scopes = vec![Name::from(code.text(at.wrapping_sub(2)))];
-        if code.text_before(at) != "::" {
-            scopes = self.open_namespaces(context.scope);
-        }
-        let records = records_named(
-            self.codebase,
-            self.reader,
-            &scopes.iter().map(Name::as_str).collect_vec(),
-            code.text(at),
-        );
+        let is_qualified = code.text_before(at) == "::";
+        let scopes = if is_qualified {
+            vec![code.text(at.wrapping_sub(2)).into()]
+        } else {
+            self.open_namespaces(context.scope)
+        };
+        let scopes = scopes.iter().map(Name::as_str).collect_vec();
+        let records = records_named(self.codebase, self.reader, &scopes, code.text(at));
         let mut records = self.or_fail(records);
         // With no qualifier, a file's name is too little to go by, and the global scope takes only aliases.
-        for (fit, record) in records.iter_mut().filter(|_| code.text_before(at) != "::") {
+        for (fit, record) in records.iter_mut().filter(|_| !is_qualified) {
             let is_global_alias =
                 record.flags.contains(Flags::ALIAS) && record.qualifier.is_empty();
             *fit =
@@ -226,60 +251,29 @@ impl Resolver<'_> {
         if let Some(owner) = member.owner {
             path = self.class(owner).decl.member_path();
         }
-        let holders = self.or_fail(self.codebase.holders(
-            self.reader.tree,
-            path.last().map_or("", |last| last),
-            &member.decl.name,
-        ));
-        let is_library = |holder: &&Holder| self.visible.files.contains(&holder.file);
-        let files = holders
-            .iter()
-            .filter(is_library)
-            .sorted_by_key(|holder| holder.role as u8)
-            .take(2)
-            .map(|holder| holder.file)
-            .collect_vec();
-        let symbols = files.into_iter().filter_map(|file| self.symbols(file)).collect_vec();
-        let decls =
-            symbols.iter().flat_map(|symbols| symbols.named(&member.decl.name).collect_vec());
-        Meaning::resolved(
-            decls
-                .filter(|decl| decl.written_path() == path && decl.kind != Kind::Using)
-                .take(1)
-                .collect(),
-        )
+        let (owner, name) = (path.last().map_or("", Name::as_str), &member.decl.name);
+        let mut holders = self.or_fail(self.codebase.holders(self.reader.tree, owner, name));
+        holders.retain(|holder| self.visible.files.contains(&holder.file));
+        holders.sort_by_key(|holder| holder.role as u8);
+        let is_it = |decl: &Decl| decl.written_path() == path && decl.kind != Kind::Using;
+        let mut likeliest = holders.iter().take(LIBRARY_HEADERS);
+        let found = likeliest.find_map(|holder| self.symbols(holder.file)?.named(name).find(is_it));
+        Meaning::resolved(Vec::from_iter(found))
     }
 
     fn operator_reference(&mut self, context: &Context, at: usize) -> Meaning {
         let code = context.code;
         let name =
             code.operator_name(at..code.find(code.after(at + 1)..code.tokens.len(), &["(", ";"]));
-        let members = match self.found_at(context, at, Want::Anything).1 {
-            Some(Value::Namespace(path)) => {
-                self.qualified(&path, &name, Want::Anything, context.scope).into()
-            }
-            Some(left) => left
-                .ty()
-                .class()
-                .map(|class| self.member(class, &name, Want::Anything))
-                .unwrap_or_default()
-                .into(),
+        let found = match self.found_at(context, at, Want::Anything).1 {
+            Some(left) => self.member_of(&left, &name, Want::Anything, context.scope),
             None => self.lookup(context.scope, &name, Want::Anything),
         };
-        if let Found::Members(members) = members {
-            self.chosen(members, false)
-        } else {
-            Meaning::default()
-        }
+        let Found::Members(members) = found else { return Meaning::default() };
+        self.chosen(members, false)
     }
 
-    fn guess(
-        &mut self,
-        context: &Context,
-        at: usize,
-        left: Option<&Value>,
-        count: Option<usize>,
-    ) -> Meaning {
+    fn guess(&mut self, context: &Context, at: usize, left: Option<&Value>) -> Meaning {
         let code = context.code;
         let selector = selector(code, at).map(|selector| code.text(selector));
         let class =
@@ -291,15 +285,12 @@ impl Resolver<'_> {
             let owner = Some(self.generic_class(&decl));
             return self.in_real_library(&Member { decl: member, owner });
         }
-        let nearby = code.tokens[at.saturating_sub(NEARBY_TOKENS)..at]
-            .iter()
-            .rev()
-            .filter(|token| token.is_word());
+        let nearby = code.tokens[at.saturating_sub(NEARBY_TOKENS)..at].iter().rev();
         let clues = Clues {
             is_member: matches!(selector, Some("." | "->")),
             qualifier: (selector == Some("::")).then(|| code.text(at.wrapping_sub(2))),
-            arguments: count,
-            nearby: nearby.map(|token| token.text).collect(),
+            arguments: call_after(code, at).map(|open| code.items_inside(open).count()),
+            nearby: nearby.filter(|token| token.is_word()).map(|token| token.text).collect(),
             visible: Some(&self.visible.files),
             embedded: None,
         };
@@ -307,15 +298,13 @@ impl Resolver<'_> {
         Meaning::new(self.or_fail(guesses), Basis::Inferred)
     }
 
+    /// The definitions of a macro in the nearest file in sight. One with parameters needs `may_call`.
     pub fn macros(&mut self, name: &str, may_call: bool) -> Vec<Decl> {
         let (codebase, reader) = (self.codebase, self.reader);
-        let holders = self.or_fail(self.codebase.holders(reader.tree, "", name)).into_iter();
-        let files = holders.filter(|holder| {
-            holder.kind == Kind::Macro && self.visible.files.contains(&holder.file)
-        });
-        let nearest = files
-            .map(|holder| holder.file)
-            .min_by_key(|&file| distance(reader, codebase.file(file)));
+        let mut holders = self.or_fail(codebase.holders(reader.tree, "", name));
+        holders.retain(|one| one.kind == Kind::Macro && self.visible.files.contains(&one.file));
+        let nearest =
+            nearest(codebase, reader.id, &holders.iter().map(|one| one.file).collect_vec());
         let Some(symbols) = nearest.and_then(|file| self.symbols(file)) else { return Vec::new() };
         let is_used = |decl: &Decl| {
             decl.kind == Kind::Macro && (may_call || !decl.flags.contains(Flags::CALLABLE))
@@ -329,19 +318,15 @@ impl Resolver<'_> {
 
     fn local(&self, context: &Context, index: usize) -> Option<Decl> {
         let local = &context.locals?.all[index];
-        Some(self.local_at(
-            &context.code.tokens[local.at],
-            Kind::Variable,
-            context.code.line(local.end),
-        ))
+        let code = context.code;
+        Some(self.local_at(&code.tokens[local.at], Kind::Variable, code.line(local.end)))
     }
 
     /// The parameter of the `#define` in which the name stands.
     fn macro_parameter(&self, context: &Context, at: usize) -> Option<Decl> {
         let (code, tokens) = (context.code, &context.code.tokens);
-        let hash = tokens[at]
-            .in_directive
-            .then(|| tokens[..at].iter().rposition(Token::starts_directive))??;
+        let before = if tokens[at].in_directive { &tokens[..at] } else { &[] };
+        let hash = before.iter().rposition(Token::starts_directive)?;
         let has_list = code.text(hash + 1) == "define"
             && analyse::directives::opens_parameters(tokens.get(hash + 3..)?);
         let parameter =
@@ -351,23 +336,18 @@ impl Resolver<'_> {
     }
 
     fn label(&self, context: &Context, at: usize) -> Option<Decl> {
-        let code = context.code;
-        let range = context.locals?.range.clone();
+        let (code, name) = (context.code, context.code.text(at));
+        let mut range = context.locals?.range.clone();
         let is_label = |other: usize| {
             code.text(other + 1) == ":" && matches!(code.text_before(other), ";" | "{" | "}")
         };
         if code.text_before(at) != "goto" && !is_label(at) {
             return None;
         }
-        let label = &code.tokens
-            [range.clone().find(|&other| is_label(other) && code.text(other) == code.text(at))?];
-        Some(Decl::local(
-            self.reader.id,
-            label.text,
-            Kind::Label,
-            label.start(),
-            (code.line(range.start), code.line(range.end)),
-        ))
+        let lines = (code.line(range.start), code.line(range.end));
+        let label =
+            code.tokens[range.find(|&other| code.text(other) == name && is_label(other))?];
+        Some(Decl::local(self.reader.id, name, Kind::Label, label.start(), lines))
     }
 
     /// A template parameter is the first word of its name in the declaration's head.
@@ -376,15 +356,14 @@ impl Resolver<'_> {
         let text = self.codebase.text(file.id, of.first_line..=of.line);
         let (first_line, text) = self.or_fail(text);
         let tokens = tokenize(&text);
-        let token = tokens
-            .iter()
-            .find(|token| token.line + first_line > of.first_line && token.text == name)?;
-        Some(Decl::local(
-            file.id,
-            name,
-            Kind::Typedef,
-            Place::new(token.line + first_line - 1, token.column),
-            (of.first_line, of.last_line),
-        ))
+        let is_it = |token: &&Token| token.line + first_line > of.first_line && token.text == name;
+        let token = tokens.iter().find(is_it)?;
+        let place = Place::new(token.line + first_line - 1, token.column);
+        Some(Decl::local(file.id, name, Kind::Typedef, place, (of.first_line, of.last_line)))
     }
+}
+
+/// The `(` that calls the name at `at`, if one does.
+fn call_after(code: &Code, at: usize) -> Option<usize> {
+    Some(code.after_term(at)).filter(|&open| code.text(open) == "(")
 }

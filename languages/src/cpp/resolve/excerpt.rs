@@ -52,56 +52,48 @@ pub fn lines_around(symbols: &Symbols, line: u32) -> (u32, u32) {
 }
 
 impl<'a> Excerpt<'a> {
+    /// `symbols` are those of the whole file.
     pub fn new(tokens: Vec<Token<'a>>, symbols: &Symbols) -> Self {
         Self { code: Code::new(tokens), symbols: symbols.clone(), bodies: FxHashMap::default() }
     }
 
     /// The token that covers a line and column.
-    pub fn token_at(&self, Place { line, column }: Place) -> Option<usize> {
-        let at = self
-            .code
-            .tokens
-            .partition_point(|token| token.start() <= Place::new(line, column))
-            .checked_sub(1)?;
-        let token = &self.code.tokens[at];
-        (token.line == line && column < token.column + token.text.len() as u32).then_some(at)
+    pub fn token_at(&self, place: Place) -> Option<usize> {
+        let at = self.code.tokens.partition_point(|token| token.start() <= place).checked_sub(1)?;
+        let Token { line, column, text, .. } = self.code.tokens[at];
+        (line == place.line && place.column < column + text.len() as u32).then_some(at)
     }
 
     /// The innermost declaration whose name comes before the token and whose end comes after.
     fn enclosing(&self, spanning: &[Decl], at: usize) -> Option<Decl> {
-        let Place { line, column } = self.code.tokens[at].start();
+        let place = self.code.tokens[at].start();
         let is_around = |decl: &&Decl| {
             let name = self.token_at(decl.place());
             let end = || name.map_or(usize::MAX, |name| declaration_end(&self.code, name));
-            decl.place() < Place::new(line, column) && (decl.last_line > line || at < end())
+            decl.place() < place && (decl.last_line > place.line || at < end())
         };
-        spanning.iter().filter(is_around).max_by_key(|decl| (decl.place(), decl.index)).cloned()
+        // Of several at one place, the last is taken.
+        spanning.iter().filter(is_around).max_by_key(|decl| decl.place()).cloned()
     }
 
+    /// Where the token at `at` stands.
     pub fn setting(&mut self, resolver: &mut Resolver, at: usize) -> Setting<'a> {
         let place = self.code.tokens[at].start();
-        let around = |symbols: &Symbols| -> Vec<Decl> {
-            symbols
-                .matching(|symbol| {
-                    symbol.spans(place.line)
-                        && symbol.kind != Kind::Macro
-                        && (symbol.kind != Kind::Enum || !symbol.name.is_empty())
-                })
-                .collect()
+        let is_around = |symbol: &Symbol| {
+            let is_unnamed_enum = symbol.kind == Kind::Enum && symbol.name.is_empty();
+            symbol.spans(place.line) && symbol.kind != Kind::Macro && !is_unnamed_enum
         };
-        let mut spanning = around(&self.symbols);
+        let mut spanning: Vec<Decl> = self.symbols.matching(is_around).collect();
         let enclosing = self.enclosing(&spanning, at);
-        let body = enclosing
-            .as_ref()
-            .filter(|decl| !holds_members(decl))
-            .map(|decl| self.body(resolver, decl));
+        let with_body = enclosing.as_ref().filter(|decl| !holds_members(decl));
+        let body = with_body.map(|decl| self.body(resolver, decl));
         let mut scope = match (&body, &enclosing) {
             (Some(body), _) => body.scope.clone(),
             (_, Some(decl)) => resolver.scope_within(decl),
             _ => Scope::global(self.symbols.file),
         };
         if let Some(types) = body.as_ref().and_then(|body| body.types.as_ref()) {
-            spanning = around(types);
+            spanning = types.matching(is_around).collect();
             if let Some(decl) = self.enclosing(&spanning, at) {
                 scope = resolver.scope_within(&decl);
             }
@@ -112,13 +104,9 @@ impl<'a> Excerpt<'a> {
         {
             scope = with_parameters(scope, ahead);
         }
-        let is_declared = |symbol: &Symbol| symbol.place() == place && symbol.role != Role::Lookup;
-        spanning.retain(|decl| is_declared(decl));
-        spanning.extend(
-            self.symbols
-                .named(self.code.text(at))
-                .filter(|decl| decl.kind == Kind::Macro && is_declared(decl)),
-        );
+        let macros = self.symbols.named(self.code.text(at)).filter(|decl| decl.kind == Kind::Macro);
+        spanning.extend(macros);
+        spanning.retain(|decl| decl.place() == place && decl.role != Role::Lookup);
         Setting { scope, body, declared: spanning }
     }
 
@@ -129,17 +117,12 @@ impl<'a> Excerpt<'a> {
         let code = &self.code;
         let start = code.tokens.partition_point(|token| token.start() < decl.place());
         let has_parameters = decl.kind.is_function() || decl.kind == Kind::Typedef;
-        let locals = Locals::read(
-            code,
-            start..declaration_end(code, start).min(code.tokens.len()),
-            has_parameters,
-        );
+        let end = declaration_end(code, start).min(code.tokens.len());
+        let locals = Locals::read(code, start..end, has_parameters);
         let mut scope = resolver.scope_within(decl);
-        let statements = locals
-            .type_statements
-            .iter()
-            .flat_map(|range| code.tokens.get(range.clone()).unwrap_or_default());
-        let tokens: Vec<Token> = statements.copied().collect();
+        let statements = locals.type_statements.iter().cloned();
+        let statements = statements.filter_map(|range| code.tokens.get(range));
+        let tokens: Vec<Token> = statements.flatten().copied().collect();
         let types = (!tokens.is_empty()).then(|| Symbols {
             file: decl.file(),
             table: Table::new(analyse::analyse_tokens(&tokens), Some(decl.place())),

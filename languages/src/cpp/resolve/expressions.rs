@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::context::Context;
 use super::locals::Source;
-use super::model::{Base, Found, Ty, Value, Want};
+use super::model::{Base, Found, Scope, Ty, Value, Want};
 use super::postfix::{CASTS, chain_start, operand_start, selector};
 use super::resolver::Resolver;
 use crate::cpp::parse::{Code, TypeId, is_decltype, looks_like_macro};
@@ -32,20 +32,15 @@ impl Resolver<'_> {
     }
 
     fn unqualified(&mut self, context: &Context, at: usize, want: Want) -> Found {
-        let local = context
-            .locals
-            .filter(|_| want == Want::Anything)
-            .and_then(|locals| locals.find(context.code, at));
+        let locals = context.locals.filter(|_| want == Want::Anything);
+        let local = locals.and_then(|locals| locals.find(context.code, at));
         local.map_or_else(|| self.lookup(context.scope, context.code.text(at), want), Found::Local)
     }
 
     /// The type of the list in which `.name = value` stands.
     fn designated(&mut self, context: &Context, dot: usize) -> Ty {
         let code = context.code;
-        let mut earlier = std::iter::successors(dot.checked_sub(1), |&at| {
-            code.partner(at).min(at).checked_sub(1)
-        });
-        let Some(open) = earlier.find(|&at| matches!(code.text(at), "{" | ";")) else {
+        let Some(open) = code.earlier(dot).find(|&at| matches!(code.text(at), "{" | ";")) else {
             return Ty::default();
         };
         let end = open - usize::from(code.text_before(open) == "=");
@@ -78,12 +73,20 @@ impl Resolver<'_> {
     }
 
     fn select(&mut self, context: &Context, left: &Value, at: usize, want: Want) -> Found {
-        let name = context.code.text(at);
-        match (left, left.ty().class()) {
-            (Value::Namespace(path), _) => self.qualified(path, name, want, context.scope).into(),
-            (Value::Object(_), _) if context.code.text(context.code.after_term(at)) == "::" => {
-                self.lookup(context.scope, name, Want::Type)
+        let (code, scope) = (context.code, context.scope);
+        match left {
+            // `object.Base::member`
+            Value::Object(_) if code.text(code.after_term(at)) == "::" => {
+                self.lookup(scope, code.text(at), Want::Type)
             }
+            _ => self.member_of(left, code.text(at), want, scope),
+        }
+    }
+
+    /// What `name` means in the namespace or the class of `left`.
+    pub fn member_of(&mut self, left: &Value, name: &str, want: Want, scope: &Scope) -> Found {
+        match (left, left.ty().class()) {
+            (Value::Namespace(path), _) => self.qualified(path, name, want, scope).into(),
             (_, Some(class)) => self.member(class, name, want).into(),
             _ => Found::Nothing,
         }
@@ -109,13 +112,11 @@ impl Resolver<'_> {
                     code.after(at),
                 ),
                 ("[", Some(left)) => {
-                    let ty = left.ty();
-                    let element = if ty.pointers > 0 {
-                        Some(ty.indirect(-1))
-                    } else {
-                        self.operator(ty, "operator[]")
+                    let element = match left.ty() {
+                        ty if ty.pointers > 0 => ty.indirect(-1),
+                        ty => self.operator(ty, "operator[]").unwrap_or_default(),
                     };
-                    (Some(Value::Object(element.unwrap_or_default())), code.after(at))
+                    (Some(Value::Object(element)), code.after(at))
                 }
                 ("++" | "--", value) => (value, at + 1),
                 (_, value) => return value.unwrap_or_default(),
@@ -128,12 +129,10 @@ impl Resolver<'_> {
     fn chain_head(&mut self, context: &Context, at: usize) -> (Option<Value>, usize) {
         let code = context.code;
         let (value, end) = match code.text(at) {
-            "this" => (
-                Value::Object(
-                    context.scope.class().map(Ty::of_class).unwrap_or_default().indirect(1),
-                ),
-                at + 1,
-            ),
+            "this" => {
+                let class = context.scope.class().map(Ty::of_class).unwrap_or_default();
+                (Value::Object(class.indirect(1)), at + 1)
+            }
             "(" => (Value::Object(self.expression(context, code.inside(at))), code.after(at)),
             word if is_decltype(word) => {
                 (Value::Type(self.expression(context, code.inside(at + 1))), code.after(at + 1))
@@ -146,19 +145,7 @@ impl Resolver<'_> {
                 let body = code.find(at..code.tokens.len(), &["{", ";"]);
                 let result = match code.find(at..body, &["->"]) {
                     arrow if arrow < body => self.type_of(context, arrow + 1..body),
-                    _ => {
-                        let inside = code.inside(body);
-                        let start = code
-                            .terms(inside.clone())
-                            .filter(|&at| code.text(at) == "return")
-                            .last();
-                        start.map_or_else(Ty::default, |start| {
-                            self.expression(
-                                context,
-                                start + 1..code.find(start..inside.end, &[";"]),
-                            )
-                        })
-                    }
+                    _ => self.expression(context, code.returned(code.inside(body)).unwrap_or(0..0)),
                 };
                 (Value::Object(self.function_returning(result)), code.after(body))
             }
@@ -207,6 +194,7 @@ impl Resolver<'_> {
         (Some(self.value_of(context, found, arguments)), end)
     }
 
+    /// The type of the expression in `range`.
     pub fn expression(&mut self, context: &Context, range: Range<usize>) -> Ty {
         if range.is_empty() {
             Ty::default()
@@ -235,12 +223,9 @@ impl Resolver<'_> {
             "++" | "--" | "-" | "+" | "~" | "co_await" => self.expression(context, rest),
             "!" | "sizeof" => Ty::atom("int"),
             "new" => {
-                let first =
-                    if code.text(start + 1) == "(" { code.after(start + 1) } else { start + 1 };
-                let written = TypeId::read(code, first..end);
-                written.map_or_else(Ty::default, |written| {
-                    self.type_of(context, first..written.end).indirect(1)
-                })
+                let first = code.after_call(start);
+                let Some(written) = TypeId::read(code, first..end) else { return Ty::default() };
+                self.type_of(context, first..written.end).indirect(1)
             }
             "(" if code.after(start) < end && is_cast(code, start) => {
                 self.type_of(context, code.inside(start))
@@ -270,6 +255,7 @@ impl Resolver<'_> {
         }
     }
 
+    /// The type of the local numbered `index`.
     pub fn type_of_local(&mut self, context: &Context, index: usize) -> Ty {
         let Some(local) = context.locals.map(|locals| &locals.all[index]) else {
             return Ty::default();

@@ -9,13 +9,14 @@ use super::model::Ty;
 use super::postfix::operand_start;
 use crate::cpp::parse::{Code, Declarator, DeclaratorContext, Shape, Specifiers, is_class_key};
 
+/// A parameter or a local variable.
 pub struct Local {
     /// The token of its name.
     pub at: usize,
     /// The token at which it goes out of scope.
     pub end: usize,
     pub source: Source,
-    /// Its context in a structured binding.
+    /// Its position in a structured binding.
     pub position: Option<usize>,
     /// It points to a function, and `source` gives the result.
     pub is_callable: bool,
@@ -46,6 +47,7 @@ impl Source {
     }
 }
 
+/// All that one function or initialiser declares.
 #[derive(Default)]
 pub struct Locals<'a> {
     /// The tokens that were read.
@@ -82,8 +84,7 @@ impl Site {
             (Self::Parameter, "" | "=") | (Self::Condition, "=" | "{" | ":") => true,
             // `a && f(x)` is no declaration, but `It i(x); ...` is.
             (Self::Condition, "(" | ";" | ",") => {
-                !matches!(code.text_before(name), "&&" | "^")
-                    && code.find(rest.clone(), &[";"]) < rest.end
+                code.text_before(name) != "&&" && code.find(rest.clone(), &[";"]) < rest.end
             }
             (Self::Statement, "=" | "{" | "(" | ";" | ",") => {
                 code.text(code.find(rest, &[";", ")"])) == ";"
@@ -101,11 +102,8 @@ fn is_local_name(code: &Code, Declarator { qualifier, name, .. }: Declarator) ->
 impl<'a> Locals<'a> {
     /// `range` runs from a declaration's name to its end.
     pub fn read(code: &Code<'a>, range: Range<usize>, is_function: bool) -> Self {
-        let mut reader = Reader {
-            code,
-            locals: Self { range: range.clone(), ..Self::default() },
-            limit: range.end,
-        };
+        let locals = Self { range: range.clone(), ..Self::default() };
+        let mut reader = Reader { code, locals, limit: range.end };
         let parameters = code.find(range.clone(), &["("]);
         if is_function && parameters < range.end {
             let is_call_operator =
@@ -123,7 +121,10 @@ impl<'a> Locals<'a> {
         let is_in_scope = |&index: &usize| {
             let local = &self.all[index];
             // `[x = x + 1]` and `for (auto x : x)` read the outer one.
-            let is_in_source = matches!(&local.source, Source::Value(range) | Source::Element(range) if range.contains(&at));
+            let is_in_source = match &local.source {
+                Source::Value(range) | Source::Element(range) => range.contains(&at),
+                Source::Declared(..) => false,
+            };
             (local.at..local.end).contains(&at) && !is_in_source
         };
         namesakes.iter().copied().filter(is_in_scope).max_by_key(|&index| self.all[index].at)
@@ -158,11 +159,11 @@ impl Reader<'_, '_> {
             starts_statement = matches!(text, "{" | "}" | ";") || label_end == Some(at);
             match text {
                 "{" => {
-                    let follows_head = in_class
-                        && !matches!(
-                            code.text(at - 1),
-                            ")" | "const" | "override" | "noexcept" | "}"
-                        );
+                    let opens_body = matches!(
+                        code.text_before(at),
+                        ")" | "const" | "override" | "noexcept" | "}"
+                    );
+                    let follows_head = in_class && !opens_body;
                     blocks.push((code.partner(at), class_brace == Some(at) || follows_head));
                 }
                 "if" | "for" | "while" | "switch" | "catch" => self.control(at),
@@ -249,9 +250,8 @@ impl Reader<'_, '_> {
             .for_each(|parameter| self.declaration(parameter, end, Site::Parameter));
         let colon = code.find(code.after(open)..end, &[":", "{", ";"]);
         if code.text(colon) == ":" {
-            self.locals
-                .initialised
-                .extend(code.items(colon + 1..end).map(|initialiser| initialiser.start));
+            let names = code.items(colon + 1..end).map(|initialiser| initialiser.start);
+            self.locals.initialised.extend(names);
         }
     }
 
@@ -329,14 +329,8 @@ impl Reader<'_, '_> {
     fn add(&mut self, at: usize, end: usize, source: Source) -> &mut Local {
         let all = &mut self.locals.all;
         self.locals.by_name.entry(self.code.text(at)).or_default().push(all.len());
-        all.push_mut(Local {
-            at,
-            end,
-            source,
-            position: None,
-            is_callable: false,
-            ty: Cell::new(None),
-        })
+        let ty = Cell::new(None);
+        all.push_mut(Local { at, end, source, position: None, is_callable: false, ty })
     }
 }
 

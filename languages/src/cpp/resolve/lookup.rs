@@ -5,15 +5,33 @@ use std::rc::Rc;
 use concord_model::{Categories, Flags, Kind, Name, Role};
 use itertools::Itertools;
 
-use super::model::{ClassId, Found, Frame, Member, Path, Scope, Value, Want};
+use super::model::{ClassId, Found, Frame, Member, Path, Scope, Value, Want, path_of};
 use super::resolver::{LIBRARY, Resolver};
 use crate::cpp::lexical::FAMILY;
-use crate::resolve::{Decl, Family, Holder, SourceFile, distance};
+use crate::resolve::{Decl, Distance, Family, Holder, SourceFile, distance};
 
 /// Of the files out of sight that declare a name, this many of the nearest are read.
 const HIDDEN_FILES: usize = 6;
 
+/// Where a declaration is, seen from the code that names it. The likeliest is first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Origin {
+    SameFile,
+    OtherFile,
+    /// A header does not see the file that includes it.
+    Includer,
+}
+
+/// The order in which files are read for a name. Earlier fields count for more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct HolderRank {
+    is_other_file: bool,
+    only_declares: bool,
+    distance: Distance,
+}
+
 impl Want {
+    /// Whether `decl` is of a sort that is wanted.
     pub fn accepts(self, decl: &Decl) -> bool {
         match decl.family() {
             Family::Type | Family::Namespace => true,
@@ -48,11 +66,9 @@ impl Resolver<'_> {
                 return found;
             }
         }
-        let mut namespaces = scope.frames.iter().rev().filter_map(|frame| match frame {
-            Frame::Namespace(path) => Some(self.in_namespace(path, name, want, scope, false)),
-            _ => None,
-        });
-        namespaces.find(|members| !members.is_empty()).unwrap_or_default().into()
+        let namespaces = scope.namespaces().rev();
+        let mut hidden = namespaces.map(|path| self.in_namespace(path, name, want, scope, false));
+        hidden.find(|members| !members.is_empty()).unwrap_or_default().into()
     }
 
     /// A name after `path::`.
@@ -61,6 +77,7 @@ impl Resolver<'_> {
         if visible.is_empty() { self.in_namespace(path, name, want, scope, false) } else { visible }
     }
 
+    /// The members of `path` and of the namespaces that it opens, in the files in sight or in the others.
     pub fn in_namespace(
         &mut self,
         path: &Path,
@@ -81,10 +98,10 @@ impl Resolver<'_> {
             paths.extend(opened.map(|(_, opened)| opened.clone()).unique().collect_vec());
             next += 1;
         }
-        // A header does not see the file that includes it.
-        let reader = self.reader.id;
-        decls.sort_by_key(|decl| {
-            (scope.file != reader && decl.file() == reader, decl.file() != scope.file)
+        decls.sort_by_key(|decl| match decl.file() {
+            file if file == scope.file => Origin::SameFile,
+            file if file == self.reader.id => Origin::Includer,
+            _ => Origin::OtherFile,
         });
         self.members(decls, None, want)
     }
@@ -150,27 +167,16 @@ impl Resolver<'_> {
         let mut holders = self.or_fail(self.codebase.holders(self.reader.tree, owner, name));
         let (codebase, reader) = (self.codebase, self.reader);
         holders.retain(|holder| {
-            self.visible.files.contains(&holder.file) == in_sight && holder.kind != Kind::Macro && {
-                let file = codebase.file(holder.file);
-                // Another source file's types are its own, and a test's names are too.
-                let is_shared = !file.is_translation_unit()
-                    || holder.kind.is_function()
-                    || holder.kind == Kind::Variable;
-                let is_test = |file: SourceFile| file.categories.contains(Categories::TEST);
-                let is_reachable = is_shared
-                    && (!is_test(file) || (is_test(reader) && !file.is_translation_unit()));
-                file.profile.family == FAMILY
-                    && (in_sight
-                        || is_reachable
-                        || !reader.is_translation_unit() && file.folder() == reader.folder())
-            }
+            let file = codebase.file(holder.file);
+            self.visible.files.contains(&file.id) == in_sight
+                && holder.kind != Kind::Macro
+                && file.profile.family == FAMILY
+                && (in_sight || may_reach(reader, file, holder.kind))
         });
-        holders.sort_by_cached_key(|holder| {
-            (
-                holder.file != reader.id,
-                holder.role != Role::Definition,
-                distance(reader, codebase.file(holder.file)),
-            )
+        holders.sort_by_cached_key(|holder| HolderRank {
+            is_other_file: holder.file != reader.id,
+            only_declares: holder.role != Role::Definition,
+            distance: distance(reader, codebase.file(holder.file)),
         });
         holders
     }
@@ -185,11 +191,8 @@ impl Resolver<'_> {
 
     /// The last names of the namespaces whose members `scope` sees with no qualifier.
     pub fn open_namespaces(&mut self, scope: &Scope) -> Vec<Name> {
-        let frames = scope.frames.iter().filter_map(|frame| {
-            if let Frame::Namespace(path) = frame { path.last() } else { None }
-        });
-        let opened = self.directives().iter().filter_map(|(_, opened)| opened.last());
-        frames.chain(opened).cloned().collect()
+        let opened = self.directives().iter().map(|(_, opened)| opened);
+        scope.namespaces().chain(opened).filter_map(|path| path.last().cloned()).collect()
     }
 
     fn directives(&mut self) -> &[(Path, Path)] {
@@ -222,22 +225,25 @@ impl Resolver<'_> {
         if is_primary(decl) || decl.is_local() {
             return decl.clone();
         }
-        let path: Path = decl.written_path().into_iter().map(Name::from).collect();
-        let visible = self.declared(&path, &decl.name, true);
-        let announced = || {
-            visible
-                .iter()
-                .find(|other| other.kind.is_class() && !other.flags.contains(Flags::SPECIALIZATION))
-        };
-        let defined = visible.iter().find(|other| is_primary(other)).cloned();
-        defined
-            .or_else(|| {
-                self.declared(&path, &decl.name, false)
-                    .iter()
-                    .find(|other| is_primary(other))
-                    .cloned()
-            })
-            .or_else(|| announced().cloned())
-            .unwrap_or_else(|| decl.clone())
+        let path = path_of(decl);
+        for in_sight in [true, false] {
+            let declared = self.declared(&path, &decl.name, in_sight);
+            if let Some(defined) = declared.iter().find(|other| is_primary(other)) {
+                return defined.clone();
+            }
+        }
+        let announces =
+            |other: &&Decl| other.kind.is_class() && !other.flags.contains(Flags::SPECIALIZATION);
+        self.declared(&path, &decl.name, true).iter().find(announces).unwrap_or(decl).clone()
     }
+}
+
+/// Whether `reader` may mean a name of this `kind` in a `file` that it does not include.
+fn may_reach(reader: SourceFile, file: SourceFile, kind: Kind) -> bool {
+    // Another source file's types are its own, and a test's names are too.
+    let is_shared = !file.is_translation_unit() || kind.is_function() || kind == Kind::Variable;
+    let is_test = |file: SourceFile| file.categories.contains(Categories::TEST);
+    let is_foreign_test = is_test(file) && (!is_test(reader) || file.is_translation_unit());
+    let may_include_reader = !reader.is_translation_unit() && file.folder() == reader.folder();
+    (is_shared && !is_foreign_test) || may_include_reader
 }

@@ -10,10 +10,12 @@ use super::resolver::Resolver;
 use crate::resolve::Decl;
 
 impl Resolver<'_> {
+    /// What is known so far of a class.
     pub fn class(&self, id: ClassId) -> &Class {
         &self.classes[id.0 as usize]
     }
 
+    /// The one id of `decl` with these arguments, as a member of `outer`.
     pub fn intern(&mut self, decl: Decl, arguments: Vec<Ty>, outer: Option<ClassId>) -> ClassId {
         *self.class_ids.entry((decl.clone(), arguments.clone(), outer)).or_insert_with(|| {
             self.classes.push(Class { decl, arguments, outer, body: None, bases: None });
@@ -21,6 +23,7 @@ impl Resolver<'_> {
         })
     }
 
+    /// The classes that `class` derives from directly.
     pub fn bases(&mut self, class: ClassId) -> Rc<[ClassId]> {
         if let Some(bases) = &self.class(class).bases {
             return bases.clone();
@@ -30,10 +33,8 @@ impl Resolver<'_> {
         self.classes[class.0 as usize].bases = Some(Rc::new([]));
         let mut outside = scope.clone();
         outside.frames = scope.frames[..scope.frames.len() - 1].into();
-        let bases = decl
-            .bases
-            .iter()
-            .filter_map(|base| self.nested(|this| this.type_named(base, &outside)).class());
+        let named = |base: &Name| self.nested(|this| this.type_named(base, &outside)).class();
+        let bases = decl.bases.iter().filter_map(named);
         let bases: Rc<[ClassId]> = bases.filter(|&base| base != class).collect();
         self.classes[class.0 as usize].bases = (!self.is_spent()).then(|| bases.clone());
         bases
@@ -53,6 +54,7 @@ impl Resolver<'_> {
         classes
     }
 
+    /// What `name` means in `class`: its own members, or else those that it inherits.
     pub fn member(&mut self, class: ClassId, name: &str, want: Want) -> Vec<Member> {
         let own = self.own_member(class, name, want);
         if !own.is_empty() {
@@ -86,7 +88,7 @@ impl Resolver<'_> {
         if decls.is_empty() && body.flags.contains(Flags::HAS_INCLUDES) {
             let path: Path = body.member_path().into();
             decls.extend(self.declared(&path, name, true).iter().cloned());
-            if decls.is_empty() && !self.visible.files.contains(&body.file()) {
+            if decls.is_empty() && !self.sees(&body) {
                 decls.extend(self.declared(&path, name, false).iter().cloned());
             }
         }
@@ -104,10 +106,8 @@ impl Resolver<'_> {
                     && symbol.parent == Some(body.index)
                     && symbol.is_definition()
             };
-            body.home
-                .matching(is_field)
-                .map(|decl| Member { decl, owner: Some(class) })
-                .collect_vec()
+            let fields = body.home.matching(is_field);
+            fields.map(|decl| Member { decl, owner: Some(class) }).collect_vec()
         });
         each.find(|fields| !fields.is_empty()).unwrap_or_default()
     }

@@ -10,6 +10,7 @@ use crate::resolve::{Decl, Symbols};
 /// The names of nested namespaces.
 pub type Path = Rc<[Name]>;
 
+/// A [`Class`], by its place in the resolver's list.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ClassId(pub u32);
 
@@ -20,6 +21,7 @@ pub struct Ty {
     pub pointers: u8,
 }
 
+/// A type without its pointers.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Base {
     #[default]
@@ -35,18 +37,22 @@ pub enum Base {
 }
 
 impl Ty {
+    /// The built-in type or the constant that is spelled so.
     pub fn atom(spelling: &str) -> Self {
         Self { base: Base::Atom(rustc_hash::FxBuildHasher.hash_one(spelling) as u32), pointers: 0 }
     }
 
+    /// The type of an object of `class`.
     pub fn of_class(class: ClassId) -> Self {
         Self { base: Base::Class(class), pointers: 0 }
     }
 
+    /// Whether it could be worked out.
     pub fn is_known(self) -> bool {
         self.base != Base::Unknown
     }
 
+    /// Itself, if it could be worked out.
     pub fn known(self) -> Option<Self> {
         self.is_known().then_some(self)
     }
@@ -56,14 +62,14 @@ impl Ty {
         if let Base::Class(class) = self.base { Some(class) } else { None }
     }
 
+    /// The same with more pointers, or with fewer if `pointers` is negative.
     pub fn indirect(self, pointers: isize) -> Self {
-        Self {
-            pointers: self.pointers.saturating_add_signed(pointers.clamp(-100, 100) as i8),
-            ..self
-        }
+        let pointers = (isize::from(self.pointers) + pointers).clamp(0, u8::MAX.into()) as u8;
+        Self { pointers, ..self }
     }
 }
 
+/// Parameters, each with the type that it has.
 pub type Bindings = Vec<(Name, Ty)>;
 
 /// A class, with its template arguments.
@@ -84,6 +90,7 @@ pub struct Member {
     pub owner: Option<ClassId>,
 }
 
+/// One level of a [`Scope`].
 #[derive(Clone)]
 pub enum Frame {
     Namespace(Path),
@@ -111,29 +118,42 @@ impl Default for Scope {
 }
 
 impl Scope {
+    /// The top of `file`.
     pub fn global(file: FileId) -> Self {
         Self { file, frames: Rc::new([Frame::Namespace(Rc::new([]))]) }
     }
 
+    /// The scope of `frame`, within this one.
     pub fn with(&self, frame: Frame) -> Self {
         Self { file: self.file, frames: self.frames.iter().cloned().chain([frame]).collect() }
     }
 
-    pub fn class(&self) -> Option<ClassId> {
-        self.frames
-            .iter()
-            .rev()
-            .find_map(|frame| if let Frame::Class(class) = frame { Some(*class) } else { None })
+    /// The classes that it is in, outermost first.
+    pub fn classes(&self) -> impl DoubleEndedIterator<Item = ClassId> {
+        let class = |frame: &_| if let Frame::Class(class) = frame { Some(*class) } else { None };
+        self.frames.iter().filter_map(class)
     }
 
+    /// The innermost class that it is in.
+    pub fn class(&self) -> Option<ClassId> {
+        self.classes().next_back()
+    }
+
+    /// The namespaces that it is in, outermost first.
+    pub fn namespaces(&self) -> impl DoubleEndedIterator<Item = &Path> {
+        self.frames.iter().filter_map(|frame| match frame {
+            Frame::Namespace(path) => Some(path),
+            _ => None,
+        })
+    }
+
+    /// The innermost namespace that it is in.
     pub fn namespace(&self) -> Path {
-        let path = |frame: &Frame| {
-            if let Frame::Namespace(path) = frame { Some(path.clone()) } else { None }
-        };
-        self.frames.iter().rev().find_map(path).unwrap_or_default()
+        self.namespaces().next_back().cloned().unwrap_or_default()
     }
 }
 
+/// Which declarations a lookup may find.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Want {
     Anything,
@@ -141,6 +161,7 @@ pub enum Want {
     Type,
 }
 
+/// The outcome of a lookup.
 #[derive(Clone, Default)]
 pub enum Found {
     #[default]
@@ -177,11 +198,18 @@ impl Default for Value {
 }
 
 impl Value {
+    /// The type that it is or has. Unknown for a namespace or for functions.
     pub fn ty(&self) -> Ty {
         if let Self::Object(ty) | Self::Type(ty) = self { *ty } else { Ty::default() }
     }
 }
 
+/// The scopes around `decl`, as far as its own file tells.
+pub fn path_of(decl: &Decl) -> Path {
+    decl.written_path().into_iter().map(Name::from).collect()
+}
+
+/// `scope`, and in it the template parameters of `decl`.
 pub fn with_bindings(scope: &Scope, decl: &Decl, bindings: Bindings) -> Scope {
     if bindings.is_empty() {
         scope.clone()
@@ -192,7 +220,9 @@ pub fn with_bindings(scope: &Scope, decl: &Decl, bindings: Bindings) -> Scope {
 
 /// The place of `item` in `items`, where it is added if it is new.
 pub fn number_in<T: PartialEq>(items: &mut Vec<T>, item: T) -> u32 {
-    let known = items.iter().position(|other| *other == item);
-    items.extend(known.is_none().then_some(item));
-    known.unwrap_or(items.len() - 1) as u32
+    let known = items.iter().position(|other| *other == item).unwrap_or(items.len());
+    if known == items.len() {
+        items.push(item);
+    }
+    known as u32
 }

@@ -6,21 +6,30 @@ use super::context::Context;
 use super::model::{Base, Member, Ty};
 use super::resolver::Resolver;
 use super::scopes::with_parameters;
-use crate::cpp::parse::{Code, TokenKind, TypeId};
+use crate::cpp::parse::{Code, TypeId};
 use crate::resolve::Decl;
 
 /// With more overloads than this that take the arguments' count, their types are not compared.
 const MOST_COMPARED: usize = 100;
 
+// How well an argument fits its parameter. The overloads with the greatest sum are chosen.
+const SAME_TYPE: i32 = 4;
+const DIRECT_BASE: i32 = 3;
+const REMOTE_BASE: i32 = 2;
+const BUILTIN_CONVERSION: i32 = 1;
+const NOT_KNOWN: i32 = 0;
+/// A constructor or a conversion operator may make the one from the other.
+const USER_CONVERSION: i32 = -1;
+/// One is a pointer, and the other is not.
+const POINTER_MISMATCH: i32 = -4;
+/// A class may be made from anything, but a pointer to one only from a pointer to a derived class.
+const UNRELATED_POINTER: i32 = -8;
+
 /// The last name of each parameter's type, with its pointers.
 fn parameter_types(function: &Decl) -> Vec<(&str, isize)> {
     let code = Code::of(&function.signature);
     let types = code.items(code.all()).filter_map(|parameter| TypeId::read(&code, parameter));
-    types
-        .map(|written| {
-            (code.terms(written.name).last().map_or("", |last| code.text(last)), written.pointers)
-        })
-        .collect()
+    types.map(|written| (code.text(code.last_term(written.name)), written.pointers)).collect()
 }
 
 /// Those of `functions` that have the parameters of one of `models`. As a type may be spelled
@@ -29,11 +38,8 @@ pub fn like_any(mut functions: Vec<Decl>, models: &[&Decl]) -> Vec<Decl> {
     functions.retain(|function| models.iter().any(|model| model.arity.most == function.arity.most));
     if functions.len() > 1 {
         let wanted = models.iter().map(|model| parameter_types(model)).collect_vec();
-        let alike = functions
-            .iter()
-            .filter(|function| wanted.contains(&parameter_types(function)))
-            .cloned()
-            .collect_vec();
+        let is_alike = |function: &&Decl| wanted.contains(&parameter_types(function));
+        let alike = functions.iter().filter(is_alike).cloned().collect_vec();
         return if alike.is_empty() { functions } else { alike };
     }
     functions
@@ -54,63 +60,56 @@ impl Resolver<'_> {
         {
             return fitting;
         }
-        let types = code.items_inside(open).map(|argument| match code.tokens.get(argument.start) {
-            Some(token) if token.kind == TokenKind::Literal => {
-                Ty::atom("").indirect(token.text.ends_with('"').into())
+        let types = code.items_inside(open).map(|argument| match code.text(argument.start) {
+            // A literal is of some built-in type, and a string points to one.
+            text if code.is_literal(argument.start) => {
+                Ty::atom("").indirect(text.ends_with('"').into())
             }
             _ => self.expression(context, argument),
         });
         let types = types.collect_vec();
-        let scores = fitting.iter().map(|member| self.score(member, &types)).collect_vec();
-        let best = scores.iter().max().copied();
-        fitting
-            .into_iter()
-            .zip(scores)
-            .filter(|&(_, score)| Some(score) == best)
-            .map(|(member, _)| member)
-            .collect()
+        let scored = fitting.into_iter().map(|member| (self.score(&member, &types), member));
+        let best = scored.max_set_by_key(|&(score, _)| score);
+        best.into_iter().map(|(_, member)| member).collect()
     }
 
-    /// Higher is better. What is not known counts for nothing.
+    /// The sum of how well each argument fits.
     fn score(&mut self, function: &Member, arguments: &[Ty]) -> i32 {
         let scope = with_parameters(self.scope_of(function), &function.decl);
         let code = Code::of(&function.decl.signature);
-        let score = |(parameter, given): (std::ops::Range<usize>, &Ty)| {
-            let end = TypeId::read(&code, parameter.clone())
-                .filter(|_| given.is_known())
-                .map(|written| written.end);
-            let Some(end) = end else { return 0 };
-            let wanted = self.type_of(&Context::new(&code, &scope), parameter.start..end);
-            match (given.base, wanted.base) {
-                (_, Base::Unknown) => 0,
-                _ if *given == wanted => 4,
-                (Base::Class(given_class), Base::Class(wanted_class)) => {
-                    let wanted_decl = self.class(wanted_class).decl.clone();
-                    let lineage = self.lineage(given_class);
-                    match lineage.iter().position(|&class| self.class(class).decl == wanted_decl) {
-                        Some(steps) if given.pointers == wanted.pointers => {
-                            3 - i32::from(steps > 1)
-                        }
-                        // A class may be made from anything, but a pointer only from its kin.
-                        _ => {
-                            if wanted.pointers > 0 {
-                                -8
-                            } else {
-                                -1
-                            }
-                        }
-                    }
-                }
-                (Base::Atom(_), Base::Atom(_)) if given.pointers == wanted.pointers => 1,
-                _ => {
-                    if (given.pointers > 0) == (wanted.pointers > 0) {
-                        -1
-                    } else {
-                        -4
-                    }
+        let mut score = 0;
+        for (parameter, &given) in code.items(code.all()).zip(arguments) {
+            if given.is_known()
+                && let Some(written) = TypeId::read(&code, parameter.clone())
+            {
+                let wanted =
+                    self.type_of(&Context::new(&code, &scope), parameter.start..written.end);
+                score += self.fit(given, wanted);
+            }
+        }
+        score
+    }
+
+    fn fit(&mut self, given: Ty, wanted: Ty) -> i32 {
+        match (given.base, wanted.base) {
+            (_, Base::Unknown) => NOT_KNOWN,
+            _ if given == wanted => SAME_TYPE,
+            (Base::Class(class), Base::Class(base)) => {
+                let lineage = self.lineage(class);
+                let is_base = |&class: &_| self.class(class).decl == self.class(base).decl;
+                match lineage.iter().position(is_base).filter(|_| given.pointers == wanted.pointers)
+                {
+                    Some(0 | 1) => DIRECT_BASE,
+                    Some(_) => REMOTE_BASE,
+                    None if wanted.pointers > 0 => UNRELATED_POINTER,
+                    None => USER_CONVERSION,
                 }
             }
-        };
-        code.items(code.all()).zip(arguments).map(score).sum()
+            (Base::Atom(_), Base::Atom(_)) if given.pointers == wanted.pointers => {
+                BUILTIN_CONVERSION
+            }
+            _ if (given.pointers > 0) == (wanted.pointers > 0) => USER_CONVERSION,
+            _ => POINTER_MISMATCH,
+        }
     }
 }

@@ -31,10 +31,8 @@ fn is_result_arrow(code: &Code, at: usize) -> bool {
 /// The `<` of the template arguments that the `>` at `close` ends.
 fn angles_start(code: &Code, close: usize) -> Option<usize> {
     const LONGEST_ARGUMENTS: usize = 200;
-    let earlier =
-        std::iter::successors(close.checked_sub(1), |&at| code.partner(at).min(at).checked_sub(1));
-    let mut earlier =
-        earlier.take(LONGEST_ARGUMENTS).take_while(|&at| !matches!(code.text(at), ";" | "(" | "{"));
+    let earlier = code.earlier(close).take(LONGEST_ARGUMENTS);
+    let mut earlier = earlier.take_while(|&at| !matches!(code.text(at), ";" | "(" | "{"));
     earlier.find(|&at| code.is_word(at.wrapping_sub(1)) && code.after_angles(at) == Some(close + 1))
 }
 
@@ -58,12 +56,8 @@ pub fn operand_start(code: &Code, mut end: usize) -> Option<usize> {
                 Some(open) => end = open,
                 None => break,
             },
-            word if code.is_identifier(last)
-                || matches!(word, "this" | "decltype")
-                || CASTS.contains(&word) =>
-            {
-                return Some(last);
-            }
+            "this" | "decltype" => return Some(last),
+            word if code.is_identifier(last) || CASTS.contains(&word) => return Some(last),
             _ => break,
         }
     }

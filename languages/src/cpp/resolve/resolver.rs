@@ -23,6 +23,7 @@ pub static LIBRARY: LazyLock<Symbols> = LazyLock::new(|| Symbols {
 const STEPS: u32 = 6_000;
 const DEPTH: u32 = 80;
 
+/// Answers questions about one tree as one file, the *reader*, sees it, and remembers the answers.
 pub struct Resolver<'e> {
     pub(super) codebase: &'e dyn Codebase,
     pub(super) reader: SourceFile<'e>,
@@ -48,6 +49,7 @@ pub struct Resolver<'e> {
 }
 
 impl<'e> Resolver<'e> {
+    /// One for the file `reader`.
     pub fn new(codebase: &'e dyn Codebase, reader: FileId) -> Result<Self> {
         Ok(Self {
             codebase,
@@ -88,10 +90,17 @@ impl<'e> Resolver<'e> {
         outcome
     }
 
+    /// Whether the reader includes the file of `decl`, or is that file.
+    pub(super) fn sees(&self, decl: &Decl) -> bool {
+        self.visible.files.contains(&decl.file())
+    }
+
+    /// Whether the question's budget is used up. What is found after that must not be remembered.
     pub(super) fn is_spent(&self) -> bool {
         self.steps >= STEPS
     }
 
+    /// The value of `outcome`. An error is kept for the end of the question.
     pub(super) fn or_fail<T: Default>(&mut self, outcome: Result<T>) -> T {
         outcome.unwrap_or_else(|error| {
             self.failure = Some(error);
@@ -99,6 +108,7 @@ impl<'e> Resolver<'e> {
         })
     }
 
+    /// The symbols of `file`, unless they cannot be read.
     pub(super) fn symbols(&mut self, file: FileId) -> Option<Symbols> {
         if !self.tables.contains_key(&file) {
             let symbols = self.or_fail(self.codebase.symbols(file).map(Some))?;

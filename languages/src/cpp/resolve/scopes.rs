@@ -1,10 +1,8 @@
 //! The scope that a declaration stands in.
 
-use std::rc::Rc;
-
 use concord_model::{FileId, Flags, Kind, Name, Result};
 
-use super::model::{ClassId, Frame, Member, Scope, Ty, Value};
+use super::model::{ClassId, Frame, Member, Scope, Ty, Value, with_bindings};
 use super::resolver::{LIBRARY_FILE, Resolver};
 use crate::resolve::{Decl, Scopes};
 
@@ -16,15 +14,8 @@ pub fn split_parameter(parameter: &str) -> (&str, &str) {
 
 /// `scope`, and in it the template parameters of `decl`, with no types known.
 pub fn with_parameters(scope: Scope, decl: &Decl) -> Scope {
-    let unbound = decl
-        .parameters
-        .iter()
-        .map(|parameter| (split_parameter(parameter).0.into(), Ty::default()));
-    if decl.parameters.is_empty() {
-        scope
-    } else {
-        scope.with(Frame::Parameters(decl.clone(), Rc::new(unbound.collect())))
-    }
+    let names = decl.parameters.iter().map(|parameter| split_parameter(parameter).0.into());
+    with_bindings(&scope, decl, names.map(|name| (name, Ty::default())).collect())
 }
 
 impl Resolver<'_> {
@@ -95,16 +86,11 @@ impl Resolver<'_> {
         }
     }
 
-    pub fn path_and_classes(&mut self, decl: &Decl) -> (Vec<Name>, Vec<Decl>) {
+    fn path_and_classes(&mut self, decl: &Decl) -> (Vec<Name>, Vec<Decl>) {
         let scope = self.scope_around(decl);
-        let frames = scope.frames.iter();
-        let classes = frames
-            .filter_map(|frame| if let Frame::Class(class) = frame { Some(*class) } else { None });
-        let classes: Vec<Decl> = classes.map(|class| self.class(class).decl.clone()).collect();
-        let named = classes
-            .iter()
-            .filter(|class| class.qualifies_members())
-            .map(|class| class.name.clone());
+        let classes: Vec<Decl> = scope.classes().map(|id| self.class(id).decl.clone()).collect();
+        let named = classes.iter().filter(|class| class.qualifies_members());
+        let named = named.map(|class| class.name.clone());
         let path: Vec<Name> = scope.namespace().iter().cloned().chain(named).collect();
         let written = decl.written_path();
         // A qualifier that names nothing known stays as it is written.
@@ -130,11 +116,8 @@ impl Resolver<'_> {
         self.answer(|this| {
             let outer = this.scope_around(class).class();
             // An unknown first argument leaves the other parameters to their defaults.
-            let class = this.intern(
-                class.clone(),
-                Vec::from_iter(class.parameters.first().map(|_| Ty::default())),
-                outer,
-            );
+            let arguments = vec![Ty::default(); class.parameters.len().min(1)];
+            let class = this.intern(class.clone(), arguments, outer);
             let mut bases = this.bases(class).to_vec();
             for base in bases.clone() {
                 let (decl, _) = this.body(base);
@@ -143,11 +126,8 @@ impl Resolver<'_> {
                 };
                 if decl.bases.iter().any(is_parameter) {
                     let arguments = this.class(base).arguments.clone();
-                    bases.extend(
-                        this.bases(base)
-                            .iter()
-                            .filter(|&&above| arguments.contains(&Ty::of_class(above))),
-                    );
+                    let is_argument = |above: &&ClassId| arguments.contains(&Ty::of_class(**above));
+                    bases.extend(this.bases(base).iter().filter(is_argument));
                 }
             }
             let bases = bases.iter().map(|&base| this.class(base).decl.clone());

@@ -6,7 +6,7 @@ use concord_model::{Flags, Name};
 use itertools::Itertools;
 
 use super::context::Context;
-use super::model::{Base, Bindings, ClassId, Frame, Path, Scope, Ty, number_in, with_bindings};
+use super::model::{Base, Bindings, ClassId, Frame, Scope, Ty, number_in, path_of, with_bindings};
 use super::resolver::Resolver;
 use super::scopes::split_parameter;
 use crate::cpp::parse::{Code, TypeId};
@@ -32,12 +32,9 @@ impl Resolver<'_> {
 
     /// `types`, with each pack's arguments in its place.
     pub fn unpacked(&self, types: impl IntoIterator<Item = Ty>) -> Vec<Ty> {
-        let unpack = |ty: Ty| {
-            if let Base::Pack(pack) = ty.base {
-                self.packs[pack as usize].clone()
-            } else {
-                vec![ty]
-            }
+        let unpack = |ty: Ty| match ty.base {
+            Base::Pack(pack) => self.packs[pack as usize].clone(),
+            _ => vec![ty],
         };
         types.into_iter().flat_map(unpack).collect()
     }
@@ -46,9 +43,8 @@ impl Resolver<'_> {
     pub fn template_arguments(&mut self, context: &Context, list: Range<usize>) -> Vec<Ty> {
         let types =
             context.code.items(list).map(|argument| self.type_of(context, argument)).collect_vec();
-        Some(self.unpacked(types))
-            .filter(|types| !types.is_empty())
-            .unwrap_or_else(|| vec![self.pack(&[])])
+        let types = self.unpacked(types);
+        if types.is_empty() { vec![self.pack(&[])] } else { types }
     }
 
     /// Whether each of `types` fits its pattern in `list`, where a last `P...` takes the rest.
@@ -110,12 +106,9 @@ impl Resolver<'_> {
         };
         // A default or a pattern may need the class itself, and then gets this much of it.
         let given = self.unpacked(arguments.iter().copied());
-        let mut bindings = self.bind(&primary, &arguments);
-        if given.is_empty()
-            && !primary.parameters.iter().any(|parameter| parameter.starts_with('.'))
-        {
-            bindings = self.bind(&primary, &[]);
-        }
+        let has_pack = primary.parameters.iter().any(|parameter| parameter.starts_with('.'));
+        let bound = if given.is_empty() && !has_pack { &given } else { &arguments };
+        let mut bindings = self.bind(&primary, bound);
         self.classes[class.0 as usize].body = within(&primary, bindings.clone());
         if !arguments.is_empty() {
             let siblings = self.siblings(&primary);
@@ -138,10 +131,9 @@ impl Resolver<'_> {
 
     /// All declarations in sight of a template's name.
     fn siblings(&mut self, primary: &Decl) -> Vec<Decl> {
-        let path: Path = primary.written_path().into_iter().map(Name::from).collect();
         let beside =
             primary.home.named(&primary.name).filter(|other| other.parent == primary.parent);
-        let all = beside.chain(self.declared(&path, &primary.name, true).to_vec());
+        let all = beside.chain(self.declared(&path_of(primary), &primary.name, true).to_vec());
         all.filter(|other| other.kind.is_class()).unique().collect()
     }
 
@@ -161,13 +153,8 @@ impl Resolver<'_> {
             let code = Code::of(&decl.ty);
             let context = Context::new(&code, around);
             let mut bindings = self.bind(decl, &[]);
-            if self.all_match(
-                &context,
-                1..code.tokens.len().saturating_sub(1),
-                arguments,
-                &mut bindings,
-                true,
-            ) {
+            let patterns = 1..code.tokens.len().saturating_sub(1);
+            if self.all_match(&context, patterns, arguments, &mut bindings, true) {
                 return Some((decl.clone(), bindings));
             } else if !primary.is_definition() && !decl.parameters.is_empty() {
                 nearest = Some((decl.clone(), bindings));
@@ -198,7 +185,7 @@ impl Resolver<'_> {
             let Base::Function(result) = ty.base else { return false };
             inner = self.results[result as usize].indirect(-written.pointers);
         }
-        let last = code.terms(written.name.clone()).last().unwrap_or(written.name.start);
+        let last = code.last_term(written.name.clone());
         if written.name.len() == 1
             && let Some(binding) = bindings.iter_mut().find(|(name, _)| name == code.text(last))
         {

@@ -11,6 +11,7 @@ use crate::cpp::parse::{Code, TypeId, is_builtin_type};
 use crate::resolve::Family;
 
 impl Resolver<'_> {
+    /// The type that is written as `text`.
     pub fn type_named(&mut self, text: &str, scope: &Scope) -> Ty {
         let code = Code::of(text);
         self.type_of(&Context::new(&code, scope), code.all())
@@ -22,6 +23,7 @@ impl Resolver<'_> {
         self.chain(&Context::new(&code, scope), code.all(), Want::Type)
     }
 
+    /// What a `using` declaration names.
     pub fn named_by_using(&mut self, using: &Member, want: Want) -> Found {
         let scope = self.scope_of(using);
         let code = Code::of(&using.decl.ty);
@@ -54,6 +56,7 @@ impl Resolver<'_> {
         }
     }
 
+    /// The type of a function that gives `result`.
     pub fn function_returning(&mut self, result: Ty) -> Ty {
         Ty { base: Base::Function(number_in(&mut self.results, result)), pointers: 0 }
     }
@@ -153,14 +156,23 @@ impl Resolver<'_> {
     }
 }
 
+/// Among namesakes in one scope, the first hides the others.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Precedence {
+    Value,
+    Alias,
+    Class,
+}
+
 /// A function or a variable hides a class of its name, and a specialisation stands for its template.
 pub fn likeliest(members: &[Member]) -> &Member {
     let first = &members[0];
     let rivals =
         members.iter().filter(|member| member.decl.written_path() == first.decl.written_path());
-    let rank = |member: &&Member| {
-        let decl = &member.decl;
-        (decl.family() == Family::Type, decl.kind != Kind::Typedef && decl.family() == Family::Type)
+    let rank = |member: &&Member| match member.decl.family() {
+        Family::Type if member.decl.kind == Kind::Typedef => Precedence::Alias,
+        Family::Type => Precedence::Class,
+        _ => Precedence::Value,
     };
     rivals.min_by_key(rank).unwrap_or(first)
 }
