@@ -24,7 +24,7 @@ pub use ids::{BlobId, FileId, FileRange, Id, LanguageId};
 pub use listing::{Listing, shared_folders, shared_tail};
 pub use needs::{Include, IncludePlace, MacroUse, Needs};
 pub use note::{Note, NoteKind};
-pub use origin::{History, Origin};
+pub use origin::{History, NestedCheckout, Origin, ReplacedCommit};
 pub use place::{LineIndex, Place};
 pub use sets::{BlobSet, FileSet, IdSet};
 pub use symbol::{Arity, Flags, Kind, Name, Role, Step, Symbol};

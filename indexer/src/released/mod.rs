@@ -4,16 +4,17 @@
 //! none of the wrappers. Before you change a type that is re-exported here, wrap it.
 
 pub mod analysis;
+mod origin;
 mod store;
 
 pub use concord_languages::Language;
 #[cfg(feature = "fuzzing")]
 pub use concord_languages::{cpp::expand_alone, link::STACK_BYTES, tablegen::evaluate_alone};
 pub use concord_model::{
-    Categories as Traits, Error, History, Note, NoteKind, Occurrence, Origin, Result,
-    shared_folders, words,
+    Categories as Traits, Error, History, Note, NoteKind, Occurrence, Result, shared_folders, words,
 };
 pub use concord_store::{Block, Fragment, Placement, Postings, SymbolTerm, Word};
+pub use origin::Origin;
 pub use store::{
     Blob, BlobId, BlobSet, File, FileId, FileSet, ListEntry, Snapshot, Terms, Tree, Verdict, verify,
 };

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use concord_languages::{Language, included};
 use concord_model as model;
-use concord_model::{Categories, Include, Note, Origin, Result};
+use concord_model::{Categories, Include, Note, Result};
 use concord_store::{self as store, Block, Fragment, Postings, SymbolTerm, Word};
 use fixedbitset::FixedBitSet;
 use jiff::Timestamp;
 
 use super::analysis::{Analysis, Needs};
+use super::origin::Origin;
 use crate::git::Repository;
 use crate::source::repository_of;
 
@@ -189,7 +190,7 @@ pub struct Tree {
 impl Tree {
     fn new(tree: &store::Tree) -> Self {
         let store::Tree { name, indexed_at, origin, bytes, .. } = tree.clone();
-        Self { name, indexed_at, origin, bytes, inner: tree.clone() }
+        Self { name, indexed_at, origin: origin.into(), bytes, inner: tree.clone() }
     }
 
     /// All its files.
