@@ -12,8 +12,14 @@ pub const ARCHIVE_LEAST_BYTES: u64 = 1 << 30;
 /// An archive may hold this many files.
 pub const ARCHIVE_MEMBERS: usize = 5_000_000;
 
-/// Of what one git command prints.
+/// Of what one git command prints to an indexer.
 pub const GIT_OUTPUT_BYTES: u64 = 1 << 30;
+/// Of all that git prints about a tree for one request.
+pub const HISTORY_BYTES: u64 = 32 << 20;
+/// A longer file has no blame.
+pub const BLAME_LINES: usize = 100_000;
+/// For this many days, a tree still reaches a commit that a force push took from it.
+pub const PERMALINK_DAYS: u16 = 30;
 
 /// Why a file past [`FILE_BYTES`] is skipped.
 pub(crate) fn too_large() -> String {

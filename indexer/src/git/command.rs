@@ -1,49 +1,35 @@
-//! Runs one git command, and ends it if it takes too long or prints too much.
+//! The one way to run git in a repository.
 
-use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, LazyLock, mpsc};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use concord_model::{Error, Result};
-use regex::Regex;
 
+use super::environment;
+use super::process::{Ending, Process, Timeout};
 use crate::limits;
+use crate::paths::text_path;
 
 /// A repository to run git in.
 #[derive(Clone)]
 pub struct Git {
     pub(super) folder: PathBuf,
     pub(super) is_bare: bool,
-    pub(crate) timeout: Timeout,
-}
-
-/// How often a silent git is asked whether it is still wanted.
-const POLL_INTERVAL: Duration = Duration::from_millis(50);
-
-/// When a running git is given up on.
-#[derive(Clone)]
-pub enum Timeout {
-    Endless,
-    Until(Arc<dyn Fn() -> bool + Send + Sync>),
-    /// It may take any time, as long as it prints something this often.
-    Silence(Duration),
-}
-
-/// `text` without the user, the password or the query of any URL in it.
-pub fn without_credentials(text: &str) -> String {
-    static SECRETS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"://(?:[^\s'"]*@)?([^\s'"?]*)(?:\?[^\s'"]*)?"#).expect("the pattern is valid")
-    });
-    SECRETS.replace_all(text, "://$1").into()
+    pub(super) timeout: Timeout,
+    /// The commit whose `.mailmap` names the authors.
+    pub(super) mailmap: Option<String>,
+    /// How many more bytes it and its clones may read, if they answer a request.
+    pub(super) allowance: Option<Arc<AtomicU64>>,
 }
 
 impl Git {
     /// The bare repository in `folder`.
     pub fn bare(folder: &Path) -> Self {
-        Self { folder: folder.into(), is_bare: true, timeout: Timeout::Endless }
+        let timeout = Timeout::Endless;
+        Self { folder: folder.into(), is_bare: true, timeout, mailmap: None, allowance: None }
     }
 
     /// The repository whose working tree holds `folder`.
@@ -60,92 +46,98 @@ impl Git {
         }
     }
 
-    /// Starts git with all three streams piped, where it cannot ask the user anything.
-    pub(super) fn spawn(&self, arguments: &[&str]) -> Result<Child> {
-        let mut command = Command::new("git");
-        command.arg(if self.is_bare { "--git-dir" } else { "-C" }).arg(&self.folder);
-        command.args([
-            "--literal-pathspecs",
-            "-c",
-            "log.showSignature=false",
-            "-c",
-            "core.quotePath=false",
-            "-c",
-            "gc.autoDetach=false",
-        ]);
-        // A hook that runs Concord would otherwise point git at the hook's repository.
-        for variable in [
-            "GIT_DIR",
-            "GIT_WORK_TREE",
-            "GIT_INDEX_FILE",
-            "GIT_OBJECT_DIRECTORY",
-            "GIT_COMMON_DIR",
-            "GIT_NAMESPACE",
-        ] {
-            command.env_remove(variable);
-        }
-        // Its helpers, such as ssh, can then be ended with it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        command.args(arguments).env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C");
-        let child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        child.map_err(|cause| Error::Git(format!("cannot run git: {cause}; install it")))
-    }
-
     /// What git prints when it is given `input`. If it fails, the error has its own words.
+    ///
+    /// It runs with the user's configuration, so it may reach a remote and change the repository.
     pub fn output(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
-        let mut child = self.spawn(arguments)?;
-        let (sender, pieces) = mpsc::sync_channel(16);
-        forward(child.stdout.take().expect("it is piped"), Piece::Output, sender.clone());
-        forward(child.stderr.take().expect("it is piped"), Piece::Errors, sender);
-        let (mut stdin, input) = (child.stdin.take().expect("it is piped"), input.to_vec());
-        thread::spawn(move || stdin.write_all(&input));
-
-        let (output, errors) = self.receive(&pieces).inspect_err(|_| end(&mut child))?;
-        if child.wait().is_ok_and(|status| status.success()) {
-            return Ok(output);
-        }
-        let errors = without_credentials(&String::from_utf8_lossy(&errors));
-        let mut lines = errors.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-        let cause = lines
-            .clone()
-            .find_map(|line| line.strip_prefix("fatal: ").or(line.strip_prefix("error: ")))
-            .or(lines.next_back());
-        Err(Error::Git(format!("git {}: {}", arguments[0], cause.unwrap_or("it failed"))))
+        let mut command = environment::configured();
+        command.arg(if self.is_bare { "--git-dir" } else { "-C" }).arg(&self.folder);
+        command.args(arguments);
+        let process = Process::start_detached(command)?;
+        self.outcome(arguments, process.finish(input, &self.timeout, self.room())?)
     }
 
-    /// All that git prints, as output and as errors, unless it passes a limit first.
-    fn receive(&self, pieces: &mpsc::Receiver<Piece>) -> Result<(Vec<u8>, Vec<u8>)> {
-        let (mut output, mut errors, mut heard_at) = (Vec::new(), Vec::new(), Instant::now());
-        loop {
-            let piece = pieces.recv_timeout(POLL_INTERVAL);
-            if piece.is_ok() {
-                heard_at = Instant::now();
-            }
-            match piece {
-                Ok(Piece::Output(bytes)) => output.extend(bytes),
-                Ok(Piece::Errors(bytes)) => errors.extend(bytes),
-                Err(mpsc::RecvTimeoutError::Disconnected) => return Ok((output, errors)),
-                Err(mpsc::RecvTimeoutError::Timeout) => {}
-            }
-            let is_over = match &self.timeout {
-                Timeout::Endless => false,
-                Timeout::Until(is_over) => is_over(),
-                Timeout::Silence(silence) => heard_at.elapsed() > *silence,
-            };
-            if is_over {
-                return Err(Error::GitTimedOut);
-            } else if output.len() as u64 > limits::GIT_OUTPUT_BYTES {
-                let limit = limits::GIT_OUTPUT_BYTES >> 20;
-                return Err(Error::Git(format!("git printed more than {limit} MiB")));
-            }
+    /// A command that only reads. In a checkout, the folder must be the root of the working tree.
+    pub(super) fn reader(&self, arguments: &[&str]) -> Command {
+        let mut command = environment::isolated();
+        // Git checks who owns a repository only when it has to search for one. That check keeps a
+        // stranger's configuration from running programs, as the isolation does too.
+        if self.is_bare {
+            command.arg("--git-dir").arg(&self.folder);
+        } else {
+            command.arg("-C").arg(&self.folder).args(["--git-dir=.git", "--work-tree=."]);
         }
+        if let Some(commit) = &self.mailmap {
+            command.arg("-c").arg(format!("mailmap.blob={commit}:.mailmap"));
+        }
+        command.args(arguments);
+        command
     }
 
-    /// As [`Self::output`], for text.
+    /// What a command that only reads prints. `path` starts from the repository's root.
+    pub(super) fn read(
+        &self,
+        arguments: &[&str],
+        path: Option<&str>,
+        input: &str,
+    ) -> Result<Vec<u8>> {
+        self.outcome(arguments, self.run_reader(arguments, path, input)?)
+    }
+
+    /// As [`Self::read`], for text that is about no path.
     pub(super) fn text(&self, arguments: &[&str], input: &str) -> Result<String> {
-        Ok(String::from_utf8_lossy(&self.output(arguments, input.as_bytes())?).into())
+        Ok(String::from_utf8_lossy(&self.read(arguments, None, input)?).into())
+    }
+
+    /// As [`Self::text`], for a command that says no by failing in silence.
+    pub(super) fn answer(&self, arguments: &[&str]) -> Result<Option<String>> {
+        match self.run_reader(arguments, None, "")? {
+            Ending::Failed(None) => Ok(None),
+            ending => Ok(Some(String::from_utf8_lossy(&self.outcome(arguments, ending)?).into())),
+        }
+    }
+
+    fn run_reader(&self, arguments: &[&str], path: Option<&str>, input: &str) -> Result<Ending> {
+        let mut command = self.reader(arguments);
+        if let Some(path) = path {
+            command.arg("--").arg(text_path(if path.is_empty() { "." } else { path }));
+        }
+        Process::start(command)?.finish(input.as_bytes(), &self.timeout, self.room())
+    }
+
+    /// How many bytes the next command may print.
+    pub(super) fn room(&self) -> u64 {
+        self.allowance.as_ref().map_or(limits::GIT_OUTPUT_BYTES, |left| left.load(Relaxed))
+    }
+
+    /// The failure of a command that would print more than there is room for.
+    pub(super) fn too_much(&self) -> Error {
+        match self.allowance {
+            Some(_) => Error::NotInHistory(format!(
+                "that takes more than the {} MiB which one request may read from git",
+                limits::HISTORY_BYTES >> 20
+            )),
+            None => {
+                Error::Git(format!("git printed more than {} MiB", limits::GIT_OUTPUT_BYTES >> 20))
+            }
+        }
+    }
+
+    fn outcome(&self, arguments: &[&str], ending: Ending) -> Result<Vec<u8>> {
+        match ending {
+            Ending::Done(output) => {
+                if let Some(left) = &self.allowance {
+                    left.store(self.room().saturating_sub(output.len() as u64), Relaxed);
+                }
+                Ok(output)
+            }
+            Ending::Failed(cause) => Err(Error::Git(format!(
+                "git {}: {}",
+                arguments.first().unwrap_or(&""),
+                cause.as_deref().unwrap_or("it failed")
+            ))),
+            Ending::PrintedTooMuch => Err(self.too_much()),
+        }
     }
 
     /// The commit that `name` leads to, and when it was made.
@@ -157,35 +149,24 @@ impl Git {
             .and_then(|(commit, time)| Some((commit.into(), time.parse().ok()?)));
         found.ok_or_else(|| Error::Git(format!("{name} is no commit")))
     }
-}
 
-/// Some of what git printed.
-enum Piece {
-    Output(Vec<u8>),
-    Errors(Vec<u8>),
-}
-
-/// Sends what `stream` gives from a thread of its own, so that neither pipe can fill and stall git.
-fn forward(
-    mut stream: impl Read + Send + 'static,
-    piece: fn(Vec<u8>) -> Piece,
-    sender: mpsc::SyncSender<Piece>,
-) {
-    thread::spawn(move || {
-        let mut buffer = vec![0; 1 << 16];
-        while let Ok(length @ 1..) = stream.read(&mut buffer)
-            && sender.send(piece(buffer[..length].to_vec())).is_ok()
-        {}
-    });
-}
-
-/// Asks first, so that git can take its lock files away.
-fn end(child: &mut Child) {
-    #[cfg(unix)]
-    for signal in [rustix::process::Signal::TERM, rustix::process::Signal::KILL] {
-        _ = rustix::process::kill_process_group(rustix::process::Pid::from_child(child), signal);
-        thread::sleep(Duration::from_millis(50));
+    /// Those of `objects` that are commits of the repository.
+    pub(super) fn commits_among<'a>(
+        &self,
+        objects: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Vec<String>> {
+        let asked: String = objects.into_iter().map(|object| format!("{object}\n")).collect();
+        if asked.is_empty() {
+            return Ok(Vec::new());
+        }
+        let rows = self.text(&["cat-file", "--batch-check=%(objecttype) %(objectname)"], &asked)?;
+        Ok(rows.lines().filter_map(|row| row.strip_prefix("commit ")).map(String::from).collect())
     }
-    _ = child.kill();
-    _ = child.wait();
+
+    /// Whether `commit` is one of `tips`, or led to one.
+    pub(crate) fn is_reached(&self, commit: &str, tips: &[impl AsRef<str>]) -> Result<bool> {
+        let mut arguments = vec!["merge-base", commit];
+        arguments.extend(tips.iter().map(AsRef::as_ref));
+        Ok(!tips.is_empty() && self.answer(&arguments)?.is_some_and(|base| base.trim() == commit))
+    }
 }

@@ -1,92 +1,130 @@
 //! Lists a commit's files, and reads them from git's objects.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdout};
+use std::process::ChildStdout;
+use std::thread::{self, JoinHandle};
 
 use concord_languages::Language;
 use concord_model::{Error, Result};
 
 use super::command::Git;
+use super::process::{Errors, Process};
 use crate::limits;
 use crate::paths::bytes_text;
 
-/// One file of a commit.
+/// One entry of a commit.
 pub struct TreeEntry {
+    /// From the repository's root.
     pub path: String,
     pub object: String,
     /// Set for a symbolic link or a submodule.
     pub pointer: Option<Language>,
+    pub is_folder: bool,
+    /// Set for a file, if it was asked for and the repository has the content.
+    pub size: Option<u64>,
+}
+
+impl TreeEntry {
+    /// Reads a row of `git ls-tree`.
+    fn parse(row: &[u8]) -> Option<Self> {
+        let tab = memchr::memchr(b'\t', row)?;
+        let mut fields = str::from_utf8(&row[..tab]).ok()?.split_whitespace();
+        let (mode, kind, object) = (fields.next()?, fields.next()?, fields.next()?);
+        Some(Self {
+            path: bytes_text(&row[tab + 1..]),
+            object: object.into(),
+            pointer: match mode {
+                "120000" => Some(Language::Link),
+                "160000" => Some(Language::Submodule),
+                _ => None,
+            },
+            is_folder: kind == "tree",
+            size: fields.next().and_then(|size| size.parse().ok()),
+        })
+    }
+
+    /// Whether it has content of its own.
+    pub fn is_blob(&self) -> bool {
+        !self.is_folder && self.pointer != Some(Language::Submodule)
+    }
 }
 
 impl Git {
-    /// All the files of `commit`, at any depth.
-    pub(crate) fn files(&self, commit: &str) -> Result<Vec<TreeEntry>> {
-        let entry = |row: &[u8]| {
-            let tab = memchr::memchr(b'\t', row)?;
-            let (mode, rest) = str::from_utf8(&row[..tab]).ok()?.split_once(' ')?;
-            let pointer = [("120000", Language::Link), ("160000", Language::Submodule)]
-                .into_iter()
-                .find(|(known, _)| *known == mode);
-            Some(TreeEntry {
-                path: bytes_text(&row[tab + 1..]),
-                object: rest.split_once(' ')?.1.into(),
-                pointer: pointer.map(|(_, language)| language),
-            })
-        };
-        Ok(self
-            .output(&["ls-tree", "-r", "-z", commit], b"")?
-            .split(|&byte| byte == 0)
-            .filter_map(entry)
-            .collect())
+    /// The entry at `path` in `commit`, or those in the folder if it is empty or ends with a slash.
+    pub(super) fn entries(&self, option: &str, commit: &str, path: &str) -> Result<Vec<TreeEntry>> {
+        let listing = self.read(&["ls-tree", "-z", option, commit], Some(path), "")?;
+        Ok(listing.split(|&byte| byte == 0).filter_map(TreeEntry::parse).collect())
+    }
+}
+
+/// A commit to be indexed straight from a mirror.
+pub struct MirroredCommit {
+    pub git: Git,
+    pub id: String,
+}
+
+impl MirroredCommit {
+    /// All its files, at any depth.
+    pub fn files(&self) -> Result<Vec<TreeEntry>> {
+        self.git.entries("-r", &self.id, "")
     }
 }
 
 /// One running `git cat-file`.
 pub struct Objects {
-    child: Child,
+    process: Process,
     output: BufReader<ChildStdout>,
+    errors: Option<JoinHandle<Errors>>,
 }
 
 impl Objects {
     /// Starts it.
     pub fn open(git: &Git) -> Result<Self> {
-        let mut child = git.spawn(&["cat-file", "--batch"])?;
-        drop(child.stderr.take());
-        Ok(Self {
-            output: BufReader::with_capacity(1 << 16, child.stdout.take().expect("it is piped")),
-            child,
+        let mut process = Process::start(git.reader(&["cat-file", "--batch"]))?;
+        let output = process.child.stdout.take().expect("it is piped");
+        let mut stderr = process.child.stderr.take().expect("it is piped");
+        let errors = thread::spawn(move || {
+            let mut errors = Errors::default();
+            _ = io::copy(&mut stderr, &mut errors);
+            errors
+        });
+        let output = BufReader::with_capacity(1 << 16, output);
+        Ok(Self { process, output, errors: Some(errors) })
+    }
+
+    /// `None` if it is larger than a file may be. After a failure, nothing more can be read.
+    pub fn read(&mut self, object: &str) -> Result<Option<Vec<u8>>> {
+        self.ask(object).map_err(|error| {
+            self.stop();
+            let said = self.errors.take().and_then(|errors| errors.join().ok()?.cause());
+            let cause = said.unwrap_or_else(|| error.to_string());
+            Error::Git(format!("git cannot read the object {object}: {cause}"))
         })
     }
 
-    /// `None` if it is larger than a file may be.
-    pub fn read(&mut self, object: &str) -> Result<Option<Vec<u8>>> {
-        let mut read = || -> io::Result<_> {
-            self.child
-                .stdin
-                .as_mut()
-                .expect("it is piped")
-                .write_all(format!("{object}\n").as_bytes())?;
-            let mut head = String::new();
-            self.output.read_line(&mut head)?;
-            let size: u64 = head
-                .trim_end()
-                .rsplit(' ')
-                .next()
-                .and_then(|size| size.parse().ok())
-                .ok_or(io::ErrorKind::NotFound)?;
-            let mut bytes = vec![0; if size > limits::FILE_BYTES { 0 } else { size as usize }];
-            self.output.read_exact(&mut bytes)?;
-            // A line end follows each object.
-            io::copy(&mut (&mut self.output).take(size + 1 - bytes.len() as u64), &mut io::sink())?;
-            Ok((size <= limits::FILE_BYTES).then_some(bytes))
-        };
-        read().map_err(|cause| Error::Git(format!("git cannot read the object {object}: {cause}")))
+    fn ask(&mut self, object: &str) -> io::Result<Option<Vec<u8>>> {
+        let input = self.process.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+        input.write_all(format!("{object}\n").as_bytes())?;
+        let mut head = String::new();
+        self.output.read_line(&mut head)?;
+        let size = head.trim_end().rsplit(' ').next().and_then(|size| size.parse().ok());
+        let size: u64 = size.ok_or_else(|| io::Error::other("the mirror lacks it"))?;
+        let mut bytes = vec![0; if size > limits::FILE_BYTES { 0 } else { size as usize }];
+        self.output.read_exact(&mut bytes)?;
+        // A line end follows each object.
+        io::copy(&mut (&mut self.output).take(size + 1 - bytes.len() as u64), &mut io::sink())?;
+        Ok((size <= limits::FILE_BYTES).then_some(bytes))
+    }
+
+    /// It holds no lock and has no helpers, so it needs no warning.
+    fn stop(&mut self) {
+        _ = self.process.child.kill();
+        _ = self.process.child.wait();
     }
 }
 
 impl Drop for Objects {
     fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        self.stop();
     }
 }
