@@ -11,18 +11,22 @@ use crate::index::Index;
 use crate::matching::TextMatcher;
 use crate::query::{Field, Pattern, Term};
 
-/// The history of `tree`, which gives up at `deadline`.
+/// The history of `tree` for one request, which gives up at `deadline`.
 pub fn repository(index: &Index, tree: &Tree, deadline: &Deadline) -> Result<Repository> {
-    let cause = if tree.origin.history.is_some() {
-        "its repository is no longer where it was"
-    } else {
-        "it did not come from git"
+    let origin = &tree.origin;
+    let missing = || {
+        let cause = match origin.history_failures.first() {
+            Some(cause) => format!("git failed when it was indexed: {cause}"),
+            None if origin.history.is_none() && origin.nested.is_empty() => {
+                "it did not come from git".into()
+            }
+            None => "its repository is no longer where it was".into(),
+        };
+        Error::NotFound(format!("the tree {} has no history, since {cause}", tree.name))
     };
-    let missing =
-        || Error::NotFound(format!("the tree {} has no history, since {cause}", tree.name));
-    let (repository, deadline) =
-        (concord_indexer::repository_of(index.snapshot(), tree), deadline.clone());
-    Ok(repository.ok_or_else(missing)?.until(move || deadline.has_passed()))
+    let repository = concord_indexer::repository_of(index.snapshot(), tree).ok_or_else(missing)?;
+    let deadline = deadline.clone();
+    Ok(repository.for_one_request().until(move || deadline.has_passed()))
 }
 
 /// The files that were changed, under their present paths, by a commit whose message matches.

@@ -28,7 +28,6 @@ pub struct Snapshot {
     pub(super) storage: Storage,
     pub(super) manifest: Manifest,
     pub blobs: Arc<Blobs>,
-    is_restricted: bool,
     terms: Terms,
     trees: Vec<Tree>,
     file_blobs: Vec<BlobId>,
@@ -99,8 +98,7 @@ impl Snapshot {
         let generation = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, dates) >> 11;
         let manifest = Manifest { generation, trees, ..self.manifest.clone() };
         let terms = self.terms.restricted(blobs);
-        let snapshot = Self::assemble(&self.storage, manifest, self.blobs.clone(), terms, catalogs);
-        Self { is_restricted: true, ..snapshot }
+        Self::assemble(&self.storage, manifest, self.blobs.clone(), terms, catalogs)
     }
 
     fn assemble(
@@ -144,7 +142,6 @@ impl Snapshot {
             storage: storage.clone(),
             manifest,
             blobs,
-            is_restricted: false,
             linked_blobs,
             is_linked,
             linked,
@@ -184,11 +181,6 @@ impl Snapshot {
     /// The folder that holds the git mirrors of its trees.
     pub fn mirrors(&self) -> PathBuf {
         self.storage.path(MIRRORS)
-    }
-
-    /// Whether it has only some of the index's trees.
-    pub fn is_restricted(&self) -> bool {
-        self.is_restricted
     }
 
     /// Differs whenever an answer may.

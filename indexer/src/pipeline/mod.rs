@@ -10,7 +10,7 @@ mod tests;
 use std::path::Path;
 
 use concord_languages::ANALYSER_VERSION;
-use concord_model::{AtPath, BlobId, Error, Origin, Result};
+use concord_model::{AtPath, BlobId, Error, Listing, Origin, Result};
 use concord_store::{BlobWriter, Lock, PartsToCheck, Snapshot, Transaction, Tree, Update};
 use itertools::Itertools;
 
@@ -30,7 +30,8 @@ pub fn index_sources(index: &Path, sources: &[Source], progress: &dyn Progress) 
     }
     let lock = Lock::take(index, ANALYSER_VERSION)?;
     let warnings = mend(&lock, PartsToCheck::Touched, progress)?;
-    Ok(Report { warnings, ..update(&lock, sources, Vec::new(), progress)? })
+    let report = update(&lock, sources, Vec::new(), progress)?;
+    Ok(Report { warnings: [warnings, report.warnings].concat(), ..report })
 }
 
 /// Verifies the whole index, and mends what is damaged. Returns a line for each finding.
@@ -69,7 +70,12 @@ pub(crate) fn update(
         };
         match job.catalog(&index, &mut objects, &mut writers) {
             Ok(catalog) => {
-                let (catalog, origin) = (Box::new(catalog), source.origin.clone());
+                let paths = (0..catalog.entries.len()).map(|index| catalog.path(index));
+                let origin =
+                    source.origin_of(paths, previous.map(|it| &it.origin), &lock.mirrors());
+                let warning = |cause| format!("{} lacks history: {cause}", source.name);
+                report.warnings.extend(origin.history_failures.iter().map(warning));
+                let catalog = Box::new(catalog);
                 updates.push((
                     source.name.clone(),
                     Update::Replace { catalog, origin, kept_date: None },

@@ -4,14 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use concord_languages::Language;
-use concord_model::{Error, Origin, Result};
+use concord_model::{Error, History, Origin, Result};
 use encoding_rs::Encoding;
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use super::archive::Format;
-use crate::git::{Git, Repository};
+use crate::git::{Checkout, MirroredCommit};
+use crate::limits;
 use crate::paths::path_text;
-use concord_model::History;
 
 /// How a source is to be read, as the user gave it.
 #[derive(Clone, Debug, Default)]
@@ -22,7 +22,7 @@ pub struct SourceOptions {
     pub attach: Vec<(String, PathBuf)>,
     /// Globs on a file's or folder's name, or on its whole path.
     pub exclude: Vec<String>,
-    /// Leave out what `.gitignore` files do.
+    /// Leave out what git ignores.
     pub gitignore: bool,
     /// The label of the encoding of files without a byte-order mark. UTF-8 by default.
     pub encoding: Option<String>,
@@ -39,12 +39,14 @@ pub struct Source {
     /// Folders on disk, each with the prefix of its paths in the tree. Later ones go over earlier.
     pub(crate) roots: Vec<(String, PathBuf)>,
     pub(crate) rules: Rules,
+    /// For how many days the tree keeps a commit that it no longer reaches.
+    pub(crate) permalink_days: u16,
 }
 
 /// Files that must be unpacked to be read.
 pub(crate) enum Packed {
     Archive(PathBuf, Format),
-    Commit(Repository),
+    Commit(MirroredCommit),
 }
 
 /// How a tree's files are chosen and read.
@@ -111,7 +113,15 @@ impl Source {
             None,
             options,
         )?;
-        describe_checkout(&mut source.origin, &root);
+        match Checkout::head_of(&root) {
+            Ok(Some((commit, time))) => {
+                source.origin.commit = Some(commit);
+                source.origin.committed_at = Some(time);
+                source.origin.history = Some(History::Checkout(root.clone()));
+            }
+            Ok(None) => {}
+            Err(cause) => source.origin.history_failures.push(cause.to_string()),
+        }
         source.roots.insert(0, (String::new(), root));
         Ok(source)
     }
@@ -135,10 +145,15 @@ impl Source {
             (Rules::new(options)?, options.attach.iter().map(attached).collect::<Result<_>>()?);
         Ok(Self {
             name,
-            origin: Origin { exclude: options.exclude.clone(), ..Origin::default() },
+            origin: Origin {
+                exclude: options.exclude.clone(),
+                encoding: options.encoding.clone(),
+                ..Origin::default()
+            },
             packed,
             roots,
             rules,
+            permalink_days: limits::PERMALINK_DAYS,
         })
     }
 
@@ -183,18 +198,4 @@ pub(crate) fn glob_set(globs: &[String]) -> Result<GlobSet> {
         }
     }
     set.build().map_err(bad)
-}
-
-/// Notes the commit in `origin`, if git tracks anything in `folder`.
-fn describe_checkout(origin: &mut Origin, folder: &Path) {
-    if folder.to_str().is_none() || !folder.ancestors().any(|above| above.join(".git").exists()) {
-        return;
-    }
-    let git = Git::in_checkout(folder);
-    let is_tracked = git.output(&["ls-tree", "HEAD"], b"").is_ok_and(|listing| !listing.is_empty());
-    if is_tracked && let Ok((commit, time)) = git.commit_and_time("HEAD") {
-        origin.commit = Some(commit);
-        origin.committed_at = Some(time);
-        origin.history = Some(History::Checkout(folder.into()));
-    }
 }
