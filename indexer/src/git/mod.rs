@@ -1,16 +1,29 @@
-//! Runs the user's own `git`, so that their credentials and proxies work.
+//! Runs the user's own `git`: to fetch mirrors, and to read commits and their history.
 //!
 //! Nothing from a request or a configuration file is ever an option: revisions are checked to be
 //! hexadecimal, and paths and URLs come after `--` or on standard input.
 
+mod blame;
+mod checkout;
 mod command;
+mod commit;
+mod environment;
 mod history;
+mod log;
 mod mirror;
 mod objects;
+mod process;
+mod refs;
+mod view;
 
-/// `Patience` is the name under which it was released.
-pub use command::Timeout as Patience;
-pub use command::{Git, Timeout, without_credentials};
-pub use history::{BlameLine, Change, Commit, Repository, Revision};
+pub(crate) use checkout::{Checkout, is_checkout_root};
+pub use command::Git;
+pub use commit::{BlameLine, Change, Commit, Revision};
+pub use history::{ListedEntry, Repository};
 pub(crate) use mirror::{Mirror, Reference};
-pub(crate) use objects::{Objects, TreeEntry};
+pub(crate) use objects::{MirroredCommit, Objects, TreeEntry};
+/// `Patience` is the name under which it was released.
+pub use process::Timeout as Patience;
+pub use process::{Timeout, without_credentials};
+pub(crate) use refs::RefGlobs;
+pub(crate) use view::View;
