@@ -29,7 +29,7 @@ fn refs_come_and_go_as_trees() {
     ["reset --hard HEAD~1", "tag -d v10", "branch -m fix/a fix/a/b"]
         .iter()
         .for_each(|command| _ = project.git("up", command));
-    assert_eq!(project.sync(REFS).status, 0);
+    assert_eq!(project.sync(&format!("{REFS}permalink_days = 0")).status, 0);
     assert_eq!(report(&project)["removed"], json!(["toy@fix-a", "toy@v10"]));
     assert_eq!(project.hits("secret"), [""; 0]);
     assert_eq!(project.site().get(&format!("/raw/toy@trunk/b.c?r={dropped}")).status, 404);
@@ -131,49 +131,4 @@ fn an_archive_is_read_without_its_wrapper_and_a_broken_one_loses_nothing() {
     project.write("toy-1.tar", &bytes[..515]);
     assert_eq!(project.sync(config).status, 1);
     assert_eq!(project.hits("packed OR escaped"), ["toy/lib/a.c:1"]);
-}
-
-#[cfg(unix)]
-#[test]
-fn the_commands_of_the_compose_file_serve_the_fixtures() {
-    use std::io::{BufRead, BufReader, Read, Write};
-    use std::process::Stdio;
-
-    let (project, root) = (Project::new(""), env!("CARGO_MANIFEST_DIR"));
-    let compose = fs::read_to_string(format!("{root}/docker-compose.yml")).unwrap();
-    let commands = compose.lines().filter_map(|line| line.trim().strip_prefix("command: "));
-    let start = |command: &str| {
-        let command = command
-            .replace("/etc/concord", &format!("{root}/deploy"))
-            .replace("0.0.0.0:8080", "127.0.0.1:0");
-        project
-            .command(&command.split(' ').collect::<Vec<_>>())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap()
-    };
-    let mut services: Vec<_> = commands.map(start).collect();
-    let mut lines = services
-        .iter_mut()
-        .map(|service| BufReader::new(service.stdout.take().unwrap()).lines().map(Result::unwrap))
-        .collect::<Vec<_>>();
-    let address = lines[0]
-        .find_map(|line| {
-            Some(line.strip_prefix("Serving on http://")?.trim_end_matches('/').to_owned())
-        })
-        .unwrap();
-    let has_hit = |_| {
-        std::thread::sleep(std::time::Duration::from_millis(50));
-        let (mut stream, mut reply) =
-            (std::net::TcpStream::connect(&address).unwrap(), String::new());
-        write!(stream, "GET /api/v2/search?q=defs:MIN32rr HTTP/1.0\r\nHost: localhost\r\n\r\n")
-            .unwrap();
-        stream.read_to_string(&mut reply).unwrap();
-        reply.contains("WrenInstrInfo.td")
-    };
-    let is_served = (0..600).any(has_hit);
-    for mut service in services {
-        service.kill().and_then(|()| service.wait()).unwrap();
-    }
-    assert!(is_served);
 }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use concord_model::{AtPath, Result};
-use globset::{Glob, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::git::RefGlobs;
+use crate::limits;
 use crate::source::{Rules, SourceOptions, is_path_part};
 use crate::toml_file::{self, Mistake};
 
@@ -25,13 +26,14 @@ pub(super) struct Entry {
     pub name: String,
     pub location: Location,
     pub options: SourceOptions,
+    pub permalink_days: u16,
 }
 
 /// Where an entry's files are.
 pub(super) enum Location {
     Git {
         url: String,
-        refs: Option<GlobSet>,
+        refs: Option<RefGlobs>,
         timeout: Duration,
     },
     Path(PathBuf),
@@ -53,6 +55,7 @@ struct Table {
     git: Option<String>,
     refs: Option<Spanned<Vec<String>>>,
     timeout: Option<u64>,
+    permalink_days: Option<u16>,
     path: Option<PathBuf>,
     #[serde(default)]
     each: bool,
@@ -131,7 +134,8 @@ impl Entry {
                 timeout: Duration::from_secs(table.timeout.unwrap_or(USUAL_TIMEOUT_SECONDS)),
             },
         };
-        Ok(Self { name: table.name.into_inner(), location, options })
+        let permalink_days = table.permalink_days.unwrap_or(limits::PERMALINK_DAYS);
+        Ok(Self { name: table.name.into_inner(), location, options, permalink_days })
     }
 }
 
@@ -147,14 +151,9 @@ fn set<T>(
     Rules::new(options).map(drop).map_err(|error| (span, error.to_string()))
 }
 
-fn globs(patterns: &[String]) -> Result<GlobSet, String> {
-    let mut set = GlobSetBuilder::new();
-    for pattern in patterns {
-        set.add(Glob::new(pattern).map_err(|error| error.to_string())?);
-    }
+fn globs(patterns: &[String]) -> Result<RefGlobs, String> {
     if patterns.is_empty() {
-        Err("`refs` is empty; leave it out for the default branch".into())
-    } else {
-        set.build().map_err(|error| error.to_string())
+        return Err("`refs` is empty; leave it out for the default branch".into());
     }
+    RefGlobs::new(patterns).map_err(|error| error.to_string())
 }

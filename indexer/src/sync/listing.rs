@@ -1,0 +1,128 @@
+//! Finds the trees that one entry's source has now, and which of them must be read.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use concord_languages::ANALYSER_VERSION;
+use concord_model::{History, Origin, Result};
+
+use super::config::{Entry, Location};
+use crate::git::{Mirror, MirroredCommit, Reference, without_credentials};
+use crate::source::{Found, Packed, Source, SourceOptions, replaced_commits};
+
+/// What one entry's source has.
+#[derive(Default)]
+pub(super) struct Listing {
+    pub sources: Vec<Source>,
+    /// The trees whose files are in the index already, each with what its origin should be.
+    pub unchanged: Vec<(String, Origin)>,
+    pub mirror: Option<Mirror>,
+    pub warnings: Vec<String>,
+}
+
+fn digest(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_hex()[..32].into()
+}
+
+impl Entry {
+    /// The name of its folder among the mirrors.
+    pub fn mirror_name(&self) -> String {
+        format!("{}.git", self.name)
+    }
+
+    /// Fetches what is new into `mirrors`. The index has the trees `before`.
+    pub fn list(&self, mirrors: &Path, before: &BTreeMap<String, Origin>) -> Result<Listing> {
+        let mut listing = Listing::default();
+        let sources = match &self.location {
+            Location::Each(parent) => {
+                let folders = Source::subfolders(parent)?.into_iter();
+                folders.map(|folder| Source::new(&folder, &self.options)).collect::<Result<_>>()?
+            }
+            Location::Path(path) => vec![self.source_at(path)?],
+            Location::Git { url, refs, timeout } => {
+                let mut mirror = Mirror::at(&mirrors.join(self.mirror_name()));
+                let references = mirror.update(url, refs.as_ref(), *timeout)?;
+                let sources = self.sources_in(&mirror, url, references, &mut listing.warnings)?;
+                listing.mirror = Some(mirror);
+                sources
+            }
+        };
+        for mut source in sources {
+            source.origin.entry = Some(self.name.clone());
+            source.permalink_days = self.permalink_days;
+            let Origin { entry, stamp, .. } = &source.origin;
+            let is_same =
+                |old: &&Origin| stamp.is_some() && (&old.entry, &old.stamp) == (entry, stamp);
+            if let Some(old) = before.get(&source.name).filter(is_same) {
+                let replaced = replaced_commits(&source.origin, old, self.permalink_days, mirrors);
+                let origin = Origin { committed_at: old.committed_at, replaced, ..source.origin };
+                listing.unchanged.push((source.name, origin));
+                continue;
+            }
+            if let Some(Packed::Commit(commit)) = &source.packed {
+                source.origin.committed_at = Some(commit.git.commit_and_time(&commit.id)?.1);
+            }
+            listing.sources.push(source);
+        }
+        Ok(listing)
+    }
+
+    /// Stands for `content` read with this entry's options. Attached folders may change unseen.
+    fn stamp(&self, content: &str) -> Option<String> {
+        let SourceOptions { exclude, encoding, languages, attach, .. } = &self.options;
+        let all = serde_json::json!([ANALYSER_VERSION, content, exclude, encoding, languages]);
+        attach.is_empty().then(|| digest(&all.to_string()))
+    }
+
+    /// A folder, or an archive with its stamp.
+    fn source_at(&self, path: &Path) -> Result<Source> {
+        let options = SourceOptions { name: Some(self.name.clone()), ..self.options.clone() };
+        let mut source = Source::new(path, &options)?;
+        if source.packed.is_some() {
+            let location = path.canonicalize().unwrap_or_default();
+            let archive = Found { path: String::new(), location, is_link: false };
+            let stamp = archive.status(source.rules.encoding).ok().and_then(|status| status.stamp);
+            source.origin.stamp = stamp.and_then(|stamp| self.stamp(&stamp.to_string()));
+        }
+        Ok(source)
+    }
+
+    /// One for each of `references` that can be a tree.
+    fn sources_in(
+        &self,
+        mirror: &Mirror,
+        url: &str,
+        references: Vec<Reference>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Source>> {
+        if references.is_empty() {
+            warnings.push("the repository has no such branch or tag, so it gives no tree".into());
+        }
+        let mut sources: Vec<Source> = Vec::new();
+        for Reference { name: reference, commit, is_default } in references {
+            let name = reference.as_ref().map_or(self.name.clone(), |reference| {
+                format!("{}@{}", self.name, reference.replace('/', "-"))
+            });
+            let is_taken = sources.iter().any(|source| source.name == name);
+            let Some(commit) = commit.filter(|_| !is_taken) else {
+                let cause =
+                    if is_taken { "another ref has its tree's name" } else { "it names no commit" };
+                warnings
+                    .push(format!("{} is left out, since {cause}", reference.unwrap_or_default()));
+                continue;
+            };
+            let files = MirroredCommit { git: mirror.git.clone(), id: commit.clone() };
+            let mut source = Source::packed(&name, Some(Packed::Commit(files)), &self.options)?;
+            source.origin = Origin {
+                stamp: self.stamp(&commit),
+                commit: Some(commit),
+                history: Some(History::Mirror(self.mirror_name())),
+                remote: Some(digest(&without_credentials(url))),
+                is_default_branch: is_default,
+                ..source.origin
+            };
+            sources.push(source);
+        }
+        Ok(sources)
+    }
+}
