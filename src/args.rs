@@ -85,7 +85,7 @@ pub struct Sources {
     /// Leave out files and folders whose name or path matches.
     #[arg(long, requires = "paths", value_name = "GLOB")]
     pub exclude: Vec<String>,
-    /// Leave out what .gitignore files do.
+    /// Leave out what git ignores.
     #[arg(long, requires = "paths")]
     pub gitignore: bool,
     /// The encoding of files with no byte-order mark [default: utf-8].

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use concord_model::{Note, NoteKind};
-use ignore::gitignore::Gitignore;
 use itertools::Itertools;
 use walkdir::{DirEntry, WalkDir};
 
+use super::gitignore::Ignores;
 use super::spec::Source;
 use crate::paths::path_text;
 
@@ -30,14 +30,15 @@ pub fn walk(folder: &Source, index: &Path) -> (Vec<Found>, Vec<Note>) {
             let parts = location.strip_prefix(root).unwrap_or(location).iter();
             format!("{prefix}{}", parts.map(path_text).join("/"))
         };
-        let mut ignores = Ignores::default();
+        let mut ignores = folder.rules.gitignore.then(|| Ignores::new(root));
         let is_wanted = |entry: &DirEntry| {
             let is_left_out = VERSION_CONTROL.iter().any(|name| entry.file_name() == *name)
                 || (entry.file_type().is_dir() && entry.path() == index)
                 || (!folder.rules.exclude.is_empty()
                     && folder.rules.exclude.is_match(path_of(entry.path())));
-            let is_ignored = folder.rules.gitignore && ignores.visit(entry);
-            entry.depth() == 0 || !(is_left_out || is_ignored)
+            let is_ignored =
+                |rules: &mut Ignores| rules.visit(entry.path(), entry.file_type().is_dir());
+            entry.depth() == 0 || !(is_left_out || ignores.as_mut().is_some_and(is_ignored))
         };
         for entry in WalkDir::new(root).into_iter().filter_entry(is_wanted) {
             match entry {
@@ -63,6 +64,10 @@ pub fn walk(folder: &Source, index: &Path) -> (Vec<Found>, Vec<Note>) {
                 }
             }
         }
+        for (file, cause) in ignores.into_iter().flat_map(|ignores| ignores.failures) {
+            let cause = format!("the rules on what to ignore are incomplete: {cause}");
+            notes.push(Note::new(NoteKind::Skipped, &path_of(&file), cause));
+        }
     }
     found.sort_by(|a, b| a.path.cmp(&b.path));
     found.dedup_by(|later, first| {
@@ -74,25 +79,4 @@ pub fn walk(folder: &Source, index: &Path) -> (Vec<Found>, Vec<Note>) {
         is_hidden
     });
     (found, notes)
-}
-
-/// The `.gitignore` of each folder above the entry at hand, outermost first.
-#[derive(Default)]
-struct Ignores(Vec<Gitignore>);
-
-impl Ignores {
-    /// Whether `entry` is ignored. Entries must come in the walk's order.
-    fn visit(&mut self, entry: &DirEntry) -> bool {
-        let is_folder = entry.file_type().is_dir();
-        self.0.truncate(entry.depth());
-        let mut verdicts =
-            self.0.iter().rev().map(|ignore| ignore.matched(entry.path(), is_folder));
-        let is_ignored =
-            verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore());
-        if is_folder {
-            // As in git, a line that is no valid pattern matches nothing.
-            self.0.push(Gitignore::new(entry.path().join(".gitignore")).0);
-        }
-        is_ignored
-    }
 }
