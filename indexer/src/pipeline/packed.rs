@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::job::{Job, Outcome, entry};
-use crate::git::{Objects, Repository, TreeEntry};
+use crate::git::{MirroredCommit, Objects, TreeEntry};
 use crate::source::archive::{self, Content, Format, Member};
 use crate::source::{Packed, Source};
 use crate::{contents, limits};
@@ -34,12 +34,12 @@ impl Job<'_> {
     /// Stores the files of a commit, reading only the objects that are not `known`.
     pub fn commit(
         &self,
-        repository: &Repository,
+        commit: &MirroredCommit,
         known: &mut KnownObjects,
         writers: &mut [BlobWriter],
     ) -> Result<Vec<Outcome>> {
         let rules = &self.source.rules;
-        let mut files = repository.git.files(&repository.commit)?;
+        let mut files = commit.files()?;
         files.retain(|file| !rules.exclude.is_match(&file.path));
         let key = |file: &TreeEntry| {
             let digest =
@@ -61,7 +61,7 @@ impl Job<'_> {
         let read = BlobWriter::share(writers, unread.into_iter(), |writer, (file, &key)| {
             self.progress.step();
             let objects = idle.lock().expect("no holder panics").pop();
-            let mut objects = objects.map_or_else(|| Objects::open(&repository.git), Ok)?;
+            let mut objects = objects.map_or_else(|| Objects::open(&commit.git), Ok)?;
             let bytes = if key.1 == Language::Submodule {
                 Some(file.object.clone().into())
             } else {
@@ -127,14 +127,16 @@ impl Job<'_> {
                         )),
                         Some(other),
                     ),
-                    Content::Skipped(cause) => (Err((NoteKind::Skipped, cause)), None),
+                    Content::Lacking(kind, cause) => (Err((kind, cause)), None),
                 };
                 Ok(Some((number, (path, outcome), same)))
             };
         let (sender, members) = mpsc::sync_channel(8);
         let mut stored = std::thread::scope(|scope| {
             let reader = scope.spawn(move || {
-                archive::read(path, format, &mut |member| sender.send(member).is_ok())
+                archive::read(path, format, rules.encoding, &mut |member| {
+                    sender.send(member).is_ok()
+                })
             });
             let stored = BlobWriter::share(writers, members.into_iter().enumerate(), store)?;
             let read =
@@ -148,8 +150,10 @@ impl Job<'_> {
             .iter()
             .filter_map(|(_, (path, outcome), _)| Some((path.clone(), *outcome.as_ref().ok()?)))
             .collect();
-        let wrapper = entries
-            .keys()
+        let wrapper = stored
+            .iter()
+            .map(|(_, (path, _), _)| path)
+            .filter(|path| archive::inside(path).is_some())
             .map(|path| path.split_once('/').map(|(top, _)| format!("{top}/")))
             .all_equal_value()
             .ok()
