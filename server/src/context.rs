@@ -46,10 +46,11 @@ impl Context {
         }
     }
 
-    /// The tree and the path of `/page/TREE/PATH`.
+    /// The tree and the path of `/page/TREE/PATH`. The tree has its own name, whatever stood for it.
     pub fn tree_and_path(&self) -> (&str, &str) {
         let mut parts = self.route.splitn(4, '/').skip(2);
-        (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
+        let name = parts.next().unwrap_or_default();
+        (self.engine.tree(name).map_or(name, |tree| &tree.name), parts.next().unwrap_or_default())
     }
 
     /// The file in the address.

@@ -24,6 +24,7 @@ const OPENGROK_BASE: &str = "/source";
 
 const ROUTES: &[(&str, Handler)] = &[
     ("/", pages::home),
+    ("/index.jsp", pages::home),
     ("/search", pages::search),
     ("/s", pages::search),
     ("/symbol", pages::symbol),

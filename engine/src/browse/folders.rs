@@ -1,5 +1,6 @@
 //! Finds trees and files by name, and lists folders.
 
+use concord_model::History;
 use concord_store::{File, ListEntry, Tree};
 use jiff::Timestamp;
 
@@ -18,7 +19,18 @@ pub enum FolderEntry<'a> {
 
 /// The tree called `name`.
 pub fn tree<'a>(index: &'a Index, name: &str) -> Result<&'a Tree> {
-    index.snapshot().tree(name).map_err(|error| Error::NotFound(error.to_string()))
+    let named = index.snapshot().tree(name);
+    named.or_else(|error| default_tree(index, name).ok_or(Error::NotFound(error.to_string())))
+}
+
+/// The tree that stands for the configuration's `entry`, if that has a tree for each ref: the
+/// remote's default branch, or else the newest. Addresses from before it had `refs` name the entry.
+fn default_tree<'a>(index: &'a Index, entry: &str) -> Option<&'a Tree> {
+    let trees = index.snapshot().trees().iter().filter(|tree| {
+        tree.origin.entry.as_deref() == Some(entry)
+            && matches!(tree.origin.history, Some(History::Mirror(_)))
+    });
+    trees.max_by_key(|tree| (tree.origin.is_default_branch, tree.origin.committed_at))
 }
 
 /// The trees that have `names`. No names mean all trees.

@@ -1,16 +1,20 @@
 //! The REST calls about one file or folder.
 
+use axum::Json;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use concord_engine::git::Commit;
 use concord_engine::{File, FileExt, FolderEntry, Language, Tree};
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::context::Context;
 use crate::error::{Error, Result};
 
 const USUAL_COMMITS: usize = 1000;
+/// A client that asks for more gets these, and is told so by `count`.
+const MOST_COMMITS: usize = 10_000;
 
 /// The tree and path in `path`. Some clients leave the project out, and then the first that has the file counts.
 fn tree_and_path(context: &Context) -> Result<(&Tree, String)> {
@@ -85,11 +89,13 @@ pub fn history(context: &Context) -> Result<Value> {
     let (tree, path) = tree_and_path(context)?;
     let (start, most) = (
         context.params.number("start")?.unwrap_or(0),
-        context.params.number("max")?.unwrap_or(USUAL_COMMITS),
+        context.params.number("max")?.unwrap_or(USUAL_COMMITS).min(MOST_COMMITS),
     );
-    let commits = context
-        .repository_of(&tree.name)?
-        .log(&context.logged_path(&tree.name, &path)?, usize::MAX)?;
+    let repository = context.repository_of(&tree.name)?;
+    let path = context.logged_path(&tree.name, &path)?;
+    let commits = repository.log_range(&path, start..start.saturating_add(most))?;
+    let is_last_page = (1..most).contains(&commits.len());
+    let total = if is_last_page { start + commits.len() } else { repository.log_length(&path)? };
     let entry = |commit: &Commit| {
         let files = commit
             .changes
@@ -99,12 +105,12 @@ pub fn history(context: &Context) -> Result<Value> {
         json!({ "revision": commit.id, "date": commit.time.as_millisecond(), "author": commit.author, "tags": null, "message": commit.message, "files": files.collect_vec() })
     };
     Ok(
-        json!({ "entries": commits.iter().skip(start).take(most).map(entry).collect_vec(), "start": start, "count": most, "total": commits.len() }),
+        json!({ "entries": commits.iter().map(entry).collect_vec(), "start": start, "count": most, "total": total }),
     )
 }
 
 /// `/annotation`: the commit that last changed each line.
-pub fn annotation(context: &Context) -> Result<Value> {
+pub fn annotation(context: &Context) -> Result<Response> {
     let (tree, path) = tree_and_path(context)?;
     let repository = context.repository_of(&tree.name)?;
     let lines = repository.blame(
@@ -112,13 +118,16 @@ pub fn annotation(context: &Context) -> Result<Value> {
         &path,
     )?;
     let log = repository.log(&path, usize::MAX)?;
-    let versions: rustc_hash::FxHashMap<_, _> =
-        log.iter().rev().map(|commit| &commit.id).zip(1..).collect();
-    Ok(lines.iter().map(|line| {
-        let Commit { id, author, message, time, .. } = &*line.commit;
-        let description = format!("changeset: {id}\nsummary: {message}\nuser: {author}\ndate: {time}");
-        json!({ "revision": id, "author": author, "description": description, "version": format!("{}/{}", versions.get(id).unwrap_or(&0), log.len()) })
-    }).collect())
+    let versions: FxHashMap<_, _> = log.iter().rev().map(|commit| &commit.id).zip(1..).collect();
+    let describe = |Commit { id, author, message, time, .. }: &Commit| {
+        let description =
+            format!("changeset: {id}\nsummary: {message}\nuser: {author}\ndate: {time}");
+        let version = format!("{}/{}", versions.get(id).unwrap_or(&0), log.len());
+        json!({ "revision": id, "author": author, "description": description, "version": version })
+    };
+    let commits = lines.iter().map(|line| &line.commit).unique_by(|commit| &commit.id);
+    let described: FxHashMap<_, _> = commits.map(|commit| (&commit.id, describe(commit))).collect();
+    Ok(Json(lines.iter().map(|line| &described[&line.commit.id]).collect_vec()).into_response())
 }
 
 /// `/list`: a folder's entries, or the trees.

@@ -30,7 +30,7 @@ pub fn rest(context: &Context) -> Result<Response> {
         ["file", "defs"] => files::definitions(context)?,
         ["file", "genre"] => return text(files::genre(context)?.into()),
         ["history"] => files::history(context)?,
-        ["annotation"] => files::annotation(context)?,
+        ["annotation"] => return files::annotation(context),
         ["list"] => files::list(context)?,
         ["projects"] | ["projects", "indexed"] => projects::names(context)?,
         ["groups"] => projects::groups(context)?,

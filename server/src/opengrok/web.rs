@@ -1,12 +1,13 @@
 //! OpenGrok's ways on the pages: its fields, its choice of projects, its cookies and its redirects.
 
 use askama::Template;
-use axum::http::{HeaderValue, header};
+use axum::http::{HeaderName, HeaderValue, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use concord_engine::query::{Field, Term, opengrok};
 use concord_engine::{Order, Page, Query, Tree};
 use itertools::Itertools;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use rustc_hash::FxHashSet;
 
 use super::projects::group_of;
 use crate::context::Context;
@@ -43,26 +44,54 @@ fn cookie(context: &Context, name: &str) -> Option<String> {
     )
 }
 
-/// Names may be joined by commas, and unknown ones are dropped. None means all.
-pub fn picked_trees(context: &Context) -> Vec<String> {
-    if context.flag("searchall") {
-        return Vec::new();
-    }
-    let params = &context.params;
-    let remembered = cookie(context, PROJECT_COOKIE).filter(|_| params.get("nn") != Some("0"));
-    let mut values =
-        ["project", "tree", "group"].into_iter().flat_map(|name| params.all(name)).collect_vec();
-    if values.is_empty() {
-        values.extend(remembered.as_deref());
-    }
-    let names = values.into_iter().flat_map(|value| value.split(',').chain([value])).collect_vec();
-    let has_groups = params.get("group").is_some();
+/// The trees that `name` stands for: one, or where groups are asked for, those of a group.
+fn trees_called<'a>(context: &'a Context, name: &str) -> Vec<&'a Tree> {
+    let group = context.engine.trees().iter().filter(|tree| group_of(tree) == Some(name));
+    let group = group.filter(|_| context.params.get("group").is_some()).collect_vec();
+    if group.is_empty() { context.engine.tree(name).into_iter().collect() } else { group }
+}
 
-    let is_picked = |tree: &&Tree| {
-        names.contains(&&tree.name[..])
-            || (has_groups && group_of(tree).is_some_and(|group| names.contains(&group)))
-    };
-    context.engine.trees().iter().filter(is_picked).map(|tree| tree.name.clone()).collect()
+/// The names in a value, which may be joined by commas.
+fn names_in<'a>(context: &Context, value: &'a str) -> Vec<&'a str> {
+    if context.engine.tree(value).is_ok() {
+        return vec![value];
+    }
+    value.split(',').filter(|name| !name.is_empty()).collect()
+}
+
+/// The names of trees and groups in the address.
+fn named_trees(context: &Context) -> Vec<&str> {
+    let keys = ["project", "tree", "group"].into_iter().filter(|_| !context.flag("searchall"));
+    let values = keys.flat_map(|key| context.params.all(key));
+    values.flat_map(|value| names_in(context, value)).unique().collect()
+}
+
+/// The trees that the address picks, or else the cookie. None means all.
+pub fn picked_trees(context: &Context) -> Vec<String> {
+    let remembered = cookie(context, PROJECT_COOKIE)
+        .filter(|_| context.params.get("nn") != Some("0") && !context.flag("searchall"));
+    let mut names = named_trees(context);
+    if names.is_empty() {
+        names.extend(remembered.iter().flat_map(|value| names_in(context, value)));
+    }
+    let picked = names.into_iter().flat_map(|name| trees_called(context, name));
+    let picked: FxHashSet<_> = picked.map(|tree| &tree.name).collect();
+    let names = context.engine.trees().iter().map(|tree| &tree.name);
+    names.filter(|name| picked.contains(name)).cloned().collect()
+}
+
+/// The names in the address that stand for no tree.
+pub fn unknown_trees(context: &Context) -> Vec<&str> {
+    named_trees(context).into_iter().filter(|name| trees_called(context, name).is_empty()).collect()
+}
+
+/// As [`picked_trees`], but it fails if every name is unknown, since none would then mean all.
+pub fn searched_trees(context: &Context) -> Result<Vec<String>> {
+    let picked = picked_trees(context);
+    if let Some(name) = named_trees(context).first().filter(|_| picked.is_empty()) {
+        context.engine.tree(name)?;
+    }
+    Ok(picked)
 }
 
 /// The order that `sort` or its cookie asks for.
@@ -129,18 +158,28 @@ pub fn single_hit(context: &Context, query: &Query, page: &Page) -> Result<Optio
     Ok(Some(Redirect::to(&address).into_response()))
 }
 
-/// `mo` is an offset in UTF-16 units, which becomes a line.
+/// `mo` is an offset in UTF-16 units, which becomes a line of the revision that is asked for.
 pub fn match_offset(context: &Context, offset: usize) -> Result<Response> {
-    let file = context.file()?;
-    let line = 1 + file
-        .open()?
-        .text()?
-        .encode_utf16()
-        .take(offset)
-        .filter(|&unit| unit == u16::from(b'\n'))
-        .count();
-    Ok(Redirect::to(&format!("{}#{line}", context.links.xref(&file.tree.name, file.path)))
-        .into_response())
+    let ((tree, path), params) = (context.tree_and_path(), &context.params);
+    let text = match context.revision()? {
+        Some(revision) => context.repository()?.text(&revision, path)?.unwrap_or_default(),
+        None => context.file()?.open()?.text()?,
+    };
+    let line_ends = text.encode_utf16().take(offset).filter(|&unit| unit == u16::from(b'\n'));
+    // OpenGrok adds the line that it found. That is surer, as its offset counts carriage returns.
+    let line = params.get("fi").and_then(|line| line.parse().ok()).unwrap_or(1 + line_ends.count());
+    let address =
+        format!("{}?{}", context.links.xref(tree, path), params.only(&["r", "a"]).encode());
+    Ok(Redirect::to(&format!("{}#{line}", address.trim_end_matches('?'))).into_response())
+}
+
+/// The header that makes a diff a download, if `action` asks for one.
+pub fn diff_download(context: &Context) -> Option<[(HeaderName, String); 1]> {
+    let name = context.tree_and_path().1.rsplit('/').next().unwrap_or_default();
+    let name = utf8_percent_encode(name, NON_ALPHANUMERIC);
+    let disposition = format!("attachment; filename*=UTF-8''{name}.diff");
+    (context.params.get("action") == Some("download"))
+        .then_some([(header::CONTENT_DISPOSITION, disposition)])
 }
 
 #[derive(Template)]
@@ -151,7 +190,7 @@ struct OpenSearch {
 
 /// The description by which a browser adds Concord as a search engine.
 pub fn open_search(context: &Context) -> Result<Response> {
-    let projects = picked_trees(context)
+    let projects = searched_trees(context)?
         .iter()
         .map(|name| format!("project={}&", utf8_percent_encode(name, NON_ALPHANUMERIC)))
         .join("");

@@ -13,6 +13,7 @@ use super::filters;
 use super::frame::{Frame, render};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::opengrok::web;
 use crate::params::invalid;
 
 const CONTEXT_LINES: usize = 4;
@@ -176,7 +177,8 @@ pub fn diff(context: &Context) -> Result<Response> {
         (&context.params, [Side::parse(context, "r1")?, Side::parse(context, "r2")?]);
     let texts = [sides[0].text(context)?, sides[1].text(context)?];
     let radius = if context.flag("full") { usize::MAX / 4 } else { CONTEXT_LINES };
-    let is_unified = match params.get("format").unwrap_or("s") {
+    let download = web::diff_download(context);
+    let is_unified = match download.as_ref().map_or(params.get("format").unwrap_or("s"), |_| "t") {
         "s" | "sdiff" => false,
         "u" | "udiff" => true,
         "o" | "old" => return Ok(Redirect::to(&sides[0].address(context)).into_response()),
@@ -189,9 +191,8 @@ pub fn diff(context: &Context) -> Result<Response> {
                 .context_radius(radius)
                 .header(&sides[0].label(), &sides[1].label())
                 .to_string();
-            return Ok(
-                ([(header::CONTENT_TYPE, "text/plain; charset=utf-8")], text).into_response()
-            );
+            return Ok((download, [(header::CONTENT_TYPE, "text/plain; charset=utf-8")], text)
+                .into_response());
         }
         other => return Err(invalid("format", other, "s, u, t, o or n")),
     };

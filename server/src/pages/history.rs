@@ -11,6 +11,8 @@ use crate::context::Context;
 use crate::error::Result;
 
 const PAGE_COMMITS: usize = 50;
+/// Whatever `n` asks for, a page has no more, and links to the next.
+const MOST_PAGE_COMMITS: usize = 1000;
 const FEED_COMMITS: usize = 20;
 
 #[derive(Template)]
@@ -21,6 +23,8 @@ struct HistoryPage<'a> {
     path: &'a str,
     is_file: bool,
     commits: &'a [Commit],
+    /// The log ends here only because the repository lacks older commits.
+    is_cut_short: bool,
     previous: Option<String>,
     next: Option<String>,
 }
@@ -37,19 +41,22 @@ pub fn history(context: &Context) -> Result<Response> {
     let ((tree, path), params) = (context.tree_and_path(), &context.params);
     let (start, count) = (
         params.number("start")?.unwrap_or(0),
-        params.number("n")?.filter(|&n| n > 0).unwrap_or(PAGE_COMMITS),
+        params.number("n")?.filter(|&n| n > 0).unwrap_or(PAGE_COMMITS).min(MOST_PAGE_COMMITS),
     );
     let (path, end) = (&context.logged_path(tree, path)?, start.saturating_add(count));
-    let commits = context.repository()?.log(path, end.saturating_add(1))?;
+    let repository = context.repository()?;
+    let commits = repository.log_range(path, start..end.saturating_add(1))?;
+    let has_more = commits.len() > count;
     let from = |start: usize| format!("?{}", params.with("start", start).encode());
     render(&HistoryPage {
         frame: Frame::at(context, "History of", tree, path),
         tree,
         path,
         is_file: !path.is_empty() && !path.ends_with('/'),
-        commits: commits.get(start..end.min(commits.len())).unwrap_or_default(),
+        commits: &commits[..count.min(commits.len())],
+        is_cut_short: !has_more && repository.is_shallow(path)?,
         previous: (start > 0).then(|| from(start.saturating_sub(count))),
-        next: (commits.len() > end).then(|| from(end)),
+        next: has_more.then(|| from(end)),
     })
 }
 

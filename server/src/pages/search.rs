@@ -66,7 +66,7 @@ pub fn search(context: &Context) -> Result<Response> {
     let is_reader = params.get("q").is_some() && limit <= limits::PAGE_ROWS;
     let fold = context.fold()?.unwrap_or(if is_reader { Fold::default() } else { Fold::Off });
     let options = Options {
-        trees: web::picked_trees(context),
+        trees: web::searched_trees(context)?,
         fold,
         order: web::order(context),
         ..context.search_options()

@@ -80,7 +80,7 @@ pub fn source(context: &Context) -> Result<Response> {
         path,
         file: indexed,
         revision: context.params.get("r"),
-        commit: origin.commit.as_deref(),
+        commit: origin.commit_of(path),
         is_blamed: context.flag("a"),
         is_binary: false,
         line_count: 0,

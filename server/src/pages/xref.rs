@@ -16,12 +16,19 @@ pub fn xref(context: &Context) -> Result<Response> {
     let folder =
         if path.is_empty() { String::new() } else { format!("{}/", path.trim_end_matches('/')) };
     if context.params.get("at").is_some() {
-        jump(context)
+        return jump(context);
     } else if let Some(offset) = context.params.number("mo")? {
-        web::match_offset(context, offset)
-    } else if tree.find(path).is_some()
-        || (!path.is_empty() && tree.files_starting_with(&folder).is_empty())
-    {
+        return web::match_offset(context, offset);
+    }
+    let is_file = tree.find(path).is_some();
+    if let Some(revision) = context.revision()? {
+        let entries =
+            if is_file { None } else { context.repository()?.list(&revision, &folder)? };
+        match entries {
+            Some(entries) => folder::old_listing(context, &folder, &entries),
+            None => source::source(context),
+        }
+    } else if is_file || (!path.is_empty() && tree.files_starting_with(&folder).is_empty()) {
         source::source(context)
     } else if context.route.ends_with('/') {
         folder::listing(context, tree, &folder)
