@@ -146,7 +146,7 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
     );
 
     let mut addresses = vec![];
-    let general = "/ /xref /xref/ /help /help.jsp /api /opensearch /static/0/none /metrics /nothing \
+    let general = "/ /index.jsp /xref /xref/ /help /help.jsp /api /opensearch /static/0/none /metrics /nothing \
         /api/v2/openapi.json /api/v2/trees /api/v1/projects /api/v1/projects/indexed /api/v1/groups \
         /api/v1/system/indextime /search?q=hist:secret /search?q=is:test /api/v2/search?q=/./";
     addresses.extend(general.split_whitespace().map(String::from));
@@ -169,6 +169,7 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
     }
     let placed = "/xref/T/ /xref/T/F /xref/T/F?a=true /more/T/F?q=Widget /history/T/F /history/T/ \
         /rss/T/ /raw/T/F /download/T/F /callers/T/F?at=1.29 /callers/T/F?at=2.5 /xref/T/F?at=2.29 /commit/T/?r=C /xref/T/F?r=C \
+        /xref/T/?r=C /xref/T/F?r=C&mo=3 /xref/t/F \
         /raw/T/F?r=C /diff/T/F?r1=/T/F@O&r2=/T/F@C /diff/t@trunk/F?r1=/T/F&r2=/t@trunk/F /search?q=Widget&tree=T \
         /search?q=tree:T /search?full=Widget&project=T /symbol?tree=T&name=Widget \
         /api/v2/outline?tree=T&path=F /api/v2/hits?tree=T&path=F&q=Widget \
