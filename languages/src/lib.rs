@@ -3,6 +3,7 @@
 //! A language implements [`LanguageSupport`] in a folder of its own, and has one line in the table
 //! that makes [`Language`]. It does no I/O: it reads other files only through what it is handed.
 
+pub mod budget;
 pub mod cpp;
 mod includes;
 pub mod limits;
