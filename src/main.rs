@@ -14,12 +14,14 @@ mod sync;
 use std::process::ExitCode;
 
 use clap::Parser;
+use concord_engine::heap::Metered;
+use mimalloc::MiMalloc;
 
 use args::{Arguments, Command};
 use status::report;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: Metered<MiMalloc> = Metered(MiMalloc);
 
 fn main() -> ExitCode {
     let Arguments { index, command } = Arguments::parse();
