@@ -119,6 +119,9 @@ pub struct Serve {
     /// How many slow requests may run at once. More get status 503 [default: 8 for each core].
     #[arg(long, value_name = "COUNT")]
     pub slow_searches: Option<usize>,
+    /// How much memory to allocate at most, such as 2GiB [default: 512MiB, and 2KiB for each file].
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
+    pub memory: Option<usize>,
     /// A host name to answer to, as that of a proxy. It may be repeated.
     #[arg(long, value_name = "NAME", value_parser = host)]
     pub host: Vec<String>,
@@ -216,4 +219,10 @@ fn base_path(text: &str) -> Result<String, &'static str> {
     is_plain
         .then(|| steps.map(|step| format!("/{step}")).collect())
         .ok_or("use only letters, digits and `/-_.~`")
+}
+
+fn memory(text: &str) -> Result<usize, String> {
+    let bytes = text.parse::<bytesize::ByteSize>().ok().filter(|size| size.0 >= 64 << 20);
+    let bytes = bytes.and_then(|size| size.0.try_into().ok());
+    bytes.ok_or_else(|| "give a size of at least 64MiB, with its unit".into())
 }

@@ -45,8 +45,9 @@ pub fn run(index: &Path, arguments: &Serve) -> Result<Status> {
         hosts: (is_loopback || !arguments.host.is_empty()).then(|| arguments.host.clone()),
         access: access.map(Arc::new),
     };
-    let announce = || _ = writeln!(io::stdout(), "Serving on http://{address}/");
-    concord_server::listen(listener, opening, settings, announce)?;
+    let base = &arguments.base_path;
+    let announce = || _ = writeln!(io::stdout(), "Serving on http://{address}{base}/");
+    concord_server::listen(listener, opening, settings, arguments.memory, announce)?;
     Ok(Status::Done)
 }
 

@@ -4,15 +4,17 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
+use axum::body::HttpBody;
 use axum::extract::{ConnectInfo, MatchedPath, Request};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use concord_engine::Deadline;
+use concord_engine::{Deadline, MemoryLimits, Shortage, heap};
 
 use crate::access::Visitor;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::gate::Gate;
+use crate::limits::{ANSWER_BYTES, HEAP_BYTES, HEAP_BYTES_PER_FILE, SMALL_ANSWER_BYTES};
 use crate::live::{IndexState, LiveIndex, Opening};
 use crate::metrics::Metrics;
 use crate::settings::Settings;
@@ -26,6 +28,8 @@ pub type Handler = fn(&Context) -> Result<Response>;
 /// What all requests share.
 pub struct App {
     pub settings: Settings,
+    /// The limit that the operator chose, if any.
+    heap_bytes: Option<usize>,
     index: Arc<LiveIndex>,
     gate: Gate,
     metrics: Metrics,
@@ -33,11 +37,11 @@ pub struct App {
 
 impl App {
     /// Starts to follow the index.
-    pub fn new(opening: Opening, settings: Settings) -> Self {
+    pub fn new(opening: Opening, settings: Settings, heap_bytes: Option<usize>) -> Self {
         let metrics = Metrics::default();
         let index =
             LiveIndex::watch(opening, settings.access.clone(), metrics.load_failures.clone());
-        Self { index, gate: Gate::new(settings.slow_searches), metrics, settings }
+        Self { index, gate: Gate::new(settings.slow_searches), metrics, settings, heap_bytes }
     }
 
     /// The answer of `/readyz`: whether an index is open.
@@ -79,16 +83,46 @@ impl App {
         handler: Handler,
     ) -> Result<Response> {
         let (state, metrics) = (self.state()?, self.metrics.clone());
-        let (deadline, (parts, _)) =
-            (Deadline::after(self.settings.search_time), request.into_parts());
+        let (deadline, (parts, _)) = (self.budget(&state), request.into_parts());
         let work = self.gate.run(deadline.clone(), move || {
-            let context = Context::new(state.engine_for(&visitor), parts, deadline, metrics);
-            handler(&context).unwrap_or_else(|error| {
+            let engine = state.engine_for(&visitor);
+            heap::start_job();
+            let context = Context::new(engine, parts, deadline, metrics);
+            within_budget(handler, &context).unwrap_or_else(|error| {
                 failure(&context.route, &error, || pages::error(&context, &error))
             })
         });
         work.await
     }
+
+    fn budget(&self, state: &IndexState) -> Deadline {
+        let usual = HEAP_BYTES + HEAP_BYTES_PER_FILE * state.file_count;
+        let heap_bytes = self.heap_bytes.unwrap_or(usual);
+        Deadline::after(self.settings.search_time)
+            .with_memory(MemoryLimits { heap_bytes, answer_bytes: ANSWER_BYTES })
+    }
+}
+
+/// Runs `handler`, and refuses the request if memory is lacking for its work or for its answer.
+fn within_budget(handler: Handler, context: &Context) -> Result<Response> {
+    let outcome = handler(context);
+    let was_stopped = context.deadline.shortage() == Some(Shortage::Memory);
+    let is_refused = match &outcome {
+        Ok(response) => {
+            response.body().size_hint().lower() > SMALL_ANSWER_BYTES
+                && context.deadline.is_memory_scarce()
+        }
+        Err(error) => was_stopped && error.status == StatusCode::SERVICE_UNAVAILABLE,
+    };
+    if was_stopped || is_refused {
+        // Otherwise full caches could keep memory scarce for good.
+        context.engine.clear_caches();
+    }
+    if is_refused {
+        let message = "the server is short of memory; try again in a moment, or raise --memory";
+        return Err(Error::new(StatusCode::SERVICE_UNAVAILABLE, message));
+    }
+    outcome
 }
 
 /// An error for a request that reached no handler, and so has no page around it.

@@ -53,6 +53,12 @@ impl From<concord_engine::IndexError> for Error {
     }
 }
 
+impl From<concord_engine::OutOfTime> for Error {
+    fn from(error: concord_engine::OutOfTime) -> Self {
+        concord_engine::Error::from(error).into()
+    }
+}
+
 impl From<askama::Error> for Error {
     fn from(error: askama::Error) -> Self {
         Self::internal(error)

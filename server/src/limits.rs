@@ -17,3 +17,21 @@ pub const QUEUE_TIME: Duration = Duration::from_secs(3);
 
 /// How many different selections of trees are kept ready.
 pub const TREE_SELECTIONS: usize = 32;
+
+/// The heap's limit, unless the operator says otherwise, is this much and more for each file.
+pub const HEAP_BYTES: usize = 512 << 20;
+/// Room for a file's entries in two indexes, since the old one is held until the new one is open.
+pub const HEAP_BYTES_PER_FILE: usize = 2 << 10;
+/// An answer is paged or cut at about this size.
+pub const ANSWER_BYTES: usize = 32 << 20;
+/// While memory is scarce no larger answer is sent, since a slow reader would hold on to it.
+pub const SMALL_ANSWER_BYTES: u64 = 256 << 10;
+
+/// How many connections are kept open, if there are descriptors for twice as many.
+pub const CONNECTIONS: u64 = 1024;
+/// Of a request's address and headers.
+pub const HEAD_BYTES: usize = 96 << 10;
+/// How long a connection is kept for its next request.
+pub const IDLE_TIME: Duration = Duration::from_secs(120);
+/// How long a client may read nothing of its answer.
+pub const STALL_TIME: Duration = Duration::from_secs(30);

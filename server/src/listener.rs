@@ -15,14 +15,19 @@ use crate::settings::Settings;
 const SENDING_TIME: Duration = Duration::from_secs(5);
 
 /// Calls `on_ready` once it answers. After SIGTERM or SIGINT it ends the requests under way.
+///
+/// `heap_bytes` replaces the usual limit on memory. Either takes a [`concord_engine::heap::Metered`]
+/// allocator.
 pub fn listen(
     listener: TcpListener,
     opening: Opening,
     settings: Settings,
+    heap_bytes: Option<usize>,
     on_ready: impl FnOnce(),
 ) -> io::Result<()> {
     let grace = settings.search_time.saturating_add(SENDING_TIME);
-    let service = router(opening, settings).into_make_service_with_connect_info::<SocketAddr>();
+    let service =
+        router(opening, settings, heap_bytes).into_make_service_with_connect_info::<SocketAddr>();
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(async {

@@ -34,6 +34,8 @@ pub struct LiveIndex {
 
 /// One state of the index. A request keeps the one it got, so it sees one index throughout.
 pub struct IndexState {
+    /// Of all trees, whoever may see them.
+    pub file_count: usize,
     whole: Arc<Engine>,
     access: Option<Arc<Access>>,
     restricted: Cache<Exclusions, Arc<Engine>>,
@@ -83,8 +85,14 @@ impl LiveIndex {
         for pattern in self.access.iter().flat_map(|access| access.unmatched_patterns(trees)) {
             tracing::warn!(pattern, "a limit in the access file matches no tree");
         }
+        let file_count = trees.iter().map(|tree| tree.file_ids().len()).sum();
         let (whole, access) = (Arc::new(engine), self.access.clone());
-        let state = Arc::new(IndexState { whole, access, restricted: Cache::new(TREE_SELECTIONS) });
+        let state = Arc::new(IndexState {
+            file_count,
+            whole,
+            access,
+            restricted: Cache::new(TREE_SELECTIONS),
+        });
         // The old one is freed after the lock is, since that takes a while.
         let _old = self.state.write().expect("no holder panics").replace(state);
     }

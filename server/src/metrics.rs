@@ -7,7 +7,7 @@ use concord_engine::Tree;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
@@ -69,6 +69,8 @@ impl Metrics {
         );
         registry.register("tree_stale", "Whether the tree's last update failed", stale);
         registry.register("tree_files", "Files in the tree", files);
+        let heap = ConstGauge::new(concord_engine::heap::held() as i64);
+        registry.register("heap_bytes", "Memory that counts against --memory", heap);
         let mut text = String::new();
         encode(&mut text, &registry).map_err(Error::internal)?;
         Ok(text)

@@ -30,7 +30,7 @@ impl From<Start> for Opening {
 
 /// All routes, on the index at `start` and on whatever later takes its place in its folder.
 pub fn router(start: Start, settings: Settings) -> axum::Router {
-    routes::router(start.into(), settings)
+    routes::router(start.into(), settings, None)
 }
 
 /// Calls `on_ready` once it answers. After SIGTERM or SIGINT it ends the requests under way.
@@ -40,7 +40,7 @@ pub fn serve(
     settings: Settings,
     on_ready: impl FnOnce(),
 ) -> io::Result<()> {
-    listen(listener, start.into(), settings, on_ready)
+    listen(listener, start.into(), settings, None, on_ready)
 }
 
 impl Access {

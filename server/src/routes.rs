@@ -64,8 +64,8 @@ pub fn route_patterns() -> impl Iterator<Item = &'static str> {
 }
 
 /// All routes, on the `opening` index and on whatever later takes its place in its folder.
-pub fn router(opening: Opening, settings: Settings) -> Router {
-    let app = Arc::new(App::new(opening, settings));
+pub fn router(opening: Opening, settings: Settings, heap_bytes: Option<usize>) -> Router {
+    let app = Arc::new(App::new(opening, settings, heap_bytes));
     let answer = |handler| {
         move |State(app): State<Arc<App>>, request| async move { app.answer(request, handler).await }
     };
