@@ -8,6 +8,7 @@ mod api;
 mod app;
 mod assets;
 mod caching;
+mod connections;
 mod context;
 mod error;
 mod gate;

@@ -1,12 +1,10 @@
 //! Answers on a socket until the process is told to stop.
 
 use std::io;
-use std::net::{SocketAddr, TcpListener};
+use std::net::TcpListener;
 use std::time::Duration;
 
-use axum::serve::ListenerExt;
-use tokio::sync::oneshot;
-
+use crate::connections::Connections;
 use crate::live::Opening;
 use crate::routes::router;
 use crate::settings::Settings;
@@ -26,22 +24,17 @@ pub fn listen(
     on_ready: impl FnOnce(),
 ) -> io::Result<()> {
     let grace = settings.search_time.saturating_add(SENDING_TIME);
-    let service =
-        router(opening, settings, heap_bytes).into_make_service_with_connect_info::<SocketAddr>();
+    let mut connections = Connections::new(router(opening, settings, heap_bytes))?;
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(async {
-        let listener = tokio::net::TcpListener::from_std(listener)?
-            .tap_io(|stream| _ = stream.set_nodelay(true));
-        let (signal, (stop, stopped)) = (stop_signal()?, oneshot::channel::<()>());
-        let server =
-            axum::serve(listener, service).with_graceful_shutdown(async { _ = stopped.await });
-        let server = tokio::spawn(server.into_future());
+        let (listener, signal) = (tokio::net::TcpListener::from_std(listener)?, stop_signal()?);
         on_ready();
-        signal.await;
-        tracing::info!("stopping");
-        drop(stop);
-        if tokio::time::timeout(grace, server).await.is_err() {
+        tokio::select! {
+            () = connections.accept_all(listener) => {}
+            () = signal => tracing::info!("stopping"),
+        }
+        if tokio::time::timeout(grace, connections.finish()).await.is_err() {
             tracing::warn!("closed the connections that were still open");
         }
         Ok(())
