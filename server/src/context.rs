@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::links::Links;
 use crate::metrics::Metrics;
 use crate::params::Params;
+use crate::site::site;
 
 /// One request, with the engine that may answer it.
 pub struct Context {
@@ -99,9 +100,7 @@ impl Context {
 
     /// The scheme and host that the request came to, for addresses that must be whole.
     pub fn site(&self) -> String {
-        let sent = |name| self.header(name);
-        let scheme = if sent("x-forwarded-proto") == Some("https") { "https" } else { "http" };
-        format!("{scheme}://{}", sent("x-forwarded-host").or(sent("host")).unwrap_or("localhost"))
+        site(&self.headers)
     }
 
     /// The first value of a header, if it is text.

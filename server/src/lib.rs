@@ -24,6 +24,7 @@ mod params;
 mod released;
 mod routes;
 mod settings;
+mod site;
 
 pub use access::Access;
 pub use listener::listen;

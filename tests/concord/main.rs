@@ -9,6 +9,7 @@ mod damage;
 mod deployment;
 mod git;
 mod history;
+mod http;
 mod languages;
 mod old_addresses;
 mod opengrok;

@@ -42,11 +42,16 @@ impl Site {
     }
 
     pub fn get_with(&self, address: &str, headers: &[(&str, &str)]) -> Reply {
+        self.ask("GET", address, headers)
+    }
+
+    pub fn ask(&self, method: &str, address: &str, headers: &[(&str, &str)]) -> Reply {
         let (path, query) = address.split_once('?').unwrap_or((address, ""));
         let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
         let peer = ConnectInfo(std::net::SocketAddr::from(([127, 0, 0, 1], 4000)));
-        let mut request = Request::get(format!("{path}?{query}")).extension(peer);
+        let mut request =
+            Request::builder().method(method).uri(format!("{path}?{query}")).extension(peer);
         for (name, value) in headers {
             request = request.header(*name, *value);
         }
