@@ -31,6 +31,17 @@ fn queries_mean_what_they_do_in_opengrok() {
         ("full=3.1*", "a.cpp"),
         ("full=*nearest -/ad+s/", "a.cpp"),
         ("full=nearset~1^2", "a.cpp"),
+        ("full=nearset^2~1", "a.cpp"),
+        ("full=nearset ~1 ^2.5", "a.cpp"),
+        ("full=\"add isd\"^3~4", "a.cpp"),
+        ("full=/ad+s/~ ad?s~1", "b.ll"),
+        ("full=\\u0061dd\\u0073", "b.ll"),
+        ("full=\"isd\\u003a:add\"", "a.cpp"),
+        ("full=ad\\u0064?", "b.ll"),
+        ("full=defs : Main", "Main.java"),
+        ("full=* : *^2 -int", "b.ll"),
+        ("full=round ::", "a.cpp"),
+        ("full=[\"add \" TO \"adz]\"]", "b.ll"),
         ("full={add TO adz]", "b.ll"),
         ("full=main adds OR isd", "Main.java"),
         ("full=!(main || adds)", "a.cpp"),
@@ -41,6 +52,7 @@ fn queries_mean_what_they_do_in_opengrok() {
         ("path=\"p/src\" -java", "a.cpp"),
         ("path=Main.jav", ""),
         ("full=round&projects=q,p&type=perl", ""),
+        ("full=round&projects=q&projects=retired", "b.ll"),
     ] {
         let reply = site.get(&format!("/api/v1/search?{query}")).json();
         let names = reply["results"]
@@ -56,6 +68,8 @@ fn queries_mean_what_they_do_in_opengrok() {
         ("a/b", "column 2"),
         ("a:b", "column 1"),
         ("a)", "column 2"),
+        ("a \\u12", "column 3"),
+        ("a [b TO]", "column 3"),
     ] {
         let reply = site.get(&format!("/api/v1/search?full={query}"));
         assert!(reply.status == 400 && reply.text().contains(place), "{}", reply.text());
@@ -84,6 +98,7 @@ fn rest_replies_have_opengrok_s_shapes() {
         (&get("list?path=/p").json()[0]["isDirectory"], get("projects/q/files").json()),
         (&json!(true), json!(["/q/b.ll"]))
     );
+    assert!(get("search?full=round&projects=retired").text().contains("no tree is named"));
     assert!(get("configuration").json()["message"].as_str().unwrap().contains("concord sync"));
 }
 

@@ -46,12 +46,16 @@ fn as_map<S: Serializer>(pairs: &[(String, Vec<Value>)], out: S) -> Result<S::Ok
     out.collect_map(pairs.iter().map(|(path, lines)| (path, lines)))
 }
 
+/// The trees to search. As in OpenGrok an unknown name is passed over, but if no name is known, the
+/// first is refused, so that a misspelling does not look like a search with no hits.
 fn projects(context: &Context) -> Vec<String> {
     let values = ["projects", "projects[]"].into_iter().flat_map(|name| context.params.all(name));
     let names = values.flat_map(|value| {
         if context.engine.tree(value).is_ok() { vec![value] } else { value.split(',').collect() }
     });
-    names.map(String::from).collect()
+    let (known, unknown): (Vec<_>, Vec<_>) =
+        names.map(String::from).partition(|name| context.engine.tree(name).is_ok());
+    if known.is_empty() { unknown } else { known }
 }
 
 /// `/search`: every matching line of a page of files.

@@ -5,11 +5,16 @@ pub(crate) mod tokenizer;
 
 use std::ops::Bound;
 
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::query::{Filter, Query};
 pub use terms::FIELDS;
 use terms::Value;
+
+/// A fuzzy term allows this many edits, unless it asks for fewer.
+const MOST_EDITS: f32 = 2.0;
 
 /// Parses the value of each field's parameter, and joins them. `None` if there are none.
 pub fn parse<'a>(fields: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Option<Query>> {
@@ -146,18 +151,20 @@ impl<'a> Parser<'a> {
     }
 
     fn clause(&mut self, mut field: &'a str, depth: usize) -> Result<Option<Query>> {
-        let name = &self.rest()[..self.word_length()];
-        if self.rest()[name.len()..].starts_with(':') {
-            if self.take("*:*") {
-                return Ok(Some(Query::Filter(Filter::Tree("*".into()))));
-            } else if !FIELDS.contains(&name) {
-                return self.fail(&format!(
-                    "a single `:` follows a field, which is one of {}",
-                    FIELDS.join(", ")
-                ));
-            }
-            (field, self.at) = (name, self.at + name.len() + 1);
+        let (start, name) = (self.at, &self.rest()[..self.word_length()]);
+        self.at += name.len();
+        if !self.take_mark(":") {
+            self.at = start;
+        } else if name == "*" && self.take_mark("*") {
+            self.boost()?;
+            return Ok(Some(Query::Filter(Filter::Tree("*".into()))));
+        } else if FIELDS.contains(&name) {
+            field = name;
             self.skip_space();
+        } else {
+            self.at = start;
+            let fields = FIELDS.join(", ");
+            return self.fail(&format!("a single `:` follows a field, which is one of {fields}"));
         }
         let start = self.at;
         let query = if self.take("(") {
@@ -171,19 +178,40 @@ impl<'a> Parser<'a> {
             let value = self.value()?;
             terms::term(field, value, &self.text[start..self.at])?
         };
-        // A boost changes no result, and the ranking has no scores for it to change.
-        if self.take("^") && self.number().is_none() {
+        self.boost()?;
+        Ok(query)
+    }
+
+    /// Takes a mark that space may come before.
+    fn take_mark(&mut self, mark: &str) -> bool {
+        let rest = self.rest().trim_start();
+        // `::` is part of a word.
+        let is_next = rest.starts_with(mark) && !rest.starts_with("::");
+        if is_next {
+            self.at = self.text.len() - rest.len() + mark.len();
+        }
+        is_next
+    }
+
+    /// A boost changes no result, and the ranking has no scores for it to change.
+    fn boost(&mut self) -> Result<()> {
+        if self.take_mark("^") && self.number().is_none() {
             return self.fail("a number must follow `^`");
         }
-        Ok(query)
+        Ok(())
+    }
+
+    /// The number after a `~`, which is `usual` if it is left out. A boost may come first.
+    fn slop(&mut self, usual: f32) -> Result<Option<f32>> {
+        self.boost()?;
+        Ok(self.take_mark("~").then(|| self.number().unwrap_or(usual)))
     }
 
     fn number(&mut self) -> Option<f32> {
         let rest = self.rest();
-        let digits = &rest[..rest.len()
-            - rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.').len()];
-        self.at += digits.len();
-        digits.parse().ok()
+        let length = rest.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(rest.len());
+        self.at += length;
+        rest[..length].parse().ok()
     }
 
     /// The text between the mark at hand and the next of `closes`, with its escapes.
@@ -202,84 +230,116 @@ impl<'a> Parser<'a> {
     }
 
     fn value(&mut self) -> Result<Value> {
-        let (rest, start) = (self.rest(), self.at);
-        let is_regex = self.field != "path"
-            || (self.text.len() > 1
-                && self.text.starts_with('/')
-                && self.text.ends_with('/')
-                && !self.text[1..self.text.len() - 1].contains('/'));
-        match rest.chars().next() {
+        // In `path`, slashes make a regex only of the whole field.
+        let inner = self.text.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
+        let may_be_regex = self.field != "path" || inner.is_some_and(|inner| !inner.contains('/'));
+        match self.rest().chars().next() {
             Some('"') => {
-                let text = unescaped(self.delimited("\"")?, false).0.concat();
-                Ok(Value::Quoted(
-                    text,
-                    if self.take("~") { self.number().unwrap_or(0.0) as usize } else { 0 },
-                ))
+                let text = self.delimited("\"")?;
+                Ok(Value::Quoted(self.unescaped(text)?, self.slop(0.0)?.unwrap_or(0.0) as usize))
             }
-            Some('/') if is_regex => Ok(Value::Regex(self.delimited("/")?.into())),
-            Some(open @ ('[' | '{')) => {
-                let ends: Vec<_> = self.delimited("]}")?.split_whitespace().collect();
-                let bound =
-                    |text: &str, is_inclusive| match unescaped(text.trim_matches('"'), false)
-                        .0
-                        .concat()
-                    {
-                        _ if text == "*" => Bound::Unbounded,
-                        text => {
-                            if is_inclusive {
-                                Bound::Included(text)
-                            } else {
-                                Bound::Excluded(text)
-                            }
-                        }
-                    };
-                let ([low, "TO", high] | [low, high]) = ends[..] else {
-                    self.at = start;
-                    return self.fail("a range is written `[a TO b]`");
-                };
-                Ok(Value::Range(
-                    bound(low, open == '['),
-                    bound(high, self.text[..self.at].ends_with(']')),
-                ))
+            Some('/') if may_be_regex => {
+                let regex = self.delimited("/")?;
+                // Lucene allows it after a regex and after a wildcard, where it means nothing.
+                self.slop(0.0)?;
+                Ok(Value::Regex(regex.into()))
             }
-            _ => {
-                let word = &rest[..self.word_length().max(rest.starts_with("! ").into())];
-                if matches!(word, "" | "AND" | "OR" | "NOT" | "&&" | "||") {
-                    return self.fail("a term must come here");
-                }
-                self.at += word.len();
-                let ((mut pieces, marks), is_fuzzy) = (unescaped(word, true), self.take("~"));
-                let closeness = if is_fuzzy { self.number().unwrap_or(2.0) } else { 0.0 };
+            Some('[' | '{') => self.range(),
+            _ => self.word(),
+        }
+    }
+
+    fn word(&mut self) -> Result<Value> {
+        let rest = self.rest();
+        let word = &rest[..self.word_length().max(rest.starts_with("! ").into())];
+        if matches!(word, "" | "AND" | "OR" | "NOT" | "&&" | "||") {
+            return self.fail("a term must come here");
+        }
+        let (pieces, marks) = split_at_wildcards(word);
+        let mut pieces: Vec<_> = pieces.iter().map(|piece| self.unescaped(piece)).try_collect()?;
+        self.at += word.len();
+        Ok(match self.slop(MOST_EDITS)? {
+            _ if !marks.is_empty() => Value::Wildcard(pieces, marks),
+            None => Value::Plain(pieces.remove(0)),
+            Some(slop) => {
                 // A fraction is the old way to write it: the share of letters that must agree.
-                let edits = if 0.0 < closeness && closeness < 1.0 {
-                    (1.0 - closeness) * word.chars().count() as f32
-                } else {
-                    closeness
-                };
-                Ok(match (marks.is_empty(), is_fuzzy) {
-                    (false, _) => Value::Wildcard(pieces, marks),
-                    (_, true) => Value::Fuzzy(pieces.remove(0), (edits as usize).min(2)),
-                    _ => Value::Plain(pieces.remove(0)),
-                })
+                let is_share = 0.0 < slop && slop < 1.0;
+                let letters = pieces[0].chars().count() as f32;
+                let edits = if is_share { (1.0 - slop) * letters } else { slop };
+                Value::Fuzzy(pieces.remove(0), edits.min(MOST_EDITS) as usize)
+            }
+        })
+    }
+
+    fn range(&mut self) -> Result<Value> {
+        let (start, includes_low) = (self.at, self.rest().starts_with('['));
+        self.at += 1;
+        let low = self.range_end()?;
+        self.skip_space();
+        self.take_word(&["TO"]);
+        let high = self.range_end()?;
+        let includes_high = self.take_mark("]");
+        if low == Some(String::new())
+            || high == Some(String::new())
+            || !(includes_high || self.take_mark("}"))
+        {
+            self.at = start;
+            return self.fail("a range is written `[a TO b]`");
+        }
+        let bound = |end, is_included| match end {
+            None => Bound::Unbounded,
+            Some(text) if is_included => Bound::Included(text),
+            Some(text) => Bound::Excluded(text),
+        };
+        Ok(Value::Range(bound(low, includes_low), bound(high, includes_high)))
+    }
+
+    /// `None` for a bare `*`, which leaves that side open.
+    fn range_end(&mut self) -> Result<Option<String>> {
+        self.skip_space();
+        if self.rest().starts_with('"') {
+            let text = self.delimited("\"")?;
+            return self.unescaped(text).map(Some);
+        }
+        let is_end = |c: char| c.is_whitespace() || c == ']' || c == '}';
+        let text = self.rest().split(is_end).next().unwrap_or_default();
+        self.at += text.len();
+        (text != "*").then(|| self.unescaped(text)).transpose()
+    }
+
+    /// A backslash makes the next character plain, but `\uXXXX` is a code unit of UTF-16.
+    fn unescaped(&self, text: &str) -> Result<String> {
+        let (mut units, mut chars) = (Vec::new(), text.chars());
+        while let Some(c) = chars.next() {
+            match if c == '\\' { chars.next() } else { Some(c) } {
+                Some('u') if c == '\\' => {
+                    let digits: String = chars.by_ref().take(4).collect();
+                    match u16::from_str_radix(&digits, 16) {
+                        Ok(unit) if digits.len() == 4 => units.push(unit),
+                        _ => return self.fail("four hexadecimal digits must follow `\\u`"),
+                    }
+                }
+                Some(plain) => units.extend_from_slice(plain.encode_utf16(&mut [0; 2])),
+                None => {}
             }
         }
+        Ok(String::from_utf16_lossy(&units))
     }
 }
 
-/// The text without its escapes, cut at any wildcards, and those.
-fn unescaped(text: &str, has_wildcards: bool) -> (Vec<String>, Vec<char>) {
-    let (mut pieces, mut marks, mut piece, mut chars) =
-        (Vec::new(), Vec::new(), String::new(), text.chars());
-    while let Some(c) = chars.next() {
-        match c {
-            '\\' => piece.extend(chars.next()),
-            '*' | '?' if has_wildcards => {
-                pieces.push(std::mem::take(&mut piece));
-                marks.push(c);
-            }
-            _ => piece.push(c),
+/// The pieces of `word` between the wildcards that no backslash makes plain, and those wildcards.
+fn split_at_wildcards(word: &str) -> (Vec<&str>, Vec<char>) {
+    let (mut pieces, mut marks, mut start) = (Vec::new(), Vec::new(), 0);
+    let mut chars = word.char_indices();
+    while let Some((at, c)) = chars.next() {
+        if c == '\\' {
+            chars.next();
+        } else if c == '*' || c == '?' {
+            pieces.push(&word[start..at]);
+            marks.push(c);
+            start = at + 1;
         }
     }
-    pieces.push(piece);
+    pieces.push(&word[start..]);
     (pieces, marks)
 }
