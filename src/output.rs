@@ -23,6 +23,20 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// JSON in which every control character is an escape. The format itself asks that only of the
+/// first 32, and a terminal obeys the others too.
+pub fn json(value: &impl serde::Serialize) -> serde_json::Result<String> {
+    let mut escaped = String::new();
+    for c in serde_json::to_string(value)?.chars() {
+        if c.is_control() {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    Ok(escaped)
+}
+
 /// `1 file` or `2 files`.
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);

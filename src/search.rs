@@ -8,7 +8,7 @@ use anyhow::Result;
 use concord_engine::{Engine, Fold, Line, Options, Query, Row, Rows};
 
 use crate::args::Search;
-use crate::output::{HIT, Output};
+use crate::output::{HIT, Output, json};
 use crate::status::Status;
 
 /// Prints every hit of a query.
@@ -45,7 +45,7 @@ fn print_json(out: &mut impl Write, rows: Rows, generation: u64) -> Result<usize
     let mut total = 0;
     write!(out, r#"{{"files":["#)?;
     for row in rows {
-        write!(out, "{}{}", if total == 0 { "" } else { "," }, serde_json::to_string(&row?)?)?;
+        write!(out, "{}{}", if total == 0 { "" } else { "," }, json(&row?)?)?;
         total += 1;
     }
     let rest = r#""total_is_exact":true,"complete":true,"next_offset":null"#;

@@ -99,3 +99,10 @@ fn a_closed_pipe_ends_a_search_quietly() {
     let output = search.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn json_holds_no_character_that_a_terminal_obeys() {
+    let project = Project::indexed("//- t/a.c\nint walrus; // \u{9b}2J \u{7f} \u{1b}\n");
+    let out = project.run(&["search", "--json", "walrus"]).out;
+    assert!(out.contains(r"int walrus; // \u009b2J \u007f \u001b"), "{out}");
+}
