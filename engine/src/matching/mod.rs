@@ -5,7 +5,9 @@ mod fragments;
 mod name;
 mod phrase;
 mod regex;
+mod stepwise;
 mod text;
+mod typed;
 
 pub use self::regex::{compile, line_pattern};
 pub use candidates::Candidates;
