@@ -1,7 +1,7 @@
 // A search within the file. The server answers it, so it covers lines that are not loaded.
 
 import { anchor, currentLine, pick } from "./lines.js";
-import { all, api, latest, onKey, path, tree } from "./page.js";
+import { all, api, file, latest, onKey } from "./page.js";
 
 /** @typedef {{ line: number, text: string, ranges: number[][], bytes_before: number }} Hit */
 
@@ -49,8 +49,10 @@ const status = () => all("#find output")[0];
 /** @param {AbortSignal} [signal] */
 async function search(signal) {
   const q = box().value.trim();
-  hits = q ? (await api("hits", { tree, path, q }, signal)).lines : [];
-  status().textContent = q ? `${hits.length} ${hits.length === 1 ? "line" : "lines"}; n and b step through` : "";
+  const { lines, total_lines: total } = q ? await api("hits", { ...file, q }, signal) : { lines: [], total_lines: 0 };
+  hits = lines;
+  const part = hits.length < total ? ` the first ${hits.length}` : "";
+  status().textContent = q ? `${total} ${total === 1 ? "line" : "lines"}; n and b step through${part}` : "";
   paint();
 }
 

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use concord_model::Deadline;
 use concord_model::words::is_word;
 
 use crate::browse::trees_named;
@@ -37,7 +36,8 @@ pub fn hints(index: &Index, query: &Query, options: &Options) -> Result<Vec<Stri
         let without = |part| Query::all([&parts[..part], &parts[part + 1..]].concat()).to_string();
         hints.extend((0..parts.len()).map(without));
     }
-    let options = Options { deadline: Deadline::after(TRYING_TIME), lines: 0, ..options.clone() };
+    let options =
+        Options { deadline: options.deadline.within(TRYING_TIME), lines: 0, ..options.clone() };
     hints.retain(|text| {
         let rows = Query::parse(text).and_then(|query| Rows::new(index, &query, &options, &trees));
         rows.is_ok_and(|mut rows| rows.next().is_some())

@@ -50,6 +50,11 @@ impl Line {
         }
     }
 
+    /// About how much of an answer it takes.
+    pub(crate) fn answer_bytes(&self) -> usize {
+        size_of::<Self>() + self.text.len() + size_of_val(&self.ranges[..])
+    }
+
     /// Notes which of its file's functions the line is in.
     pub(crate) fn set_scope(&mut self, functions: &Functions) {
         let function = functions.around(self.line);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::http::HeaderMap;
 use axum::http::request::Parts;
 use concord_engine::git::{Repository, Revision};
-use concord_engine::{Deadline, Engine, Fold, Options, Place};
+use concord_engine::{Deadline, Engine, Fold, Options, Place, Shortage};
 use concord_engine::{File, History, Tree};
 use percent_encoding::percent_decode_str;
 
@@ -116,6 +116,11 @@ impl Context {
     /// The folding that is asked for, if any is.
     pub fn fold(&self) -> Result<Option<Fold>> {
         self.params.parsed("fold", "similar, identical or off")
+    }
+
+    /// Why an answer is partial. If the budget is not spent, it was the answer's own size.
+    pub fn shortage(&self) -> Shortage {
+        self.deadline.shortage().unwrap_or(Shortage::Memory)
     }
 
     /// The usual options, with the request's deadline.

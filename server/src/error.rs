@@ -2,6 +2,8 @@
 
 use axum::http::StatusCode;
 
+use crate::limits::ANSWER_BYTES;
+
 /// The outcome of a handler.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -32,6 +34,11 @@ impl Error {
     pub fn internal(cause: impl ToString) -> Self {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, cause.to_string())
     }
+}
+
+/// The refusal of an answer that would pass the limit, and has no way to say that it is cut.
+pub fn too_large(remedy: &str) -> Error {
+    Error::bad_request(format!("the answer would be over {} MiB; {remedy}", ANSWER_BYTES >> 20))
 }
 
 impl From<concord_engine::Error> for Error {

@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use concord_model::heap;
 use rayon::prelude::*;
 
 /// One search has them at a time. Others keep to their own thread, and so never wait for it.
@@ -11,6 +12,10 @@ static LENT: Mutex<()> = Mutex::new(());
 pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
     match LENT.try_lock() {
         Err(std::sync::TryLockError::WouldBlock) => items.iter().map(work).collect(),
-        _lent => items.par_iter().with_max_len(4).map(work).collect(),
+        _lent => {
+            // What a lent thread allocated before was for other work.
+            let fresh = items.par_iter().with_max_len(4).inspect(|_| heap::start_job());
+            fresh.map(work).collect()
+        }
     }
 }

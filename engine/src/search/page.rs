@@ -32,7 +32,7 @@ pub struct Page {
     /// Rows after folding. An estimate, unless `total_is_exact`.
     pub total_files: usize,
     pub total_is_exact: bool,
-    /// False if the deadline cut the search short.
+    /// False if time or memory ran out, or a file has more lines than an answer holds.
     pub complete: bool,
     pub next_offset: Option<usize>,
     pub generation: u64,
@@ -50,7 +50,15 @@ pub fn page(mut rows: Rows, paging: Paging, generation: u64) -> Result<Page> {
         skipped += 1;
     }
     rows.wanted = paging.limit;
-    let files: Vec<Row> = rows.by_ref().take(paging.limit).collect::<Result<_>>()?;
+    let (mut files, mut room, mut has_cut_row) =
+        (Vec::new(), rows.options.deadline.answer_bytes(), false);
+    // A page that fills its answer ends early, and the next goes on from there.
+    while files.len() < paging.limit && room > 0 {
+        let Some(row) = rows.next().transpose()? else { break };
+        room = room.saturating_sub(row.answer_bytes());
+        has_cut_row |= row.lines.len() < row.total_lines.min(rows.options.lines);
+        files.push(row);
+    }
     let page_end = skipped + files.len();
     let (later, total_is_exact) = count_later(&mut rows, paging.exact_count)?;
 
@@ -62,7 +70,7 @@ pub fn page(mut rows: Rows, paging: Paging, generation: u64) -> Result<Page> {
     Ok(Page {
         total_files: counted + estimated,
         total_is_exact,
-        complete: !rows.is_cut_short,
+        complete: !rows.is_cut_short && !has_cut_row,
         next_offset: has_more.then_some(page_end),
         generation,
         files,

@@ -11,7 +11,7 @@ use crate::matching::Candidates;
 /// What the index says of a whole query.
 pub struct Plan {
     pub bounds: Bounds,
-    /// For each term of the program.
+    /// For each term of the program. Empty if the budget was spent first.
     pub terms: Vec<Candidates>,
 }
 
@@ -31,20 +31,17 @@ impl Plan {
         within: &FileSet,
         deadline: &Deadline,
     ) -> Result<Self> {
-        let terms: Vec<_> = program
-            .terms
-            .iter()
-            // Out of time, nothing is ruled out, and the walk then says that it was cut short.
-            .map(|term| {
-                if deadline.has_passed() {
-                    Ok(Candidates::all(snapshot))
-                } else {
-                    term.candidates(snapshot)
-                }
-            })
-            .collect::<Result<_>>()?;
+        let mut terms = Vec::new();
+        for term in &program.terms {
+            if deadline.has_passed() {
+                // Nothing is ruled out, and the walk then says that it was cut short.
+                let bounds = Bounds { maybe: within.clone(), sure: snapshot.no_files() };
+                return Ok(Self { bounds, terms: Vec::new() });
+            }
+            terms.push(term.candidates(snapshot)?);
+        }
         Ok(Self {
-            bounds: Planner { snapshot, terms: &terms }.bounds(&program.root, within),
+            bounds: Planner { snapshot, terms: &terms, deadline }.bounds(&program.root, within),
             terms,
         })
     }
@@ -89,11 +86,15 @@ impl Plan {
 struct Planner<'a> {
     snapshot: &'a Snapshot,
     terms: &'a [Candidates],
+    deadline: &'a Deadline,
 }
 
 impl Planner<'_> {
     fn bounds(&self, node: &Node, within: &FileSet) -> Bounds {
         match node {
+            _ if self.deadline.has_passed() => {
+                Bounds { maybe: within.clone(), sure: self.snapshot.no_files() }
+            }
             Node::And(parts) => {
                 // Filters look at each file that is left, so they go last.
                 let (filters, terms): (Vec<_>, Vec<_>) =

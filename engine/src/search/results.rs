@@ -32,6 +32,15 @@ pub struct FoldedFile {
 }
 
 impl Row {
+    /// About how much of an answer it takes.
+    pub(super) fn answer_bytes(&self) -> usize {
+        let copy = |copy: &FoldedFile| {
+            size_of::<FoldedFile>() + copy.path.len() + size_of_val(&copy.lines[..])
+        };
+        let parts = self.lines.iter().map(Line::answer_bytes).chain(self.copies.iter().map(copy));
+        size_of::<Self>() + self.path.len() + parts.sum::<usize>()
+    }
+
     /// The row of `file`, with nothing folded into it.
     pub(super) fn new(file: File, total_lines: usize, lines: Vec<Line>) -> Self {
         let (tree, path) = (file.tree.name.clone(), file.path.into());

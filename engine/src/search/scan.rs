@@ -35,6 +35,8 @@ pub struct Scan {
     pub has_hit: Vec<bool>,
     pub total_lines: usize,
     pub lines: Vec<Line>,
+    /// How much of an answer `lines` take. No more are kept once that is a whole answer.
+    pub answer_bytes: usize,
     /// Of the text of all the lines that are hit.
     digest: DefaultHasher,
 }
@@ -75,6 +77,7 @@ impl<'a> Scanner<'a> {
     /// Settles each term as cheaply as it can: by the index, by the file's symbols, or at last by
     /// reading its text.
     pub fn scan(&self, file: File, depth: Depth) -> Result<Scan> {
+        self.deadline.check()?;
         let mut scan = Scan::default();
         let (mut text_terms, mut spots) = (Vec::new(), Vec::new());
         for (number, (term, candidates)) in
@@ -171,6 +174,8 @@ impl<'a> Scanner<'a> {
             terms.retain(|term| term.needs_lines || !scan.has_hit[term.number]);
             self.deadline.check()?;
             if let Depth::Lines { count, bytes } = depth {
+                let count =
+                    if scan.answer_bytes < self.deadline.answer_bytes() { count } else { 0 };
                 scan.add_lines(&text, block.lines.start, hits, count, bytes);
             }
         }
@@ -205,7 +210,9 @@ impl Scan {
                 let joined = ranges.coalesce(|a, b| {
                     if b.start < a.end { Ok(a.start..a.end.max(b.end)) } else { Err((a, b)) }
                 });
-                self.lines.push(Line::new(number, &text[start..end], &joined.collect_vec(), bytes));
+                let line = Line::new(number, &text[start..end], &joined.collect_vec(), bytes);
+                self.answer_bytes += line.answer_bytes();
+                self.lines.push(line);
             }
         }
     }

@@ -19,6 +19,8 @@ use crate::error::Result;
 
 const USUAL_REFERENCES: usize = 100;
 const USUAL_SYMBOLS: usize = 1000;
+/// A page of symbols ends once they have this many sites. Namesakes may all list each other.
+const PAGE_SITES: usize = 20_000;
 
 #[derive(Serialize, utoipa::ToSchema)]
 struct Symbol {
@@ -65,24 +67,23 @@ fn sites(relatives: Vec<Relative>) -> Vec<Site> {
     distinct.map(|relative| relative.site).collect()
 }
 
-fn symbols(context: &Context, entities: &[Entity]) -> Result<Vec<Symbol>> {
-    let engine = &context.engine;
-    let symbol = |entity: &Entity| {
+impl Symbol {
+    fn new(context: &Context, entity: &Entity) -> Result<Self> {
+        let Context { engine, deadline, .. } = context;
+        deadline.check()?;
         // A hover card needs no relatives, which can take long to find.
-        let relations = if context.flag("brief") {
-            Default::default()
-        } else {
-            engine.relations(entity, &context.deadline)?
-        };
-        Ok(Symbol {
+        let is_brief = context.flag("brief");
+        let relations =
+            if is_brief { Default::default() } else { engine.relations(entity, deadline)? };
+        Ok(Self {
             id: entity.id.clone(),
             name: entity.name.clone(),
             qualified: entity.qualified.clone(),
             kind: entity.kind,
             aliases: entity.aliases.clone(),
             description: engine.describe(entity)?,
-            definitions: engine.definitions(entity)?,
-            declarations: engine.declarations(entity)?,
+            definitions: engine.definitions(entity, deadline)?,
+            declarations: engine.declarations(entity, deadline)?,
             omitted_files: entity.omitted_files,
             bases: sites(relations.bases),
             derived: sites(relations.derived),
@@ -90,8 +91,15 @@ fn symbols(context: &Context, entities: &[Entity]) -> Result<Vec<Symbol>> {
             makes: relations.made.iter().map(|record| record.name.clone()).collect(),
             overrides: sites(relations.overrides),
         })
-    };
-    entities.iter().map(symbol).collect()
+    }
+
+    fn site_count(&self) -> usize {
+        let Self { definitions, declarations, bases, derived, overridden, overrides, .. } = self;
+        [definitions, declarations, bases, derived, overridden, overrides]
+            .map(Vec::len)
+            .iter()
+            .sum()
+    }
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -112,7 +120,8 @@ pub fn resolve(context: &Context) -> Result<Response> {
     let (file, At { line, column }) = (InFile::of(context)?, read(context)?);
     let place = Place::new(line.get(), column.get());
     let resolution = context.engine.resolve(file, place, &context.deadline)?;
-    let symbols = symbols(context, &resolution.entities)?;
+    let symbols =
+        resolution.entities.iter().map(|entity| Symbol::new(context, entity)).try_collect()?;
     Ok(Json(Resolved { symbols, certain: resolution.basis.is_certain() }).into_response())
 }
 
@@ -126,8 +135,16 @@ pub fn symbol(context: &Context) -> Result<Response> {
     let entities =
         context.engine.symbols(&context.trees()?, SymbolQuery::Name(name), &context.deadline)?;
     let rest = entities.get(paging.offset..).unwrap_or_default();
-    let next_offset = (rest.len() > paging.limit).then(|| paging.offset + paging.limit);
-    let symbols = symbols(context, &rest[..rest.len().min(paging.limit)])?;
+    let (mut symbols, mut site_count) = (Vec::new(), 0);
+    for entity in rest.iter().take(paging.limit) {
+        let symbol = Symbol::new(context, entity)?;
+        site_count += symbol.site_count();
+        symbols.push(symbol);
+        if site_count >= PAGE_SITES {
+            break;
+        }
+    }
+    let next_offset = (rest.len() > symbols.len()).then(|| paging.offset + symbols.len());
     Ok(Json(Symbols { symbols, next_offset }).into_response())
 }
 

@@ -3,17 +3,16 @@
 use std::time::Instant;
 
 use axum::Json;
-use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use concord_engine::query::{Field, opengrok};
 use concord_engine::words::word_start;
-use concord_engine::{Fold, Line, Options, Paging};
+use concord_engine::{Fold, Kind, Line, Options, Paging};
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, too_large};
 
 const USUAL_FILES: usize = 1000;
 const SUGGESTIONS: usize = 10;
@@ -39,10 +38,19 @@ struct Results {
     end_document: usize,
     /// By path, best first.
     #[serde(serialize_with = "as_map")]
-    results: Vec<(String, Vec<Value>)>,
+    results: Vec<(String, Vec<Hit>)>,
 }
 
-fn as_map<S: Serializer>(pairs: &[(String, Vec<Value>)], out: S) -> Result<S::Ok, S::Error> {
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Hit {
+    /// HTML.
+    line: String,
+    line_number: String,
+    tag: Option<Kind>,
+}
+
+fn as_map<S: Serializer>(pairs: &[(String, Vec<Hit>)], out: S) -> Result<S::Ok, S::Error> {
     out.collect_map(pairs.iter().map(|(path, lines)| (path, lines)))
 }
 
@@ -90,13 +98,12 @@ pub fn search(context: &Context) -> Result<Response> {
     let page =
         context.engine.search(&query, &options, Paging { offset, limit, exact_count: true })?;
     // This reply has no way to say that it is partial.
-    if !page.complete {
-        return Err(Error {
-            status: StatusCode::SERVICE_UNAVAILABLE,
-            message: concord_engine::Error::OutOfTime.to_string(),
-        });
+    if !page.total_is_exact {
+        return Err(concord_engine::Error::OutOfTime.into());
+    } else if !page.complete || (page.next_offset.is_some() && page.files.len() < limit) {
+        return Err(too_large("lower maxresults or maxhitsperfile"));
     }
-    let no_lines = || vec![json!({ "line": "...", "lineNumber": "", "tag": null })];
+    let no_lines = || vec![Hit { line: "...".into(), line_number: String::new(), tag: None }];
     let file = |row: &concord_engine::Row| {
         (
             format!("/{}/{}", row.tree, row.path),
@@ -113,7 +120,7 @@ pub fn search(context: &Context) -> Result<Response> {
     .into_response())
 }
 
-fn hit(line: &Line) -> Value {
+fn hit(line: &Line) -> Hit {
     let escaped = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let (mut html, mut at) = (String::new(), 0);
     for range in &line.ranges {
@@ -124,7 +131,11 @@ fn hit(line: &Line) -> Value {
         );
         at = range.end;
     }
-    json!({ "line": html + &escaped(&line.text[at..]), "lineNumber": line.line.to_string(), "tag": line.kind })
+    Hit {
+        line: html + &escaped(&line.text[at..]),
+        line_number: line.line.to_string(),
+        tag: line.kind,
+    }
 }
 
 /// `/suggest`: ways to finish the word at the caret.

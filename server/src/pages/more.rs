@@ -16,6 +16,8 @@ struct MorePage<'a> {
     frame: Frame<'a>,
     reading: String,
     total: usize,
+    /// The last line that is shown, if the answer has no room for all.
+    cut_after: Option<u32>,
     hits: Hits<'a>,
 }
 
@@ -33,6 +35,11 @@ pub fn lines_matching(context: &Context) -> Result<Response> {
         frame: Frame::at(context, "Lines matching in", &file.tree.name, file.path),
         reading: query.to_string(),
         total: row.total_lines,
+        cut_after: row
+            .lines
+            .last()
+            .filter(|_| row.lines.len() < row.total_lines)
+            .map(|last| last.line),
         hits: Hits::new(&context.links, &row),
     })
 }

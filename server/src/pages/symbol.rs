@@ -4,7 +4,7 @@ use crate::links::Links;
 use askama::Template;
 use axum::response::Response;
 use concord_engine::{
-    Description, Entity, Reference, ReferenceQuery, Relative, Site, SymbolQuery, Version,
+    Description, Entity, Reference, ReferenceQuery, Relative, Shortage, Site, SymbolQuery, Version,
 };
 
 use super::choice::{self, Choice};
@@ -34,6 +34,7 @@ struct SymbolPage<'a> {
     certain: SiteList,
     uncertain: SiteList,
     is_complete: bool,
+    shortage: Shortage,
     prefix: &'a str,
     spans_trees: bool,
     start: usize,
@@ -112,6 +113,7 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
         certain: listed(certain),
         uncertain: listed(uncertain),
         is_complete: found.complete,
+        shortage: context.shortage(),
         prefix,
         spans_trees,
         start,

@@ -4,7 +4,7 @@ use concord_model::FileId;
 use concord_store::File;
 use itertools::Itertools;
 
-use super::Rows;
+use super::{KEPT_LINES, Rows};
 use crate::error::Result;
 use crate::search::cores;
 use crate::search::program::Reach;
@@ -35,6 +35,7 @@ impl<'a> Rows<'a> {
     /// Reads `file`, the next rows of the page, and the versions that may fold into them.
     pub(super) fn read_versions_ahead(&mut self, file: File<'a>) -> Result<()> {
         if self.program.reach() != Reach::Text
+            || self.options.lines > KEPT_LINES
             || self.kept.contains_key(&file.blob_id())
             || !self.plan.bounds.sure.contains(file.id)
             || self.similar_candidates(file).next().is_none()

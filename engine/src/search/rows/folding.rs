@@ -3,8 +3,9 @@
 use concord_model::FileId;
 use concord_store::File;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-use super::Rows;
+use super::{KEPT_LINES, Rows};
 use crate::error::Result;
 use crate::search::options::Fold;
 use crate::search::program::Reach;
@@ -67,8 +68,9 @@ impl<'a> Rows<'a> {
         let mut copies = identical.into_iter().map(|id| (id, numbers(scan))).collect_vec();
         let similar =
             if scan.total_lines > 0 { self.similar_candidates(file).collect() } else { vec![] };
-        let mut scanned = Vec::new();
+        let mut scanned = FxHashSet::default();
         for other in similar {
+            self.options.deadline.check()?;
             if scanned.contains(&other.id) {
                 continue;
             }
@@ -79,7 +81,10 @@ impl<'a> Rows<'a> {
                 copies.extend(
                     self.take_copies(other).into_iter().map(|id| (id, numbers(&other_scan))),
                 );
-            } else if self.program.reach() == Reach::Text && self.kept.len() < KEPT_SCANS {
+            } else if self.program.reach() == Reach::Text
+                && self.kept.len() < KEPT_SCANS
+                && other_scan.lines.len() <= KEPT_LINES
+            {
                 // It will be compared with its other versions, and then be a row.
                 self.kept.insert(other.blob_id(), (depth, other_scan));
             }

@@ -19,12 +19,15 @@ use crate::search::program::{Program, Reach, Setting};
 use crate::search::results::Row;
 use crate::search::scan::{Depth, Scan, Scanner, label};
 
+/// A scan is kept for later only if it has no more lines than this.
+const KEPT_LINES: usize = 100;
+
 /// The rows of a search, best first. Each file is opened when its turn comes.
 pub struct Rows<'a> {
     index: &'a Index,
     program: Program,
     plan: Plan,
-    options: Options,
+    pub(super) options: Options,
     ranked: Box<dyn Iterator<Item = FileId> + Send>,
     /// The candidates that were taken from `ranked` and tried ahead of their turn.
     ahead: VecDeque<FileId>,
