@@ -46,6 +46,11 @@ impl Engine {
         Self { index: self.index.restricted(visible) }
     }
 
+    /// Frees what was kept to make later answers faster.
+    pub fn clear_caches(&self) {
+        self.index.clear_caches();
+    }
+
     /// The folder that it was opened from.
     pub fn folder(&self) -> &Path {
         self.index.snapshot().folder()

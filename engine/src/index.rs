@@ -11,30 +11,29 @@ use concord_languages::resolve::{
 };
 use concord_model::{Basis, BlobId, FileId, FileRange, LanguageId, Name, Place, Result, Role};
 use concord_store::{File, Snapshot, SymbolTerm, Tree};
-use quick_cache::sync::Cache;
 use rustc_hash::FxHashSet;
 
-use crate::cache::{Weighed, weighed_cache};
+use crate::cache::Cache;
 use crate::file::FileExt;
 
-/// About 200 MB of analyses.
-const CACHED_SYMBOLS: u64 = 1_000_000;
+/// About what one symbol of a table takes.
+const SYMBOL_BYTES: usize = 200;
 
 /// What all questions are answered from. To the languages it is a [`Codebase`].
 pub struct Index {
     snapshot: Arc<Snapshot>,
     /// These depend on the content alone, so every restricted view shares them.
-    tables: Arc<Weighed<BlobId, Arc<Table>>>,
+    tables: Cache<BlobId, Arc<Table>>,
     /// By the name of a scope and of its member.
-    holders: Weighed<(Name, Name), Arc<[Holder]>>,
-    namesakes: Weighed<Name, Arc<[(Name, Holder)]>>,
+    holders: Cache<(Name, Name), Arc<[Holder]>>,
+    namesakes: Cache<Name, Arc<[(Name, Holder)]>>,
     includes: Cache<FileId, Arc<Includes>>,
     closures: Cache<FileId, Arc<Closure>>,
-    includers: Weighed<(FileRange, LanguageId), Arc<Includers>>,
+    includers: Cache<(FileRange, LanguageId), Arc<Includers>>,
     /// The classes that derive from each class.
-    pub(crate) derived: Weighed<DeclId, Arc<[DeclId]>>,
+    pub(crate) derived: Cache<DeclId, Arc<[DeclId]>>,
     /// The uses of a symbol in a file, by a hash of the symbol.
-    pub(crate) uses: Weighed<(u64, FileId), Arc<[Use]>>,
+    pub(crate) uses: Cache<(u64, FileId), Uses>,
 }
 
 /// A file, and an index into its symbols.
@@ -47,6 +46,15 @@ pub struct Includes {
     opens_namespaces: bool,
 }
 
+/// The uses of a symbol in one file, or in as much of it as was resolved.
+#[derive(Clone, Default)]
+pub struct Uses {
+    pub found: Arc<[Use]>,
+    /// How many of the places that spell the symbol were resolved.
+    pub resolved: usize,
+    pub is_whole: bool,
+}
+
 /// A place whose name may mean some symbol.
 #[derive(Clone, Copy)]
 pub struct Use {
@@ -57,24 +65,48 @@ pub struct Use {
 }
 
 impl Index {
-    /// With empty caches.
+    /// With empty caches, which can hold 300 MiB in all.
     pub fn new(snapshot: Snapshot) -> Self {
         Self {
             snapshot: Arc::new(snapshot),
-            tables: Arc::new(weighed_cache(CACHED_SYMBOLS, |table| table.symbols.len())),
-            holders: weighed_cache(2_000_000, |holders| 8 + holders.len()),
-            namesakes: weighed_cache(500_000, |holders| 8 + holders.len()),
-            includes: Cache::new(100_000),
-            closures: Cache::new(2_000),
-            includers: weighed_cache(100_000, |includers| includers.len()),
-            derived: weighed_cache(500_000, |derived| 8 + derived.len()),
-            uses: weighed_cache(2_000_000, |uses| 8 + uses.len()),
+            tables: Cache::new(192, |table| SYMBOL_BYTES * table.symbols.len()),
+            holders: Cache::new(16, |holders| size_of_val(&holders[..])),
+            namesakes: Cache::new(16, |holders| size_of_val(&holders[..])),
+            includes: Cache::new(16, |includes| size_of_val(&includes.files[..])),
+            closures: Cache::new(16, |closure| 2 * size_of::<FileId>() * closure.files.len()),
+            includers: Cache::new(8, |includers| {
+                includers.values().map(|files| size_of_val(files) + size_of_val(&files[..])).sum()
+            }),
+            derived: Cache::new(8, |derived| size_of_val(&derived[..])),
+            uses: Cache::new(28, |uses| size_of_val(&uses.found[..])),
         }
     }
 
     /// The index as it would be if it held only the trees that are `visible`.
     pub fn restricted(&self, visible: impl Fn(&Tree) -> bool) -> Self {
-        Self { tables: self.tables.clone(), ..Self::new(self.snapshot.restricted(visible)) }
+        Self {
+            snapshot: Arc::new(self.snapshot.restricted(visible)),
+            tables: self.tables.clone(),
+            holders: self.holders.separate(),
+            namesakes: self.namesakes.separate(),
+            includes: self.includes.separate(),
+            closures: self.closures.separate(),
+            includers: self.includers.separate(),
+            derived: self.derived.separate(),
+            uses: self.uses.separate(),
+        }
+    }
+
+    /// Frees what the caches of all its views hold.
+    pub fn clear_caches(&self) {
+        self.tables.clear();
+        self.holders.clear();
+        self.namesakes.clear();
+        self.includes.clear();
+        self.closures.clear();
+        self.includers.clear();
+        self.derived.clear();
+        self.uses.clear();
     }
 
     /// What is stored.
@@ -89,13 +121,12 @@ impl Index {
 
     /// A file's symbols, with those that linking gave it.
     pub fn table(&self, file: File) -> Result<Arc<Table>> {
-        self.tables
-            .get_or_insert_with(&file.symbols_id(), || Ok(Table::new(file.analysis()?, None)))
+        self.tables.get_or_make(file.symbols_id(), || Ok(Table::new(file.analysis()?, None)))
     }
 
     /// What a file includes directly.
     pub fn includes(&self, file: FileId) -> Result<Arc<Includes>> {
-        self.includes.get_or_insert_with(&file, || {
+        self.includes.get_or_make(file, || {
             let file = self.snapshot.file(file);
             let needs = file.open()?.needs()?;
             let includes = needs.includes.iter();
@@ -110,7 +141,7 @@ impl Index {
 
     /// Looks up at once those of `names` whose namesakes are not known yet.
     pub fn load_namesakes(&self, mut names: Vec<&str>) -> Result<()> {
-        names.retain(|&name| self.namesakes.peek(name).is_none());
+        names.retain(|&name| self.namesakes.get(name.into()).is_none());
         for (&name, all) in names.iter().zip(self.read_namesakes(&names)?) {
             self.namesakes.insert(name.into(), all.into());
         }
@@ -165,7 +196,7 @@ impl Codebase for Index {
     }
 
     fn holders(&self, tree: FileRange, owner: &str, name: &str) -> Result<Vec<Holder>> {
-        let all = self.holders.get_or_insert_with(&(owner.into(), name.into()), || {
+        let all = self.holders.get_or_make((owner.into(), name.into()), || {
             let mut all =
                 self.holders_of(&self.snapshot.terms().symbols_in(owner, name)?)?.concat();
             all.sort_by_key(|holder| holder.file);
@@ -176,13 +207,12 @@ impl Codebase for Index {
     }
 
     fn namesakes(&self, name: &str) -> Result<Arc<[(Name, Holder)]>> {
-        self.namesakes.get_or_insert_with(&Name::from(name), || {
-            Ok(self.read_namesakes(&[name])?.remove(0).into())
-        })
+        self.namesakes
+            .get_or_make(Name::from(name), || Ok(self.read_namesakes(&[name])?.remove(0).into()))
     }
 
     fn closure(&self, file: FileId) -> Result<Arc<Closure>> {
-        self.closures.get_or_insert_with(&file, || {
+        self.closures.get_or_make(file, || {
             let mut closure = Closure { files: FxHashSet::from_iter([file]), opening: Vec::new() };
             let mut pending = VecDeque::from([file]);
             while let Some(file) = pending.pop_front() {
@@ -200,7 +230,7 @@ impl Codebase for Index {
     fn includers(&self, file: FileId) -> Result<Arc<Includers>> {
         let file = self.snapshot.file(file);
         let (tree, language) = (file.tree.file_ids(), file.language_id());
-        self.includers.get_or_insert_with(&(tree, language), || {
+        self.includers.get_or_make((tree, language), || {
             let mut includers = Includers::default();
             for id in tree.iter().filter(|&id| self.snapshot.file(id).language_id() == language) {
                 for &(_, included) in &self.includes(id)?.files {

@@ -154,7 +154,7 @@ pub fn derived(index: &Index, class: &Decl, deadline: &Deadline) -> Result<Vec<D
     let is_it = |base: &Decl| {
         (base.file(), base.parent, &base.name) == (class.file(), class.parent, &class.name)
     };
-    let derived = index.derived.get_or_insert_with(&(class.file(), class.index), || {
+    let derived = index.derived.get_or_make((class.file(), class.index), || {
         let mut derived = Vec::new();
         for file in files_deriving(index, class)? {
             deadline.check()?;
