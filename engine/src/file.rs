@@ -1,10 +1,12 @@
-//! What a stored file is to its language, which the store cannot tell.
+//! What the store cannot tell of a file: its language, and whether a request has room to read it.
 
 use concord_languages::{Language, included};
-use concord_model::{FileId, Include, Result};
-use concord_store::File;
+use concord_model::{Deadline, FileId, Include};
+use concord_store::{Block, File};
 
-/// Adds to a stored file what takes the table of languages to know.
+use crate::error::Result;
+
+/// Adds to a stored file what takes the table of languages, or a budget.
 pub trait FileExt {
     /// The language that it was indexed as.
     fn language(&self) -> Language;
@@ -12,6 +14,10 @@ pub trait FileExt {
     fn included(&self, include: &Include) -> Option<FileId>;
     /// Where it points, if it is a symbolic link or a submodule.
     fn link_target(&self) -> Result<Option<String>>;
+    /// Its whole text, with LF for line ends.
+    fn text(&self, deadline: &Deadline) -> Result<String>;
+    /// The file as it was read.
+    fn bytes(&self, deadline: &Deadline) -> Result<Vec<u8>>;
 }
 
 impl FileExt for File<'_> {
@@ -31,4 +37,26 @@ impl FileExt for File<'_> {
         }
         Ok(Some(String::from_utf8_lossy(&self.open()?.bytes()?).into()))
     }
+
+    fn text(&self, deadline: &Deadline) -> Result<String> {
+        drop(deadline.reserve(self.size() as usize)?);
+        let mut text = String::with_capacity(self.size() as usize);
+        for block in self.open()?.blocks() {
+            text += &block_text(block, deadline)?;
+        }
+        Ok(text)
+    }
+
+    fn bytes(&self, deadline: &Deadline) -> Result<Vec<u8>> {
+        // For a moment, the stored form is held too.
+        let _room = deadline.reserve(2 * self.size() as usize)?;
+        Ok(self.open()?.bytes()?)
+    }
+}
+
+/// The lines of `block`, unless the budget is spent or has no room for them.
+pub fn block_text(block: &Block, deadline: &Deadline) -> Result<String> {
+    let packed = block.fetch()?;
+    let _room = deadline.reserve(packed.text_bytes())?;
+    Ok(packed.text()?)
 }

@@ -56,8 +56,9 @@ pub fn files_in_history(
     let mut files = index.snapshot().no_files();
     for (tree, repository) in repositories {
         let paths = repository.files_of_messages(literal.unwrap_or_default(), |message| {
-            !matcher.hits(message, Language::Plain).is_empty()
+            matcher.hits(message, Language::Plain, deadline).is_ok_and(|hits| !hits.is_empty())
         })?;
+        deadline.check()?;
         files.extend(paths.iter().filter_map(|path| tree.find(path)));
     }
     Ok(files)

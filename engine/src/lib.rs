@@ -34,7 +34,7 @@ pub use concord_model::{
 pub use concord_store::{File, Tree};
 pub use engine::Engine;
 pub use error::{Error, Result};
-pub use file::FileExt;
+pub use file::{FileExt, block_text};
 pub use line::Line;
 pub use query::Query;
 pub use search::{Facet, Fold, FoldedFile, Options, Order, Page, Paging, Row, Rows};

@@ -38,6 +38,20 @@ pub enum Shortage {
 #[derive(Clone, Copy, Debug)]
 pub struct OutOfTime;
 
+/// Checks a budget now and then.
+pub struct Pace<'a> {
+    deadline: &'a Deadline,
+    steps: u8,
+}
+
+impl Pace<'_> {
+    /// Counts one step, and fails soon after the budget is spent.
+    pub fn step(&mut self) -> Result<(), OutOfTime> {
+        self.steps = self.steps.wrapping_add(1);
+        if self.steps == 0 { self.deadline.check() } else { Ok(()) }
+    }
+}
+
 impl MemoryLimits {
     fn are_passed(self) -> bool {
         heap::held() > self.heap_bytes || (self.is_scarce() && heap::job_growth() > MODEST_BYTES)
@@ -87,6 +101,11 @@ impl Deadline {
     /// Fails once it is spent.
     pub fn check(&self) -> Result<(), OutOfTime> {
         if self.has_passed() { Err(OutOfTime) } else { Ok(()) }
+    }
+
+    /// For a loop whose steps are too quick to be worth a check each.
+    pub fn pace(&self) -> Pace<'_> {
+        Pace { deadline: self, steps: 0 }
     }
 
     /// Claims room for a large allocation, which a later check would notice too late.

@@ -19,7 +19,7 @@ pub mod words;
 pub use analysis::{Analysis, Functions};
 pub use basis::Basis;
 pub use categories::Categories;
-pub use deadline::{Deadline, MemoryLimits, OutOfTime, Shortage};
+pub use deadline::{Deadline, MemoryLimits, OutOfTime, Pace, Shortage};
 pub use error::{AtPath, Error, Result};
 pub use ids::{BlobId, FileId, FileRange, Id, LanguageId};
 pub use listing::{Listing, shared_folders, shared_tail};

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::codec::{compress, decode, decompress, encode};
+use crate::codec::{compress, content_size, decode, decompress, encode};
 use crate::facts::Marks;
 use crate::pack::{Pack, Record, Slot};
 use crate::records::{AnalysisRecord, NeedsRecord};
@@ -132,7 +132,32 @@ impl Frame<'_> {
 impl Block<'_> {
     /// Reads its lines.
     pub fn text(&self) -> Result<String> {
-        String::from_utf8(self.frame.bytes()?).damaged(&self.frame.pack.path)
+        self.fetch()?.text()
+    }
+
+    /// Reads it as it is stored. A block is small, unless it has a very long line or comment.
+    pub fn fetch(&self) -> Result<PackedBlock<'_>> {
+        let Frame { pack, offset, length } = self.frame;
+        Ok(PackedBlock { frame: pack.read(offset, length)?, pack })
+    }
+}
+
+/// A block that is read, and still compressed.
+pub struct PackedBlock<'a> {
+    frame: Vec<u8>,
+    pack: &'a Pack,
+}
+
+impl PackedBlock<'_> {
+    /// How long its text is.
+    pub fn text_bytes(&self) -> usize {
+        content_size(&self.frame).unwrap_or(0)
+    }
+
+    /// Its lines.
+    pub fn text(self) -> Result<String> {
+        String::from_utf8(decompress(&self.frame).damaged(&self.pack.path)?)
+            .damaged(&self.pack.path)
     }
 }
 
@@ -208,6 +233,15 @@ impl<'a> Blob<'a> {
     /// Its includes and macros.
     pub fn needs(&self) -> Result<Needs> {
         self.needs.value::<NeedsRecord>().map(Needs::from)
+    }
+
+    /// How the file's own lines end, if its bytes are those of its blocks but for that.
+    pub fn line_end(&self) -> Option<&'static str> {
+        match self.original {
+            Original::Text => Some("\n"),
+            Original::TextWithCrlf => Some("\r\n"),
+            Original::Stored => None,
+        }
     }
 
     /// The file as it was read.

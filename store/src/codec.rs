@@ -29,11 +29,14 @@ pub fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
 
 /// The bytes in `frame`. Fails if its checksum is wrong.
 pub fn decompress(frame: &[u8]) -> io::Result<Vec<u8>> {
-    let size = get_frame_content_size(frame).ok().flatten();
-    let size = size
-        .filter(|&size| size <= u64::from(u32::MAX).min(frame.len() as u64 * MOST_GROWTH))
-        .ok_or_else(|| io::Error::other("a frame's size is wrong"))?;
-    DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(frame, size as usize))
+    let size = content_size(frame).ok_or_else(|| io::Error::other("a frame's size is wrong"))?;
+    DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(frame, size))
+}
+
+/// How many bytes a frame says that it holds, if that can be true.
+pub fn content_size(frame: &[u8]) -> Option<usize> {
+    let most = u64::from(u32::MAX).min(frame.len() as u64 * MOST_GROWTH);
+    get_frame_content_size(frame).ok()?.filter(|&size| size <= most)?.try_into().ok()
 }
 
 /// `value` as one frame.

@@ -28,7 +28,7 @@ mod tree;
 mod verify;
 mod writer;
 
-pub use blob::{Blob, Block, Content};
+pub use blob::{Blob, Block, Content, PackedBlock};
 pub use blobs::Blobs;
 pub use catalog::{Catalog, Entry, UnitRecord};
 pub use codec::{decode, encode};

@@ -2,6 +2,7 @@
 
 use std::ops::{Bound, Range, RangeBounds};
 
+use concord_model::Deadline;
 use concord_model::words::{fold, is_word, word_end, word_start, words};
 use itertools::Itertools;
 use regex_automata::meta::Regex;
@@ -131,14 +132,20 @@ impl PhraseMatcher {
 
     /// Whether the tokens of `path` hold the phrase.
     pub fn is_in_path(&self, path: &str) -> bool {
-        !self.among(path, &path_tokens(path)).is_empty()
+        self.among(path, &path_tokens(path), &Deadline::default())
+            .is_ok_and(|hits| !hits.is_empty())
     }
 
     /// The tokens that are part of a match, in order. Neighbours on one line are joined.
-    pub fn hits(&self, text: &str) -> Vec<Range<usize>> {
-        let Some(finder) = &self.finder else { return self.among(text, &self.split(text)) };
-        let (mut hits, mut end) = (Vec::new(), 0);
+    pub fn hits(&self, text: &str, deadline: &Deadline) -> Result<Vec<Range<usize>>> {
+        let Some(finder) = &self.finder else {
+            // Code has a token in every few bytes.
+            let _room = deadline.reserve(size_of::<Range<usize>>() * text.len() / 4)?;
+            return self.among(text, &self.split(text), deadline);
+        };
+        let (mut hits, mut end, mut pace) = (Vec::new(), 0, deadline.pace());
         while let Some(found) = finder.find(regex_automata::Input::new(text).range(end..)) {
+            pace.step()?;
             let start = word_start(text, found.start());
             end = word_end(text, found.end());
             let tokens = self
@@ -147,22 +154,27 @@ impl PhraseMatcher {
                 .map(|token| start + token.start..start + token.end);
             hits.extend(tokens.filter(|token| self.tokens[0].matches(&text[token.clone()])));
         }
-        hits
+        Ok(hits)
     }
 
     /// Each token is placed where the phrase would start. A match has all within the slop.
-    fn among(&self, text: &str, tokens: &[Range<usize>]) -> Vec<Range<usize>> {
-        let count = self.tokens.len();
-        let starts = |(index, matcher): (usize, &TokenMatcher)| {
-            tokens
-                .iter()
-                .positions(|token| matcher.matches(&text[token.clone()]))
-                .map(|place| place + count - index)
-                .collect_vec()
-        };
-        let starts = self.tokens.iter().enumerate().map(starts).collect_vec();
+    fn among(
+        &self,
+        text: &str,
+        tokens: &[Range<usize>],
+        deadline: &Deadline,
+    ) -> Result<Vec<Range<usize>>> {
+        let (count, mut pace) = (self.tokens.len(), deadline.pace());
+        let mut starts = vec![Vec::new(); count];
+        for (place, token) in tokens.iter().enumerate() {
+            pace.step()?;
+            for index in self.tokens.iter().positions(|one| one.matches(&text[token.clone()])) {
+                starts[index].push(place + count - index);
+            }
+        }
         let mut matched = Vec::new();
         for &first in starts.iter().kmerge().dedup() {
+            pace.step()?;
             let before = matched.len();
             let is_match = starts.iter().enumerate().all(|(index, own)| {
                 let near = own[own.partition_point(|&start| start < first)..]
@@ -181,10 +193,9 @@ impl PhraseMatcher {
             count > 1 && a.0 + 1 == b.0 && !text[a.1.end..b.1.start].contains('\n')
         };
         let hits = matched.into_iter().sorted().dedup().map(|place| (place, tokens[place].clone()));
-        hits.coalesce(
-            |a, b| if is_joined(&a, &b) { Ok((b.0, a.1.start..b.1.end)) } else { Err((a, b)) },
-        )
-        .map(|(_, hit)| hit)
-        .collect()
+        let joined = hits.coalesce(|a, b| {
+            if is_joined(&a, &b) { Ok((b.0, a.1.start..b.1.end)) } else { Err((a, b)) }
+        });
+        Ok(joined.map(|(_, hit)| hit).collect())
     }
 }

@@ -4,92 +4,93 @@ use std::ops::Range;
 
 use concord_languages::Language;
 use concord_languages::syntax::RegionKind;
+use concord_model::Deadline;
 use concord_model::words::{is_word_char, word_end, word_start};
-use memchr::{memchr, memchr_iter};
+use memchr::memchr;
 use regex_automata::Input;
 use regex_automata::meta::Regex;
 
 use super::phrase::PhraseMatcher;
-use super::regex::{compile, line_pattern, literal, whole_word};
+use super::regex::{line_pattern, literal, whole_word};
+use super::typed::TypedRegex;
 use crate::error::Result;
 use crate::limits::LINE_HITS;
 use crate::query::{Field, Pattern, Term, Within};
 
 /// A term, compiled to find its hits in text.
 pub struct TextMatcher {
-    finder: Regex,
-    check: Check,
+    finder: Finder,
     places: Vec<Within>,
     is_reference: bool,
+}
+
+enum Finder {
+    Regex(TypedRegex),
+    /// Finds some text, around which the check must hold.
+    Literal(Regex, Check),
+    Phrase(PhraseMatcher),
 }
 
 /// What must hold around a find for it to be a hit. Unicode word boundaries in the regex itself
 /// would put it on a slow engine.
 enum Check {
     Nothing,
-    /// Nothing, but the regex has word boundaries, so a line that is not ASCII is searched apart.
-    NothingByLines,
     /// It is not inside a longer word.
     Edges,
     /// Nor inside a longer dotted name, as IR has them.
     DottedEdges,
     /// The word around it matches.
     Word(Regex),
-    /// The finder is not used: the text is split into tokens.
-    Phrase(PhraseMatcher),
 }
 
 impl TextMatcher {
     /// Fails if the term's regex is not valid, or too large.
     pub fn new(term: &Term) -> Result<Self> {
-        let is_reference = term.field == Field::Refs;
-        let (finder, check) = match &term.pattern {
+        let (is_reference, exact_case) = (term.field == Field::Refs, term.exact_case);
+        let finder = match &term.pattern {
             Pattern::Regex(source) => {
-                let pattern = line_pattern(source, term.exact_case)?;
-                let has_boundaries = pattern.properties().look_set().contains_word_unicode();
-                (
-                    compile(&pattern)?,
-                    if has_boundaries { Check::NothingByLines } else { Check::Nothing },
-                )
+                Finder::Regex(TypedRegex::new(line_pattern(source, exact_case)?)?)
             }
             Pattern::Wildcard(wildcard) => {
                 let longest =
                     wildcard.split(['*', '?']).max_by_key(|piece| piece.len()).unwrap_or_default();
-                (
-                    literal(longest, term.exact_case)?,
-                    Check::Word(whole_word(wildcard, term.exact_case)?),
-                )
+                let check = Check::Word(whole_word(wildcard, exact_case)?);
+                Finder::Literal(literal(longest, exact_case)?, check)
             }
-            Pattern::Phrase(phrase) => {
-                (literal("", true)?, Check::Phrase(PhraseMatcher::new(phrase, is_reference)?))
-            }
+            Pattern::Phrase(phrase) => Finder::Phrase(PhraseMatcher::new(phrase, is_reference)?),
             Pattern::Substring(text) if !is_reference => {
-                (literal(text, term.exact_case)?, Check::Nothing)
+                Finder::Literal(literal(text, exact_case)?, Check::Nothing)
             }
             Pattern::Code(text) | Pattern::Substring(text) => {
-                let check = if is_reference && text.contains('.') {
-                    Check::DottedEdges
-                } else {
-                    Check::Edges
-                };
-                (literal(text, term.exact_case)?, check)
+                let is_dotted = is_reference && text.contains('.');
+                let check = if is_dotted { Check::DottedEdges } else { Check::Edges };
+                Finder::Literal(literal(text, exact_case)?, check)
             }
         };
-        Ok(Self { finder, check, places: term.places.clone(), is_reference })
+        Ok(Self { finder, places: term.places.clone(), is_reference })
     }
 
     /// How much memory its regexes take.
     pub fn compiled_bytes(&self) -> usize {
-        self.finder.memory_usage() + self.phrase().map_or(0, PhraseMatcher::compiled_bytes)
+        match &self.finder {
+            Finder::Regex(regex) => regex.compiled_bytes(),
+            Finder::Literal(literal, _) => literal.memory_usage(),
+            Finder::Phrase(phrase) => phrase.compiled_bytes(),
+        }
     }
 
     /// What it matches with, if the term is a phrase.
     pub fn phrase(&self) -> Option<&PhraseMatcher> {
-        if let Check::Phrase(phrase) = &self.check { Some(phrase) } else { None }
+        if let Finder::Phrase(phrase) = &self.finder { Some(phrase) } else { None }
     }
 
     /// The hits in `text`, which is whole lines, in order.
-    pub fn hits(&self, text: &str, language: Language) -> Vec<Range<usize>> {
+    pub fn hits(
+        &self,
+        text: &str,
+        language: Language,
+        deadline: &Deadline,
+    ) -> Result<Vec<Range<usize>>> {
         let only_code = self.is_reference && !language.prose_refers();
         let mut regions = language.syntax().regions(text).peekable();
         let mut is_in_place = |hit: &Range<usize>| {
@@ -104,7 +105,7 @@ impl TextMatcher {
         };
         let (mut hits, mut next_line, mut in_line) = (Vec::new(), 0, 0);
         // What follows the last line end is no line.
-        self.find_all(text.strip_suffix('\n').unwrap_or(text), |hit| {
+        self.find_all(text.strip_suffix('\n').unwrap_or(text), deadline, |hit| {
             if hit.start >= next_line {
                 let end = memchr(b'\n', &text.as_bytes()[hit.start..]);
                 (next_line, in_line) = (end.map_or(usize::MAX, |end| hit.start + end + 1), 0);
@@ -114,34 +115,43 @@ impl TextMatcher {
                 in_line += 1;
                 hits.push(hit);
             }
-        });
-        hits
+        })?;
+        Ok(hits)
     }
 
-    fn find_all(&self, text: &str, mut visit: impl FnMut(Range<usize>)) {
-        let within =
-            |range| self.finder.find_iter(Input::new(text).range(range)).map(|found| found.range());
-        match &self.check {
-            Check::Phrase(phrase) => return phrase.hits(text).into_iter().for_each(visit),
-            Check::NothingByLines if !text.is_ascii() => {
-                let ends = memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
-                let lines = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
-                return lines.flat_map(within).for_each(visit);
+    fn find_all(
+        &self,
+        text: &str,
+        deadline: &Deadline,
+        mut visit: impl FnMut(Range<usize>),
+    ) -> Result<()> {
+        let (literal, check) = match &self.finder {
+            Finder::Literal(literal, check) => (literal, check),
+            Finder::Phrase(phrase) => {
+                phrase.hits(text, deadline)?.into_iter().for_each(visit);
+                return Ok(());
             }
-            Check::Nothing | Check::NothingByLines => return within(0..text.len()).for_each(visit),
-            _ => {}
-        }
-        let mut at = 0;
+            Finder::Regex(regex) => {
+                return regex.find_all(text, deadline, |hit| {
+                    visit(hit);
+                    Ok(deadline.check()?)
+                });
+            }
+        };
+        let (mut at, mut pace) = (0, deadline.pace());
         while at < text.len()
-            && let Some(found) = self.finder.find(Input::new(text).range(at..))
+            && let Some(found) = literal.find(Input::new(text).range(at..))
         {
+            pace.step()?;
             let (mut range, step) = (found.range(), text.ceil_char_boundary(found.start() + 1));
-            let is_hit = match &self.check {
+            let is_hit = match check {
+                Check::Nothing => true,
                 Check::Word(word) => {
                     range = word_start(text, range.start)..word_end(text, range.end);
                     word.is_match(&text[range.clone()])
                 }
-                check => stands_apart(text, &range, matches!(check, Check::DottedEdges)),
+                Check::Edges => stands_apart(text, &range, false),
+                Check::DottedEdges => stands_apart(text, &range, true),
             };
             // The next hit cannot start within the word that this find starts in.
             at = if is_hit { range.end.max(step) } else { word_end(text, range.start).max(step) };
@@ -149,6 +159,7 @@ impl TextMatcher {
                 visit(range);
             }
         }
+        Ok(())
     }
 }
 

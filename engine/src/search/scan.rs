@@ -14,7 +14,7 @@ use super::plan::Plan;
 use super::program::{Matcher, Program};
 use super::symbol::definitions;
 use crate::error::Result;
-use crate::file::FileExt;
+use crate::file::{FileExt, block_text};
 use crate::index::Index;
 use crate::line::Line;
 use crate::matching::TextMatcher;
@@ -116,8 +116,9 @@ impl<'a> Scanner<'a> {
             Matcher::Text(matcher)
                 if matcher.phrase().is_some_and(|phrase| phrase.tokens.len() > 1) =>
             {
-                let text = file.open()?.text()?;
-                let (hits, lines) = (matcher.hits(&text, file.language()), LineIndex::new(&text));
+                let text = file.text(self.deadline)?;
+                let (hits, lines) =
+                    (matcher.hits(&text, file.language(), self.deadline)?, LineIndex::new(&text));
                 let spot = |hit: Range<usize>| Spot {
                     place: lines.place(hit.start),
                     name: text[hit].into(),
@@ -161,18 +162,17 @@ impl<'a> Scanner<'a> {
             if terms.is_empty() && own_spots.is_empty() {
                 continue;
             }
-            let text = block.text()?;
+            let text = block_text(block, self.deadline)?;
             let mut hits = spot_hits(&text, block, own_spots);
             for term in &terms {
                 self.deadline.check()?;
-                let found = term.matcher.hits(&text, file.language());
+                let found = term.matcher.hits(&text, file.language(), self.deadline)?;
                 scan.has_hit[term.number] |= !found.is_empty();
                 if term.needs_lines {
                     hits.extend(found);
                 }
             }
             terms.retain(|term| term.needs_lines || !scan.has_hit[term.number]);
-            self.deadline.check()?;
             if let Depth::Lines { count, bytes } = depth {
                 let count =
                     if scan.answer_bytes < self.deadline.answer_bytes() { count } else { 0 };
