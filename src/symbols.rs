@@ -29,7 +29,10 @@ pub fn definitions(index: &Path, lookup: &Lookup) -> Result<Status> {
     let (engine, entities) = find(index, lookup)?;
     let mut output = Output::new(lookup.color);
     for entity in &entities {
-        engine.best_sites(entity)?.iter().try_for_each(|site| print(&mut output, site, lookup))?;
+        engine
+            .best_sites(entity, &Deadline::default())?
+            .iter()
+            .try_for_each(|site| print(&mut output, site, lookup))?;
     }
     output.out.flush()?;
     Ok(Status::done_if(!entities.is_empty()))

@@ -159,8 +159,8 @@ impl Engine {
 /// One file.
 impl Engine {
     /// Its definitions and declarations, with their whole names.
-    pub fn outline(&self, file: File) -> Result<Vec<OutlineSymbol>> {
-        browse::outline(&self.index, file)
+    pub fn outline(&self, file: File, deadline: &Deadline) -> Result<Vec<OutlineSymbol>> {
+        browse::outline(&self.index, file, deadline)
     }
 
     /// All its symbols, as they are written.
@@ -169,8 +169,13 @@ impl Engine {
     }
 
     /// What a view of `lines` of its source marks in them.
-    pub fn annotations(&self, file: File, lines: Range<u32>) -> Result<Annotations<'_>> {
-        browse::annotations(&self.index, file, lines)
+    pub fn annotations(
+        &self,
+        file: File,
+        lines: Range<u32>,
+        deadline: &Deadline,
+    ) -> Result<Annotations<'_>> {
+        browse::annotations(&self.index, file, lines, deadline)
     }
 
     /// It and its other versions, in groups of equal content, in the order of the trees.
@@ -217,23 +222,23 @@ impl Engine {
     }
 
     /// Where a symbol is defined.
-    pub fn definitions(&self, entity: &Entity) -> Result<Vec<Site>> {
-        Ok(sites::sites(&self.index, entity.definitions())?)
+    pub fn definitions(&self, entity: &Entity, deadline: &Deadline) -> Result<Vec<Site>> {
+        sites::sites(&self.index, entity.definitions(), deadline)
     }
 
     /// Where a symbol is only announced.
-    pub fn declarations(&self, entity: &Entity) -> Result<Vec<Site>> {
-        Ok(sites::sites(&self.index, entity.declarations())?)
+    pub fn declarations(&self, entity: &Entity, deadline: &Deadline) -> Result<Vec<Site>> {
+        sites::sites(&self.index, entity.declarations(), deadline)
     }
 
     /// A symbol's definitions, or its declarations if it has none.
-    pub fn best_sites(&self, entity: &Entity) -> Result<Vec<Site>> {
-        Ok(sites::sites(&self.index, entity.best())?)
+    pub fn best_sites(&self, entity: &Entity, deadline: &Deadline) -> Result<Vec<Site>> {
+        sites::sites(&self.index, entity.best(), deadline)
     }
 
     /// The site at the location of each of `entities`.
-    pub fn first_sites(&self, entities: &[Entity]) -> Result<Vec<Site>> {
-        Ok(sites::sites_of_each(&self.index, entities.iter().map(Entity::first))?)
+    pub fn first_sites(&self, entities: &[Entity], deadline: &Deadline) -> Result<Vec<Site>> {
+        sites::sites_of_each(&self.index, entities.iter().map(Entity::first), deadline)
     }
 
     /// One page of the references to `entities`.

@@ -152,7 +152,7 @@ impl Engine {
 
     /// A file's definitions and declarations, with their whole names.
     pub fn outline(&self, file: File) -> Result<Vec<OutlineSymbol>> {
-        self.inner.outline(file.inner)
+        self.inner.outline(file.inner, &Deadline::default())
     }
 
     /// What a file includes directly.
@@ -164,7 +164,10 @@ impl Engine {
 
     /// The places of the unreferenced definitions among `lines`.
     pub fn unreferenced(&self, file: File, lines: Range<u32>) -> Result<FxHashSet<Place>> {
-        Ok(inside::unreferenced(self.index(), file.inner, lines)?.into_iter().map(pair).collect())
+        Ok(inside::unreferenced(self.index(), file.inner, lines, &Deadline::default())?
+            .into_iter()
+            .map(pair)
+            .collect())
     }
 
     /// The symbols that the name at a place may mean.
@@ -190,12 +193,12 @@ impl Engine {
 
     /// The symbol that `decl` declares.
     pub fn entity_of(&self, decl: &Decl) -> Result<Entity> {
-        Ok(self.wrap(inside::entity_of(self.index(), &decl.inner())?))
+        Ok(self.wrap(inside::entity_of(self.index(), &decl.inner(), &Deadline::default())?))
     }
 
     /// The name of `decl` after all its scopes.
     pub fn qualified_name(&self, decl: &Decl) -> Result<String> {
-        Ok(inside::qualified_name(self.index(), &decl.inner())?)
+        inside::qualified_name(self.index(), &decl.inner())
     }
 
     /// The symbols of `tree` that a bare name or any tail of a qualified one means, best first.
@@ -280,16 +283,14 @@ impl Engine {
 
     /// `name` is marked where it is spelled, and else the word that stands there.
     pub fn sites_in(&self, file: File, name: &str, places: &[Place]) -> Result<Vec<Site>> {
-        Ok(inside::sites_in(
-            self.index(),
-            file.inner.id,
-            places.iter().map(|&at| (place(at), name)),
-        )?)
+        let names = places.iter().map(|&at| (place(at), name));
+        inside::sites_in(self.index(), file.inner.id, names, &Deadline::default())
     }
 
     /// The sites of `decls`. Neighbours with one name and place share a site.
     pub fn sites<'a>(&self, decls: impl IntoIterator<Item = &'a Decl>) -> Result<Vec<Site>> {
-        Ok(inside::sites(self.index(), &Vec::from_iter(decls.into_iter().map(Decl::inner)))?)
+        let decls = Vec::from_iter(decls.into_iter().map(Decl::inner));
+        inside::sites(self.index(), &decls, &Deadline::default())
     }
 
     /// One site for each of `decls`, even where several share a place.
@@ -297,10 +298,8 @@ impl Engine {
         &self,
         decls: impl IntoIterator<Item = &'a Decl>,
     ) -> Result<Vec<Site>> {
-        Ok(inside::sites_of_each(
-            self.index(),
-            &Vec::from_iter(decls.into_iter().map(Decl::inner)),
-        )?)
+        let decls = Vec::from_iter(decls.into_iter().map(Decl::inner));
+        inside::sites_of_each(self.index(), &decls, &Deadline::default())
     }
 
     /// The head of its first definition, and the first comment that it has anywhere.

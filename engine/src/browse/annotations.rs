@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use concord_model::{Flags, Kind, Name, Place, Symbol};
+use concord_model::{Deadline, Flags, Kind, Name, Place, Symbol};
 use concord_store::File;
 use rustc_hash::FxHashSet;
 
@@ -39,8 +39,14 @@ pub struct IncludeLink<'a> {
 }
 
 /// The annotations of `lines` of `file`.
-pub fn annotations<'a>(index: &'a Index, file: File, lines: Range<u32>) -> Result<Annotations<'a>> {
-    let (table, unreferenced) = (index.table(file)?, unreferenced(index, file, lines.clone())?);
+pub fn annotations<'a>(
+    index: &'a Index,
+    file: File,
+    lines: Range<u32>,
+    deadline: &Deadline,
+) -> Result<Annotations<'a>> {
+    let (table, unreferenced) =
+        (index.table(file)?, unreferenced(index, file, lines.clone(), deadline)?);
     let is_written =
         |symbol: &&Symbol| symbol.is_definition() && !symbol.flags.contains(Flags::PASTED);
     let (mut definitions, mut names) = (Vec::new(), FxHashSet::default());

@@ -133,7 +133,10 @@ impl<'a> Scanner<'a> {
                     name: decl.name.clone(),
                     kind: Some(decl.kind),
                 };
-                definitions(self.index, matcher, file)?.into_iter().map(spot).collect()
+                definitions(self.index, matcher, file, self.deadline)?
+                    .into_iter()
+                    .map(spot)
+                    .collect()
             }
             Matcher::Symbol(matcher, text) => {
                 let Some(places) = matcher.places(self.index, file, self.deadline)? else {

@@ -51,7 +51,7 @@ impl SymbolMatcher {
         let mut trees = self.finders.lock().expect("no holder panics");
         if !trees.contains_key(&file.tree.name) {
             let entities = named(index, file.tree, &self.qualified, deadline)?;
-            let finders = entities.into_iter().map(|entity| Finder::new(index, entity));
+            let finders = entities.into_iter().map(|entity| Finder::new(index, entity, deadline));
             trees.insert(file.tree.name.clone(), finders.collect::<Result<_>>()?);
         }
         let finders = &trees[&file.tree.name];
@@ -60,7 +60,7 @@ impl SymbolMatcher {
             let declared = finder.entity.decls.iter().filter(|decl| decl.file() == file.id);
             places.extend(declared.map(|decl| decl.place()));
             if finder.candidates.contains(file.id) {
-                let uses = finder.uses(index, file.id, deadline)?;
+                let uses = finder.first_uses(index, file.id, usize::MAX, deadline)?;
                 places.extend(uses.iter().filter(|one| one.is_first_choice).map(|one| one.place));
             }
         }
@@ -69,12 +69,18 @@ impl SymbolMatcher {
 }
 
 /// The definitions in `file` that a `defs:` term means.
-pub fn definitions(index: &Index, matcher: &NameMatcher, file: File) -> Result<Vec<Decl>> {
+pub fn definitions(
+    index: &Index,
+    matcher: &NameMatcher,
+    file: File,
+    deadline: &Deadline,
+) -> Result<Vec<Decl>> {
     let fits = |symbol: &Symbol| {
         symbol.is_definition() && matcher.fits_name(&symbol.name) && matcher.fits_kind(symbol.kind)
     };
     let mut definitions = Vec::new();
     for decl in index.symbols(file.id)?.matching(fits) {
+        deadline.check()?;
         // After `using namespace a`, the file writes `B::f` for `a::B::f`.
         let may_be_longer =
             decl.is_out_of_line() && matcher.qualifier.len() > decl.written_path().len();

@@ -41,6 +41,7 @@ pub fn hierarchy(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<
         let mut above = Vec::new();
         for child in levels[levels.len() - 1].iter().take(HIERARCHY_CLASSES) {
             for base in bases(index, child)? {
+                deadline.check()?;
                 if !above.contains(&base) && !levels.iter().flatten().contains(&base) {
                     above.push(base.clone());
                 }

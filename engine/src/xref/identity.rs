@@ -3,27 +3,29 @@
 //! A qualified name is not enough: two files' static functions share one, and so do two tests'
 //! classes, and a class in two vendored copies.
 
+use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use concord_languages::Linkage;
 use concord_languages::resolve::{Codebase, Decl, Family, Holder, Scopes, distance, nearest};
-use concord_model::{FileId, Flags, Kind, Name, Result};
+use concord_model::{Deadline, FileId, Flags, Kind, Name};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entity::Entity;
 use super::records::{record, step_behind};
 use super::vendored::Copies;
+use crate::error::Result;
 use crate::index::Index;
 use crate::limits;
 
 /// The symbol that `decl` declares.
-pub fn entity_of(index: &Index, decl: &Decl) -> Result<Entity> {
+pub fn entity_of(index: &Index, decl: &Decl, deadline: &Deadline) -> Result<Entity> {
     let alone = || Entity::new(index, &decl.written_scopes().path, vec![decl.clone()]);
     if decl.is_local() {
         return Ok(alone());
     } else if let Some(step) = step_behind(index, decl)? {
-        return record(index, &step);
+        return Ok(record(index, &step)?);
     }
     let (file, owner) = (index.file(decl.file()), decl.owner_name());
     let mut holders = index.holders(file.tree, owner, &decl.name)?;
@@ -31,37 +33,65 @@ pub fn entity_of(index: &Index, decl: &Decl) -> Result<Entity> {
         holders.retain(|holder| holder.file == file.id);
     }
     holders.sort_by_cached_key(|holder| distance(file, index.file(holder.file)));
-    let entities = entities_in(index, holders, owner, &decl.name, Some(decl.family()))?;
+    let entities = Namesakes::new(index, &decl.name, deadline).entities(
+        holders,
+        owner,
+        Some(decl.family()),
+    )?;
     Ok(entities.into_iter().find(|entity| entity.contains(decl)).unwrap_or_else(alone))
 }
 
-/// The symbols called `name` that `holders` declare in scopes called `owner`.
-pub(super) fn entities_in(
-    index: &Index,
-    mut holders: Vec<Holder>,
-    owner: &str,
-    name: &str,
-    family: Option<Family>,
-) -> Result<Vec<Entity>> {
-    let (mut namespaces, all) = (0, holders.len());
-    holders.retain(|holder| {
-        namespaces += usize::from(holder.kind == Kind::Namespace);
-        holder.kind != Kind::Namespace || namespaces <= limits::NAMESPACE_FILES
-    });
-    let is_meant = |decl: &Decl| {
-        decl.kind != Kind::Using
-            && family.is_none_or(|family| decl.family() == family)
-            && decl.owner_name() == owner
-    };
-    let mut decls = Vec::new();
-    for file in holders.iter().map(|holder| holder.file).unique() {
-        decls.extend(index.symbols(file)?.named(name).filter(is_meant));
+/// The declarations of one name. A file is gone through once, however many scopes are asked about.
+pub(super) struct Namesakes<'a> {
+    index: &'a Index,
+    name: &'a str,
+    deadline: &'a Deadline,
+    /// For each file that was opened, by the name of their scope.
+    files: FxHashMap<FileId, HashMap<Name, Vec<Decl>>>,
+}
+
+impl<'a> Namesakes<'a> {
+    /// No file is opened yet.
+    pub fn new(index: &'a Index, name: &'a str, deadline: &'a Deadline) -> Self {
+        Self { index, name, deadline, files: FxHashMap::default() }
     }
-    let mut entities = partition(index, decls)?;
-    for namespace in entities.iter_mut().filter(|entity| entity.kind == Kind::Namespace) {
-        namespace.omitted_files = all - holders.len();
+
+    /// The symbols that `holders` declare in scopes called `owner`.
+    pub fn entities(
+        &mut self,
+        mut holders: Vec<Holder>,
+        owner: &str,
+        family: Option<Family>,
+    ) -> Result<Vec<Entity>> {
+        let (mut namespaces, all) = (0, holders.len());
+        holders.retain(|holder| {
+            namespaces += usize::from(holder.kind == Kind::Namespace);
+            holder.kind != Kind::Namespace || namespaces <= limits::NAMESPACE_FILES
+        });
+        let is_meant = |decl: &&Decl| {
+            decl.kind != Kind::Using && family.is_none_or(|family| decl.family() == family)
+        };
+        let mut decls = Vec::new();
+        for file in holders.iter().map(|holder| holder.file).unique() {
+            decls.extend(self.declared(file, owner)?.iter().filter(is_meant).cloned());
+        }
+        let mut entities = partition(self.index, decls, self.deadline)?;
+        for namespace in entities.iter_mut().filter(|entity| entity.kind == Kind::Namespace) {
+            namespace.omitted_files = all - holders.len();
+        }
+        Ok(entities)
     }
-    Ok(entities)
+
+    fn declared(&mut self, file: FileId, owner: &str) -> Result<&[Decl]> {
+        self.deadline.check()?;
+        if let Entry::Vacant(unread) = self.files.entry(file) {
+            let symbols = self.index.symbols(file)?;
+            unread.insert(
+                symbols.named(self.name).into_group_map_by(|decl| decl.owner_name().into()),
+            );
+        }
+        Ok(self.files[&file].get(owner).map_or(&[], Vec::as_slice))
+    }
 }
 
 /// The name of `decl` after all its scopes, even those that its file leaves out.
@@ -71,7 +101,7 @@ pub fn qualified_name(index: &Index, decl: &Decl) -> Result<String> {
 
 /// The scopes around `decl`, as its language finds them.
 pub(crate) fn scopes(index: &Index, decl: &Decl) -> Result<Scopes> {
-    index.language(decl.file()).scopes(index, decl)
+    Ok(index.language(decl.file()).scopes(index, decl)?)
 }
 
 /// Declarations that differ in any of these are different symbols.
@@ -85,7 +115,7 @@ struct Group {
 }
 
 /// Sorts declarations of one name into symbols.
-fn partition(index: &Index, decls: Vec<Decl>) -> Result<Vec<Entity>> {
+fn partition(index: &Index, decls: Vec<Decl>, deadline: &Deadline) -> Result<Vec<Entity>> {
     // Where one declaration says `static`, the others in its file need not.
     let in_file = |decl: &Decl| (decl.file(), decl.written_path().join("::"));
     let private: FxHashSet<_> = decls
@@ -97,6 +127,7 @@ fn partition(index: &Index, decls: Vec<Decl>) -> Result<Vec<Entity>> {
     let mut class_homes = FxHashMap::default();
     let mut entities: Vec<Entity> = Vec::new();
     for decl in decls {
+        deadline.check()?;
         if let Some(step) = step_behind(index, &decl)? {
             if !entities.iter().any(|record| record.contains(&step)) {
                 entities.push(record(index, &step)?);
@@ -125,9 +156,9 @@ fn partition(index: &Index, decls: Vec<Decl>) -> Result<Vec<Entity>> {
         let parts = if group.home.is_some() || group.family == Family::Namespace {
             vec![decls]
         } else if group.has_headers && may_be_redeclared(group.family, &decls) {
-            by_headers(index, decls)?
+            by_headers(index, decls, deadline)?
         } else {
-            by_nearest_definition(index, decls)
+            by_nearest_definition(index, decls, deadline)?
         };
         entities.extend(parts.into_iter().map(|decls| Entity::new(index, &group.path, decls)));
     }
@@ -155,21 +186,25 @@ fn may_be_redeclared(family: Family, decls: &[Decl]) -> bool {
 }
 
 /// Each defining file has a symbol of its own, and other declarations join the nearest.
-fn by_nearest_definition(index: &Index, decls: Vec<Decl>) -> Vec<Vec<Decl>> {
+fn by_nearest_definition(
+    index: &Index,
+    decls: Vec<Decl>,
+    deadline: &Deadline,
+) -> Result<Vec<Vec<Decl>>> {
     let homes = decls.iter().filter(|decl| is_primary(decl)).map(Decl::file).unique().collect_vec();
-    let is_home: FxHashSet<_> = homes.iter().copied().collect();
-    let home = |decl: &Decl| {
-        if is_home.contains(&decl.file()) {
-            Some(decl.file())
-        } else {
-            nearest(index, decl.file(), &homes)
-        }
-    };
-    decls.into_iter().into_group_map_by(home).into_values().collect()
+    let mut home_of: FxHashMap<_, _> = homes.iter().map(|&home| (home, Some(home))).collect();
+    let mut parts: FxHashMap<_, Vec<Decl>> = FxHashMap::default();
+    for decl in decls {
+        deadline.check()?;
+        let home =
+            home_of.entry(decl.file()).or_insert_with(|| nearest(index, decl.file(), &homes));
+        parts.entry(*home).or_default().push(decl);
+    }
+    Ok(parts.into_values().collect())
 }
 
 /// Within one copy, headers declare one symbol, which the sources that include them define.
-fn by_headers(index: &Index, decls: Vec<Decl>) -> Result<Vec<Vec<Decl>>> {
+fn by_headers(index: &Index, decls: Vec<Decl>, deadline: &Deadline) -> Result<Vec<Vec<Decl>>> {
     let file = |decl: &Decl| index.file(decl.file());
     let copies = Copies::among(decls.iter().map(|decl| file(decl).path));
     let mut parts = Vec::new();
@@ -183,6 +218,7 @@ fn by_headers(index: &Index, decls: Vec<Decl>) -> Result<Vec<Vec<Decl>>> {
         let is_in_header = |decl: &&Decl| !file(decl).is_translation_unit();
         let headers = decls.iter().filter(is_in_header).map(Decl::file).unique().collect_vec();
         let sees_header = |decl: &Decl| -> Result<bool> {
+            deadline.check()?;
             let closure = index.closure(decl.file())?;
             Ok(headers.iter().any(|header| closure.files.contains(header)))
         };
@@ -194,7 +230,7 @@ fn by_headers(index: &Index, decls: Vec<Decl>) -> Result<Vec<Vec<Decl>>> {
                 loose.push(decl);
             }
         }
-        parts.extend(by_nearest_definition(index, loose));
+        parts.extend(by_nearest_definition(index, loose, deadline)?);
         if !shared.is_empty() {
             parts.push(shared);
         }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::entity::Entity;
-use super::identity::{entities_in, entity_of};
+use super::identity::{Namesakes, entity_of};
 use super::resolution::resolve;
 use crate::error::{Error, Result};
 use crate::index::Index;
@@ -112,11 +112,10 @@ pub fn named(index: &Index, tree: &Tree, text: &str, deadline: &Deadline) -> Res
         tree.file_ids().contains(holder.file) && is_owned
     };
     let by_owner = index.namesakes(&name)?.iter().filter(is_possible).cloned().into_group_map();
-    let mut entities = Vec::new();
+    let (mut entities, mut namesakes) = (Vec::new(), Namesakes::new(index, &name, deadline));
     for (owner, mut holders) in by_owner {
-        deadline.check()?;
         holders.sort_by_key(|holder| (index.file(holder.file).categories.bits(), holder.file));
-        let found = entities_in(index, holders, &owner, &name, None)?.into_iter();
+        let found = namesakes.entities(holders, &owner, None)?.into_iter();
         entities.extend(found.filter(|entity| entity.answers_to(&qualifier, text)));
     }
     // The declarations of an intrinsic are uses of its record.
@@ -167,7 +166,7 @@ pub fn with_id(
         return Ok(entities.into_iter().find(|entity| entity.id == id));
     }
     if let Some(file) = file
-        && let Some(entity) = declared_in(index, file, &parsed)?
+        && let Some(entity) = declared_in(index, file, &parsed, deadline)?
     {
         return Ok(Some(entity));
     }
@@ -180,7 +179,12 @@ pub fn with_id(
     Ok(namesakes.min_by_key(|entity| std::cmp::Reverse(likeness(entity))))
 }
 
-fn declared_in(index: &Index, file: FileId, id: &ParsedId) -> Result<Option<Entity>> {
+fn declared_in(
+    index: &Index,
+    file: FileId,
+    id: &ParsedId,
+    deadline: &Deadline,
+) -> Result<Option<Entity>> {
     let (scopes, name) = split_name(id.qualified);
     let may_fit = |decl: &Decl| {
         decl.written_path().last().is_none_or(|last| scopes.last().is_some_and(|own| own == last))
@@ -189,7 +193,7 @@ fn declared_in(index: &Index, file: FileId, id: &ParsedId) -> Result<Option<Enti
     for decl in
         symbols.named(&name).filter(may_fit).unique_by(|decl| (decl.family(), decl.member_path()))
     {
-        let entity = entity_of(index, &decl)?;
+        let entity = entity_of(index, &decl, deadline)?;
         if id.fits(&entity) {
             return Ok(Some(entity));
         }

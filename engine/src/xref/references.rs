@@ -18,10 +18,13 @@ use super::identity::entity_of;
 use super::resolution::meanings;
 use super::sites::{Site, sites_in};
 use crate::error::{Error, Result};
-use crate::file::FileExt;
-use crate::index::{Index, Use};
+use crate::file::{FileExt, block_text};
+use crate::index::{Index, Use, Uses};
 use crate::matching::{Candidates, TextMatcher};
 use crate::query::{Field, Pattern, Term};
+
+/// Places are resolved this many at a time at first, and then in ever larger batches.
+const FIRST_BATCH: usize = 256;
 
 /// A place that refers to a symbol.
 #[derive(Serialize, utoipa::ToSchema)]
@@ -67,9 +70,11 @@ pub fn references(
     let mut page = References { complete: true, ..References::default() };
     let mut passed = 0;
     for entity in entities {
-        let finder = Finder::new(index, entity.clone())?;
+        let finder = Finder::new(index, entity.clone(), deadline)?;
         for file in finder.files(index, prefix)? {
-            let uses = match finder.uses(index, file, deadline) {
+            // One more than the page holds tells whether it is the last.
+            let wanted = offset.saturating_add(limit).saturating_add(1) - passed;
+            let uses = match finder.first_uses(index, file, wanted, deadline) {
                 Err(Error::OutOfTime) => {
                     let next_offset = Some(passed.max(offset));
                     return Ok(References { complete: false, next_offset, ..page });
@@ -78,8 +83,9 @@ pub fn references(
             };
             let room = limit - page.references.len();
             let shown = uses.iter().skip(offset.saturating_sub(passed)).take(room);
-            let sites =
-                sites_in(index, file, shown.clone().map(|one| (one.place, &entity.name[..])))?;
+            let names = shown.clone().map(|one| (one.place, &entity.name[..]));
+            // What was resolved in time is shown, and that is at most a page.
+            let sites = sites_in(index, file, names, &Deadline::default())?;
             let listed = sites.into_iter().zip(shown);
             page.references.extend(listed.map(|(site, one)| Reference { site, basis: one.basis }));
             passed += uses.len();
@@ -105,7 +111,7 @@ pub(crate) struct Finder {
 
 impl Finder {
     /// Asks the index which files to look in. It opens none of them.
-    pub fn new(index: &Index, entity: Entity) -> Result<Self> {
+    pub fn new(index: &Index, entity: Entity, deadline: &Deadline) -> Result<Self> {
         let first = entity.first();
         let (mut spellings, mut candidates) = (Vec::new(), index.snapshot().no_files());
         for name in entity.names() {
@@ -125,7 +131,7 @@ impl Finder {
         let class = entity.decls.iter().find_map(|decl| {
             decl.owner().filter(|class| class.name == decl.name && class.kind.is_class())
         });
-        let constructed = class.map(|class| entity_of(index, &class)).transpose()?;
+        let constructed = class.map(|class| entity_of(index, &class, deadline)).transpose()?;
         let key = FxBuildHasher.hash_one((&entity.id, first.place()));
         Ok(Self { entity, constructed, spellings, candidates, key })
     }
@@ -147,14 +153,34 @@ impl Finder {
         Ok(files.sorted_by_cached_key(rank).collect())
     }
 
-    /// The places in `file` that may mean the symbol, in order.
-    pub fn uses(&self, index: &Index, file: FileId, deadline: &Deadline) -> Result<Arc<[Use]>> {
-        index.uses.get_or_insert_with(&(self.key, file), || {
-            let places = self.places(index, index.snapshot().file(file), deadline)?;
-            let meanings = meanings(index, file, &places, deadline)?;
-            let resolved = places.into_iter().zip(&meanings);
-            Ok(resolved.filter_map(|(place, meaning)| self.as_use(place, meaning)).collect())
-        })
+    /// The places in `file` that may mean the symbol, in order: all, or at least the first `wanted`.
+    pub fn first_uses(
+        &self,
+        index: &Index,
+        file: FileId,
+        wanted: usize,
+        deadline: &Deadline,
+    ) -> Result<Arc<[Use]>> {
+        let mut uses = index.uses.get((self.key, file)).unwrap_or_default();
+        let is_enough = |uses: &Uses| uses.is_whole || uses.found.len() >= wanted;
+        if is_enough(&uses) {
+            return Ok(uses.found);
+        }
+        let places = self.places(index, index.snapshot().file(file), deadline)?;
+        while !is_enough(&uses) {
+            let end = places.len().min(2 * uses.resolved + FIRST_BATCH);
+            let batch = &places[uses.resolved..end];
+            let meanings = meanings(index, file, batch, deadline)?;
+            let new = batch
+                .iter()
+                .zip(&meanings)
+                .filter_map(|(&place, meaning)| self.as_use(place, meaning));
+            let found = uses.found.iter().copied().chain(new).collect();
+            uses = Uses { found, resolved: end, is_whole: end == places.len() };
+            // A request that runs out of time leaves the next less to do.
+            index.uses.insert((self.key, file), uses.clone());
+        }
+        Ok(uses.found)
     }
 
     /// Where the file spells the symbol, but for its own declarations.
@@ -165,13 +191,10 @@ impl Finder {
         }
         let mut places = Vec::new();
         for block in file.open()?.blocks() {
-            deadline.check()?;
-            let text = block.text()?;
-            let hits = self
-                .spellings
-                .iter()
-                .flat_map(|spelling| spelling.hits(&text, language))
-                .collect_vec();
+            let (text, mut hits) = (block_text(block, deadline)?, Vec::new());
+            for spelling in &self.spellings {
+                hits.extend(spelling.hits(&text, language, deadline)?);
+            }
             if !hits.is_empty() {
                 let lines = LineIndex::from_line(block.lines.start, &text);
                 places.extend(hits.iter().map(|hit| lines.place(hit.start)));

@@ -44,11 +44,12 @@ impl<T> Default for Relations<T> {
 /// The relatives of `entity`, as they are shown.
 pub fn relations(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<Relations> {
     let relative = |(decl, site): (&Decl, Site)| {
+        deadline.check()?;
         let qualified = qualified_name(index, decl)?;
         Ok(Relative { name: decl.name.clone(), qualified, site, is_generated: decl.step.is_some() })
     };
     let shown = |decls: &[Decl]| -> Result<Vec<Relative>> {
-        decls.iter().zip(sites_of_each(index, decls)?).map(relative).collect()
+        decls.iter().zip(sites_of_each(index, decls, deadline)?).map(relative).collect()
     };
     let related = related_decls(index, entity, deadline)?;
     Ok(Relations {
@@ -66,7 +67,7 @@ pub fn related_decls(
     entity: &Entity,
     deadline: &Deadline,
 ) -> Result<Relations<Decl>> {
-    let overridden = overridden(index, entity)?;
+    let overridden = overridden(index, entity, deadline)?;
     Ok(Relations {
         bases: bases_of(index, entity)?,
         derived: derived_from(index, entity, deadline)?,
@@ -112,9 +113,12 @@ pub(super) fn derived_from(
 }
 
 /// The virtual methods that `entity` overrides, nearest first.
-pub(super) fn overridden(index: &Index, entity: &Entity) -> Result<Vec<Decl>> {
+pub(super) fn overridden(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<Vec<Decl>> {
     let methods = in_class(entity).collect_vec();
-    let mut above = counterparts(index, &methods, |class| bases(index, class))?;
+    let mut above = counterparts(index, &methods, |class| {
+        deadline.check()?;
+        bases(index, class)
+    })?;
     // A method is virtual if any that it overrides is, whatever it says itself.
     above.truncate(above.iter().rposition(is_virtual).map_or(0, |last| last + 1));
     Ok(above)
@@ -148,6 +152,7 @@ pub fn derived(index: &Index, class: &Decl, deadline: &Deadline) -> Result<Vec<D
     if class.is_local() {
         return Ok(Vec::new());
     }
+    deadline.check()?;
     let names_it = |symbol: &Symbol| {
         symbol.is_definition() && symbol.base_words().any(|word| word == class.name)
     };
@@ -159,6 +164,7 @@ pub fn derived(index: &Index, class: &Decl, deadline: &Deadline) -> Result<Vec<D
         for file in files_deriving(index, class)? {
             deadline.check()?;
             for other in index.symbols(file)?.matching(names_it) {
+                deadline.check()?;
                 if bases(index, &other)?.iter().any(is_it) {
                     derived.push((file, other.index));
                 }

@@ -56,8 +56,7 @@ pub fn resolve(
     let mut entities: Vec<Entity> = Vec::new();
     for decl in &meaning.decls {
         if !entities.iter().any(|entity| entity.contains(decl)) {
-            deadline.check()?;
-            entities.push(entity_of(index, decl)?);
+            entities.push(entity_of(index, decl, deadline)?);
         }
     }
     let all = entities.iter().take(1).flat_map(Entity::best).cloned().collect_vec();

@@ -2,10 +2,11 @@
 
 use concord_languages::resolve::{Codebase, Decl, Lines};
 use concord_model::words::word_end;
-use concord_model::{FileId, Name, Place, Result};
+use concord_model::{Deadline, FileId, Name, Place};
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::error::Result;
 use crate::index::Index;
 use crate::limits;
 use crate::line::Line;
@@ -59,6 +60,7 @@ pub fn sites_in<'a>(
     index: &Index,
     file: FileId,
     names: impl IntoIterator<Item = (Place, &'a str)>,
+    deadline: &Deadline,
 ) -> Result<Vec<Site>> {
     let mut names = names.into_iter().peekable();
     if names.peek().is_none() {
@@ -67,6 +69,7 @@ pub fn sites_in<'a>(
     let (mut lines, table) = (Lines::new(index, file), index.symbols(file)?.table);
     let (file, functions) = (index.snapshot().file(file), table.functions());
     let site = |(place, name): (Place, &str)| {
+        deadline.check()?;
         let text = lines.get(place.line)?;
         let start = text.floor_char_boundary(place.offset_in_line());
         let spelled = if text[start..].starts_with(name) { name.len() } else { 0 };
@@ -87,20 +90,30 @@ pub fn sites_in<'a>(
 }
 
 /// The sites of `decls`. Neighbours with one name and place share a site.
-pub fn sites<'a>(index: &Index, decls: impl IntoIterator<Item = &'a Decl>) -> Result<Vec<Site>> {
+pub fn sites<'a>(
+    index: &Index,
+    decls: impl IntoIterator<Item = &'a Decl>,
+    deadline: &Deadline,
+) -> Result<Vec<Site>> {
     let is_same =
         |a: &&Decl, b: &&Decl| (a.file(), a.place(), &a.name) == (b.file(), b.place(), &b.name);
-    sites_of_each(index, decls.into_iter().dedup_by(is_same))
+    sites_of_each(index, decls.into_iter().dedup_by(is_same), deadline)
 }
 
 /// One site for each of `decls`, even where several share a place.
 pub fn sites_of_each<'a>(
     index: &Index,
     decls: impl IntoIterator<Item = &'a Decl>,
+    deadline: &Deadline,
 ) -> Result<Vec<Site>> {
     let mut sites = Vec::new();
     for (file, decls) in &decls.into_iter().chunk_by(|decl| decl.file()) {
-        sites.extend(sites_in(index, file, decls.map(|decl| (decl.place(), decl.name.as_str())))?);
+        sites.extend(sites_in(
+            index,
+            file,
+            decls.map(|decl| (decl.place(), decl.name.as_str())),
+            deadline,
+        )?);
     }
     Ok(sites)
 }

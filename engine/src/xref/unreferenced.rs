@@ -4,6 +4,7 @@
 
 use std::collections::hash_map::Entry;
 use std::ops::Range;
+use std::time::Duration;
 
 use concord_languages::resolve::{Codebase, Decl};
 use concord_model::words::fold;
@@ -15,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::identity::entity_of;
 use super::references::Finder;
 use super::relations::overridden;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::file::FileExt;
 use crate::index::Index;
 
@@ -24,11 +25,25 @@ const MOST_FILES: usize = 8;
 /// How much source is read to count names, and how much to resolve them, for one page.
 const COUNTED_BYTES: u64 = 2 << 20;
 const RESOLVED_BYTES: u64 = 1 << 20;
+/// A page does not wait longer than this for its marks.
+const MARKING_TIME: Duration = Duration::from_millis(500);
 
 /// The places of the unreferenced definitions among `lines`.
-pub fn unreferenced(index: &Index, file: File, lines: Range<u32>) -> Result<FxHashSet<Place>> {
-    let mut survey =
-        Survey { index, file, unused: FxHashMap::default(), counted_bytes: 0, resolved_bytes: 0 };
+pub fn unreferenced(
+    index: &Index,
+    file: File,
+    lines: Range<u32>,
+    deadline: &Deadline,
+) -> Result<FxHashSet<Place>> {
+    let deadline = deadline.within(MARKING_TIME);
+    let mut survey = Survey {
+        index,
+        file,
+        deadline,
+        unused: FxHashMap::default(),
+        counted_bytes: 0,
+        resolved_bytes: 0,
+    };
     let (mut unreferenced, mut referenced) = (FxHashSet::default(), FxHashSet::default());
     let is_shown = |symbol: &Symbol| symbol.is_definition() && lines.contains(&symbol.line);
     let decls = index.symbols(file.id)?.matching(is_shown).collect_vec();
@@ -39,7 +54,7 @@ pub fn unreferenced(index: &Index, file: File, lines: Range<u32>) -> Result<FxHa
     for decl in &decls {
         if is_used_by_name(&decl)
             && let Some(files) = rare.get(decl.name.as_str())
-            && survey.is_unreferenced(decl, files)?
+            && survey.is_found_unreferenced(decl, files)?
         {
             unreferenced.insert(decl.place());
         } else {
@@ -54,6 +69,7 @@ pub fn unreferenced(index: &Index, file: File, lines: Range<u32>) -> Result<FxHa
 struct Survey<'a> {
     index: &'a Index,
     file: File<'a>,
+    deadline: Deadline,
     /// For each file that was read, the names that it only declares.
     unused: FxHashMap<FileId, FxHashSet<Name>>,
     counted_bytes: u64,
@@ -61,8 +77,17 @@ struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
+    /// False also once the time for marks is spent.
+    fn is_found_unreferenced(&mut self, decl: &Decl, files: &[File]) -> Result<bool> {
+        match self.is_unreferenced(decl, files) {
+            Err(Error::OutOfTime) => Ok(false),
+            outcome => outcome,
+        }
+    }
+
     /// `files` are all those whose code spells the name.
     fn is_unreferenced(&mut self, decl: &Decl, files: &[File]) -> Result<bool> {
+        self.deadline.check()?;
         let namesakes = self.index.namesakes(&decl.name)?;
         let declaring = namesakes
             .iter()
@@ -100,16 +125,16 @@ impl<'a> Survey<'a> {
 
     /// Whether no call through a base, and no name in `files`, can reach `decl`.
     fn has_no_reference(&self, decl: &Decl, files: &[File]) -> Result<bool> {
-        let entity = entity_of(self.index, decl)?;
+        let entity = entity_of(self.index, decl, &self.deadline)?;
         let is_virtual = entity.decls.iter().any(|decl| decl.flags.contains(Flags::VIRTUAL));
-        if is_virtual || !overridden(self.index, &entity)?.is_empty() {
+        if is_virtual || !overridden(self.index, &entity, &self.deadline)?.is_empty() {
             return Ok(false);
         } else if files.is_empty() {
             return Ok(true);
         }
-        let finder = Finder::new(self.index, entity)?;
+        let finder = Finder::new(self.index, entity, &self.deadline)?;
         for file in files {
-            if !finder.uses(self.index, file.id, &Deadline::default())?.is_empty() {
+            if !finder.first_uses(self.index, file.id, 1, &self.deadline)?.is_empty() {
                 return Ok(false);
             }
         }

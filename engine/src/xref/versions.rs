@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use concord_languages::resolve::Lines;
 use concord_model::{Deadline, Kind};
 use concord_store::Tree;
+use itertools::Itertools;
 
 use super::entity::Entity;
 use super::lookup::with_id;
@@ -35,7 +36,7 @@ pub fn versions<'a>(index: &'a Index, id: &str, deadline: &Deadline) -> Result<V
     let (mut versions, mut latest) = (Vec::new(), None);
     for tree in index.snapshot().trees() {
         let entity = with_id(index, tree, id, deadline)?;
-        let digest = entity.as_ref().map(|entity| digest(index, entity)).transpose()?;
+        let digest = entity.as_ref().map(|entity| digest(index, entity, deadline)).transpose()?;
         let change = match (latest, digest) {
             (_, None) => Change::Absent,
             (None, _) => Change::First,
@@ -49,15 +50,20 @@ pub fn versions<'a>(index: &'a Index, id: &str, deadline: &Deadline) -> Result<V
 }
 
 /// Of the text of its definitions, however they are spaced and wherever they stand.
-fn digest(index: &Index, entity: &Entity) -> Result<u64> {
+fn digest(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<u64> {
     let mut sum = 0u64;
-    for decl in entity.best().filter(|decl| decl.kind != Kind::Namespace) {
-        let (mut lines, mut hasher) = (Lines::new(index, decl.file()), DefaultHasher::new());
-        for line in decl.first_line..=decl.last_line {
-            let bytes = lines.get(line)?.bytes().filter(|byte| !byte.is_ascii_whitespace());
-            bytes.for_each(|byte| byte.hash(&mut hasher));
+    let decls = entity.best().filter(|decl| decl.kind != Kind::Namespace);
+    for (file, decls) in &decls.chunk_by(|decl| decl.file()) {
+        let mut lines = Lines::new(index, file);
+        for decl in decls {
+            let mut hasher = DefaultHasher::new();
+            for line in decl.first_line..=decl.last_line {
+                deadline.check()?;
+                let bytes = lines.get(line)?.bytes().filter(|byte| !byte.is_ascii_whitespace());
+                bytes.for_each(|byte| byte.hash(&mut hasher));
+            }
+            sum = sum.wrapping_add(hasher.finish());
         }
-        sum = sum.wrapping_add(hasher.finish());
     }
     Ok(sum)
 }

@@ -1,8 +1,10 @@
 //! Ranks the declarations of a name when nothing but the name is known to agree.
 
+use std::collections::hash_map::Entry;
+
 use concord_model::{Basis, Deadline, FileId, Flags, Kind, Name, Place, Result};
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codebase::{Codebase, Holder, SourceFile};
 use super::decl::Decl;
@@ -113,17 +115,25 @@ pub fn by_name(
     deadline: &Deadline,
 ) -> Result<Vec<Meaning>, Error> {
     let (mut lines, symbols) = (Lines::new(codebase, file.id), codebase.symbols(file.id)?);
+    // What holds of a name holds at each of its places, so it is worked out once.
+    let (mut declarations, mut guesses) = (FxHashMap::default(), FxHashMap::default());
     let mut meanings = Vec::new();
     for &place in places {
         deadline.check()?;
         let text = lines.get(place.line)?;
-        let name = &text[word_at(text, place)];
-        let declared = symbols.named(name).filter(|decl| decl.line == place.line).collect_vec();
-        meanings.push(if declared.is_empty() && !name.is_empty() {
-            Meaning::new(guess(codebase, file, name, &Clues::default())?, Basis::Name)
-        } else {
-            Meaning::resolved(declared)
-        });
+        let name = Name::from(&text[word_at(text, place)]);
+        let by_line = declarations
+            .entry(name.clone())
+            .or_insert_with(|| symbols.named(&name).into_group_map_by(|decl| decl.line));
+        let declared = by_line.get(&place.line).cloned().unwrap_or_default();
+        if !declared.is_empty() || name.is_empty() {
+            meanings.push(Meaning::resolved(declared));
+            continue;
+        }
+        if let Entry::Vacant(new) = guesses.entry(name.clone()) {
+            new.insert(guess(codebase, file, &name, &Clues::default())?);
+        }
+        meanings.push(Meaning::new(guesses[&name].clone(), Basis::Name));
     }
     Ok(meanings)
 }

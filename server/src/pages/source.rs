@@ -167,7 +167,8 @@ fn listing(context: &Context, file: File, lines: Range<u32>) -> Result<String> {
 }
 
 fn marks(context: &Context, file: File, lines: &Range<u32>) -> Result<Marks> {
-    let Annotations { definitions, includes } = context.engine.annotations(file, lines.clone())?;
+    let Annotations { definitions, includes } =
+        context.engine.annotations(file, lines.clone(), &context.deadline)?;
     let mut marks = Marks::default();
     for definition in definitions {
         marks.definitions.entry(definition.place).or_insert(definition);

@@ -99,8 +99,11 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
         hierarchy: Picture::new(links, &engine.hierarchy(entity, deadline)?),
         callers: entity.kind.is_function().then(|| links.callers(&entity.location)),
         places: vec![
-            (heading, SiteList::new(links, engine.definitions(entity)?).without_scopes()),
-            ("Declarations", SiteList::new(links, engine.declarations(entity)?).without_scopes()),
+            (heading, SiteList::new(links, engine.definitions(entity, deadline)?).without_scopes()),
+            (
+                "Declarations",
+                SiteList::new(links, engine.declarations(entity, deadline)?).without_scopes(),
+            ),
         ],
         relations: vec![
             ("Bases", rows(related.bases)),
