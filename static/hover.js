@@ -1,7 +1,7 @@
 // A card that says what the name under the pointer or the focus is.
 
 import { NAME } from "./marks.js";
-import { all, api, base, element, latest, onKey, path, tree } from "./page.js";
+import { all, api, base, element, file, latest, onKey, tree } from "./page.js";
 
 const STEPS_SHOWN = 6;
 const COMMENT_LETTERS = 600;
@@ -34,10 +34,10 @@ export function startHover() {
   let link = null;
   const update = latest(300, async (signal) => {
     card.hidden = true;
-    const [line, column] = link?.getAttribute("href")?.slice("?at=".length).split(".") ?? [];
+    const [line, column] = new URLSearchParams(link?.getAttribute("href") ?? "").get("at")?.split(".") ?? [];
     if (!link) return;
     const box = link.getBoundingClientRect();
-    const { symbols, certain } = await api("resolve", { tree, path, line, column, brief: "true" }, signal);
+    const { symbols, certain } = await api("resolve", { ...file, line, column, brief: "true" }, signal);
     if (symbols.length === 0) return;
     card.replaceChildren(...describe(symbols[0], certain));
     card.hidden = false;

@@ -1,6 +1,6 @@
 // The lines of a source view: fetching them as they are seen, and picking a range.
 
-import { all, api, input, notice, onKey, path, piece, tree } from "./page.js";
+import { all, api, file, input, notice, onKey, piece } from "./page.js";
 
 const CHUNK_LINES = 200;
 const source = /** @type {HTMLElement} */ (document.getElementById("src"));
@@ -19,7 +19,7 @@ export const currentLine = () => picked[0];
 async function load(chunk) {
   if (!chunk?.dataset.lines) return;
   const fill = async () => {
-    const lines = await piece(`?lines=${chunk.dataset.lines}&v=${source.dataset.digest}`).catch(notice);
+    const lines = await piece(`?lines=${chunk.dataset.lines}&${source.dataset.query}`).catch(notice);
     chunk.replaceChildren(...(lines instanceof DocumentFragment ? all("pre", lines)[0].childNodes : [lines]));
     source.dispatchEvent(new Event("grown"));
   };
@@ -60,7 +60,7 @@ async function followAddress() {
   if (first) return pick(Number(first), Number(last ?? first));
   if (!name || !document.getElementById("side")) return;
   /** @type {{ symbols: import("./outline.js").OutlineSymbol[] }} */
-  const { symbols } = await api("outline", { tree, path });
+  const { symbols } = await api("outline", file);
   const named = symbols.filter((symbol) => symbol.name === name);
   const symbol = named.find(({ role }) => role === "definition") ?? named[0];
   if (symbol) await pick(symbol.line);

@@ -1,6 +1,6 @@
 // The file's outline, and the scopes around the line at the top of the window.
 
-import { all, api, element, input, notice, path, tree } from "./page.js";
+import { all, api, element, file, input, notice } from "./page.js";
 
 const MOST_SHOWN = 400;
 const MOST_SCOPES = 4;
@@ -38,7 +38,7 @@ export async function startOutline() {
   new ResizeObserver(() => document.documentElement.style.setProperty("--bar", `${bar.offsetHeight}px`)).observe(bar);
   try {
     /** @type {{ symbols: OutlineSymbol[] }} */
-    const { symbols } = await api("outline", { tree, path });
+    const { symbols } = await api("outline", file);
     const spanning = symbols.filter((symbol) => symbol.last_line > symbol.line + 1);
     input("outline-filter").hidden = symbols.length === 0;
     input("outline-filter").addEventListener("input", () => list(symbols));

@@ -2,6 +2,9 @@
 
 export const { base = "", tree = "", path = "" } = document.body.dataset;
 
+/** Names the content of the file that the page shows, which a sync may since have replaced. */
+export const file = { tree, path, v: new URLSearchParams(document.getElementById("src")?.dataset.query).get("v") ?? "" };
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag

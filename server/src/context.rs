@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use axum::http::HeaderMap;
 use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode};
 use concord_engine::git::{Repository, Revision};
-use concord_engine::{Deadline, Engine, Fold, Options, Place, Shortage};
+use concord_engine::{Deadline, Engine, Fold, Location, Options, Place, Shortage};
 use concord_engine::{File, History, Tree};
 use percent_encoding::percent_decode_str;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::links::Links;
 use crate::metrics::Metrics;
 use crate::params::Params;
@@ -60,6 +60,25 @@ impl Context {
         Ok(self.engine.file(tree, path)?)
     }
 
+    /// Fails if the parameter `v` says that the request is about another content of `file`.
+    pub fn check_version(&self, file: File) -> Result<()> {
+        if self.params.get("v").is_none_or(|version| file.digest().starts_with(version)) {
+            return Ok(());
+        }
+        let message = "the file has changed since the page was loaded; load the page again";
+        Err(Error::new(StatusCode::CONFLICT, message))
+    }
+
+    /// The address that a click on the name at `location` has.
+    pub fn click(&self, location: &Location) -> String {
+        self.links.at("xref", &self.engine, location)
+    }
+
+    /// The address of the callers of the function whose name is at `location`.
+    pub fn callers(&self, location: &Location) -> String {
+        self.links.at("callers", &self.engine, location)
+    }
+
     /// The trees that `tree` parameters name, or all.
     pub fn trees(&self) -> Result<Vec<&Tree>> {
         Ok(self
@@ -67,8 +86,9 @@ impl Context {
             .trees_named(&self.params.all("tree").map(String::from).collect::<Vec<_>>())?)
     }
 
-    /// The place that the parameter `at` gives.
+    /// The place that the parameter `at` gives, in the file of the address.
     pub fn place(&self) -> Result<Place> {
+        self.check_version(self.file()?)?;
         self.params.required("at")?;
         Ok(self.params.parsed("at", "LINE.COLUMN")?.unwrap_or_default())
     }

@@ -1,6 +1,6 @@
 //! The addresses of pages. Every path goes through here to be encoded.
 
-use concord_engine::{Entity, Location};
+use concord_engine::{Engine, Entity, File, Location};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::params::Params;
@@ -8,6 +8,11 @@ use crate::params::Params;
 /// The characters that are percent-encoded in a path.
 pub const PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'@').remove(b'~');
+
+/// The start of a file's digest. In a link, it ties a place to the content that the page showed.
+pub fn version(file: File) -> String {
+    file.digest()[..8].into()
+}
 
 /// Makes the addresses for one request.
 #[derive(Clone, Default)]
@@ -37,14 +42,11 @@ impl Links {
         format!("{}?r={commit}", self.to(page, tree, path))
     }
 
-    /// What a click on the name at `location` leads to.
-    pub fn click(&self, location: &Location) -> String {
-        format!("{}?at={}", self.xref(&location.tree, &location.path), location.place)
-    }
-
-    /// The callers of the function whose name is at `location`.
-    pub fn callers(&self, location: &Location) -> String {
-        format!("{}?at={}", self.to("callers", &location.tree, &location.path), location.place)
+    /// The `page` about the name at `location`, for as long as its file has today's content.
+    pub fn at(&self, page: &str, engine: &Engine, location: &Location) -> String {
+        let Location { tree, path, place } = location;
+        let version = engine.file(tree, path).map(version).unwrap_or_default();
+        format!("{}?at={place}&v={version}", self.to(page, tree, path))
     }
 
     /// The page of a symbol.

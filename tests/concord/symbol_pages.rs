@@ -17,7 +17,9 @@ fn captured(site: &Site, address: &str, pattern: &str) -> Vec<String> {
     let reply = site.get(address);
     assert_eq!(reply.status, 200, "{address}");
     let pattern = Regex::new(pattern).unwrap();
-    let matches = pattern.captures_iter(reply.text());
+    // Links are compared without the version of their file.
+    let text = Regex::new(r"&#38;v=\w+").unwrap().replace_all(reply.text(), "");
+    let matches = pattern.captures_iter(&text);
     matches
         .map(|found| found.iter().skip(1).flatten().map(|part| part.as_str()).join(" "))
         .collect()

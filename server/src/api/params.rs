@@ -40,13 +40,18 @@ fn expected(name: &str) -> &'static str {
 pub struct InFile {
     tree: String,
     path: String,
+    /// The start of the content's digest, as in the ETag of /raw. Another content gives status 409
+    #[expect(dead_code, reason = "the context reads it, as it does for pages")]
+    v: Option<String>,
 }
 
 impl InFile {
     /// The file that a request names.
     pub fn of(context: &Context) -> Result<File<'_>> {
-        let Self { tree, path } = read(context)?;
-        Ok(context.engine.file(&tree, &path)?)
+        let Self { tree, path, .. } = read(context)?;
+        let file = context.engine.file(&tree, &path)?;
+        context.check_version(file)?;
+        Ok(file)
     }
 }
 

@@ -7,12 +7,11 @@ use concord_engine::Callers;
 use super::frame::render;
 use crate::context::Context;
 use crate::error::Result;
-use crate::links::Links;
 
 #[derive(Template)]
 #[template(path = "callers.html")]
 struct CallerList<'a> {
-    links: &'a Links,
+    context: &'a Context,
     found: Callers,
 }
 
@@ -24,5 +23,5 @@ pub fn callers(context: &Context) -> Result<Response> {
         Some(function) => engine.callers(function, deadline)?,
         None => Callers::default(),
     };
-    render(&CallerList { links: &context.links, found })
+    render(&CallerList { context, found })
 }

@@ -1,6 +1,7 @@
 //! The page that says why a request failed.
 
 use askama::Template;
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
 use super::frame::{Frame, render};
@@ -15,6 +16,8 @@ struct ErrorPage<'a> {
     message: &'a str,
     /// A search for the query's very text.
     literal: Option<String>,
+    /// The file as it is now, if the request was about an earlier content.
+    current: Option<String>,
 }
 
 /// `error` as a page. A search that was refused offers to look for its very text.
@@ -24,7 +27,10 @@ pub fn error(context: &Context, error: &Error) -> Response {
     let title =
         if is_search { "Search Error" } else { error.status.canonical_reason().unwrap_or("Error") };
     let literal = if is_search { request::literal_search(context) } else { None };
-    let page = ErrorPage { frame: Frame::new(context, title), message: &error.message, literal };
+    let (tree, path) = context.tree_and_path();
+    let current = (error.status == StatusCode::CONFLICT).then(|| context.links.xref(tree, path));
+    let frame = Frame::new(context, if current.is_some() { "The file has changed" } else { title });
+    let page = ErrorPage { frame, message: &error.message, literal, current };
     (error.status, render(&page).unwrap_or_else(|_| error.message.clone().into_response()))
         .into_response()
 }

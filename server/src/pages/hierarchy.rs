@@ -5,7 +5,7 @@ use concord_engine::Hierarchy;
 use concord_engine::limits::HIERARCHY_CLASSES;
 use itertools::Itertools;
 
-use crate::links::Links;
+use crate::context::Context;
 
 /// In pixels: of a letter, between columns, and from row to row.
 const LETTER: usize = 8;
@@ -35,7 +35,7 @@ struct Node {
 
 impl Picture {
     /// `None` if the class has no relatives.
-    pub fn new(links: &Links, hierarchy: &Hierarchy) -> Option<Self> {
+    pub fn new(context: &Context, hierarchy: &Hierarchy) -> Option<Self> {
         // The last row of a long column counts the classes that are left out.
         let rows = |level: &Vec<usize>| level.len().min(HIERARCHY_CLASSES + 1);
         let height = ROW * hierarchy.levels.iter().map(rows).max()?;
@@ -50,7 +50,7 @@ impl Picture {
             let (x, top) = (picture.width + 1, (height - ROW * rows(level)) / 2 + 3);
             for (row, (&class, label)) in level.iter().zip(labels).enumerate() {
                 let is_link = row < HIERARCHY_CLASSES && class != Hierarchy::OWN;
-                let address = is_link.then(|| links.click(&hierarchy.classes[class].location));
+                let address = is_link.then(|| context.click(&hierarchy.classes[class].location));
                 picture.nodes.push(Node { class, label, address, x, y: top + ROW * row, width });
             }
             picture.width += width + GAP;

@@ -20,6 +20,8 @@ const SHOWN_LINE_BYTES: usize = 10_000;
 /// What the index knows of a file's names.
 #[derive(Default)]
 pub struct Marks {
+    /// Ties each link to this content of the file.
+    pub version: String,
     pub definitions: FxHashMap<Place, Definition>,
     /// The address that the include on each line leads to.
     pub includes: FxHashMap<u32, String>,
@@ -31,6 +33,8 @@ pub struct Listing<'a> {
     /// With none, nothing is a link.
     marks: Option<&'a Marks>,
     wanted: Range<u32>,
+    /// No chunk is begun once the HTML is this long.
+    most_bytes: usize,
     /// HTML to go after each line's number, from line 1 on.
     pub margins: &'a [String],
     html: String,
@@ -39,14 +43,38 @@ pub struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    /// Only the lines that are `wanted` are written.
-    pub fn new(language: Language, marks: Option<&'a Marks>, wanted: Range<u32>) -> Self {
-        Self { language, marks, wanted, margins: &[], html: String::new(), line: 0, column: 1 }
+    /// Only the lines that are `wanted` are written, and of those only the chunks that an answer of
+    /// `most_bytes` has room for.
+    pub fn new(
+        language: Language,
+        marks: Option<&'a Marks>,
+        wanted: Range<u32>,
+        most_bytes: usize,
+    ) -> Self {
+        let html = String::new();
+        Self { language, marks, wanted, most_bytes, margins: &[], html, line: 0, column: 1 }
+    }
+
+    /// The line at which it will stop.
+    pub fn end(&self) -> u32 {
+        self.wanted.end
     }
 
     /// `text` is whole lines from `first_line` on, and starts outside comments and strings.
     pub fn append(&mut self, first_line: u32, text: &str) {
         (self.line, self.column) = (first_line, 1);
+        // A very long line is nearly always a block's last, and its rest need not be read.
+        let last_line = text.trim_end_matches('\n').rfind('\n').map_or(0, |end| end + 1);
+        let shown = &text[..text.ceil_char_boundary(last_line + 2 * SHOWN_LINE_BYTES)];
+        if text[shown.len()..].contains(|c| c != '\n') {
+            self.write(shown);
+            self.span("", &text[text.trim_end_matches('\n').len()..]);
+        } else {
+            self.write(text);
+        }
+    }
+
+    fn write(&mut self, text: &str) {
         let all_names = self.marks.map(|_| self.language.support().names(text)).unwrap_or_default();
         let mut names = &all_names[..];
         let mut at = 0;
@@ -103,12 +131,13 @@ impl<'a> Listing<'a> {
 
     fn name(&mut self, name: &str, kind: Option<RegionKind>) {
         let (line, column) = (self.line, self.column);
+        let version = self.marks.map_or("", |marks| &marks.version);
         let shift = u32::from(name.starts_with(['@', '%', '!']));
         let at = |column| self.marks?.definitions.get(&Place::new(line, column));
         let definition =
             at(column + shift).or_else(|| at(column - 1).filter(|found| found.kind.is_function()));
         self.element("a", name, |html| {
-            _ = write!(html, " href=\"?at={line}.{column}\"");
+            _ = write!(html, " href=\"?at={line}.{column}&amp;v={version}\"");
             let Some(definition) = definition else {
                 return html.push_str(if kind.is_some() { " class=\"str\"" } else { "" });
             };
@@ -164,6 +193,9 @@ impl<'a> Listing<'a> {
                     self.html.push('\n');
                 }
                 (self.line, self.column) = (self.line + 1, 1);
+                if self.line % CHUNK_LINES == 1 && self.html.len() > self.most_bytes {
+                    self.wanted.end = self.wanted.end.min(self.line);
+                }
             }
         }
     }

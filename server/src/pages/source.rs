@@ -5,13 +5,16 @@ use std::ops::Range;
 use askama::Template;
 use axum::response::{Html, IntoResponse, Response};
 use concord_engine::git::BlameLine;
-use concord_engine::{Annotations, Content, File, FileExt, IncludeLink, Language, Note, NoteKind};
+use concord_engine::{
+    Annotations, Content, File, FileExt, History, IncludeLink, Language, Note, NoteKind, block_text,
+};
 
 use super::filters;
 use super::frame::{Frame, render};
 use super::highlight::{CHUNK_LINES, Listing, Marks};
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::{Result, too_large};
+use crate::links::version;
 use crate::params::Params;
 
 /// A longer file comes with only its first chunk, and the script fetches the others as they are seen.
@@ -40,6 +43,8 @@ struct SourcePage<'a> {
     listing: String,
     /// The first line of each chunk that is left out.
     later_chunks: Vec<u32>,
+    /// The first line that was asked for, and that the answer has no room for.
+    cut_at: Option<u32>,
 }
 
 impl SourcePage<'_> {
@@ -54,6 +59,14 @@ impl SourcePage<'_> {
             params.only(&["r", "a"]).encode()
         );
         address.trim_end_matches('?').into()
+    }
+
+    /// The query by which the script gets more lines of this very content. A mirror still has them
+    /// after a sync.
+    fn chunk_query(&self, file: &File) -> String {
+        let is_mirrored = matches!(file.tree.origin.history, Some(History::Mirror(_)));
+        let commit = self.revision.or(self.commit).filter(|_| is_mirrored).unwrap_or_default();
+        Params::default().with("v", version(*file)).with("r", commit).only(&["v", "r"]).encode()
     }
 
     fn is_own(&self, other: &File) -> bool {
@@ -89,87 +102,94 @@ pub fn source(context: &Context) -> Result<Response> {
         versions: indexed.map(|file| context.engine.versions_of_file(file)).unwrap_or_default(),
         listing: String::new(),
         later_chunks: Vec::new(),
+        cut_at: None,
     };
+    let is_chunk = context.params.get("lines").is_some();
+    let wanted = if is_chunk { chunk_lines(context)? } else { 1..u32::MAX };
     match indexed.filter(|_| revision.is_none() && !page.is_blamed) {
-        Some(file) if context.params.get("lines").is_some() => return chunk(context, file),
-        Some(file) => from_index(context, file, &mut page)?,
-        None => from_history(context, &mut page)?,
+        Some(file) => from_index(context, file, wanted, &mut page)?,
+        None => from_history(context, wanted, &mut page)?,
     }
-    render(&page)
+    if !is_chunk {
+        render(&page)
+    } else if page.cut_at.is_some() && context.params.get("count").is_some() {
+        Err(too_large("lower count"))
+    } else {
+        Ok(Html(page.listing).into_response())
+    }
 }
 
-fn from_index(context: &Context, file: File, page: &mut SourcePage) -> Result<()> {
-    let count = file.open()?.line_count();
-    let shown =
-        if count <= WHOLE_FILE_LINES || context.flag("whole") { count } else { CHUNK_LINES };
-    page.listing = listing(context, file, 1..shown + 1)?;
-    page.later_chunks = (shown + 1..=count).step_by(CHUNK_LINES as usize).collect();
+/// The lines that a request for only their HTML names.
+fn chunk_lines(context: &Context) -> Result<Range<u32>> {
+    let first: u32 = context.params.parsed("lines", "the first line of a chunk")?.unwrap_or(1);
+    let count = context.params.parsed("count", "a number of lines")?.unwrap_or(CHUNK_LINES);
+    Ok(first..first.saturating_add(count))
+}
+
+fn from_index(
+    context: &Context,
+    file: File,
+    mut wanted: Range<u32>,
+    page: &mut SourcePage,
+) -> Result<()> {
+    context.check_version(file)?;
+    let blob = file.open()?;
+    let (count, is_chunk) = (blob.line_count(), context.params.get("lines").is_some());
+    if count > WHOLE_FILE_LINES && !context.flag("whole") && !is_chunk {
+        wanted.end = CHUNK_LINES + 1;
+    }
+    let (marks, most_bytes) = (marks(context, file, &wanted)?, context.deadline.answer_bytes());
+    let mut listing = Listing::new(file.language(), Some(&marks), wanted.clone(), most_bytes);
+    for block in blob.blocks() {
+        if wanted.start < block.lines.end && block.lines.start < listing.end() {
+            listing.append(block.lines.start, &block_text(block, &context.deadline)?);
+        }
+    }
+    page.cut_at = Some(listing.end()).filter(|&end| end < wanted.end && end <= count);
+    if !is_chunk {
+        page.later_chunks = (listing.end()..=count).step_by(CHUNK_LINES as usize).collect();
+    }
+    page.listing = listing.finish();
     (page.line_count, page.is_binary, page.link_target) =
         (count as usize, file.is_binary(), file.link_target()?);
     page.notes = file.notes()?.into_iter().filter(|note| note.kind != NoteKind::Binary).collect();
     Ok(())
 }
 
-fn from_history(context: &Context, page: &mut SourcePage) -> Result<()> {
+fn from_history(context: &Context, wanted: Range<u32>, page: &mut SourcePage) -> Result<()> {
     let repository = context.repository()?;
     let revision = context.revision()?.unwrap_or(repository.head());
     let text = repository.text(&revision, page.path)?;
     let language = page.file.map_or(Language::of_path(page.path), |file| file.language());
-    let indexed_text = page.file.map(|file| file.open()?.text()).transpose()?;
+    let indexed_text = page.file.map(|file| file.text(&context.deadline)).transpose()?;
     page.file = page.file.filter(|_| indexed_text == text);
     page.is_binary = text.is_none();
     let Some(text) = text else { return Ok(()) };
 
     let blame = if page.is_blamed { repository.blame(&revision, page.path)? } else { Vec::new() };
     let margin = |(index, line): (usize, &BlameLine)| {
+        context.deadline.check()?;
         let starts_run = index == 0 || blame[index - 1].commit.id != line.commit.id;
-        BlameMargin {
-            line,
-            starts_run,
-            address: context.links.revision("commit", page.tree, "", &line.commit.id),
-        }
-        .render()
+        let address = context.links.revision("commit", page.tree, "", &line.commit.id);
+        Ok(BlameMargin { line, starts_run, address }.render()?)
     };
-    let margins = blame.iter().enumerate().map(margin).collect::<Result<Vec<_>, _>>()?;
-    let lines = 1..u32::MAX;
-    let marks = page.file.map(|file| marks(context, file, &lines)).transpose()?;
-    let mut listing = Listing::new(language, marks.as_ref(), lines);
+    let margins = blame.iter().enumerate().map(margin).collect::<Result<Vec<_>>>()?;
+    let marks = page.file.map(|file| marks(context, file, &wanted)).transpose()?;
+    let most_bytes = context.deadline.answer_bytes();
+    let mut listing = Listing::new(language, marks.as_ref(), wanted.clone(), most_bytes);
     listing.margins = &margins;
     listing.append(1, &text);
-    (page.listing, page.line_count) = (listing.finish(), text.lines().count());
+    page.line_count = text.lines().count();
+    page.cut_at =
+        Some(listing.end()).filter(|&end| end < wanted.end && end as usize <= page.line_count);
+    page.listing = listing.finish();
     Ok(())
-}
-
-/// Only the HTML of the chunk that starts at the line `lines`.
-fn chunk(context: &Context, file: File) -> Result<Response> {
-    let first: u32 = context.params.parsed("lines", "the first line of a chunk")?.unwrap_or(1);
-    let count = context.params.parsed("count", "a number of lines")?.unwrap_or(CHUNK_LINES);
-    if context.params.get("v").is_some_and(|digest| digest != file.digest()) {
-        return Err(Error {
-            status: axum::http::StatusCode::CONFLICT,
-            message: "the file has changed; load the page again".into(),
-        });
-    }
-    Ok(Html(listing(context, file, first..first.saturating_add(count))?).into_response())
-}
-
-fn listing(context: &Context, file: File, lines: Range<u32>) -> Result<String> {
-    let (blob, marks) = (file.open()?, marks(context, file, &lines)?);
-    let mut listing = Listing::new(file.language(), Some(&marks), lines.clone());
-    for block in blob
-        .blocks()
-        .iter()
-        .filter(|block| block.lines.start < lines.end && lines.start < block.lines.end)
-    {
-        listing.append(block.lines.start, &block.text()?);
-    }
-    Ok(listing.finish())
 }
 
 fn marks(context: &Context, file: File, lines: &Range<u32>) -> Result<Marks> {
     let Annotations { definitions, includes } =
         context.engine.annotations(file, lines.clone(), &context.deadline)?;
-    let mut marks = Marks::default();
+    let mut marks = Marks { version: version(file), ..Marks::default() };
     for definition in definitions {
         marks.definitions.entry(definition.place).or_insert(definition);
     }

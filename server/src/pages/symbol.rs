@@ -1,6 +1,5 @@
 //! A symbol's page: what it is, what it is related to, and what refers to it.
 
-use crate::links::Links;
 use askama::Template;
 use axum::response::Response;
 use concord_engine::{
@@ -85,7 +84,7 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
 
     let related = engine.relations(entity, deadline)?;
     let rows = |relatives: Vec<Relative>| {
-        relatives.into_iter().map(|relative| RelativeRow::new(links, relative)).collect()
+        relatives.into_iter().map(|relative| RelativeRow::new(context, relative)).collect()
     };
     let heading = if entity.is_generated() { "Made by" } else { "Definitions" };
     let from = |start: usize| format!("?{}#references", params.with("start", start).encode());
@@ -96,8 +95,8 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
         tree: &entity.location.tree,
         entity,
         description: engine.describe(entity)?,
-        hierarchy: Picture::new(links, &engine.hierarchy(entity, deadline)?),
-        callers: entity.kind.is_function().then(|| links.callers(&entity.location)),
+        hierarchy: Picture::new(context, &engine.hierarchy(entity, deadline)?),
+        callers: entity.kind.is_function().then(|| context.callers(&entity.location)),
         places: vec![
             (heading, SiteList::new(links, engine.definitions(entity, deadline)?).without_scopes()),
             (
@@ -126,12 +125,12 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
 }
 
 impl RelativeRow {
-    fn new(links: &Links, Relative { qualified, site, is_generated, .. }: Relative) -> Self {
+    fn new(context: &Context, Relative { qualified, site, is_generated, .. }: Relative) -> Self {
         // A pasted name is not written where a click could land.
         let address = if is_generated {
-            links.symbol_named(&site.tree, &qualified)
+            context.links.symbol_named(&site.tree, &qualified)
         } else {
-            links.click(&site.location())
+            context.click(&site.location())
         };
         Self { qualified, address, site }
     }
