@@ -79,6 +79,11 @@ impl Deadline {
         Self { memory: Some(limits), ..self }
     }
 
+    /// A new one that only memory can spend, for work that goes on while an answer is sent.
+    pub fn without_time_limit(&self) -> Self {
+        Self { memory: self.memory, ..Self::default() }
+    }
+
     /// Spends it now, for all its clones.
     pub fn cancel(&self) {
         _ = self.stop.set(Shortage::Time);

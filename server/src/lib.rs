@@ -9,6 +9,7 @@ mod app;
 mod assets;
 mod caching;
 mod connections;
+mod content;
 mod context;
 mod error;
 mod gate;
