@@ -1,14 +1,12 @@
 //! Two versions of a file side by side, and a commit with all its changes.
 
-use std::time::Duration;
-
 use askama::Template;
 use axum::http::header;
 use axum::response::{IntoResponse, Redirect, Response};
+use concord_engine::FileExt;
 use concord_engine::git::{Commit, Revision};
-use itertools::Itertools;
-use similar::{DiffTag, TextDiff};
 
+use super::difftable::{Layout, MOST_BYTES, Table, compare, too_long};
 use super::filters;
 use super::frame::{Frame, render};
 use crate::context::Context;
@@ -17,8 +15,6 @@ use crate::opengrok::web;
 use crate::params::invalid;
 
 const CONTEXT_LINES: usize = 4;
-/// After this, a diff is still right, but may not be the shortest.
-const DIFF_TIME: Duration = Duration::from_secs(2);
 /// A commit's page shows this many of its files at a time.
 const PAGE_FILES: usize = 20;
 
@@ -52,7 +48,12 @@ impl Side {
             return Ok(context.repository_of(&self.tree)?.text(&revision, &self.path)?);
         }
         let file = context.engine.file(&self.tree, &self.path)?;
-        Ok((!file.is_binary()).then(|| file.open()?.text()).transpose()?)
+        if file.is_binary() {
+            return Ok(None);
+        } else if file.size() > MOST_BYTES as u64 {
+            return Err(too_long());
+        }
+        Ok(Some(file.text(&context.deadline)?))
     }
 
     fn address(&self, context: &Context) -> String {
@@ -69,96 +70,6 @@ impl Side {
             self.path,
             self.commit.as_ref().map(|commit| format!("@{commit:.10}")).unwrap_or_default()
         )
-    }
-}
-
-#[derive(Template)]
-#[template(path = "difftable.html")]
-struct Table {
-    /// Each side's label and address.
-    sides: [(String, String); 2],
-    is_unified: bool,
-    is_binary: bool,
-    /// Runs of rows, with unchanged lines left out between them.
-    hunks: Vec<Vec<Row>>,
-}
-
-/// Each side has a line's number and text, or nothing.
-struct Row {
-    lines: [Option<(usize, String)>; 2],
-    is_changed: bool,
-}
-
-enum Cell<'a> {
-    /// A side, and a line of it.
-    Number(usize, usize),
-    NoNumber,
-    Same(&'a str),
-    Removed(&'a str),
-    Added(&'a str),
-}
-
-impl Table {
-    fn cells<'a>(&self, row: &'a Row) -> Vec<Cell<'a>> {
-        let number = |side: usize| {
-            row.lines[side]
-                .as_ref()
-                .map_or(Cell::NoNumber, |(number, _)| Cell::Number(side, *number))
-        };
-        let text = |side: usize| match &row.lines[side] {
-            Some((_, text)) if row.is_changed => {
-                if side == 0 {
-                    Cell::Removed(text)
-                } else {
-                    Cell::Added(text)
-                }
-            }
-            line => Cell::Same(line.as_ref().map_or("", |(_, text)| text)),
-        };
-        if self.is_unified {
-            vec![number(0), number(1), text(row.lines[1].is_some().into())]
-        } else {
-            vec![number(0), text(0), number(1), text(1)]
-        }
-    }
-
-    fn new(
-        sides: [(String, String); 2],
-        texts: [Option<String>; 2],
-        is_unified: bool,
-        radius: usize,
-    ) -> Self {
-        let mut table =
-            Self { sides, is_unified, is_binary: texts.contains(&None), hunks: Vec::new() };
-        let [Some(old), Some(new)] = &texts else { return table };
-        let lines = [old, new].map(|text| text.split_inclusive('\n').collect_vec());
-        let line = |side: usize, index: Option<usize>| {
-            index.map(|index| (index + 1, lines[side][index].trim_end_matches('\n').into()))
-        };
-        for hunk in TextDiff::configure()
-            .timeout(DIFF_TIME)
-            .diff_slices(&lines[0], &lines[1])
-            .grouped_ops(radius)
-        {
-            let mut rows = Vec::new();
-            for (tag, old, new) in hunk.iter().map(|operation| operation.as_tag_tuple()) {
-                let is_changed = tag != DiffTag::Equal;
-                let pairs = if is_unified && is_changed {
-                    old.map(|old| (Some(old), None))
-                        .chain(new.map(|new| (None, Some(new))))
-                        .collect_vec()
-                } else {
-                    old.zip_longest(new).map(|pair| pair.left_and_right()).collect()
-                };
-                rows.extend(
-                    pairs
-                        .into_iter()
-                        .map(|(old, new)| Row { lines: [line(0, old), line(1, new)], is_changed }),
-                );
-            }
-            table.hunks.push(rows);
-        }
-        table
     }
 }
 
@@ -185,7 +96,7 @@ pub fn diff(context: &Context) -> Result<Response> {
         "n" | "new" => return Ok(Redirect::to(&sides[1].address(context)).into_response()),
         "t" | "text" => {
             let [old, new] = texts.map(Option::unwrap_or_default);
-            let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(&old, &new);
+            let diff = compare([&old, &new], &context.deadline)?;
             let text = diff
                 .unified_diff()
                 .context_radius(radius)
@@ -203,9 +114,9 @@ pub fn diff(context: &Context) -> Result<Response> {
         table: Table::new(
             sides.each_ref().map(|side| (side.label(), side.address(context))),
             texts,
-            is_unified,
-            radius,
-        ),
+            &mut Layout { is_unified, radius, room: context.deadline.answer_bytes() },
+            &context.deadline,
+        )?,
         views: vec![
             if is_unified {
                 ("Side by side", view("format", "s"))
@@ -240,6 +151,8 @@ pub fn commit(context: &Context) -> Result<Response> {
     let commit =
         repository.commit(&params.parsed("r", "a commit's hash")?.unwrap_or(repository.head()))?;
     let start = params.number("start")?.unwrap_or(0);
+    let mut layout =
+        Layout { is_unified: false, radius: CONTEXT_LINES, room: context.deadline.answer_bytes() };
     let table = |change: &concord_engine::git::Change| {
         let side = |path: &Option<String>, commit: Option<&String>| {
             let Some((path, commit)) = path.clone().zip(commit.cloned()) else {
@@ -254,7 +167,7 @@ pub fn commit(context: &Context) -> Result<Response> {
         };
         let (old, new) =
             (side(&change.old, commit.parent.as_ref())?, side(&change.new, Some(&commit.id))?);
-        Ok(Table::new([old.0, new.0], [old.1, new.1], false, CONTEXT_LINES))
+        Table::new([old.0, new.0], [old.1, new.1], &mut layout, &context.deadline)
     };
     let from = |start: usize| format!("?{}", params.with("start", start).encode());
     render(&CommitPage {

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 pub const CHUNK_LINES: u32 = 200;
 
 /// A longer line would freeze the browser.
-const SHOWN_LINE_BYTES: usize = 10_000;
+pub const SHOWN_LINE_BYTES: usize = 10_000;
 
 /// What the index knows of a file's names.
 #[derive(Default)]

@@ -4,6 +4,7 @@ mod callers;
 mod choice;
 mod clip;
 mod diff;
+mod difftable;
 mod error;
 mod filters;
 mod folder;

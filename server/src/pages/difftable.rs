@@ -1,0 +1,161 @@
+//! Compares two texts, within limits on their size, on time and on the answer.
+
+use std::time::Duration;
+
+use askama::Template;
+use concord_engine::Deadline;
+use itertools::Itertools;
+use similar::{DiffTag, TextDiff};
+
+use super::highlight::SHOWN_LINE_BYTES;
+use crate::error::{Error, Result};
+
+/// After this, a diff is still right, but may not be the shortest.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+/// A text with more bytes or lines is not compared.
+pub const MOST_BYTES: usize = 32 << 20;
+const MOST_LINES: usize = 1_000_000;
+/// About what comparing takes for each line.
+const LINE_BYTES: usize = 100;
+/// About what a row's markup takes, beside its addresses and its text.
+const ROW_BYTES: usize = 250;
+
+/// How a table is drawn, and how much room the page has left for tables.
+pub struct Layout {
+    pub is_unified: bool,
+    /// How many unchanged lines are shown around a change.
+    pub radius: usize,
+    pub room: usize,
+}
+
+/// The refusal to compare a text that is past the limits.
+pub fn too_long() -> Error {
+    let megabytes = MOST_BYTES >> 20;
+    Error::bad_request(format!(
+        "a text of over {megabytes} MiB or {MOST_LINES} lines is not compared; download both, and use diff"
+    ))
+}
+
+/// The differences between the lines of two texts.
+pub fn compare<'a>(texts: [&'a str; 2], deadline: &Deadline) -> Result<TextDiff<'a, 'a, str>> {
+    let counts = texts.map(|text| text.lines().count());
+    if counts.iter().any(|&count| count > MOST_LINES)
+        || texts.iter().any(|text| text.len() > MOST_BYTES)
+    {
+        return Err(too_long());
+    }
+    let _room = deadline.reserve(LINE_BYTES * (counts[0] + counts[1]))?;
+    let [old, new] = texts.map(|text| text.split_inclusive('\n').collect_vec());
+    Ok(TextDiff::configure().timeout(DIFF_TIME).newline_terminated(true).diff_slices(&old, &new))
+}
+
+/// Two texts, with their changes marked.
+#[derive(Template)]
+#[template(path = "difftable.html")]
+pub struct Table {
+    /// Each side's label and address.
+    sides: [(String, String); 2],
+    is_unified: bool,
+    is_binary: bool,
+    /// Why rows are missing, if some are.
+    notice: Option<String>,
+    /// Runs of rows, with unchanged lines left out between them.
+    hunks: Vec<Vec<Row>>,
+}
+
+/// Each side has a line's number and text, or nothing.
+struct Row {
+    lines: [Option<(usize, String)>; 2],
+    is_changed: bool,
+}
+
+enum Cell<'a> {
+    /// A side, and a line of it.
+    Number(usize, usize),
+    NoNumber,
+    Same(&'a str),
+    Removed(&'a str),
+    Added(&'a str),
+}
+
+impl Table {
+    fn cells<'a>(&self, row: &'a Row) -> Vec<Cell<'a>> {
+        let number = |side: usize| {
+            row.lines[side]
+                .as_ref()
+                .map_or(Cell::NoNumber, |(number, _)| Cell::Number(side, *number))
+        };
+        let text = |side: usize| match &row.lines[side] {
+            Some((_, text)) if row.is_changed => {
+                if side == 0 {
+                    Cell::Removed(text)
+                } else {
+                    Cell::Added(text)
+                }
+            }
+            line => Cell::Same(line.as_ref().map_or("", |(_, text)| text)),
+        };
+        if self.is_unified {
+            vec![number(0), number(1), text(row.lines[1].is_some().into())]
+        } else {
+            vec![number(0), text(0), number(1), text(1)]
+        }
+    }
+
+    /// A text is `None` if it is binary.
+    pub fn new(
+        sides: [(String, String); 2],
+        texts: [Option<String>; 2],
+        layout: &mut Layout,
+        deadline: &Deadline,
+    ) -> Result<Self> {
+        let (is_unified, is_binary) = (layout.is_unified, texts.contains(&None));
+        let mut table = Self { sides, is_unified, is_binary, notice: None, hunks: Vec::new() };
+        let [Some(old), Some(new)] = &texts else { return Ok(table) };
+        match compare([old, new], deadline) {
+            Ok(diff) => table.fill(&diff, layout),
+            Err(error) if error.status.is_client_error() => table.notice = Some(error.message),
+            Err(error) => return Err(error),
+        }
+        Ok(table)
+    }
+
+    fn fill(&mut self, diff: &TextDiff<str>, layout: &mut Layout) {
+        let markup = ROW_BYTES + self.sides[0].1.len() + self.sides[1].1.len();
+        for hunk in diff.grouped_ops(layout.radius) {
+            let mut rows = Vec::new();
+            for (tag, old, new) in hunk.iter().map(|operation| operation.as_tag_tuple()) {
+                let is_changed = tag != DiffTag::Equal;
+                let pairs: Box<dyn Iterator<Item = _>> = if self.is_unified && is_changed {
+                    Box::new(
+                        old.map(|old| (Some(old), None)).chain(new.map(|new| (None, Some(new)))),
+                    )
+                } else {
+                    Box::new(old.zip_longest(new).map(|pair| pair.left_and_right()))
+                };
+                for (old, new) in pairs {
+                    if layout.room == 0 {
+                        self.notice = Some("the rest of the changes do not fit on one page".into());
+                        self.hunks.push(rows);
+                        return;
+                    }
+                    let lines = [
+                        old.and_then(|index| Some((index + 1, shown(diff.old_slice(index)?)))),
+                        new.and_then(|index| Some((index + 1, shown(diff.new_slice(index)?)))),
+                    ];
+                    let text: usize = lines.iter().flatten().map(|(_, text)| text.len()).sum();
+                    layout.room = layout.room.saturating_sub(markup + text);
+                    rows.push(Row { lines, is_changed });
+                }
+            }
+            self.hunks.push(rows);
+        }
+    }
+}
+
+/// A line without its end, cut as the source view cuts it.
+fn shown(line: &str) -> String {
+    let line = line.trim_end_matches('\n');
+    let end = line.floor_char_boundary(SHOWN_LINE_BYTES);
+    if end < line.len() { format!("{}… (the line goes on)", &line[..end]) } else { line.into() }
+}
