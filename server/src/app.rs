@@ -14,7 +14,9 @@ use crate::access::Visitor;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::gate::Gate;
-use crate::limits::{ANSWER_BYTES, HEAP_BYTES, HEAP_BYTES_PER_FILE, SMALL_ANSWER_BYTES};
+use crate::limits::{
+    ANSWER_BYTES, ANSWERS_IN_HEAP, HEAP_BYTES, HEAP_BYTES_PER_FILE, SMALL_ANSWER_BYTES,
+};
 use crate::live::{IndexState, LiveIndex, Opening};
 use crate::metrics::Metrics;
 use crate::settings::Settings;
@@ -98,8 +100,9 @@ impl App {
     fn budget(&self, state: &IndexState) -> Deadline {
         let usual = HEAP_BYTES + HEAP_BYTES_PER_FILE * state.file_count;
         let heap_bytes = self.heap_bytes.unwrap_or(usual);
+        let answer_bytes = ANSWER_BYTES.min(heap_bytes / ANSWERS_IN_HEAP);
         Deadline::after(self.settings.search_time)
-            .with_memory(MemoryLimits { heap_bytes, answer_bytes: ANSWER_BYTES })
+            .with_memory(MemoryLimits { heap_bytes, answer_bytes })
     }
 }
 

@@ -2,8 +2,6 @@
 
 use axum::http::StatusCode;
 
-use crate::limits::ANSWER_BYTES;
-
 /// The outcome of a handler.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -38,7 +36,7 @@ impl Error {
 
 /// The refusal of an answer that would pass the limit, and has no way to say that it is cut.
 pub fn too_large(remedy: &str) -> Error {
-    Error::bad_request(format!("the answer would be over {} MiB; {remedy}", ANSWER_BYTES >> 20))
+    Error::bad_request(format!("the answer would be too large; {remedy}"))
 }
 
 impl From<concord_engine::Error> for Error {

@@ -22,8 +22,10 @@ pub const TREE_SELECTIONS: usize = 32;
 pub const HEAP_BYTES: usize = 512 << 20;
 /// Room for a file's entries in two indexes, since the old one is held until the new one is open.
 pub const HEAP_BYTES_PER_FILE: usize = 2 << 10;
-/// An answer is paged or cut at about this size.
+/// An answer is paged or cut at about this size, or at this share of the heap if that is less.
 pub const ANSWER_BYTES: usize = 32 << 20;
+/// See [`ANSWER_BYTES`].
+pub const ANSWERS_IN_HEAP: usize = 16;
 /// While memory is scarce no larger answer is sent, since a slow reader would hold on to it.
 pub const SMALL_ANSWER_BYTES: u64 = 256 << 10;
 
