@@ -1,51 +1,8 @@
 //! A server as an operator meets it: probes, metrics, logs and signals.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use crate::support::Project;
-
-struct Server {
-    process: Child,
-    port: u16,
-}
-
-impl Server {
-    fn start(project: &Project, arguments: &[&str]) -> Self {
-        let mut command = project.command(&[&["serve"], arguments].concat());
-        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let port = line.trim_end_matches('/').rsplit(':').next().unwrap().parse().unwrap();
-        Self { process, port }
-    }
-
-    fn status(&self, path: &str, host: &str) -> u16 {
-        let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
-        write!(stream, "GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
-        let mut reply = String::new();
-        stream.read_to_string(&mut reply).unwrap();
-        assert_eq!(reply.contains("retry-after: "), reply.starts_with("HTTP/1.1 503"));
-        reply.split(' ').nth(1).unwrap().parse().unwrap()
-    }
-
-    /// Sends SIGTERM, and returns the log.
-    fn stop(mut self) -> String {
-        let kill = format!("kill {}", self.process.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        let log = std::io::read_to_string(self.process.stderr.take().unwrap()).unwrap();
-        assert!(self.process.wait().unwrap().success(), "{log}");
-        log
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        _ = self.process.kill();
-        _ = self.process.wait();
-    }
-}
+use crate::support::{Project, Server};
 
 #[cfg(unix)]
 #[test]
