@@ -12,6 +12,8 @@ mod history;
 mod http;
 mod languages;
 mod old_addresses;
+mod limits;
+mod open_pages;
 mod opengrok;
 mod operations;
 mod pages;
