@@ -154,20 +154,27 @@ pub fn commit(context: &Context) -> Result<Response> {
     let mut layout =
         Layout { is_unified: false, radius: CONTEXT_LINES, room: context.deadline.answer_bytes() };
     let table = |change: &concord_engine::git::Change| {
-        let side = |path: &Option<String>, commit: Option<&String>| {
+        let mut unread = None;
+        let mut side = |path: &Option<String>, commit: Option<&String>| {
             let Some((path, commit)) = path.clone().zip(commit.cloned()) else {
                 return Ok((Default::default(), Some(String::new())));
             };
             let side = Side { tree: tree.into(), path, commit: Some(commit) };
             // A submodule has no text, and neither has a file past the size limit.
-            let text = side.text(context).or_else(|error| {
-                if error.status.is_client_error() { Ok(None) } else { Err(error) }
-            })?;
+            let text = match side.text(context) {
+                Err(error) if error.status.is_client_error() => {
+                    unread = Some(error.message);
+                    None
+                }
+                text => text?,
+            };
             Ok::<_, Error>(((side.path.clone(), side.address(context)), text))
         };
         let (old, new) =
             (side(&change.old, commit.parent.as_ref())?, side(&change.new, Some(&commit.id))?);
-        Table::new([old.0, new.0], [old.1, new.1], &mut layout, &context.deadline)
+        let mut table = Table::new([old.0, new.0], [old.1, new.1], &mut layout, &context.deadline)?;
+        table.notice = table.notice.or(unread);
+        Ok(table)
     };
     let from = |start: usize| format!("?{}", params.with("start", start).encode());
     render(&CommitPage {

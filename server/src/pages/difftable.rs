@@ -58,7 +58,7 @@ pub struct Table {
     is_unified: bool,
     is_binary: bool,
     /// Why rows are missing, if some are.
-    notice: Option<String>,
+    pub notice: Option<String>,
     /// Runs of rows, with unchanged lines left out between them.
     hunks: Vec<Vec<Row>>,
 }
