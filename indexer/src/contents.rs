@@ -2,7 +2,7 @@
 
 use concord_languages::Language;
 use concord_model::words::words;
-use concord_model::{Analysis, BlobId, Occurrence, Result};
+use concord_model::{Analysis, BlobId, Error, Occurrence, Result};
 use concord_store::{BlobFacts, BlobKey, BlobWriter, Blobs, Content, Marks};
 use encoding_rs::Encoding;
 use memchr::memchr;
@@ -31,13 +31,14 @@ pub fn add(
     })
 }
 
-/// Analyses and stores anew a content that the index held. `None` if it cannot be read.
+/// Analyses and stores anew a content that the index held. `None` if it is lost to damage.
 pub fn add_again(writer: &mut BlobWriter, old: &Blobs, blob: BlobId) -> Result<Option<BlobId>> {
     if !old.contains(blob) {
         return Ok(None);
     }
-    let Ok((bytes, text)) = old.get(blob).and_then(|blob| Ok((blob.bytes()?, blob.text()?))) else {
-        return Ok(None);
+    let (bytes, text) = match old.get(blob).and_then(|blob| Ok((blob.bytes()?, blob.text()?))) {
+        Err(Error::Damaged { .. }) => return Ok(None),
+        read => read?,
     };
     let BlobFacts { key, marks, .. } = *old.facts(blob);
     let language = Language::from_id(key.language);

@@ -1,6 +1,6 @@
 //! What can go wrong in making or reading an index.
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 /// The outcome of work on an index.
@@ -43,24 +43,80 @@ pub enum Error {
     NotInHistory(String),
     #[error("cannot read the archive {path}: {cause}")]
     BadArchive { path: PathBuf, cause: io::Error },
-    #[error("{path}: {cause}")]
+    #[error("{path}: {cause}{}", remedy(cause))]
     Io { path: PathBuf, cause: io::Error },
+}
+
+impl Error {
+    /// Whether a write found no room on the disk, or within a quota.
+    pub fn is_disk_full(&self) -> bool {
+        matches!(self, Self::Io { cause, .. } if is_disk_full(cause))
+    }
+}
+
+fn is_disk_full(cause: &io::Error) -> bool {
+    matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded)
+}
+
+fn remedy(cause: &io::Error) -> &'static str {
+    /// `EMFILE`, which has no `ErrorKind`.
+    const TOO_MANY_OPEN_FILES: i32 = 24;
+    if is_disk_full(cause) {
+        "; free some space and try again"
+    } else if cfg!(unix) && cause.raw_os_error() == Some(TOO_MANY_OPEN_FILES) {
+        "; raise the limit with `ulimit -n`"
+    } else {
+        ""
+    }
 }
 
 /// Attaches the file's path to a failure.
 pub trait AtPath<T> {
     /// The file could not be read or written.
     fn at(self, path: &Path) -> Result<T>;
-    /// The file's content is not what was written.
+    /// The file's content is not what was written. Data may be given up for this, so an error that
+    /// the system gave is never taken for it: that stays as [`Self::at`] gives it.
     fn damaged(self, path: &Path) -> Result<T>;
 }
 
 impl<T, E: Into<Box<dyn std::error::Error + Send + Sync>>> AtPath<T> for Result<T, E> {
     fn at(self, path: &Path) -> Result<T> {
-        self.map_err(|cause| Error::Io { path: path.into(), cause: io::Error::other(cause) })
+        self.map_err(|cause| Error::Io { path: path.into(), cause: as_io(cause.into()) })
     }
 
     fn damaged(self, path: &Path) -> Result<T> {
-        self.map_err(|cause| Error::Damaged { path: path.into(), cause: cause.into().to_string() })
+        self.map_err(|cause| {
+            let (path, cause) = (path.into(), as_io(cause.into()));
+            if cause.raw_os_error().is_some() || cause.kind() == ErrorKind::OutOfMemory {
+                Error::Io { path, cause }
+            } else {
+                Error::Damaged { path, cause: cause.to_string() }
+            }
+        })
+    }
+}
+
+fn as_io(cause: Box<dyn std::error::Error + Send + Sync>) -> io::Error {
+    cause.downcast().map_or_else(io::Error::other, |cause| *cause)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_wrong_content_is_damage() {
+        let message =
+            |cause| Err::<(), io::Error>(cause).damaged("f".as_ref()).unwrap_err().to_string();
+        assert!(message(ErrorKind::UnexpectedEof.into()).starts_with("f is damaged"));
+        assert_eq!(
+            [12, 13, 24, 28].map(io::Error::from_raw_os_error).map(message),
+            [
+                "f: Cannot allocate memory (os error 12)",
+                "f: Permission denied (os error 13)",
+                "f: Too many open files (os error 24); raise the limit with `ulimit -n`",
+                "f: No space left on device (os error 28); free some space and try again",
+            ]
+        );
     }
 }

@@ -80,7 +80,7 @@ impl Salvage {
             }
         }
         let packs = manifest.packs.iter().filter_map(|&id| match Pack::open(storage, id) {
-            Err(_) if !is_whole(id) => None,
+            Err(Error::Damaged { .. }) if !is_whole(id) => None,
             opened => Some(opened),
         });
         let remains = Blobs::of(storage, packs.try_collect()?, manifest.next_blob)?;
@@ -91,8 +91,10 @@ impl Salvage {
 
 fn restore(storage: &Storage, error: Error, findings: &mut Vec<String>) -> Result<Manifest> {
     let Error::Damaged { path, .. } = error else { return Err(error) };
-    let mut spare =
-        Manifest::read_spare(storage).map_err(|_| Error::PastRepair(storage.root.clone()))?;
+    let mut spare = Manifest::read_spare(storage).map_err(|error| match error {
+        Error::Io { .. } => error,
+        _ => Error::PastRepair(storage.root.clone()),
+    })?;
     spare.published = storage.read(MANIFEST)?;
     spare.publish(storage)?;
     findings.push(format!("{} was damaged, and is restored from its copy.", path.display()));

@@ -73,7 +73,11 @@ impl Snapshot {
             .par_iter()
             .map(|tree| Catalog::read(storage, tree.catalog).map(Arc::new));
         let catalogs: Vec<_> = catalogs.collect::<Result<_>>()?;
-        let terms = Terms::new(storage.terms.open(&manifest.terms)?);
+        let terms = Terms::new(storage.terms.open(&manifest.terms).or_else(|error| {
+            // Only the checksums can tell whether damage is the cause.
+            let stored = |part: Part| part.area == Area::Terms;
+            damage::require_whole(storage, &manifest, stored).and(Err(error))
+        })?);
         for (id, part) in terms.parts() {
             if part.iter().any(|&blob| blob >= manifest.next_blob) {
                 return Err("it names an unknown blob")

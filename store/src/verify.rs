@@ -39,10 +39,10 @@ fn verify_manifest(storage: &Storage, manifest: &Manifest) -> Result<Verdict> {
     let leftovers = storage.unused_parts(manifest.parts())?.len();
     let damaged = damaged_parts(storage, manifest, |_| true)?;
     let mut damage: Vec<_> = damaged.iter().map(|(.., error)| error.to_string()).collect();
-    if let Err(error @ (Error::Damaged { .. } | Error::UnknownFormat { .. })) =
-        Manifest::read_spare(storage)
-    {
-        damage.push(error.to_string());
+    match Manifest::read_spare(storage) {
+        Ok(_) | Err(Error::NoIndex(_)) => {}
+        Err(error @ Error::Io { .. }) => return Err(error),
+        Err(error) => damage.push(error.to_string()),
     }
     // Decay leaves a part's times alone. This makes the next index run look at it, if it may.
     for &(area, id, _) in &damaged {
@@ -56,14 +56,21 @@ fn verify_manifest(storage: &Storage, manifest: &Manifest) -> Result<Verdict> {
     };
     let blobs: Vec<BlobId> = snapshot.iter().flat_map(Snapshot::used_blobs).collect();
     if let Some(snapshot) = snapshot.as_ref().filter(|_| !damaged.is_empty()) {
-        damage.par_extend(blobs.par_iter().filter_map(|&blob| describe(snapshot, blob)));
+        let lost = blobs.par_iter().filter_map(|&blob| describe(snapshot, blob).transpose());
+        damage.extend(lost.collect::<Result<Vec<_>>>()?);
     }
     Ok(Verdict { snapshot, blobs: blobs.len(), damage, leftovers })
 }
 
-fn describe(snapshot: &Snapshot, blob: BlobId) -> Option<String> {
-    snapshot.blobs.get(blob).and_then(|blob| blob.verify()).err()?;
-    let file =
-        snapshot.file(snapshot.copies(blob).chain(snapshot.holders_of_symbols(blob)).next()?);
-    Some(format!("{}/{}: what is stored of it cannot be read", file.tree.name, file.path))
+/// Names a file that has `blob`, if that is damaged.
+fn describe(snapshot: &Snapshot, blob: BlobId) -> Result<Option<String>> {
+    match snapshot.blobs.get(blob).and_then(|blob| blob.verify()) {
+        Err(Error::Damaged { .. }) => {}
+        verified => return verified.map(|()| None),
+    }
+    let holder = snapshot.copies(blob).chain(snapshot.holders_of_symbols(blob)).next();
+    let file = holder.map(|id| snapshot.file(id));
+    Ok(file.map(|file| {
+        format!("{}/{}: what is stored of it cannot be read", file.tree.name, file.path)
+    }))
 }

@@ -139,3 +139,33 @@ fn an_index_of_each_released_format_opens_whole_and_takes_updates() {
     check();
     assert_eq!(project.hits("later"), ["later/b.c:1"]);
 }
+
+/// Runs a command that may have at most `most` descriptors.
+#[cfg(unix)]
+fn run_with_descriptors(project: &Project, most: usize, command: &str) -> (i32, String) {
+    let mut shell = std::process::Command::new("sh");
+    let script = format!("ulimit -n {most}; exec \"$0\" {command}");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_concord")]).current_dir(project.path(""));
+    let output = shell.env_remove("CONCORD_INDEX").env("RAYON_NUM_THREADS", "2").output().unwrap();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    (output.status.code().unwrap(), said)
+}
+
+#[cfg(unix)]
+#[test]
+fn a_lack_of_descriptors_is_named_and_costs_nothing() {
+    for command in ["search area", "check", "check --repair", "index later", "remove kept@1"] {
+        // An earlier analyser wrote this index, so a run first reads and stores all of it again.
+        let project = Project::new("//- later/b.c\nint later;\n");
+        project.copy_in("tests/indexes/format-1", ".concord");
+        let is_enough = |&most: &usize| {
+            let (status, said) = run_with_descriptors(&project, most, command);
+            assert!(status == 0 || said.contains("Too many open files"), "{command}: {said}");
+            assert!(!said.contains("damage") && !said.contains("panic"), "{command}: {said}");
+            assert!(is_sound(&project));
+            assert_eq!(project.hits("defs:area tree:kept@2"), ["kept@2/shape.h:2"]);
+            status == 0 || !project.tree_names().contains(&"kept@1".into())
+        };
+        assert!((4..64).find(is_enough).is_some_and(|most| most > 4), "{command}");
+    }
+}

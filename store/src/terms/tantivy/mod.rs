@@ -3,6 +3,7 @@
 //! A part is a Tantivy index of one segment, with a list of its words beside it. Its files are
 //! mapped into memory.
 
+mod errors;
 mod reader;
 mod segment;
 mod vocabulary;

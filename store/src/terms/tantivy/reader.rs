@@ -9,6 +9,7 @@ use tantivy::InvertedIndexReader;
 use tantivy::postings::TermInfo;
 use tantivy::schema::IndexRecordOption;
 
+use super::errors::unwrapped;
 use super::segment::{OpenSegment, SYMBOLS, WORDS, open_segment};
 use super::vocabulary::Vocabulary;
 use crate::layout::PartId;
@@ -30,8 +31,8 @@ impl Part {
     /// Maps the files in `folder`. None of them is kept open.
     pub fn open(id: PartId, folder: PathBuf) -> Result<Self> {
         let OpenSegment { reader, blobs, .. } = open_segment(&folder)?;
-        let words = reader.inverted_index(WORDS).damaged(&folder)?;
-        let symbols = reader.inverted_index(SYMBOLS).damaged(&folder)?;
+        let words = reader.inverted_index(WORDS).map_err(unwrapped).at(&folder)?;
+        let symbols = reader.inverted_index(SYMBOLS).map_err(unwrapped).at(&folder)?;
         Ok(Self { id, vocabulary: Vocabulary::open(&folder)?, folder, blobs, words, symbols })
     }
 

@@ -1,10 +1,13 @@
 //! The one segment of a part, and its fields.
 
+use std::io;
 use std::path::Path;
 
 use concord_model::{AtPath, BlobId, Result};
 use tantivy::schema::{BytesOptions, FAST, Field, Schema};
 use tantivy::{Index, Segment, SegmentReader};
+
+use super::errors::unwrapped;
 
 const BLOB_COLUMN: &str = "blob";
 /// A document's blob.
@@ -33,16 +36,18 @@ pub struct OpenSegment {
 }
 
 /// Opens a part without an `IndexReader`, which would write a lock file.
+///
+/// No failure is called damage here. Tantivy reports a file that it may not read as missing, so
+/// only the part's checksum can tell.
 pub fn open_segment(folder: &Path) -> Result<OpenSegment> {
-    let index = Index::open_in_dir(folder).damaged(folder)?;
-    let segment = index
-        .searchable_segments()
-        .damaged(folder)?
-        .pop()
-        .ok_or("it has no segment")
-        .damaged(folder)?;
-    let reader = SegmentReader::open(&segment).damaged(folder)?;
-    let column = reader.fast_fields().u64(BLOB_COLUMN).damaged(folder)?;
+    open(folder).map_err(unwrapped).at(folder)
+}
+
+fn open(folder: &Path) -> tantivy::Result<OpenSegment> {
+    let segment = Index::open_in_dir(folder)?.searchable_segments()?.pop();
+    let segment = segment.ok_or_else(|| io::Error::other("it has no segment"))?;
+    let reader = SegmentReader::open(&segment)?;
+    let column = reader.fast_fields().u64(BLOB_COLUMN)?;
     let blobs = column.values.iter().map(|blob| BlobId(blob as u32)).collect();
     Ok(OpenSegment { segment, reader, blobs })
 }

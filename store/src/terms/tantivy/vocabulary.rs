@@ -40,7 +40,7 @@ impl Vocabulary {
     /// Maps the list of the part in `folder`.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
-        let file = File::open(&path).damaged(&path)?;
+        let file = File::open(&path).at(&path)?;
         // SAFETY: the files of an index are never changed once written, only unlinked.
         unsafe { Mmap::map(&file) }.map(Self).at(&path)
     }

@@ -10,6 +10,7 @@ use tantivy::indexer::merge_filtered_segments;
 use tantivy::store::Compressor;
 use tantivy::{BitSet, Index, IndexSettings, SingleSegmentIndexWriter, TantivyDocument};
 
+use super::errors::unwrapped;
 use super::segment::{BLOB, OpenSegment, SYMBOLS, WORDS, open_segment, schema};
 use super::vocabulary;
 use crate::layout::PartId;
@@ -31,7 +32,7 @@ fn settings() -> IndexSettings {
 
 fn create_folder(folder: &Path) -> Result<MmapDirectory> {
     disk::create_folder(folder)?;
-    MmapDirectory::open(folder).at(folder)
+    MmapDirectory::open(folder).map_err(unwrapped).at(folder)
 }
 
 /// Builds a segment on the calling thread.
@@ -46,7 +47,10 @@ impl Writer {
     pub fn create(id: PartId, folder: PathBuf) -> Result<Self> {
         let directory = create_folder(&folder)?;
         let builder = Index::builder().schema(schema()).settings(settings());
-        let segment = builder.single_segment_index_writer(directory, INITIAL_MEMORY).at(&folder)?;
+        let segment = builder
+            .single_segment_index_writer(directory, INITIAL_MEMORY)
+            .map_err(unwrapped)
+            .at(&folder)?;
         Ok(Self { id, folder, segment })
     }
 }
@@ -59,7 +63,7 @@ impl TermWriter for Writer {
             Field::Words => fields.add_bytes(WORDS, key),
             Field::Symbols => fields.add_bytes(SYMBOLS, key),
         });
-        self.segment.add_document(fields).at(&self.folder)
+        self.segment.add_document(fields).map_err(unwrapped).at(&self.folder)
     }
 
     fn memory(&self) -> usize {
@@ -67,7 +71,7 @@ impl TermWriter for Writer {
     }
 
     fn finish(self: Box<Self>) -> Result<PartId> {
-        self.segment.finalize().at(&self.folder)?;
+        self.segment.finalize().map_err(unwrapped).at(&self.folder)?;
         Ok(self.id)
     }
 }
@@ -88,7 +92,9 @@ pub fn merge(parts: impl Iterator<Item = PathBuf>, used: &BlobSet, folder: &Path
             .push((alive.len() < blobs.len()).then(|| AliveBitSet::open(OwnedBytes::new(bytes))));
         segments.push(segment);
     }
-    merge_filtered_segments(&segments, settings(), filters, directory).at(folder)?;
+    merge_filtered_segments(&segments, settings(), filters, directory)
+        .map_err(unwrapped)
+        .at(folder)?;
     drop(segments);
     let words = open_segment(folder)?.reader.inverted_index(WORDS).at(folder)?;
     vocabulary::write(folder, words.terms())?;
