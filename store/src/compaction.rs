@@ -1,5 +1,7 @@
 //! Gives back the space of unused blobs, and keeps the parts of an index few.
 
+use std::cmp::Reverse;
+
 use concord_model::{BlobSet, Result};
 
 use crate::blob::Blob;
@@ -10,8 +12,8 @@ use crate::snapshot::Snapshot;
 
 /// A part is rewritten once more than one in this many of its bytes or blobs is unused.
 const TOLERATED_WASTE: u64 = 5;
-const SMALL_PACK_BYTES: u64 = 16 << 20;
-const MOST_SMALL_PACKS: usize = 32;
+/// A reader keeps a descriptor for each pack, so a commit keeps no more of the base's than this.
+const MOST_PACKS: usize = 16;
 
 /// The rewriting that goes with one commit.
 pub struct Compaction<'a> {
@@ -29,14 +31,18 @@ impl Compaction<'_> {
 
     /// The packs that take the place of the base's.
     pub fn packs(&self) -> Result<Vec<PartId>> {
-        let packs = &self.base.blobs.packs;
-        let is_small = |pack: &Pack| pack.size < SMALL_PACK_BYTES;
-        let is_crowded = packs.iter().filter(|pack| is_small(pack)).count() > MOST_SMALL_PACKS;
-        let (rewritten, kept): (Vec<_>, Vec<_>) = packs.iter().partition(|pack| {
+        let (mut rewritten, mut kept) = (Vec::new(), Vec::new());
+        for pack in &self.base.blobs.packs {
             let unused = pack.slots.iter().filter(|slot| !self.used.contains(slot.id));
-            let unused_bytes = unused.map(|slot| u64::from(slot.length)).sum();
-            (is_crowded && is_small(pack)) || self.is_wasteful(unused_bytes, pack.size)
-        });
+            if self.is_wasteful(unused.map(|slot| u64::from(slot.length)).sum(), pack.size) {
+                rewritten.push(pack);
+            } else {
+                kept.push(pack);
+            }
+        }
+        if kept.len() >= MOST_PACKS {
+            rewritten.extend(take_smallest(&mut kept));
+        }
         let mut ids: Vec<_> = kept.iter().map(|pack| pack.id).collect();
         let slots =
             rewritten.iter().flat_map(|pack| pack.slots.iter().map(move |slot| (pack, slot)));
@@ -86,4 +92,17 @@ impl Compaction<'_> {
         }
         Ok(kept)
     }
+}
+
+/// Takes out the packs to merge, so that fewer than [`MOST_PACKS`] are left. As with terms, a pack
+/// also joins once the rest are half its size, so that no large one is rewritten again and again.
+fn take_smallest<'a>(packs: &mut Vec<&'a Pack>) -> Vec<&'a Pack> {
+    packs.sort_by_key(|pack| Reverse(pack.size));
+    let mut taken = packs.split_off(MOST_PACKS - 2);
+    let mut bytes: u64 = taken.iter().map(|pack| pack.size).sum();
+    while let Some(pack) = packs.pop_if(|pack| 2 * bytes >= pack.size) {
+        bytes += pack.size;
+        taken.push(pack);
+    }
+    taken
 }

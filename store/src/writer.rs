@@ -1,5 +1,6 @@
 //! Stores blobs that the index does not hold yet.
 
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use concord_model::{AtPath, BlobId, Result};
@@ -19,7 +20,8 @@ const LEAST_TERMS_MEMORY: usize = 16 << 20;
 pub struct BlobWriter<'a> {
     transaction: &'a Transaction,
     memory: usize,
-    pack: Option<PackWriter>,
+    /// All threads add to one pack, since each pack costs its readers a descriptor.
+    pack: Arc<Mutex<Option<PackWriter>>>,
     terms: Option<Box<dyn TermWriter>>,
     written: Written,
 }
@@ -43,8 +45,14 @@ impl<'a> BlobWriter<'a> {
     pub fn one_per_core(transaction: &'a Transaction) -> Vec<Self> {
         let threads = thread::available_parallelism().map_or(1, usize::from);
         let memory = (TERMS_MEMORY / threads).max(LEAST_TERMS_MEMORY);
-        let writer =
-            |_| Self { transaction, memory, pack: None, terms: None, written: Written::default() };
+        let pack = Arc::<Mutex<_>>::default();
+        let writer = |_| Self {
+            transaction,
+            memory,
+            pack: pack.clone(),
+            terms: None,
+            written: Written::default(),
+        };
         (0..threads).map(writer).collect()
     }
 
@@ -54,7 +62,7 @@ impl<'a> BlobWriter<'a> {
         jobs: impl Iterator<Item = J> + Send,
         work: impl Fn(&mut Self, J) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let jobs = std::sync::Mutex::new(Some(jobs));
+        let jobs = Mutex::new(Some(jobs));
         let lock = || jobs.lock().expect("no holder panics");
         let take_turns = |writer: &mut Self| -> Result<Vec<T>> {
             let next = || lock().as_mut()?.next();
@@ -86,16 +94,19 @@ impl<'a> BlobWriter<'a> {
         marks.set(Marks::PARTLY_ANALYSED, !analysis.problems.is_empty());
         let (size, symbols) = (bytes.len() as u32, analysis.outline().count() as u32);
         let facts = BlobFacts { key, size, symbols, marks, categories };
-        let pack = match &mut self.pack {
-            Some(pack) => pack,
-            none => none.insert(PackWriter::create(storage, transaction.new_part())?),
-        };
         let terms = match &mut self.terms {
             Some(terms) => terms,
             none => none.insert(storage.terms.create(transaction.new_part())?),
         };
         terms.add(&Document { blob: id, words: &content.words, analysis })?;
-        pack.append(id, facts, &encode_record(content).at(&storage.root)?)?;
+        let record = encode_record(content).at(&storage.root)?;
+        let mut shared = self.pack.lock().expect("no holder panics");
+        let pack = match &mut *shared {
+            Some(pack) => pack,
+            none => none.insert(PackWriter::create(storage, transaction.new_part())?),
+        };
+        pack.append(id, facts, &record)?;
+        drop(shared);
         if let Some(full) = self.terms.take_if(|terms| terms.memory() > self.memory) {
             self.written.terms.push(full.finish()?);
         }
@@ -105,7 +116,8 @@ impl<'a> BlobWriter<'a> {
     /// Writes out all that the writers hold.
     pub fn finish_all(writers: Vec<Self>) -> Result<Vec<Written>> {
         let finish = |mut writer: Self| {
-            writer.written.packs.extend(writer.pack.map(PackWriter::finish).transpose()?);
+            let pack = writer.pack.lock().expect("no holder panics").take();
+            writer.written.packs.extend(pack.map(PackWriter::finish).transpose()?);
             writer.written.terms.extend(writer.terms.map(TermWriter::finish).transpose()?);
             Ok(writer.written)
         };

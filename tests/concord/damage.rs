@@ -169,3 +169,16 @@ fn a_lack_of_descriptors_is_named_and_costs_nothing() {
         assert!((4..64).find(is_enough).is_some_and(|most| most > 4), "{command}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn an_index_of_many_runs_and_trees_needs_few_descriptors() {
+    let project = Project::new("");
+    for run in 0..36 {
+        project.write(&format!("t{run}/a.c"), format!("int made_{run};"));
+        project.index();
+        assert!(project.index_files("packs/").len() <= 18);
+    }
+    let (status, said) = run_with_descriptors(&project, 28, "search defs:made_*");
+    assert_eq!((status, said.lines().count()), (0, 36), "{said}");
+}
