@@ -68,7 +68,9 @@ pub fn reported(
 
 /// Drops a tree from the index.
 pub fn remove(index: &Path, tree: &str) -> Result<Status> {
-    concord_indexer::remove_tree(index, tree.trim_end_matches('/'))?;
+    if let Some(warning) = concord_indexer::remove_and_free(index, tree.trim_end_matches('/'))? {
+        eprintln!("concord: {}", printable(&warning));
+    }
     writeln!(io::stdout(), "Removed {tree}.")?;
     Ok(Status::Done)
 }

@@ -18,7 +18,7 @@ mod sync;
 mod text;
 pub mod toml_file;
 
-pub use pipeline::{index_sources, remove_tree, repair};
+pub use pipeline::{index_sources, remove_and_free, remove_tree, repair};
 pub use progress::{Progress, Silent};
 pub use released::*;
 pub use report::{Failure, Report, TreeReport};

@@ -15,24 +15,39 @@ const TOLERATED_WASTE: u64 = 5;
 /// A reader keeps a descriptor for each pack, so a commit keeps no more of the base's than this.
 const MOST_PACKS: usize = 16;
 
+/// Which parts a commit rewrites. One that nothing uses is always dropped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rewrite {
+    /// None, so that it needs no room.
+    Nothing,
+    /// Those that waste much, or are too many.
+    Wasteful,
+    /// Also those that waste anything.
+    AllWaste,
+}
+
 /// The rewriting that goes with one commit.
 pub struct Compaction<'a> {
     pub base: &'a Snapshot,
     pub new_part: &'a dyn Fn() -> PartId,
     pub used: &'a BlobSet,
-    /// Tolerate no waste.
-    pub is_thorough: bool,
+    pub rewrite: Rewrite,
 }
 
 impl Compaction<'_> {
     fn is_wasteful(&self, unused: u64, total: u64) -> bool {
-        if self.is_thorough { unused > 0 } else { unused * TOLERATED_WASTE > total }
+        match self.rewrite {
+            Rewrite::Nothing => false,
+            Rewrite::Wasteful => unused * TOLERATED_WASTE > total,
+            Rewrite::AllWaste => unused > 0,
+        }
     }
 
     /// The packs that take the place of the base's.
     pub fn packs(&self) -> Result<Vec<PartId>> {
         let (mut rewritten, mut kept) = (Vec::new(), Vec::new());
-        for pack in &self.base.blobs.packs {
+        let is_used = |pack: &&Pack| pack.slots.iter().any(|slot| self.used.contains(slot.id));
+        for pack in self.base.blobs.packs.iter().filter(is_used) {
             let unused = pack.slots.iter().filter(|slot| !self.used.contains(slot.id));
             if self.is_wasteful(unused.map(|slot| u64::from(slot.length)).sum(), pack.size) {
                 rewritten.push(pack);
@@ -40,7 +55,7 @@ impl Compaction<'_> {
                 kept.push(pack);
             }
         }
-        if kept.len() >= MOST_PACKS {
+        if kept.len() >= MOST_PACKS && self.rewrite != Rewrite::Nothing {
             rewritten.extend(take_smallest(&mut kept));
         }
         let mut ids: Vec<_> = kept.iter().map(|pack| pack.id).collect();

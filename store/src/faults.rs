@@ -1,5 +1,6 @@
 //! Fails each step of publishing and of freeing space in turn, and checks the order of the steps.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -26,10 +27,12 @@ use crate::writer::BlobWriter;
 #[derive(Clone, Copy, Debug)]
 enum Fault {
     None,
-    /// This step fails, as on a full disk.
+    /// This step fails.
     At(usize),
     /// No step from this one on happens, as after a kill.
     From(usize),
+    /// The disk has room only for this many manifests. Each that is freed makes room for another.
+    Full(usize),
 }
 
 type Steps = Vec<(Step, PathBuf)>;
@@ -45,7 +48,17 @@ pub fn before(step: Step, path: &Path) -> Result<()> {
     };
     let number = steps.len();
     steps.push((step, path.into()));
+    let is_manifest = path.to_string_lossy().contains("/manifest.");
     match *fault {
+        Fault::Full(room) => {
+            *fault = Fault::Full(match step {
+                Step::Write if is_manifest && room > 0 => room - 1,
+                Step::Write => return Err(io::Error::from(io::ErrorKind::StorageFull)).at(path),
+                Step::Delete | Step::RenameTo if is_manifest && path.exists() => room + 1,
+                _ => room,
+            });
+            Ok(())
+        }
         Fault::At(at) if number == at => Err("injected").at(path),
         Fault::From(at) if number >= at => Err("injected").at(path),
         _ => Ok(()),
@@ -91,9 +104,13 @@ impl Scene {
         self.store(&[("both.c", "int both"), ("x.c", "int after"), ("y.c", "int added")])
     }
 
+    /// Removes the tree `b` if it is there, and frees its space.
     fn remove(&self) -> Result<()> {
         let lock = Lock::take(&self.storage.root, 1)?;
-        Transaction::begin(&lock)?.commit(vec![("b".into(), Update::Remove)], Vec::new()).map(drop)
+        if lock.trees()?.len() == 2 {
+            Transaction::begin(&lock)?.remove("b")?;
+        }
+        Transaction::begin(&lock)?.compact()
     }
 
     fn under(&self, fault: Fault, work: fn(&Self) -> Result<()>) -> (bool, Steps) {
@@ -216,4 +233,25 @@ fn a_writer_that_lost_the_race_publishes_nothing() {
     let content = scene.content();
     assert!(matches!(late.publish(&scene.storage), Err(concord_model::Error::Locked(_))));
     assert_eq!(scene.content(), content);
+}
+
+#[test]
+fn a_tree_is_removed_on_a_full_disk() {
+    let (scene, roomy) = (Scene::new(), Scene::new());
+    let before = scene.content();
+    assert!(!scene.under(Fault::Full(0), Scene::update).0);
+    assert_eq!((scene.content(), scene.leftovers()), (before, 0));
+
+    scene.under(Fault::Full(0), Scene::remove);
+    roomy.remove().unwrap();
+    assert_eq!((scene.content(), scene.leftovers()), (roomy.content(), 0));
+    assert_eq!(
+        Manifest::read_spare(&scene.storage).unwrap(),
+        Manifest::read(&scene.storage).unwrap()
+    );
+
+    let remove_last =
+        |scene: &Scene| Transaction::begin(&Lock::take(&scene.storage.root, 1)?)?.remove("a");
+    assert!(scene.under(Fault::Full(0), remove_last).0);
+    assert_eq!(scene.storage.unused_parts(std::iter::empty()).unwrap(), [""; 0]);
 }

@@ -105,7 +105,7 @@ impl Manifest {
     /// Fails if another writer has published since the manifest that this one derives from.
     pub fn publish(&mut self, storage: &Storage) -> Result<()> {
         let bytes = self.to_bytes().at(&storage.root)?;
-        if !storage.objects.replace(MANIFEST, self.published.as_deref(), &bytes)? {
+        if !replace(storage, MANIFEST, self.published.as_deref(), &bytes)? {
             return Err(Error::Locked(storage.root.clone()));
         }
         self.published = Some(bytes);
@@ -119,15 +119,16 @@ impl Manifest {
         serde_json::to_vec(&Envelope { format: FORMAT, checksum, index })
     }
 
-    /// Brings the spare up to the published manifest.
+    /// Brings the spare up to the published manifest. On a full disk there may be none afterwards.
     pub fn keep_spare(&self, storage: &Storage) -> Result<()> {
         let spare = storage.read(SPARE_MANIFEST)?;
-        if let Some(published) = &self.published
-            && spare != self.published
-        {
-            storage.objects.replace(SPARE_MANIFEST, spare.as_deref(), published)?;
+        let Some(published) = self.published.as_ref().filter(|_| spare != self.published) else {
+            return Ok(());
+        };
+        match replace(storage, SPARE_MANIFEST, spare.as_deref(), published) {
+            Err(error) if !error.is_disk_full() => Err(error),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// All the parts that it names.
@@ -135,5 +136,17 @@ impl Manifest {
         let packs = self.packs.iter().map(|&id| (Area::Packs, id));
         let terms = self.terms.iter().map(|&id| (Area::Terms, id));
         packs.chain(terms).chain(self.trees.iter().map(|tree| (Area::Catalogs, tree.catalog)))
+    }
+}
+
+/// Replaces a manifest. On a full disk the spare gives up its room, so that trees can be removed.
+fn replace(storage: &Storage, key: &str, expected: Option<&[u8]>, bytes: &[u8]) -> Result<bool> {
+    match storage.objects.replace(key, expected, bytes) {
+        // The spare is needed for as long as the manifest is damaged.
+        Err(error) if error.is_disk_full() && Manifest::read(storage).is_ok() => {
+            storage.objects.delete(SPARE_MANIFEST)?;
+            storage.objects.replace(key, expected.filter(|_| key != SPARE_MANIFEST), bytes)
+        }
+        outcome => outcome,
     }
 }

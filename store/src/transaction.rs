@@ -10,13 +10,14 @@ use rustc_hash::FxHashMap;
 
 use crate::blobs::Blobs;
 use crate::catalog::Catalog;
+use crate::compaction::{Compaction, Rewrite};
+use crate::damage;
 use crate::facts::BlobKey;
 use crate::layout::{Area, PartId};
 use crate::lock::Lock;
 use crate::manifest::{Manifest, TreeRecord};
 use crate::snapshot::Snapshot;
 use crate::storage::Storage;
-use crate::{compaction, damage};
 
 /// A change that is under way. If it is dropped, nothing of it stays.
 pub struct Transaction {
@@ -107,12 +108,38 @@ impl Transaction {
 
     /// Publishes the base, with each named tree updated.
     pub fn commit(self, updates: Vec<(String, Update)>, written: Vec<Written>) -> Result<Snapshot> {
+        let is_removal = updates.iter().any(|(_, update)| matches!(update, Update::Remove));
+        self.publish(
+            updates,
+            written,
+            if is_removal { Rewrite::AllWaste } else { Rewrite::Wasteful },
+        )
+    }
+
+    /// Publishes the base without one tree. This needs no room on the disk, and so frees only the
+    /// parts that no other tree uses: [`Self::compact`] frees the rest.
+    pub fn remove(self, tree: &str) -> Result<()> {
+        self.base.tree(tree)?;
+        self.publish(vec![(tree.into(), Update::Remove)], Vec::new(), Rewrite::Nothing).map(drop)
+    }
+
+    /// Rewrites each part that holds anything unused.
+    pub fn compact(self) -> Result<()> {
+        self.publish(Vec::new(), Vec::new(), Rewrite::AllWaste).map(drop)
+    }
+
+    fn publish(
+        self,
+        updates: Vec<(String, Update)>,
+        written: Vec<Written>,
+        rewrite: Rewrite,
+    ) -> Result<Snapshot> {
         let storage = self.storage();
         let mut manifest = self.base.manifest.clone();
         manifest.next_blob = BlobId(self.next_blob.load(Relaxed));
         let mut catalogs: FxHashMap<&str, &Catalog> =
             self.base.trees().iter().map(|tree| (&tree.name[..], &*tree.catalog)).collect();
-        let (mut answers_differ, mut is_removal) = (false, false);
+        let mut answers_differ = false;
         for (name, update) in &updates {
             let before = manifest.trees.extract_if(.., |tree| tree.name == *name).next();
             match update {
@@ -135,7 +162,7 @@ impl Transaction {
                     .extend(before.map(|tree| TreeRecord { origin: origin.clone(), ..tree })),
                 Update::Remove => {
                     catalogs.remove(&name[..]);
-                    (answers_differ, is_removal) = (true, true);
+                    answers_differ = true;
                 }
             }
         }
@@ -144,12 +171,8 @@ impl Transaction {
         manifest.trees.sort_by(|a, b| natord::compare(&a.name, &b.name).then(a.name.cmp(&b.name)));
         manifest.generation += u64::from(answers_differ);
 
-        let compaction = compaction::Compaction {
-            base: &self.base,
-            new_part: &|| self.new_part(),
-            used: &used,
-            is_thorough: is_removal,
-        };
+        let compaction =
+            Compaction { base: &self.base, new_part: &|| self.new_part(), used: &used, rewrite };
         manifest.packs = compaction.packs()?;
         manifest.packs.extend(written.iter().flat_map(|written| &written.packs));
         manifest.terms =
@@ -183,5 +206,7 @@ fn delete_unused(storage: &Storage) -> Result<usize> {
     manifest.keep_spare(storage)?;
     let unused = storage.unused_parts(manifest.parts())?;
     unused.iter().try_for_each(|key| storage.objects.delete(key))?;
+    // On a full disk, there may be room for the spare only now.
+    manifest.keep_spare(storage)?;
     Ok(unused.len())
 }

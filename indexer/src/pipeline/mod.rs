@@ -15,7 +15,7 @@ use concord_store::{BlobWriter, Lock, PartsToCheck, Snapshot, Transaction, Tree,
 use itertools::Itertools;
 
 use crate::link::link_trees;
-use crate::progress::{Progress, Silent};
+use crate::progress::Progress;
 use crate::report::{Failure, Report, TreeReport};
 use crate::source::Source;
 use job::Job;
@@ -39,12 +39,23 @@ pub fn repair(index: &Path, progress: &dyn Progress) -> Result<Vec<String>> {
     mend(&Lock::take_existing(index, ANALYSER_VERSION)?, PartsToCheck::All, progress)
 }
 
-/// Drops a tree, and frees what only it used.
+/// Drops a tree, and frees what only it used, as far as the disk has room to.
 pub fn remove_tree(index: &Path, name: &str) -> Result<()> {
+    remove_and_free(index, name).map(drop)
+}
+
+/// As [`remove_tree`]. Returns a warning if some of the space could not be freed.
+pub fn remove_and_free(index: &Path, name: &str) -> Result<Option<String>> {
     let lock = Lock::take_existing(index, ANALYSER_VERSION)?;
-    Snapshot::open(index)?.tree(name)?;
-    update(&lock, &[], vec![(name.into(), Update::Remove)], &Silent)?;
-    lock.free_mirrors(&[])
+    Transaction::begin(&lock)?.remove(name)?;
+    lock.free_mirrors(&[])?;
+    match Transaction::begin(&lock)?.compact() {
+        Err(error) if error.is_disk_full() => Ok(Some(format!(
+            "the disk has no room to rewrite the files that {name} shared with other trees; \
+             a later run frees that space"
+        ))),
+        compacted => compacted.map(|()| None),
+    }
 }
 
 /// Commits `sources` and `updates` together. A source that cannot be read keeps its last tree.

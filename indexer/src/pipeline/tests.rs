@@ -5,7 +5,8 @@ use std::fs;
 use concord_model::Result;
 use concord_store::{Lock, Snapshot};
 
-use super::{Silent, repair, update};
+use super::{repair, update};
+use crate::progress::Silent;
 use crate::source::Source;
 
 #[test]
