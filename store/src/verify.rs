@@ -15,7 +15,8 @@ use crate::storage::Storage;
 pub struct Verdict {
     /// `None` if the damage keeps the index from being opened.
     pub snapshot: Option<Snapshot>,
-    pub blobs: usize,
+    /// How many distinct contents its files have.
+    pub contents: usize,
     /// One line for each thing that is damaged.
     pub damage: Vec<String>,
     /// Files that a running or killed indexer wrote and no manifest names.
@@ -59,7 +60,10 @@ fn verify_manifest(storage: &Storage, manifest: &Manifest) -> Result<Verdict> {
         let lost = blobs.par_iter().filter_map(|&blob| describe(snapshot, blob).transpose());
         damage.extend(lost.collect::<Result<Vec<_>>>()?);
     }
-    Ok(Verdict { snapshot, blobs: blobs.len(), damage, leftovers })
+    let is_content =
+        |&&blob: &&BlobId| snapshot.iter().any(|all| all.copies(blob).next().is_some());
+    let contents = blobs.iter().filter(is_content).count();
+    Ok(Verdict { snapshot, contents, damage, leftovers })
 }
 
 /// Names a file that has `blob`, if that is damaged.

@@ -182,3 +182,9 @@ fn an_index_of_many_runs_and_trees_needs_few_descriptors() {
     let (status, said) = run_with_descriptors(&project, 28, "search defs:made_*");
     assert_eq!((status, said.lines().count()), (0, 36), "{said}");
 }
+
+#[test]
+fn check_counts_contents_and_not_what_linking_adds() {
+    let said = project().run(&["check"]).out;
+    assert!(said.ends_with("Checked 2 distinct contents: the index is sound.\n"), "{said}");
+}

@@ -365,6 +365,7 @@ impl Terms {
 pub struct Verdict {
     /// `None` if the damage keeps the index from being opened.
     pub snapshot: Option<Snapshot>,
+    /// How many distinct contents its files have.
     pub blobs: usize,
     /// One line for each thing that is damaged.
     pub damage: Vec<String>,
@@ -374,6 +375,7 @@ pub struct Verdict {
 
 /// Reads all of the index in `folder`, to see that it is what was written.
 pub fn verify(folder: &Path) -> Result<Verdict> {
-    let store::Verdict { snapshot, blobs, damage, leftovers, .. } = store::verify(folder)?;
+    let store::Verdict { snapshot, contents: blobs, damage, leftovers, .. } =
+        store::verify(folder)?;
     Ok(Verdict { snapshot: snapshot.map(|inner| Arc::new(inner).into()), blobs, damage, leftovers })
 }
