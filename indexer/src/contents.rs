@@ -8,6 +8,7 @@ use encoding_rs::Encoding;
 use memchr::memchr;
 use rustc_hash::FxHashMap;
 
+use crate::panics::{Stage, guarded};
 use crate::{categories, text};
 
 /// A block ends at the first line end past this size that is outside comments and strings.
@@ -27,7 +28,7 @@ pub fn add(
         marks.set(Marks::REPLACED_BYTES, decoded.as_ref().is_some_and(|text| text.replaced_bytes));
         let decoded = decoded.filter(|_| !language.is_pointer());
         let text = decoded.as_ref().map_or("", |decoded| &decoded.text);
-        blob.write(content(bytes, text, language, language.analyse(text), marks))
+        blob.write(analysed(bytes, text, language, marks))
     })
 }
 
@@ -42,9 +43,7 @@ pub fn add_again(writer: &mut BlobWriter, old: &Blobs, blob: BlobId) -> Result<O
     };
     let BlobFacts { key, marks, .. } = *old.facts(blob);
     let language = Language::from_id(key.language);
-    let id = writer.add(key, |blob| {
-        blob.write(content(&bytes, &text, language, language.analyse(&text), marks))
-    })?;
+    let id = writer.add(key, |blob| blob.write(analysed(&bytes, &text, language, marks)))?;
     Ok(Some(id))
 }
 
@@ -56,6 +55,18 @@ pub fn add_linked(
 ) -> Result<BlobId> {
     let language = Language::from_id(key.language);
     writer.add(key, |blob| blob.write(content(b"", "", language, analysis()?, Marks::empty())))
+}
+
+/// A file whose language fails on it is stored as plain text, with a note.
+fn analysed<'a>(bytes: &'a [u8], text: &'a str, language: Language, marks: Marks) -> Content<'a> {
+    let outcome = guarded(Stage::Analysis, || {
+        #[cfg(test)]
+        crate::panics::inject(Stage::Analysis, text);
+        content(bytes, text, language, language.analyse(text), marks)
+    });
+    outcome.unwrap_or_else(|cause| {
+        content(bytes, text, Language::Plain, Analysis::without_symbols(cause), marks)
+    })
 }
 
 fn content<'a>(

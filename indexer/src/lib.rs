@@ -8,6 +8,7 @@ mod contents;
 pub mod git;
 pub mod limits;
 mod link;
+mod panics;
 mod paths;
 mod pipeline;
 mod progress;

@@ -3,18 +3,16 @@
 //! A file's own symbols and the contributions to it are stored together as one more blob. Units and
 //! those blobs are keyed by their inputs, so neither is made twice, in any tree.
 
+mod jobs;
 mod merge;
+#[cfg(test)]
+mod tests;
 mod tree;
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use concord_languages::link::{
-    Contents, Contribution, Digest, Graph, Linker, STACK_BYTES, Unit, digest,
-};
-use concord_languages::{ANALYSER_VERSION, Language};
+use concord_languages::link::{Contents, Contribution, Digest, Graph, STACK_BYTES, digest};
 use concord_model::{AtPath, BlobId, Result};
 use concord_store::{
     AnalysisRecord, BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written, decode, encode,
@@ -23,10 +21,11 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use strum::IntoEnumIterator;
 
 use crate::contents;
+use crate::panics::{Stage, guarded};
 use crate::progress::Progress;
+use jobs::{Job, jobs};
 use tree::StoredTree;
 
 /// Links each catalog's files, and returns what it wrote for that.
@@ -60,10 +59,7 @@ pub fn link_trees<'a>(
         };
         let tree = StoredTree { catalog, blobs };
         let graph = Graph::new(&tree, catalog.entries.len())?;
-        let families = Language::iter().unique_by(|language| language.profile().family);
-        let linkers =
-            families.filter_map(|language| language.support().linker(&graph)).collect_vec();
-        let jobs = jobs(&linkers, &tree, &graph);
+        let jobs = jobs(&tree, &graph);
         let mut linking = Linking {
             transaction,
             tree: &tree,
@@ -73,7 +69,7 @@ pub fn link_trees<'a>(
         };
         let linked = deep_threads(transaction)?.install(|| linking.link(&mut writers))?;
         let links = linking.records();
-        drop(linkers);
+        drop(linking);
         catalog.links = links;
         catalog.entries.iter_mut().for_each(|entry| entry.linked = None);
         linked.into_iter().for_each(|(file, blob)| catalog.entries[file].linked = Some(blob));
@@ -85,13 +81,6 @@ fn deep_threads(transaction: &Transaction) -> Result<rayon::ThreadPool> {
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().at(transaction.base.folder())
 }
 
-/// A unit, with the linker that runs it.
-struct Job<'a> {
-    linker: &'a dyn Linker,
-    unit: Unit,
-    fingerprint: Digest,
-}
-
 /// The linking of one tree.
 struct Linking<'a> {
     transaction: &'a Transaction,
@@ -101,20 +90,6 @@ struct Linking<'a> {
     records: &'a mut FxHashMap<Digest, UnitRecord>,
     /// Kept compressed, since those of a whole tree are held at once.
     contributions: FxHashMap<Digest, Vec<u8>>,
-}
-
-/// The units of all `linkers`, the largest first, so that no core is left with one at the end.
-fn jobs<'a>(linkers: &'a [Box<dyn Linker + '_>], tree: &StoredTree, graph: &Graph) -> Vec<Job<'a>> {
-    let mut jobs = Vec::new();
-    for linker in linkers {
-        jobs.par_extend(linker.units().into_par_iter().map(|unit| Job {
-            linker: linker.as_ref(),
-            fingerprint: fingerprint(&unit, tree, graph),
-            unit,
-        }));
-    }
-    jobs.sort_by_key(|job| Reverse(job.unit.inputs.len()));
-    jobs
 }
 
 impl Linking<'_> {
@@ -148,7 +123,12 @@ impl Linking<'_> {
                 let read =
                     |output| unpack(&self.contributions[output]).at(self.transaction.base.folder());
                 let contributions = outputs.keys().map(read).collect::<Result<_>>()?;
-                Ok(merge::merged(tree.analysis(file)?, contributions))
+                let merge = || Ok(merge::merged(tree.analysis(file)?, contributions));
+                guarded(Stage::Merging, merge).unwrap_or_else(|cause| {
+                    let mut own = tree.analysis(file)?;
+                    own.problems.push(cause);
+                    Ok(own)
+                })
             };
             Ok((file, contents::add_linked(writer, key(file, outputs), merged)?))
         })
@@ -180,15 +160,6 @@ impl Linking<'_> {
     }
 }
 
-impl Job<'_> {
-    /// A fault costs one unit its symbols, and not the run.
-    fn run(&self) -> Result<Vec<(usize, Contribution)>> {
-        catch_unwind(AssertUnwindSafe(|| self.linker.run(&self.unit))).unwrap_or_else(|_| {
-            Ok(vec![(0, Contribution::failure("linking failed; please report it".into()))])
-        })
-    }
-}
-
 /// A [`Contribution`] as bytes. Catalogs hold the digests of these, so they are part of the format.
 #[derive(Serialize, Deserialize)]
 struct ContributionRecord {
@@ -203,21 +174,4 @@ fn pack(Contribution { is_whole, analysis }: Contribution) -> io::Result<Vec<u8>
 fn unpack(bytes: &[u8]) -> io::Result<Contribution> {
     let ContributionRecord { is_whole, analysis } = decode(bytes)?;
     Ok(Contribution { is_whole, analysis: analysis.into() })
-}
-
-/// Units with one fingerprint give the same contributions, wherever their files are.
-fn fingerprint(unit: &Unit, tree: &StoredTree, graph: &Graph) -> Digest {
-    let positions: FxHashMap<usize, u32> = unit.inputs.iter().copied().zip(1..).collect();
-    let mut bytes = ANALYSER_VERSION.to_le_bytes().to_vec();
-    for &input in &unit.inputs {
-        let key = tree.key(input);
-        bytes.extend(key.digest);
-        bytes.extend([key.language.0, graph.is_test(input).into()]);
-        for included in graph.includes(input) {
-            let position = included.and_then(|file| positions.get(&file).copied());
-            bytes.extend(position.unwrap_or(0).to_le_bytes());
-        }
-    }
-    bytes.extend(unit.context);
-    digest(&bytes)
 }

@@ -14,7 +14,7 @@ pub fn digest(bytes: &[u8]) -> Digest {
 }
 
 /// Links the files of one family of languages, in one tree.
-pub trait Linker: Sync {
+pub trait Linker: Send + Sync {
     /// The units that the tree has.
     fn units(&self) -> Vec<Unit>;
 
