@@ -5,6 +5,9 @@ pub use concord_languages::limits::*;
 /// Larger files are skipped.
 pub const FILE_BYTES: u64 = 256 << 20;
 
+/// A file that has this many symbols gets no more from other units of linking.
+pub const LINKED_SYMBOLS: usize = 2_000_000;
+
 /// An archive may unpack to this many times its size.
 pub const ARCHIVE_GROWTH: u64 = 200;
 /// However small an archive is, it may unpack to this many bytes.

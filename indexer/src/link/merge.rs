@@ -1,15 +1,12 @@
 //! Joins a file's own symbols with what units contribute to it.
 
-use concord_languages::link::Contribution;
 use concord_model::{Analysis, Role, Symbol};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A contribution knows better what scope a name is in, so it supersedes the same name at the
-/// same place.
-pub fn merged(own: Analysis, contributions: Vec<Contribution>) -> Analysis {
-    let (whole, parts): (Vec<_>, Vec<_>) = contributions.into_iter().partition(|one| one.is_whole);
-    let mut all = whole.into_iter().next().map_or(own, |whole| whole.analysis);
+/// same place. Once the file has `most` symbols, the other contributions are left out, with a note.
+pub fn merged(mut all: Analysis, parts: impl Iterator<Item = Analysis>, most: usize) -> Analysis {
     let own_count = all.symbols.len();
     let identity = |analysis: &Analysis, symbol: &Symbol| {
         let origin = symbol.step.as_ref().map(|step| step.origin);
@@ -20,7 +17,11 @@ pub fn merged(own: Analysis, contributions: Vec<Contribution>) -> Analysis {
     let mut written: FxHashMap<_, usize> =
         all.symbols.iter().map(|symbol| symbol.place()).zip(0..).collect();
     let (mut confirmed, mut contributed) = (FxHashSet::default(), FxHashSet::default());
-    for Contribution { analysis, .. } in parts {
+    for analysis in parts {
+        if all.symbols.len() >= most {
+            all.problems.push(format!("linking gives it more than {most} symbols"));
+            break;
+        }
         let mut moved_to: Vec<u32> = Vec::with_capacity(analysis.symbols.len());
         for symbol in &analysis.symbols {
             let parent = symbol.parent.map(|parent| moved_to[parent as usize]);
@@ -58,4 +59,26 @@ pub fn merged(own: Analysis, contributions: Vec<Contribution>) -> Analysis {
     }
     all.problems = all.problems.into_iter().unique().collect();
     all
+}
+
+#[cfg(test)]
+mod tests {
+    use concord_model::{Kind, Place};
+
+    use super::*;
+
+    #[test]
+    fn past_the_limit_no_more_contributions_are_read() {
+        let endless = (0..).map(|number| Analysis {
+            symbols: vec![Symbol::definition(
+                format!("x{number}"),
+                Kind::Variable,
+                Place::new(1, 1),
+            )],
+            ..Analysis::default()
+        });
+        let all = merged(Analysis::default(), endless, 3);
+        assert_eq!(all.symbols.iter().map(|symbol| &symbol.name).join(" "), "x0 x1 x2");
+        assert_eq!(all.problems, ["linking gives it more than 3 symbols"]);
+    }
 }

@@ -3,6 +3,7 @@
 //! A file's own symbols and the contributions to it are stored together as one more blob. Units and
 //! those blobs are keyed by their inputs, so neither is made twice, in any tree.
 
+mod contributions;
 mod jobs;
 mod merge;
 #[cfg(test)]
@@ -10,23 +11,23 @@ mod tests;
 mod tree;
 
 use std::collections::BTreeMap;
-use std::io;
 
-use concord_languages::link::{Contents, Contribution, Digest, Graph, STACK_BYTES, digest};
-use concord_model::{AtPath, BlobId, Result};
-use concord_store::{
-    AnalysisRecord, BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written, decode, encode,
-};
+use concord_languages::link::{Contents, Digest, Graph, STACK_BYTES};
+use concord_model::{Analysis, AtPath, BlobId, Result};
+use concord_store::{BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use crate::contents;
 use crate::panics::{Stage, guarded};
 use crate::progress::Progress;
+use crate::{contents, limits};
+use contributions::Contributions;
 use jobs::{Job, jobs};
 use tree::StoredTree;
+
+/// How many bytes of a tree's contributions are kept in memory.
+const CONTRIBUTIONS_MEMORY: usize = 16 << 20;
 
 /// Links each catalog's files, and returns what it wrote for that.
 pub fn link_trees<'a>(
@@ -65,7 +66,7 @@ pub fn link_trees<'a>(
             tree: &tree,
             jobs,
             records: &mut records,
-            contributions: FxHashMap::default(),
+            contributions: Contributions::new(CONTRIBUTIONS_MEMORY, transaction.base.folder()),
         };
         let linked = deep_threads(transaction)?.install(|| linking.link(&mut writers))?;
         let links = linking.records();
@@ -88,8 +89,7 @@ struct Linking<'a> {
     jobs: Vec<Job<'a>>,
     /// What each unit gave, in this run or an earlier one, by its fingerprint.
     records: &'a mut FxHashMap<Digest, UnitRecord>,
-    /// Kept compressed, since those of a whole tree are held at once.
-    contributions: FxHashMap<Digest, Vec<u8>>,
+    contributions: Contributions,
 }
 
 impl Linking<'_> {
@@ -115,15 +115,12 @@ impl Linking<'_> {
             .iter()
             .filter(|&(&file, outputs)| self.transaction.known_blob(&key(file, outputs)).is_none());
         let lacking = unstored.flat_map(|(_, outputs)| outputs);
-        let lacking = lacking.filter(|(output, _)| !self.contributions.contains_key(*output));
+        let lacking = lacking.filter(|(output, _)| !self.contributions.contains(output));
         self.run(lacking.map(|(_, &unit)| unit).collect())?;
 
         BlobWriter::share(writers, files.iter(), |writer, (&file, outputs)| {
             let merged = || {
-                let read =
-                    |output| unpack(&self.contributions[output]).at(self.transaction.base.folder());
-                let contributions = outputs.keys().map(read).collect::<Result<_>>()?;
-                let merge = || Ok(merge::merged(tree.analysis(file)?, contributions));
+                let merge = || self.merged(file, outputs.keys());
                 guarded(Stage::Merging, merge).unwrap_or_else(|cause| {
                     let mut own = tree.analysis(file)?;
                     own.problems.push(cause);
@@ -134,22 +131,36 @@ impl Linking<'_> {
         })
     }
 
+    /// All the symbols of a file. Its contributions are read one at a time.
+    fn merged<'d>(
+        &self,
+        file: usize,
+        outputs: impl Iterator<Item = &'d Digest>,
+    ) -> Result<Analysis> {
+        let read = |output| {
+            Ok(self.contributions.get(output).at(self.transaction.base.folder())?.analysis)
+        };
+        let (whole, parts): (Vec<_>, Vec<_>) =
+            outputs.partition(|output| self.contributions.is_whole(output));
+        let own = whole.into_iter().next().map_or_else(|| self.tree.analysis(file), read)?;
+        let parts = parts.into_iter().map(read);
+        parts.process_results(|parts| merge::merged(own, parts, limits::LINKED_SYMBOLS))
+    }
+
     fn run(&mut self, units: Vec<usize>) -> Result<()> {
         let units = units.into_iter().map(|unit| &self.jobs[unit]).unique_by(|job| job.fingerprint);
-        let made = std::sync::Mutex::new(FxHashMap::default());
         let run = |job: &Job| {
             let mut outputs = Vec::new();
             for (input, contribution) in job.run()? {
-                let bytes = pack(contribution).at(self.transaction.base.folder())?;
-                outputs.push((input as u32, digest(&bytes)));
-                made.lock().expect("no holder panics").insert(digest(&bytes), bytes);
+                let digest =
+                    self.contributions.add(contribution).at(self.transaction.base.folder())?;
+                outputs.push((input as u32, digest));
             }
             Ok((job.fingerprint, UnitRecord { fingerprint: job.fingerprint, outputs }))
         };
         let records: Vec<_> =
             units.collect_vec().into_par_iter().with_max_len(1).map(run).collect::<Result<_>>()?;
         self.records.extend(records);
-        self.contributions.extend(made.into_inner().expect("no holder panics"));
         Ok(())
     }
 
@@ -158,20 +169,4 @@ impl Linking<'_> {
         let fingerprints = self.jobs.iter().map(|job| job.fingerprint).unique();
         fingerprints.map(|fingerprint| self.records[&fingerprint].clone()).collect()
     }
-}
-
-/// A [`Contribution`] as bytes. Catalogs hold the digests of these, so they are part of the format.
-#[derive(Serialize, Deserialize)]
-struct ContributionRecord {
-    is_whole: bool,
-    analysis: AnalysisRecord,
-}
-
-fn pack(Contribution { is_whole, analysis }: Contribution) -> io::Result<Vec<u8>> {
-    encode(&ContributionRecord { is_whole, analysis: analysis.into() })
-}
-
-fn unpack(bytes: &[u8]) -> io::Result<Contribution> {
-    let ContributionRecord { is_whole, analysis } = decode(bytes)?;
-    Ok(Contribution { is_whole, analysis: analysis.into() })
 }
