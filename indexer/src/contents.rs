@@ -1,10 +1,12 @@
 //! Makes a file's bytes into what the store keeps: its text in blocks, its words and its symbols.
 
 use concord_languages::Language;
+use concord_model::unspaced::embedded_words;
 use concord_model::words::words;
 use concord_model::{Analysis, BlobId, Error, Occurrence, Result};
 use concord_store::{BlobFacts, BlobKey, BlobWriter, Blobs, Content, Marks};
 use encoding_rs::Encoding;
+use itertools::Itertools;
 use memchr::memchr;
 use rustc_hash::FxHashMap;
 
@@ -137,6 +139,13 @@ fn distinct_words<'a>(
     for symbol in analysis.symbols.iter().filter(|symbol| symbol.is_definition()) {
         if let Some(occurrence) = found.get_mut(symbol.name.as_str()) {
             *occurrence = Occurrence::Definition;
+        }
+    }
+    if !text.is_ascii() {
+        // These count as prose, since no identifier is spelled so.
+        let runs = found.keys().copied().filter(|run| !run.is_ascii()).collect_vec();
+        for word in runs.iter().flat_map(|&run| embedded_words(run).map(|word| &run[word])) {
+            found.entry(word).or_insert(Occurrence::Prose);
         }
     }
     found

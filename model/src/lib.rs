@@ -14,6 +14,7 @@ mod origin;
 mod place;
 mod sets;
 mod symbol;
+pub mod unspaced;
 pub mod words;
 
 pub use analysis::{Analysis, Functions};

@@ -1,7 +1,7 @@
 //! What a word is, and what it means to ignore its case.
 //!
 //! Both agree with the `regex` crate's `\w` and `(?i)`, so the index never rules out a file that
-//! a regex would match.
+//! a regex would match. A search for a word also looks within one of these: see [`crate::unspaced`].
 
 use std::ops::Range;
 

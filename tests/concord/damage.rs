@@ -188,3 +188,25 @@ fn check_counts_contents_and_not_what_linking_adds() {
     let said = project().run(&["check"]).out;
     assert!(said.ends_with("Checked 2 distinct contents: the index is sound.\n"), "{said}");
 }
+
+/// The first release wrote this index. It has each run of Japanese as one word, and no others.
+#[test]
+fn an_index_without_embedded_words_loses_no_hit_and_gains_them_in_the_next_run() {
+    let project = Project::new("//- later/b.c\nint later;\n");
+    project.copy_in("tests/indexes/format-1-japanese", ".concord");
+    let check = || {
+        for query in ["先にloadConfigを呼ぶこと", "先に*", "*Config*", "\"loadConfig\"", "呼ぶ"]
+        {
+            assert_eq!(project.hits(query), ["kept/notes.c:1"], "{query}");
+        }
+        for query in ["変数", "refs:変数", "defs:変数", "変?", r"/\b変数\b/", "ОШИБКА"]
+        {
+            assert_eq!(project.hits(query), ["kept/notes.c:2"], "{query}");
+        }
+    };
+    check();
+    assert_eq!(project.hits("loadConfig"), [""; 0]);
+    project.index();
+    check();
+    assert_eq!(project.hits("loadConfig"), ["kept/notes.c:1"]);
+}

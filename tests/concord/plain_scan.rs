@@ -8,7 +8,10 @@ use regex::{Regex, escape};
 
 use crate::support::Project;
 
-const SYLLABLES: [&str; 10] = ["get", "Node", "op", "OP", "_", "f16", "é", "Σ", "cost", "2"];
+const SYLLABLES: [&str; 14] =
+    ["get", "Node", "op", "OP", "_", "f16", "é", "É", "Σ", "ς", "cost", "2", "設定", "を"];
+/// The characters among those that are written with no spaces between words.
+const UNSPACED: [char; 3] = ['設', '定', 'を'];
 const JOINTS: [&str; 10] = [" ", " ", "\n", "\n", "->", "::", ".", "(", "/*", "\r\n"];
 
 fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
@@ -16,11 +19,22 @@ fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
 }
 
 fn word(random: &mut Rng) -> String {
-    (0..random.usize(1..3)).map(|_| pick(random, &SYLLABLES)).collect()
+    (0..random.usize(1..4).min(random.usize(1..4))).map(|_| pick(random, &SYLLABLES)).collect()
 }
 
 fn text(random: &mut Rng) -> String {
     (0..random.usize(0..60)).map(|_| word(random) + pick(random, &JOINTS)).collect()
+}
+
+/// A regex for `text` where it is not inside a word.
+fn apart(text: &str) -> String {
+    let edge = |is_open| if is_open { "" } else { r"(\b|[設定を])" };
+    format!(
+        "{}{}{}",
+        edge(text.starts_with(UNSPACED)),
+        escape(text),
+        edge(text.ends_with(UNSPACED))
+    )
 }
 
 /// A term, and a regex for the lines that it hits.
@@ -30,10 +44,12 @@ fn term(random: &mut Rng) -> (String, String) {
     let inner: String = a.chars().skip(1).collect();
     let regex = |source: String| (format!("/{source}/"), source);
     match random.usize(..9) {
-        0 => (a.clone(), format!(r"\b{a}\b")),
-        1 => (format!("{a}*"), format!(r"\b{a}\w*\b")),
-        2 => (format!("*{a}?"), format!(r"\b\w*{a}\w\b")),
-        3 => (format!("{a}{joint}{b}"), format!(r"\b{a}{}{b}\b", escape(joint))),
+        0 => (a.clone(), apart(&a)),
+        1 if a.starts_with(UNSPACED) => (format!("{a}*"), a),
+        1 => (format!("{a}*"), format!(r"(\b|[設定を]){a}")),
+        2 if a.contains(UNSPACED) => (format!("*{a}?"), format!(r"{a}\w")),
+        2 => (format!("*{a}?"), format!(r"{a}(\w\b|[\w--設定を][設定を])")),
+        3 => (format!("{a}{joint}{b}"), apart(&format!("{a}{joint}{b}"))),
         4 => (format!("\"{inner}{joint}{b}\""), format!("{inner}{}{b}", escape(joint))),
         5 => (format!("\"{a}\""), a),
         6 => regex(format!(r"^{a}|{b}$")),

@@ -151,3 +151,33 @@ fn files_tried_ahead_of_their_turn_keep_their_order() {
         (0..300).step_by(37).map(|file| (format!("{file:03}.txt"), 1)).collect::<Vec<_>>()
     );
 }
+
+#[test]
+fn words_are_found_in_text_that_has_no_spaces() {
+    let project = Project::indexed(
+        "//- t/a.c
+        // この関数は設定ファイルを読み込みます
+        // 先にloadConfigを呼ぶこと
+        // 请调用preloadConfig函数, loadConfig를 호출, เรียกที่loadConfig
+        int 設定値, load設定;
+        //- t/b.c
+        // 設、定
+        int 設定;
+        ",
+    );
+    assert_eq!(project.hits("設定"), ["t/b.c:2", "t/a.c:1", "t/a.c:4"]);
+    check(&project, "ファイル", "t/a.c:1");
+    check(&project, "LOADCONFIG", "t/a.c:2 t/a.c:3");
+    check(&project, "loadConfigを", "t/a.c:2");
+    check(&project, "Config OR oadConfigを OR にload", "");
+    check(&project, "pre*fig", "t/a.c:3");
+    check(&project, "読*ます OR load*呼", "t/a.c:1 t/a.c:2");
+    check(&project, "int -loadConfig", "t/b.c:2");
+    // An identifier is whole in any script.
+    check(&project, "refs:設定 OR refs:load OR refs:loa?", "t/b.c:2");
+    let site = project.site();
+    for (word, files) in [("loadconfig", 1), ("preload*", 1), ("設定", 2), ("config", 0)] {
+        let answer = site.get(&format!("/api/v1/search?full={word}")).json();
+        assert_eq!(answer["results"].as_object().unwrap().len(), files, "{word}");
+    }
+}

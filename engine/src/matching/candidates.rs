@@ -1,5 +1,6 @@
 //! What the index alone says of one term.
 
+use concord_model::unspaced::has_unspaced;
 use concord_model::words::{fold, is_word};
 use concord_model::{BlobSet, FileSet, Occurrence, Role};
 use concord_store::{Fragment, Placement, Snapshot, Terms, Word, WordQuery};
@@ -10,6 +11,7 @@ use super::name::NameMatcher;
 use super::phrase::{PhraseMatcher, TokenMatcher};
 use super::regex::{line_pattern, whole_word};
 use super::text::TextMatcher;
+use super::wildcard::within_run;
 use crate::error::Result;
 use crate::limits::EXPANDED_WORDS;
 use crate::qualified::split_name;
@@ -131,6 +133,11 @@ impl<'a> Lookup<'a> {
         Ok(candidates)
     }
 
+    /// Whether it may hit part of an indexed word: the index has a run of Chinese, say, as one.
+    fn is_within_runs(&self) -> bool {
+        self.term.field == Field::Full && has_unspaced(self.term.pattern.text())
+    }
+
     fn text(&self) -> Result<Candidates> {
         let text = self.term.pattern.text();
         let need = match &self.term.pattern {
@@ -138,11 +145,13 @@ impl<'a> Lookup<'a> {
             Pattern::Phrase(_) => return Ok(Candidates::all(self.snapshot)),
             Pattern::Regex(source) => Need::of_regex(&line_pattern(source, self.term.exact_case)?),
             Pattern::Substring(_) if self.term.field == Field::Full => Need::of_text(text, false),
-            Pattern::Code(_) | Pattern::Substring(_) => Need::of_text(text, true),
+            Pattern::Code(_) | Pattern::Substring(_) => Need::of_text(text, !self.is_within_runs()),
         };
         let is_regex = matches!(self.term.pattern, Pattern::Regex(_));
         let mut candidates = self.satisfying(&[need], usize::MAX)?.remove(0);
-        if is_regex || !is_word(text) || !self.term.places.is_empty() {
+        // The index does not tell whether such a word starts and ends where words may.
+        let has_edges = self.is_within_runs() && matches!(self.term.pattern, Pattern::Code(_));
+        if is_regex || has_edges || !is_word(text) || !self.term.places.is_empty() {
             candidates.sure.clear();
         }
         if !is_regex {
@@ -173,12 +182,13 @@ impl<'a> Lookup<'a> {
         let pieces: Vec<_> = wildcard.split(['*', '?']).collect();
         let longest = pieces.iter().max_by_key(|piece| piece.len()).copied().unwrap_or_default();
         let fragment = match pieces[0] {
-            first if first.len() >= longest.len().min(4) => {
+            first if first.len() >= longest.len().min(4) && !self.is_within_runs() => {
                 Fragment { placement: Placement::Start, text: fold(first) }
             }
             _ => Fragment { placement: Placement::Anywhere, text: fold(longest) },
         };
-        let (any_case, as_typed) = (whole_word(wildcard, false)?, whole_word(wildcard, true)?);
+        let compile = if self.is_within_runs() { within_run } else { whole_word };
+        let (any_case, as_typed) = (compile(wildcard, false)?, compile(wildcard, true)?);
         let limit = word_limit(&pieces.concat());
         let query =
             WordQuery { fragment: &fragment, wanted: &|word| any_case.is_match(word), limit };

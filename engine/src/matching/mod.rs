@@ -8,6 +8,7 @@ mod regex;
 mod stepwise;
 mod text;
 mod typed;
+mod wildcard;
 
 pub use self::regex::{compile, line_pattern};
 pub use candidates::Candidates;

@@ -3,6 +3,7 @@
 use std::ops::{Bound, Range, RangeBounds};
 
 use concord_model::Deadline;
+use concord_model::unspaced::embedded_words;
 use concord_model::words::{fold, is_word, word_end, word_start, words};
 use itertools::Itertools;
 use regex_automata::meta::Regex;
@@ -125,9 +126,23 @@ impl PhraseMatcher {
         })
     }
 
-    /// The tokens of one word, or of any text.
+    /// The tokens of one word, or of any text. A phrase of one token also sees embedded words.
     pub fn split(&self, text: &str) -> Vec<Range<usize>> {
-        if self.is_of_names { words(text).collect() } else { text_tokens(text).collect() }
+        if self.is_of_names {
+            return words(text).collect();
+        } else if self.tokens.len() > 1 || text.is_ascii() {
+            return text_tokens(text).collect();
+        }
+        let mut tokens = Vec::new();
+        for token in text_tokens(text) {
+            tokens.push(token.clone());
+            for word in embedded_words(&text[token.clone()]) {
+                let start = token.start + word.start;
+                let inner = text_tokens(&text[start..start + word.len()]);
+                tokens.extend(inner.map(|inner| start + inner.start..start + inner.end));
+            }
+        }
+        tokens
     }
 
     /// Whether the tokens of `path` hold the phrase.

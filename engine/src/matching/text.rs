@@ -5,6 +5,7 @@ use std::ops::Range;
 use concord_languages::Language;
 use concord_languages::syntax::RegionKind;
 use concord_model::Deadline;
+use concord_model::unspaced::{embedded_words, has_unspaced, is_inside_word, is_unspaced};
 use concord_model::words::{is_word_char, word_end, word_start};
 use memchr::memchr;
 use regex_automata::Input;
@@ -13,6 +14,7 @@ use regex_automata::meta::Regex;
 use super::phrase::PhraseMatcher;
 use super::regex::{line_pattern, literal, whole_word};
 use super::typed::TypedRegex;
+use super::wildcard::within_run;
 use crate::error::Result;
 use crate::limits::LINE_HITS;
 use crate::query::{Field, Pattern, Term, Within};
@@ -35,12 +37,16 @@ enum Finder {
 /// would put it on a slow engine.
 enum Check {
     Nothing,
-    /// It is not inside a longer word.
+    /// It starts and ends where words may.
+    WordEdges,
+    /// It is not inside a longer identifier.
     Edges,
     /// Nor inside a longer dotted name, as IR has them.
     DottedEdges,
-    /// The word around it matches.
+    /// The word around it matches, or one that is embedded in that.
     Word(Regex),
+    /// The whole run of word characters around it matches.
+    Run(Regex),
 }
 
 impl TextMatcher {
@@ -54,7 +60,13 @@ impl TextMatcher {
             Pattern::Wildcard(wildcard) => {
                 let longest =
                     wildcard.split(['*', '?']).max_by_key(|piece| piece.len()).unwrap_or_default();
-                let check = Check::Word(whole_word(wildcard, exact_case)?);
+                let check = if is_reference {
+                    Check::Run(whole_word(wildcard, exact_case)?)
+                } else if has_unspaced(wildcard) {
+                    Check::Run(within_run(wildcard, exact_case)?)
+                } else {
+                    Check::Word(whole_word(wildcard, exact_case)?)
+                };
                 Finder::Literal(literal(longest, exact_case)?, check)
             }
             Pattern::Phrase(phrase) => Finder::Phrase(PhraseMatcher::new(phrase, is_reference)?),
@@ -62,8 +74,13 @@ impl TextMatcher {
                 Finder::Literal(literal(text, exact_case)?, Check::Nothing)
             }
             Pattern::Code(text) | Pattern::Substring(text) => {
-                let is_dotted = is_reference && text.contains('.');
-                let check = if is_dotted { Check::DottedEdges } else { Check::Edges };
+                let check = if !is_reference {
+                    Check::WordEdges
+                } else if text.contains('.') {
+                    Check::DottedEdges
+                } else {
+                    Check::Edges
+                };
                 Finder::Literal(literal(text, exact_case)?, check)
             }
         };
@@ -146,21 +163,42 @@ impl TextMatcher {
             let (mut range, step) = (found.range(), text.ceil_char_boundary(found.start() + 1));
             let is_hit = match check {
                 Check::Nothing => true,
-                Check::Word(word) => {
+                Check::Word(pattern) | Check::Run(pattern) => {
                     range = word_start(text, range.start)..word_end(text, range.end);
-                    word.is_match(&text[range.clone()])
+                    let run = &text[range.clone()];
+                    let is_hit = pattern.is_match(run);
+                    if !is_hit && !run.is_ascii() && matches!(check, Check::Word(_)) {
+                        let words =
+                            embedded_words(run).filter(|word| pattern.is_match(&run[word.clone()]));
+                        words.for_each(|word| {
+                            visit(range.start + word.start..range.start + word.end)
+                        });
+                    }
+                    is_hit
+                }
+                Check::WordEdges => {
+                    !is_inside_word(text, range.start) && !is_inside_word(text, range.end)
                 }
                 Check::Edges => stands_apart(text, &range, false),
                 Check::DottedEdges => stands_apart(text, &range, true),
             };
             // The next hit cannot start within the word that this find starts in.
-            at = if is_hit { range.end.max(step) } else { word_end(text, range.start).max(step) };
+            let end = match check {
+                _ if is_hit => range.end,
+                Check::WordEdges => spaced_word_end(text, range.start),
+                _ => word_end(text, range.start),
+            };
+            at = end.max(step);
             if is_hit {
                 visit(range);
             }
         }
         Ok(())
     }
+}
+
+fn spaced_word_end(text: &str, at: usize) -> usize {
+    text.len() - text[at..].trim_start_matches(|c| is_word_char(c) && !is_unspaced(c)).len()
 }
 
 fn stands_apart(text: &str, range: &Range<usize>, is_dotted: bool) -> bool {

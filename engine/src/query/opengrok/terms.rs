@@ -2,6 +2,7 @@
 
 use std::ops::{Bound, Range};
 
+use concord_model::unspaced::has_unspaced;
 use concord_model::words::{is_word, words};
 
 use super::tokenizer::{path_tokens, text_tokens};
@@ -96,6 +97,10 @@ fn query(field: &str, phrase: Phrase) -> Query {
     match (field, &phrase.tokens[..]) {
         ("path", _) => Query::Filter(Filter::PathPhrase(phrase)),
         ("hist", _) => Query::Filter(Filter::History(Pattern::Phrase(phrase.into()))),
+        // In Chinese or Japanese a token is a whole clause, so a word is sought within one.
+        ("full", [TokenPattern::Exact(word)]) if has_unspaced(word) => {
+            Query::Term(Term::new(Field::Full, Pattern::Substring(word.clone())))
+        }
         ("full", _) => Query::Term(Term::new(Field::Full, Pattern::Phrase(phrase.into()))),
         (_, [TokenPattern::Exact(name)]) => symbol(field, Pattern::Code(name.clone())),
         _ => symbol(field, Pattern::Phrase(phrase.into())),
