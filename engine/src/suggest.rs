@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::iter::repeat;
 
 use concord_languages::Language;
-use concord_model::words::fold;
+use concord_model::words::{fold, fold_char};
 use concord_model::{BlobSet, Categories, FileId, Name, Occurrence, Symbol};
 use concord_store::{File, Fragment, Placement, Tree, Word, WordQuery};
 use itertools::Itertools;
@@ -117,13 +117,17 @@ fn suggestions<'a>(
 
 /// The files whose paths hold the letters of `text` in order, best first.
 pub fn find_files<'a>(index: &'a Index, text: &str, trees: &[&Tree], most: usize) -> Vec<File<'a>> {
-    let wanted = text.to_ascii_lowercase().replace(' ', "");
+    let wanted = fold(text).replace(' ', "");
     let holds = |path: &str| {
+        if !path.is_ascii() {
+            let mut chars = path.chars().map(fold_char);
+            return wanted.chars().all(|wanted| chars.contains(&wanted));
+        }
         let mut bytes = path.bytes();
         wanted.bytes().all(|wanted| bytes.any(|byte| byte.to_ascii_lowercase() == wanted))
     };
     let rank = |file: File| {
-        let (name, path) = (file.name().to_ascii_lowercase(), file.path.to_ascii_lowercase());
+        let (name, path) = (fold(file.name()), fold(file.path));
         FileRank {
             starts_name: Reverse(name.starts_with(&wanted)),
             is_part_of_path: Reverse(path.contains(&wanted)),

@@ -181,3 +181,18 @@ fn words_are_found_in_text_that_has_no_spaces() {
         assert_eq!(answer["results"].as_object().unwrap().len(), files, "{word}");
     }
 }
+
+#[test]
+fn paths_go_by_characters_and_ignore_case_in_any_script() {
+    let project = Project::indexed("//- Ü/Документы/a.txt\nx\n//- t/b\\xc3.txt\nx\n");
+    for glob in ["дОКУМЕНТЫ/*", "?окументы/?.txt", "[в-е]ок*", "{док,z}*", "*Ы/a.TXT"]
+    {
+        check(&project, &format!("x path:{glob}"), "Ü/Документы/a.txt:1");
+    }
+    check(&project, "x tree:[Ä-Ü] path:ДОК", "Ü/Документы/a.txt:1");
+    check(&project, "x path:док* case:yes", "");
+    check(&project, r"x path:*\\xc3.txt", r"t/b\xc3.txt:1");
+    let engine = project.engine();
+    let found = engine.find_files("докТЫa", &engine.trees_named(&[]).unwrap(), 5);
+    assert_eq!(found.iter().map(|file| file.path).collect_vec(), ["Документы/a.txt"]);
+}

@@ -15,3 +15,4 @@ pub use candidates::Candidates;
 pub use name::NameMatcher;
 pub use phrase::PhraseMatcher;
 pub use text::TextMatcher;
+pub use wildcard::glob;

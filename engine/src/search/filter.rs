@@ -3,22 +3,21 @@
 use concord_languages::Language;
 use concord_model::{Categories, FileSet};
 use concord_store::File;
-use globset::{GlobBuilder, GlobMatcher};
 use regex_automata::meta::Regex;
 
 use super::options::Options;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::file::FileExt;
 use crate::history::files_in_history;
 use crate::index::Index;
-use crate::matching::{PhraseMatcher, compile, line_pattern};
+use crate::matching::{PhraseMatcher, compile, glob, line_pattern};
 use crate::query::Filter;
 
 /// A filter, compiled.
 pub enum FilterMatcher {
     PathPart(Regex),
-    PathGlob(GlobMatcher),
-    Tree(GlobMatcher),
+    PathGlob(Regex),
+    Tree(Regex),
     Type(Language),
     Is(Categories),
     Among(FileSet),
@@ -65,12 +64,4 @@ impl FilterMatcher {
             Self::Is(categories) => file.categories().intersects(*categories),
         }
     }
-}
-
-fn glob(pattern: &str, exact_case: bool) -> Result<GlobMatcher> {
-    let glob = GlobBuilder::new(pattern).case_insensitive(!exact_case).build();
-    let bad = |error: globset::Error| {
-        Error::BadQuery(format!("bad glob {pattern}: {}; escape it with a backslash", error.kind()))
-    };
-    Ok(glob.map_err(bad)?.compile_matcher())
 }
