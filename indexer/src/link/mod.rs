@@ -98,25 +98,27 @@ impl Linking<'_> {
         let is_new = |&unit: &usize| !self.records.contains_key(&self.jobs[unit].fingerprint);
         self.run((0..self.jobs.len()).filter(is_new).collect())?;
 
-        // For each file, its contributions and a unit that gives each.
-        let mut files: BTreeMap<usize, BTreeMap<Digest, usize>> = BTreeMap::new();
-        for (index, Job { unit, fingerprint, .. }) in self.jobs.iter().enumerate() {
-            for &(input, output) in &self.records[fingerprint].outputs {
-                files.entry(unit.inputs[input as usize]).or_default().insert(output, index);
-            }
-        }
         let tree = self.tree;
         let key = |file: usize, outputs: &BTreeMap<Digest, usize>| {
             let own = tree.key(file);
             let inputs = own.digest.iter().chain(outputs.keys().flatten()).copied().collect_vec();
             BlobKey::linked(&inputs, own.language)
         };
-        let unstored = files
-            .iter()
-            .filter(|&(&file, outputs)| self.transaction.known_blob(&key(file, outputs)).is_none());
-        let lacking = unstored.flat_map(|(_, outputs)| outputs);
-        let lacking = lacking.filter(|(output, _)| !self.contributions.contains(output));
-        self.run(lacking.map(|(_, &unit)| unit).collect())?;
+        // A file that must be stored anew needs all its contributions, so old units run again. What
+        // they give then counts, even if it is not what was recorded.
+        let files = loop {
+            let files = self.outputs_by_file();
+            let unstored = files.iter().filter(|&(&file, outputs)| {
+                self.transaction.known_blob(&key(file, outputs)).is_none()
+            });
+            let lacking = unstored.flat_map(|(_, outputs)| outputs);
+            let lacking = lacking.filter(|(output, _)| !self.contributions.contains(output));
+            let units = lacking.map(|(_, &unit)| unit).collect_vec();
+            if units.is_empty() {
+                break files;
+            }
+            self.run(units)?;
+        };
 
         BlobWriter::share(writers, files.iter(), |writer, (&file, outputs)| {
             let merged = || {
@@ -129,6 +131,17 @@ impl Linking<'_> {
             };
             Ok((file, contents::add_linked(writer, key(file, outputs), merged)?))
         })
+    }
+
+    /// For each file, its contributions and a unit that gives each.
+    fn outputs_by_file(&self) -> BTreeMap<usize, BTreeMap<Digest, usize>> {
+        let mut files = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for (index, Job { unit, fingerprint, .. }) in self.jobs.iter().enumerate() {
+            for &(input, output) in &self.records[fingerprint].outputs {
+                files.entry(unit.inputs[input as usize]).or_default().insert(output, index);
+            }
+        }
+        files
     }
 
     /// All the symbols of a file. Its contributions are read one at a time.
