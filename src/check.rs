@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use concord_indexer::{repair, verify};
+use concord_indexer::repair;
+use concord_store::verify;
 
 use crate::index::{describe, with_bar};
 use crate::output::{counted, printable};
@@ -42,6 +43,6 @@ pub fn run(index: &Path, repairs: bool) -> Result<Status> {
             "A run that has not finished left {files}; the next one deletes what it left."
         )?;
     }
-    writeln!(out, "Checked {}: the index is sound.", counted(verdict.blobs, "distinct content"))?;
+    writeln!(out, "Checked {}: the index is sound.", counted(verdict.contents, "distinct content"))?;
     Ok(Status::Done)
 }

@@ -130,7 +130,7 @@ impl Engine {
     }
 
     /// The words that start with `prefix`. Defined names come first, and then the commonest.
-    pub fn completions<'a>(
+    pub fn words_starting_with<'a>(
         &self,
         field: Field,
         prefix: &str,

@@ -119,7 +119,10 @@ impl Engine {
         trees: &[&'a Tree],
         most: usize,
     ) -> Result<Vec<Suggestion<'a>>> {
-        Ok(suggestions(self.inner.completions(field, prefix, &inner_trees(trees), most)?, trees))
+        Ok(suggestions(
+            self.inner.words_starting_with(field, prefix, &inner_trees(trees), most)?,
+            trees,
+        ))
     }
 
     /// The words that differ from `word` only in case, or else by an edit or two.

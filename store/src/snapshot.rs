@@ -220,11 +220,6 @@ impl Snapshot {
         FileRange { start: FileId(0), end: FileId::from_index(self.file_count()) }
     }
 
-    /// Whether any file has the number `id`.
-    pub fn has_file(&self, id: FileId) -> bool {
-        id.index() < self.file_count()
-    }
-
     /// The file with the number `id`, which must exist.
     pub fn file(&self, id: FileId) -> File<'_> {
         let tree = &self.trees[self.trees.partition_point(|tree| tree.first_file <= id) - 1];

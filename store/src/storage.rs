@@ -11,7 +11,7 @@ use crate::layout::{Area, PartId};
 use crate::objects::{Folder, Objects};
 use crate::terms::{Tantivy, TermStore};
 
-/// The rest of the store reaches the index only through this.
+/// The rest of the store reads and writes the index through this. Only the writer's lock does not.
 #[derive(Clone)]
 pub struct Storage {
     /// Where it is, as messages name it.

@@ -1,12 +1,13 @@
 //! What `type:` takes: a language that Concord tells apart, or another of OpenGrok's names.
 
 use concord_languages::Language;
+use itertools::Itertools;
 
 use super::refusals::unknown;
 use super::{Filter, Query};
 use crate::error::Result;
 
-/// These are searched as plain text, and known by their extensions alone.
+/// These are searched as plain text, and known by their extensions alone, unless a language has the name.
 const BY_EXTENSION: [(&str, &str); 39] = [
     ("ada", "ada,adb,ads"),
     ("bzip2", "bz2"),
@@ -60,7 +61,7 @@ pub fn of_type(name: &str) -> Result<Query> {
         BY_EXTENSION.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
     else {
         let known = Language::names().into_iter().chain(BY_EXTENSION.map(|(name, _)| name));
-        return Err(unknown("type", name, known));
+        return Err(unknown("type", name, known.unique()));
     };
     Ok(Query::Filter(Filter::Path { pattern: format!("*.{{{extensions}}}"), exact_case: false }))
 }

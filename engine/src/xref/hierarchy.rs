@@ -53,6 +53,7 @@ pub fn hierarchy(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<
     levels.retain(|level| !level.is_empty());
 
     let decls = [own].into_iter().chain(levels.iter().flatten()).unique().collect_vec();
+    #[expect(clippy::mutable_key_type, reason = "a declaration is hashed by its place alone")]
     let numbers: FxHashMap<&Decl, usize> = decls.iter().copied().zip(0..).collect();
     let class =
         |decl: &&Decl| Class { name: decl.name.clone(), location: Location::of(index, decl) };

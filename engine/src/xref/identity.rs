@@ -124,6 +124,7 @@ fn partition(index: &Index, decls: Vec<Decl>, deadline: &Deadline) -> Result<Vec
         .map(in_file)
         .collect();
     let mut groups: FxHashMap<Group, Vec<Decl>> = FxHashMap::default();
+    #[expect(clippy::mutable_key_type, reason = "a declaration is hashed by its place alone")]
     let mut class_homes = FxHashMap::default();
     let mut entities: Vec<Entity> = Vec::new();
     for decl in decls {

@@ -152,7 +152,8 @@ pub fn suggest(context: &Context) -> Result<Value> {
     let suggestions = match field.parse::<Field>() {
         _ if prefix.is_empty() => Vec::new(),
         Ok(field) => {
-            let found = context.engine.completions(field, prefix, &trees, SUGGESTIONS)?.into_iter();
+            let found =
+                context.engine.words_starting_with(field, prefix, &trees, SUGGESTIONS)?.into_iter();
             found.map(|found| json!({ "phrase": found.word, "projects": found.trees.iter().map(|tree| &tree.name).collect_vec(), "score": found.files })).collect()
         }
         Err(_) => {
