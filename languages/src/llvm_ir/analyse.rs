@@ -4,7 +4,7 @@
 
 use concord_model::{Analysis, Flags, Kind, Place, Role, Symbol};
 
-use super::lexical::SYNTAX;
+use super::lexical::{SYNTAX, without_block_comments};
 use super::names::{Name, name_end};
 use crate::syntax::RegionKind;
 
@@ -14,7 +14,7 @@ pub(super) fn analyse(text: &str) -> Analysis {
     let mut open_function = None;
     // A `define` or `declare` whose name is on a later line.
     let mut awaited = None;
-    for (number, line) in (1..).zip(text.split('\n')) {
+    for (number, line) in (1..).zip(without_block_comments(text).split('\n')) {
         let code = line.trim_ascii_start();
         let role = match code.as_bytes().first() {
             None | Some(b';') => continue,
@@ -72,7 +72,7 @@ fn closes_function(code: &str) -> bool {
 /// The name whose sigil is at `sigil`, the offset of its first letter, and the text after it.
 fn name_after(line: &str, sigil: usize) -> Option<(&str, usize, &str)> {
     let end = name_end(line, sigil + 1);
-    let name = Name::new(&line[sigil..end]);
+    let name = Name::at(line, sigil..end);
     (!name.bare.is_empty()).then(|| (name.bare, sigil + name.lead, &line[end..]))
 }
 

@@ -37,6 +37,10 @@ impl LanguageSupport for LlvmIr {
         names::names(text)
     }
 
+    fn is_keyword(&self, before: &str, word: &str) -> bool {
+        lexical::is_keyword(before, word)
+    }
+
     fn resolve(
         &self,
         codebase: &dyn Codebase,

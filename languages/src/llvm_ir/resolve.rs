@@ -1,12 +1,14 @@
 //! What a name in LLVM IR means. All but intrinsics are defined in their own file.
 
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 
-use concord_model::{Deadline, Kind, Place, Result};
+use concord_model::{Deadline, Kind, LineIndex, Place, Result};
 use rustc_hash::FxHashMap;
 
+use super::lexical::without_block_comments;
 use super::names::{Name, names};
-use crate::resolve::{Codebase, Decl, Error, Lines, Meaning, SourceFile, records_named};
+use crate::resolve::{Codebase, Decl, Error, Meaning, SourceFile, records_named};
 
 /// What the name of every intrinsic starts with.
 pub const INTRINSIC_PREFIX: &str = "llvm.";
@@ -16,12 +18,32 @@ pub const INTRINSIC_PREFIX: &str = "llvm.";
 enum Scope {
     /// Values and labels, between a function's first and last lines.
     Function(u32, u32),
-    /// Attribute groups and numbered metadata.
+    /// Attribute groups, numbered metadata, comdats and summary entries.
     Module,
 }
 
 /// By sigil and bare name.
 type Definitions = FxHashMap<(char, String), Decl>;
+
+/// Some lines of a file, which start outside any comment.
+struct Block {
+    text: String,
+    lines: LineIndex,
+    names: Vec<Range<usize>>,
+}
+
+impl Block {
+    fn new(first_line: u32, text: String) -> Self {
+        Self { lines: LineIndex::from_line(first_line, &text), names: names(&text), text }
+    }
+
+    fn name_at(&self, place: Place) -> Option<Name<'_>> {
+        let line = self.lines.line(place.line)?;
+        let offset = line.start + (place.column as usize).checked_sub(1)?;
+        let name = self.names.get(self.names.partition_point(|name| name.end <= offset))?;
+        (name.start <= offset && offset < line.end).then(|| Name::at(&self.text, name.clone()))
+    }
+}
 
 /// The meaning of the name at each of `places`.
 pub fn meanings(
@@ -30,24 +52,24 @@ pub fn meanings(
     places: &[Place],
     deadline: &Deadline,
 ) -> Result<Vec<Meaning>, Error> {
-    let (mut lines, symbols) = (Lines::new(codebase, file.id), codebase.symbols(file.id)?);
+    let (mut block, symbols) = (Block::new(1, String::new()), codebase.symbols(file.id)?);
     let functions = symbols.table.functions();
     let mut scopes: FxHashMap<Scope, Definitions> = FxHashMap::default();
     let meaning = |place: &Place| {
         deadline.check()?;
-        let text = lines.get(place.line)?;
-        let covers_place = |name: &std::ops::Range<usize>| {
-            place.column > 0 && name.contains(&place.offset_in_line())
-        };
-        let Some(name) = names(text).into_iter().find(covers_place) else {
+        if block.lines.line(place.line).is_none() {
+            let (first_line, text) = codebase.text(file.id, place.line..=place.line)?;
+            block = Block::new(first_line, text);
+        }
+        let Some(Name { sigil, bare, .. }) = block.name_at(*place) else {
             return Ok(Meaning::default());
         };
-        let Name { sigil, bare, .. } = Name::new(&text[name]);
         let scope = match sigil {
             '%' => functions
                 .around(place.line)
                 .map(|function| Scope::Function(function.first_line, function.last_line)),
             '#' | '!' if bare.starts_with(|c: char| c.is_ascii_digit()) => Some(Scope::Module),
+            '$' | '^' => Some(Scope::Module),
             _ => None,
         };
         let mut decls = Vec::new();
@@ -80,20 +102,21 @@ fn sigil_of(decl: &Decl) -> char {
 fn definitions(codebase: &dyn Codebase, file: SourceFile, scope: Scope) -> Result<Definitions> {
     let (first, last, sigils) = match scope {
         Scope::Function(first, last) => (first, last, "%"),
-        Scope::Module => (1, u32::MAX - 1, "#!"),
+        Scope::Module => (1, u32::MAX - 1, "#!$^"),
     };
     let (first_line, text) = codebase.text(file.id, first..=last)?;
+    let text = without_block_comments(&text);
     let may_define = |&(number, line): &(u32, &str)| match scope {
         Scope::Function(..) => (first..=last).contains(&number),
-        // `!0 = ...` or `attributes #0 = ...`
-        Scope::Module => line.trim_start().starts_with(['!', 'a']),
+        // As in `!0 = ...` and `attributes #0 = ...`.
+        Scope::Module => line.trim_start().starts_with(['!', '$', '^', 'a']),
     };
     let mut found = Definitions::default();
     let mut in_head = scope != Scope::Module;
     for (number, line) in (first_line..).zip(text.split('\n')).filter(may_define) {
         for range in names(line) {
             let written = &line[range.clone()];
-            let Name { sigil, bare, lead } = Name::new(written);
+            let Name { sigil, bare, lead } = Name::at(line, range.clone());
             let (before, after) = (line[..range.start].trim_end(), line[range.end..].trim_start());
             let is_parameter =
                 in_head && after.starts_with([',', ')']) && !before.ends_with(['(', ',']);
