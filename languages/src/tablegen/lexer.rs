@@ -52,7 +52,7 @@ fn tokenize_code<'a>(text: &'a str, mut at: usize, tokens: &mut Vec<Token<'a>>) 
         let kind = if byte.is_ascii_whitespace() {
             at += 1;
             continue;
-        } else if byte == b'#' && is_directive(text, at) {
+        } else if byte == b'#' && is_directive(text, at, tokens.last()) {
             at += text[at..].find('\n').unwrap_or(text.len() - at);
             TokenKind::Directive
         } else if text[at..].starts_with("...") {
@@ -76,14 +76,11 @@ fn tokenize_code<'a>(text: &'a str, mut at: usize, tokens: &mut Vec<Token<'a>>) 
     }
 }
 
-fn is_directive(text: &str, hash: usize) -> bool {
+/// Only space and comments may stand before a directive on its line.
+fn is_directive(text: &str, hash: usize, previous: Option<&Token>) -> bool {
     let word = &text[hash + 1..word_end(text, hash + 1)];
     matches!(word, "ifdef" | "ifndef" | "else" | "endif" | "define")
-        && text[..hash]
-            .trim_end_matches([' ', '\t'])
-            .bytes()
-            .last()
-            .is_none_or(|byte| byte == b'\n')
+        && previous.is_none_or(|token| text[token.offset + token.text.len()..hash].contains('\n'))
 }
 
 /// Whether `word` is an integer in base 10, 16 or 2.

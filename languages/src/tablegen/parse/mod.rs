@@ -10,5 +10,5 @@ mod statements;
 pub mod tree;
 mod values;
 
-pub use preprocessor::{all_branches, taken_branches};
+pub use preprocessor::{Conditionals, all_branches, includes, taken_branches};
 pub use statements::parse;
