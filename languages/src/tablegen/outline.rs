@@ -1,24 +1,19 @@
 //! Lists what each statement of one file names, without evaluating anything.
 
-use concord_model::{Analysis, Flags, Include, Kind, LineIndex, Role, Symbol};
-use itertools::Itertools;
+use concord_model::{Analysis, Flags, Kind, LineIndex, Role, Symbol};
 
-use super::parse::tree::{Definition, Form, Ident, ItemKind, Statement};
-use super::parse::{all_branches, parse};
+use super::parse::tree::{Base, Definition, Form, Ident, ItemKind, Statement, TypeRef};
+use super::parse::{all_branches, includes, parse};
 use crate::limits;
 
 /// The symbols and includes of `text`. Broken statements give what could be read of them.
 pub fn analyse(text: &str) -> Analysis {
     let (tokens, lines) = (all_branches(text), LineIndex::new(text));
-    let mut outline = Outline { analysis: Analysis::default(), parents: Vec::new() };
-    outline.statements(&parse(&tokens, &lines));
-    // An include is lexical: it may stand anywhere, and not only where a statement may.
-    for (keyword, string) in tokens.iter().tuple_windows() {
-        if keyword.text == "include" && string.text.starts_with('"') {
-            let line = lines.place(string.offset).line;
-            outline.analysis.needs.includes.push(Include::new(string.text.trim_matches('"'), line));
-        }
+    let mut outline = Outline { analysis: Analysis::default(), parents: Vec::new(), blocks: 0 };
+    for statement in parse(&tokens, &lines) {
+        outline.statements(&[statement]);
     }
+    outline.analysis.needs.includes = includes(&tokens, &lines);
     outline.analysis
 }
 
@@ -26,6 +21,8 @@ struct Outline {
     analysis: Analysis,
     /// The symbols whose bodies are open, outermost first.
     parents: Vec<u32>,
+    /// How many bodies of `foreach`, `if` and `let` are open.
+    blocks: usize,
 }
 
 impl Outline {
@@ -36,20 +33,28 @@ impl Outline {
                 Form::Multiclass(class) => self.definition(class, Kind::Multiclass, start.line),
                 Form::Def(def) => self.definition(def, Kind::Record, start.line),
                 Form::Defm(defm) => self.definition(defm, Kind::Defm, start.line),
-                Form::Defvar(variable) => self.name(&variable.name, Kind::Variable),
-                Form::Deftype(name, _) => self.name(name, Kind::Typedef),
-                Form::Defset(name, _, body) => {
-                    self.name(name, Kind::Defset);
+                // It is local, and with no parent it would pass for the global of its name.
+                Form::Defvar(_) if self.blocks > 0 && self.parents.is_empty() => {}
+                Form::Defvar(variable) => self.name(&variable.name, Kind::Variable, None),
+                Form::Deftype(name, _) => self.name(name, Kind::Typedef, None),
+                Form::Defset(name, ty, body) => {
+                    self.name(name, Kind::Defset, Some(ty));
                     self.statements(body);
                 }
-                Form::Foreach(_, _, body) | Form::Let(_, body) => self.statements(body),
+                Form::Foreach(_, _, body) | Form::Let(_, body) => self.block(body),
                 Form::If(_, then, otherwise) => {
-                    self.statements(then);
-                    self.statements(otherwise);
+                    self.block(then);
+                    self.block(otherwise);
                 }
                 Form::Include(_) | Form::Directive(_) | Form::Check(_) | Form::Empty => {}
             }
         }
+    }
+
+    fn block(&mut self, statements: &[Statement]) {
+        self.blocks += 1;
+        self.statements(statements);
+        self.blocks -= 1;
     }
 
     fn symbol(&self, name: &Ident, kind: Kind) -> Symbol {
@@ -57,10 +62,12 @@ impl Outline {
         Symbol { parent, ..Symbol::definition(name.text.clone(), kind, name.place) }
     }
 
-    /// Adds a symbol that holds no others.
-    fn name(&mut self, name: &Ident, kind: Kind) {
+    /// Adds a symbol that holds no others. Of its type, only the class is kept.
+    fn name(&mut self, name: &Ident, kind: Kind, ty: Option<&TypeRef>) {
+        let class = ty.filter(|written| matches!(written.ty.base, Base::Named(_)));
+        let ty = class.map(|class| class.name.text.clone()).unwrap_or_default();
         if !name.text.is_empty() {
-            self.analysis.push(self.symbol(name, kind));
+            self.analysis.push(Symbol { ty, ..self.symbol(name, kind) });
         }
     }
 
@@ -81,10 +88,10 @@ impl Outline {
         }
         self.parents.push(index);
         for item in &definition.body {
-            match item.kind {
-                ItemKind::Declaration(_) => self.name(&item.name, Kind::Field),
-                ItemKind::Defvar => self.name(&item.name, Kind::Variable),
-                ItemKind::Let | ItemKind::LetBits(_) => {}
+            match &item.kind {
+                ItemKind::Declaration(ty) => self.name(&item.name, Kind::Field, Some(ty)),
+                ItemKind::Defvar => self.name(&item.name, Kind::Variable, None),
+                _ => {}
             }
         }
         self.statements(&definition.statements);

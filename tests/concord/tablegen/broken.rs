@@ -46,7 +46,7 @@ fn a_broken_head_keeps_its_name_and_what_follows() {
 fn a_broken_field_costs_no_other() {
     assert_eq!(
         outline("class A { int F = ; list<int G; string H = !add(; int I; }\ndef B;"),
-        "class A, field A::F, field A::H, field A::I, record B"
+        "class A, field A::F, field A::G, field A::H, field A::I, record B"
     );
 }
 
@@ -89,15 +89,32 @@ fn each_fault_is_reported_and_the_next_statement_runs() {
         ("def A#!interleave(1, \"\");", "a number stands where a list must"),
         ("def A#!add(1, none);", "`none` is not defined"),
         ("def A#!cast<C>(\"none\");", "`none` is not defined"),
-        ("def A#!cast<string>(1, 2);", "`!cast` takes one operand"),
+        ("def A#!cast<string>(1, 2);", "`!cast` is not known, or not with these operands"),
         ("def A#!getdagname((op 1), 1);", "a dag has no such argument"),
+        ("def A#!head([]<int>);", "`!head` has an empty list"),
+        ("def A#!shl(1, 64);", "it shifts by 64 bits"),
+        ("def A#!size(!range(0, 4, 0));", "a range has a step of 0"),
+        ("def A#!substr(\"ab\", 3);", "a position is beyond its string"),
+        ("def A#!cast<bits<2>>(4);", "4 does not fit in `bits<2>`"),
+        ("def A#!add(1, 0b11{2});", "an index is beyond its bits"),
+        ("def A#!add(1, {1, ?});", "bits that are unset, or need more than 64, are no number"),
+        ("def A#0x10000000000000000;", "the number `0x10000000000000000` needs more than 64 bits"),
+        ("def A#-9223372036854775809;", "the number `9223372036854775809` needs more than 64 bits"),
+        (
+            "def A#!match(\"a\", \"(\");",
+            "the regular expression `(` is wrong, too large, or refers back",
+        ),
+        (
+            "def r { int F = 1; let append F = 2; } def A#!add(r.F, 1);",
+            "a number stands where a list, a string or a dag must",
+        ),
         ("def A#!sub(1);", "`!sub` is not known, or not with these operands"),
         ("def A#[1][1];", "an index is beyond its list"),
         ("def A#!add(1, op);", "a record stands where a number must"),
         ("def A#!add(1, \"s\".F);", "a string stands where a record must"),
         (
             "def r { int F; int G = F; let F = G; } def A#!add(r.F, 1);",
-            "a field of `r` depends on itself or on a fault",
+            "a field of `r` depends on itself",
         ),
         ("defm A : None;", "the multiclass `None` is not defined"),
         ("def A { int F = ; }", "expected a value, and found `;`"),

@@ -113,10 +113,18 @@ impl Parser<'_> {
         self.item(ItemKind::Declaration(Box::new(ty)))
     }
 
-    /// What one `let` sets: `Size = 4`, or `Inst{3-0} = 1`.
+    /// What one `let` sets: `Size = 4`, `append Uses = [R0]` or `Inst{3-0} = 1`.
     pub fn let_item(&mut self) -> Item {
-        let name = self.ident();
-        let kind = if self.take("{") {
+        let mut name = self.ident();
+        // `append` and `prepend` are not reserved, so a field may have either name.
+        let is_mode = self.kind() == Some(TokenKind::Word);
+        let kind = if is_mode && name.text == "append" {
+            name = self.ident();
+            ItemKind::LetAppend
+        } else if is_mode && name.text == "prepend" {
+            name = self.ident();
+            ItemKind::LetPrepend
+        } else if self.take("{") {
             ItemKind::LetBits(Box::new(self.ranges("}")))
         } else if self.take("<") {
             ItemKind::LetBits(Box::new(self.ranges(">")))

@@ -8,14 +8,10 @@ use super::tree::{Definition, Expr, Form, ItemKind, Statement, SyntaxError};
 use crate::limits::TABLEGEN_NESTING;
 use crate::tablegen::lexer::{Token, TokenKind};
 
-/// The statements of a file. `lines` is of the text that `tokens` come from.
-pub fn parse(tokens: &[Token], lines: &LineIndex) -> Vec<Statement> {
+/// The statements of a file, read as they are asked for. `lines` is of the text of `tokens`.
+pub fn parse<'a>(tokens: &'a [Token<'a>], lines: &'a LineIndex) -> impl Iterator<Item = Statement> {
     let mut parser = Parser::new(tokens, lines);
-    let mut statements = Vec::new();
-    while parser.at < tokens.len() {
-        statements.push(parser.statement());
-    }
-    statements
+    std::iter::from_fn(move || parser.kind().is_some().then(|| parser.statement()))
 }
 
 impl Parser<'_> {

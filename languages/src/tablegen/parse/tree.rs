@@ -55,8 +55,8 @@ pub enum Form {
     Def(Box<Definition>),
     Defm(Box<Definition>),
     Defvar(Item),
-    Deftype(Ident, Type),
-    Defset(Ident, Type, Vec<Statement>),
+    Deftype(Ident, TypeRef),
+    Defset(Ident, TypeRef, Vec<Statement>),
     /// The iterator, the list of its values, and the body.
     Foreach(Ident, Expr, Vec<Statement>),
     /// The condition, then the `then` and `else` branches.
@@ -116,24 +116,50 @@ pub struct Item {
     pub end: Place,
 }
 
+impl Item {
+    /// The type of a template argument or a field.
+    pub fn declared_type(&self) -> Option<&Type> {
+        if let ItemKind::Declaration(written) = &self.kind { Some(&written.ty) } else { None }
+    }
+}
+
 /// What comes with an item's name.
 pub enum ItemKind {
     /// A template argument or a field.
-    Declaration(Box<Type>),
+    Declaration(Box<TypeRef>),
     Let,
+    LetAppend,
+    LetPrepend,
     /// A `let` of some bits of a field, with their ranges.
     LetBits(Box<Expr>),
     Defvar,
 }
 
-/// A type, such as `int`, `bits<4>` or `list<Register>`.
-pub struct Type {
-    /// Its first word.
+/// A type as it is written.
+pub struct TypeRef {
+    pub ty: Type,
+    /// Its innermost word, which alone can name a class.
     pub name: Ident,
-    /// The place of its last word, which alone can name a class.
-    pub innermost: Place,
-    /// The `n` of `bits<n>`.
-    pub width: Option<u8>,
+}
+
+/// A type, such as `int`, `bits<4>` or `list<Register>`.
+#[derive(Clone, Copy)]
+pub struct Type {
+    /// How many times `list<...>` stands around its base.
+    pub lists: usize,
+    pub base: Base,
+}
+
+/// A type that is not a list.
+#[derive(Clone, Copy)]
+pub enum Base {
+    Bit,
+    Bits(usize),
+    Int,
+    String,
+    Dag,
+    /// A class, or the name that a `deftype` gives.
+    Named(Id),
 }
 
 /// A value as it is written.
@@ -142,11 +168,11 @@ pub enum Expr {
     Unset,
     Int(i64),
     /// A binary literal and its width.
-    Binary(i64, u8),
+    Binary(i64, usize),
     Str(Name),
     Ident(Ident),
     /// The elements, and their type if it is written.
-    List(Vec<Expr>, Option<Box<Type>>),
+    List(Vec<Expr>, Option<Box<TypeRef>>),
     Bits(Vec<Expr>),
     /// The operator, and then the arguments.
     Dag(Vec<DagArg>),
@@ -184,8 +210,8 @@ pub struct RangePiece {
 /// A bang operator with its operands: `!name<type>(operands)`.
 pub struct Operation {
     pub name: Name,
-    pub ty: Option<Type>,
-    /// Those of `!cond` are conditions and values in turn.
+    pub ty: Option<TypeRef>,
+    /// Each `a : b` of `!cond` and `!switch` is two.
     pub operands: Vec<Expr>,
     /// The last operand, which is where the variables of `!foreach` and its like can be used.
     pub last_operand: RangeInclusive<Place>,

@@ -3,7 +3,9 @@
 use concord_model::Name;
 
 use super::parser::Parser;
-use super::tree::{Argument, ClassRef, DagArg, Expr, Operation, RangePiece, Suffix, Type};
+use super::tree::{
+    Argument, Base, ClassRef, DagArg, Expr, Operation, RangePiece, Suffix, Type, TypeRef,
+};
 use crate::tablegen::lexer::{TokenKind, is_number};
 
 /// What a `{` after a value opens.
@@ -106,13 +108,13 @@ impl Parser<'_> {
                 Expr::Instance(Box::new(self.class_ref()))
             }
             (Some(TokenKind::Word), _) => Expr::Ident(self.ident()),
-            (Some(TokenKind::Number), _) => number(self.advance()),
+            (Some(TokenKind::Number), _) => self.number(false),
             (Some(TokenKind::String), _) => self.string(),
             (Some(TokenKind::Operator), _) => self.operation(),
-            (_, "-" | "+") if is_number(second) => match (self.advance(), number(self.advance())) {
-                ("-", Expr::Int(value)) => Expr::Int(value.wrapping_neg()),
-                (_, value) => value,
-            },
+            (_, "-" | "+") if is_number(second) => {
+                let is_negative = self.advance() == "-";
+                self.number(is_negative)
+            }
             _ if self.take("?") => Expr::Unset,
             _ if !self.at_boundary() && self.take("{") => Expr::Bits(self.list("}", Self::value)),
             _ if self.take("[") => {
@@ -123,6 +125,32 @@ impl Parser<'_> {
                 self.expected("a value");
                 Expr::Unset
             }
+        }
+    }
+
+    /// It may have 64 bits, with or without a sign.
+    fn number(&mut self, is_negative: bool) -> Expr {
+        let text = self.peek();
+        let (digits, radix) = match text.split_at_checked(2) {
+            Some(("0b", digits)) => (digits, 2),
+            Some(("0x", digits)) => (digits, 16),
+            _ => (text, 10),
+        };
+        let number = u64::from_str_radix(digits, radix).ok().and_then(|magnitude| {
+            if is_negative {
+                0_i64.checked_sub_unsigned(magnitude)
+            } else {
+                Some(magnitude.cast_signed())
+            }
+        });
+        if number.is_none() {
+            self.fail(|| format!("the number `{text:.40}` needs more than 64 bits"));
+        }
+        self.advance();
+        match number {
+            Some(number) if radix == 2 => Expr::Binary(number, digits.len()),
+            Some(number) => Expr::Int(number),
+            None => Expr::Unset,
         }
     }
 
@@ -163,7 +191,7 @@ impl Parser<'_> {
             self.list(")", |parser| {
                 last_start = parser.at;
                 operands.push(parser.value());
-                // `!cond` has a colon within each pair.
+                // `!cond` and `!switch` have a colon within each pair.
                 if parser.take(":") {
                     operands.push(parser.value());
                 }
@@ -173,7 +201,7 @@ impl Parser<'_> {
         Expr::Operation(Box::new(Operation { name, ty, operands, last_operand }))
     }
 
-    fn type_in_angles(&mut self) -> Option<Type> {
+    fn type_in_angles(&mut self) -> Option<TypeRef> {
         if !self.take("<") {
             return None;
         }
@@ -182,36 +210,42 @@ impl Parser<'_> {
         Some(ty)
     }
 
-    /// A type. What stands within its angles is not checked.
-    pub fn ty(&mut self) -> Type {
+    /// A type.
+    pub fn ty(&mut self) -> TypeRef {
+        let mut lists = 0;
+        while self.take("list") {
+            self.expect("<");
+            lists += 1;
+        }
         let name = self.ident();
-        let width = if name.text == "bits" { self.text(self.at + 1).parse().ok() } else { None };
-        let mut innermost = name.place;
-        let mut open_angles = usize::from(matches!(&*name.text, "bits" | "list") && self.take("<"));
-        while open_angles > 0 && !self.at_boundary() {
-            if self.kind() == Some(TokenKind::Word) {
-                innermost = self.place(self.at);
-            }
-            match self.advance() {
-                "<" => open_angles += 1,
-                ">" => open_angles -= 1,
-                _ => {}
-            }
+        let base = match name.text.as_str() {
+            "bit" => Base::Bit,
+            "bits" => Base::Bits(self.width()),
+            "int" => Base::Int,
+            "string" | "code" => Base::String,
+            "dag" => Base::Dag,
+            _ => Base::Named(name.id),
+        };
+        for _ in 0..lists {
+            self.expect(">");
         }
-        if open_angles > 0 {
-            self.expected("`>`");
-        }
-        Type { name, innermost, width }
+        TypeRef { ty: Type { lists, base }, name }
     }
-}
 
-fn number(text: &str) -> Expr {
-    let parse =
-        |digits, radix| u64::from_str_radix(digits, radix).unwrap_or_default().cast_signed();
-    match (text.strip_prefix("0b"), text.strip_prefix("0x")) {
-        (Some(digits), _) => Expr::Binary(parse(digits, 2), digits.len().min(64) as u8),
-        (_, Some(digits)) => Expr::Int(parse(digits, 16)),
-        _ => Expr::Int(parse(text, 10)),
+    /// The `<n>` of `bits<n>`.
+    fn width(&mut self) -> usize {
+        self.expect("<");
+        let width = match self.kind() {
+            Some(TokenKind::Number) => self.number(false),
+            _ => Expr::Unset,
+        };
+        let (Expr::Int(width) | Expr::Binary(width, _)) = width else {
+            self.expected("a number");
+            self.finish(">");
+            return 0;
+        };
+        self.finish(">");
+        width as usize
     }
 }
 
