@@ -13,6 +13,7 @@ pub const EXPANDED_TOKENS: usize = 8_000_000;
 pub const EXPANSION_DEPTH: usize = 100;
 
 /// What some part of a TableGen program may take and make.
+#[derive(Clone, Copy)]
 pub struct TableGenLimits {
     pub steps: u64,
     pub records: usize,

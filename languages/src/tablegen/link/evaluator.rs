@@ -2,89 +2,94 @@
 
 use std::cell::Cell;
 
-use bumpalo::Bump;
+use concord_model::Name;
+use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
 
+use super::arena::{Arena, ENTRY_BYTES, statement_limit};
+use super::fault::{Outcome, fault, quoted};
 use super::values::{
-    Binding, Class, Fault, Frame, Layer, Outcome, Record, Scope, Thunk, Value, fault,
+    ANONYMOUS, Arguments, Binding, Class, DagPart, Frame, Moment, Record, Scope, Thunk, Value,
 };
-use crate::limits::{TABLEGEN_DEPTH, TABLEGEN_ROOT, TABLEGEN_STATEMENT};
+use crate::limits::TABLEGEN_DEPTH;
 use crate::tablegen::parse::tree::{
-    Argument, ClassRef, Expr, Id, Ident, Item, ItemKind, RangePiece, Suffix, id,
+    Argument, ClassRef, Expr, Id, Ident, Item, RangePiece, Suffix, Type, id,
 };
+
+/// An operator's operands are freed when it is done, so up to this many are not paid for.
+const FREE_OPERANDS: usize = 8;
 
 /// What a name at the top of a root stands for.
 pub enum Global<'a> {
-    Value(Value<'a>),
+    /// With its index among all `def`s.
+    Record(&'a Record<'a>, usize),
+    Defset(&'a [Value<'a>]),
     Defvar(&'a Thunk<'a>),
+}
+
+/// What makes two of `Class<arguments>` one record.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Instance<'a> {
+    pub class: Id,
+    /// `C<1>` and `C<n = 1>` are two records, as they are to `llvm-tblgen`.
+    pub positional: usize,
+    /// For each template argument that is given.
+    pub values: &'a [Option<Value<'a>>],
 }
 
 /// What a root has defined so far. The other files of this folder add fields and operators to it.
 pub struct Evaluator<'a> {
-    pub arena: &'a Bump,
+    pub arena: Arena<'a>,
     pub globals: FxHashMap<Id, Global<'a>>,
     pub classes: FxHashMap<Id, &'a Class<'a>>,
-    /// Whether a class has a field, and whether it derives from another class.
-    pub has_field: FxHashMap<(Id, Id), bool>,
+    pub deftypes: FxHashMap<Id, Type>,
+    /// The records of the `def`s that have run, in order.
+    pub defs: Vec<&'a Record<'a>>,
+    pub instances: FxHashMap<Instance<'a>, &'a Record<'a>>,
+    /// By class and field, the item that first gives the class that field.
+    pub declarations: FxHashMap<(Id, Id), Option<&'a Item>>,
+    /// By class and field, the item that sets it to a literal whatever the class's arguments are.
+    pub constants: FxHashMap<(Id, Id), &'a Item>,
+    /// Whether a class derives from another.
     pub derives: FxHashMap<(Id, Id), bool>,
+    /// The fields that have been asked for. One has no value while it is being worked out.
+    pub fields: FxHashMap<(&'a Record<'a>, Id), Option<Value<'a>>>,
+    /// Those that were compiled lately.
+    pub regexes: FxHashMap<&'a str, Regex>,
+    /// That of the value being worked out.
+    pub moment: Moment,
     pub name_id: Id,
-    steps: u64,
+    anonymous_names: usize,
     depth: usize,
-    /// The counts at which the statement at the top must stop.
-    most_steps: u64,
-    most_bytes: usize,
-}
-
-/// The fault of passing a limit.
-pub fn limit<T>(cause: String) -> Outcome<T> {
-    Err(Box::new(Fault { cause, is_limit: true }))
 }
 
 impl<'a> Evaluator<'a> {
     /// One with nothing defined.
-    pub fn new(arena: &'a Bump) -> Self {
+    pub fn new(arena: Arena<'a>) -> Self {
         Self {
             arena,
             globals: FxHashMap::default(),
             classes: FxHashMap::default(),
-            has_field: FxHashMap::default(),
+            deftypes: FxHashMap::default(),
+            defs: Vec::new(),
+            instances: FxHashMap::default(),
+            declarations: FxHashMap::default(),
+            constants: FxHashMap::default(),
             derives: FxHashMap::default(),
+            fields: FxHashMap::default(),
+            regexes: FxHashMap::default(),
+            moment: Moment::default(),
             name_id: id("NAME"),
-            steps: 0,
+            anonymous_names: 0,
             depth: 0,
-            most_steps: 0,
-            most_bytes: 0,
         }
-    }
-
-    /// The arena doubles as it grows, so its unused end does not count.
-    fn bytes(&self) -> usize {
-        self.arena.allocated_bytes() - self.arena.chunk_capacity()
-    }
-
-    /// Starts to count for a new statement at the top.
-    pub fn renew_allowance(&mut self) {
-        self.most_steps = TABLEGEN_ROOT.steps.min(self.steps + TABLEGEN_STATEMENT.steps);
-        self.most_bytes = TABLEGEN_ROOT.bytes.min(self.bytes() + TABLEGEN_STATEMENT.bytes);
-    }
-
-    /// Pays for `steps` steps, which may each take room for a value.
-    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
-        let total = self.steps.saturating_add(steps as u64);
-        if total > self.most_steps {
-            return limit(format!("it takes more than {} steps", TABLEGEN_STATEMENT.steps));
-        } else if self.bytes() + steps * size_of::<Value>() > self.most_bytes {
-            return limit(format!("it takes more than {} MiB", TABLEGEN_STATEMENT.bytes >> 20));
-        }
-        self.steps = total;
-        Ok(())
     }
 
     /// Runs `step` one level deeper, within the limit on recursion.
     pub fn nested<T>(&mut self, step: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        self.spend(1)?;
+        self.arena.work(1)?;
         if self.depth >= TABLEGEN_DEPTH {
-            return limit(format!("it recurses more than {TABLEGEN_DEPTH} deep"));
+            return Err(statement_limit(format!("recurses more than {TABLEGEN_DEPTH} deep")));
         }
         self.depth += 1;
         let outcome = step(self);
@@ -92,85 +97,142 @@ impl<'a> Evaluator<'a> {
         outcome
     }
 
-    /// `outer`, with one more binding.
-    pub fn bind(&self, binding: Binding<'a>, outer: Scope<'a>) -> Scope<'a> {
-        Some(self.arena.alloc(Frame { binding, outer }))
+    /// Runs `step` as if it were `moment`.
+    pub fn at<T>(&mut self, moment: Moment, step: impl FnOnce(&mut Self) -> T) -> T {
+        let present = std::mem::replace(&mut self.moment, moment);
+        let outcome = step(self);
+        self.moment = present;
+        outcome
     }
 
-    /// The scope within a class or multiclass that is given arguments in `caller`.
-    pub fn bind_arguments(
+    /// A name that no other record has.
+    pub fn anonymous_name(&mut self) -> Outcome<&'a str> {
+        self.anonymous_names += 1;
+        Ok(self.arena.string(&format!("anonymous_{}{ANONYMOUS}", self.anonymous_names))?)
+    }
+
+    /// Gives `name` a meaning at the top, and returns whether it had none.
+    pub fn define(&mut self, name: Id, global: Global<'a>) -> Outcome<bool> {
+        self.arena.hold(ENTRY_BYTES)?;
+        Ok(self.globals.insert(name, global).is_none())
+    }
+
+    /// `outer`, with one more binding.
+    pub fn bind(&self, binding: Binding<'a>, outer: Scope<'a>) -> Outcome<Scope<'a>> {
+        let names = if let Binding::Arguments(names, _) = binding { names.len() } else { 1 };
+        let size = names + outer.map_or(0, |outer| outer.size);
+        self.arena.put(Frame { binding, outer, size }).map(Some)
+    }
+
+    /// `expr` in `scope`, to be worked out as the value of `item` when that is first used.
+    pub fn thunk(
+        &self,
+        item: &'a Item,
+        expr: &'a Expr,
+        scope: Scope<'a>,
+    ) -> Outcome<&'a Thunk<'a>> {
+        let (ty, moment) = (item.declared_type(), self.moment);
+        self.arena.put(Thunk { expr, scope, ty, moment, value: Cell::new(None) })
+    }
+
+    /// `scope`, after a `defvar`.
+    pub fn bind_defvar(&self, variable: &'a Item, scope: Scope<'a>) -> Outcome<Scope<'a>> {
+        let thunk = self.thunk(variable, &variable.value, scope)?;
+        self.bind(Binding::Defvar(variable.name.id, thunk), scope)
+    }
+
+    /// Matches what is `given` in the scope `caller` to a template's `parameters`.
+    pub fn arguments(
         &self,
         parameters: &'a [Item],
         given: &'a ClassRef,
         caller: Scope<'a>,
-        outer: Scope<'a>,
-    ) -> Scope<'a> {
-        let thunks = self.arena.alloc_slice_fill_with(parameters.len(), |_| Cell::new(None));
-        for (position, Argument { name, value: expr }) in given.arguments.iter().enumerate() {
+    ) -> Outcome<Arguments<'a>> {
+        self.arena.scan(given.arguments.len() * (parameters.len() + 1))?;
+        let thunks = self.arena.slice(parameters.iter().map(|_| Cell::new(None)))?;
+        for (position, Argument { name, value }) in given.arguments.iter().enumerate() {
             let index = name.as_ref().map_or(Some(position), |name| {
                 parameters.iter().position(|parameter| parameter.name.id == name.id)
             });
-            if let Some(slot) = index.and_then(|index| thunks.get(index)) {
-                slot.set(Some(&*self.arena.alloc(Thunk::new(expr, caller))));
+            if let Some(index) = index.filter(|&index| index < parameters.len()) {
+                thunks[index].set(Some(self.thunk(&parameters[index], value, caller)?));
             }
         }
-        self.bind(Binding::Arguments(parameters, thunks), outer)
+        Ok(thunks)
     }
 
-    fn force(&mut self, thunk: &'a Thunk<'a>) -> Outcome<Value<'a>> {
+    /// The scope within a class or a multiclass that stands in `outer`, where `NAME` is `name`.
+    pub fn template_scope(
+        &self,
+        name: &'a str,
+        parameters: &'a [Item],
+        arguments: Arguments<'a>,
+        outer: Scope<'a>,
+    ) -> Outcome<Scope<'a>> {
+        let named = self.bind(Binding::Value(self.name_id, Value::Str(name)), outer)?;
+        self.bind(Binding::Arguments(parameters, arguments), named)
+    }
+
+    /// The value of `thunk`, which is worked out only once.
+    pub fn force(&mut self, thunk: &'a Thunk<'a>) -> Outcome<Value<'a>> {
         if let Some(value) = thunk.value.get() {
             return Ok(value);
         }
-        let value = self.value(thunk.expr, thunk.scope)?;
+        let mut value = self.at(thunk.moment, |this| this.value(thunk.expr, thunk.scope))?;
+        if let Some(&ty) = thunk.ty {
+            value = self.converted(value, ty)?;
+        }
         thunk.value.set(Some(value));
         Ok(value)
     }
 
-    fn local(&mut self, name: &Ident, mut scope: Scope<'a>) -> Outcome<Option<Value<'a>>> {
-        while let Some(frame) = scope {
-            match &frame.binding {
-                Binding::Value(id, value) if *id == name.id => return Ok(Some(*value)),
-                Binding::Defvar(id, thunk) if *id == name.id => return self.force(thunk).map(Some),
+    fn local(&mut self, name: &Ident, scope: Scope<'a>) -> Outcome<Option<Value<'a>>> {
+        self.arena.scan(scope.map_or(0, |frame| frame.size))?;
+        for frame in std::iter::successors(scope, |frame| frame.outer) {
+            match frame.binding {
+                Binding::Value(id, value) if id == name.id => return Ok(Some(value)),
+                Binding::Defvar(id, thunk) if id == name.id => return self.force(thunk).map(Some),
                 Binding::Arguments(parameters, thunks) => {
-                    if let Some(index) =
-                        parameters.iter().position(|parameter| parameter.name.id == name.id)
-                    {
-                        let Item { kind, value, .. } = &parameters[index];
+                    let Some(index) = parameters.iter().position(|item| item.name.id == name.id)
+                    else {
+                        continue;
+                    };
+                    if thunks[index].get().is_none() {
                         // A default sees the parameters before it.
-                        let earlier = || {
-                            self.bind(Binding::Arguments(&parameters[..index], thunks), frame.outer)
-                        };
-                        let thunk = thunks[index]
-                            .get()
-                            .unwrap_or_else(|| self.arena.alloc(Thunk::new(value, earlier())));
-                        thunks[index].set(Some(thunk));
-                        let width =
-                            if let ItemKind::Declaration(ty) = kind { ty.width } else { None };
-                        return Ok(Some(self.force(thunk)?.with_width(width)));
+                        let earlier = Binding::Arguments(&parameters[..index], thunks);
+                        let (item, scope) = (&parameters[index], self.bind(earlier, frame.outer)?);
+                        thunks[index].set(Some(self.thunk(item, &item.value, scope)?));
                     }
+                    return thunks[index].get().map(|thunk| self.force(thunk)).transpose();
                 }
-                Binding::Fields(record, layer) if self.knows_field(layer, name.id)? => {
+                Binding::Fields(record, layer) if self.declaration(layer, name.id)?.is_some() => {
                     return self.field(record, name).map(Some);
                 }
                 _ => {}
             }
-            scope = frame.outer;
         }
         Ok(None)
     }
 
     /// The record, set or variable that is called `name` at the top.
-    pub fn global(&mut self, name: &str) -> Outcome<Option<Value<'a>>> {
+    pub fn global(&mut self, name: &str) -> Outcome<Value<'a>> {
+        self.arena.scan(name.len())?;
         match self.globals.get(&id(name)) {
-            Some(&Global::Value(value)) => Ok(Some(value)),
-            Some(&Global::Defvar(thunk)) => self.force(thunk).map(Some),
-            None => Ok(None),
+            Some(&Global::Record(record, _)) => Ok(Value::Record(record)),
+            Some(&Global::Defset(members)) => Ok(Value::List(members)),
+            Some(&Global::Defvar(thunk)) => self.force(thunk),
+            None => fault(format!("{} is not defined", quoted(name))),
         }
     }
 
     /// What `expr` stands for in `scope`.
     pub fn value(&mut self, expr: &'a Expr, scope: Scope<'a>) -> Outcome<Value<'a>> {
         self.nested(|this| this.evaluate(expr, scope, false))
+    }
+
+    /// Whether the condition `expr` is true.
+    pub fn holds(&mut self, expr: &'a Expr, scope: Scope<'a>) -> Outcome<bool> {
+        Ok(self.value(expr, scope)?.int()? != 0)
     }
 
     /// In a record's name and after `#`, an identifier that is no local stands for its own text.
@@ -183,96 +245,80 @@ impl<'a> Evaluator<'a> {
     pub fn text(&self, value: Value<'a>) -> Outcome<&'a str> {
         match value {
             Value::Record(record) => Ok(record.name),
-            Value::Int(number) | Value::Bits(number, _) => {
-                Ok(bumpalo::format!(in self.arena, "{}", number).into_bump_str())
-            }
+            Value::Int(_) | Value::Bits(_) => Ok(self.arena.string(&value.int()?.to_string())?),
             _ => value.string(),
         }
     }
 
-    /// The string of `texts`, with `separator` between them.
-    pub fn joined(&mut self, texts: &[&str], separator: &str) -> Outcome<Value<'a>> {
-        self.spend(
-            texts.iter().map(|text| text.len() + separator.len()).sum::<usize>()
-                / size_of::<Value>(),
-        )?;
-        Ok(Value::Str(self.arena.alloc_str(&texts.join(separator))))
+    /// What `each` gives for every one of `items`.
+    pub fn map<T, U>(
+        &mut self,
+        items: &'a [T],
+        mut each: impl FnMut(&mut Self, &'a T) -> Outcome<U>,
+    ) -> Outcome<&'a [U]> {
+        let mut results = self.arena.room(items.len())?;
+        for item in items {
+            results.push(each(self, item)?);
+        }
+        Ok(results.into_bump_slice())
     }
 
-    /// The list of `items`.
-    pub fn list_of(&mut self, items: &[Value<'a>]) -> Outcome<Value<'a>> {
-        self.spend(items.len())?;
-        Ok(Value::List(self.arena.alloc_slice_copy(items)))
-    }
-
-    /// The list of the elements of all `lists`.
-    pub fn concatenated(&mut self, lists: &[Value<'a>]) -> Outcome<Value<'a>> {
-        let lists = lists.iter().map(|list| list.list()).collect::<Outcome<Vec<_>>>()?;
-        self.spend(lists.iter().map(|list| list.len()).sum())?;
-        Ok(Value::List(self.arena.alloc_slice_copy(&lists.concat())))
-    }
-
-    /// The value of each of `exprs`.
-    pub fn values(&mut self, exprs: &'a [Expr], scope: Scope<'a>) -> Outcome<Vec<Value<'a>>> {
-        exprs.iter().map(|expr| self.value(expr, scope)).collect()
+    /// As [`Self::map`], for operands, which are not kept.
+    pub fn operands<T, U>(
+        &mut self,
+        items: &'a [T],
+        mut each: impl FnMut(&mut Self, &'a T) -> Outcome<U>,
+    ) -> Outcome<Vec<U>> {
+        self.arena.hold(items.len().saturating_sub(FREE_OPERANDS) * size_of::<U>())?;
+        items.iter().map(|item| each(self, item)).collect()
     }
 
     fn evaluate(&mut self, expr: &'a Expr, scope: Scope<'a>, is_name: bool) -> Outcome<Value<'a>> {
-        Ok(match expr {
-            Expr::Unset => Value::Unset,
-            Expr::Int(number) => Value::Int(*number),
-            Expr::Binary(number, width) => Value::Bits(*number, *width),
-            Expr::Str(text) => Value::Str(text),
+        match expr {
+            Expr::Unset => Ok(Value::Unset),
+            &Expr::Int(number) => Ok(Value::Int(number)),
+            &Expr::Binary(number, width) => self.bits_of(number, width),
+            Expr::Str(text) => Ok(Value::Str(text)),
             Expr::Ident(name) => match self.local(name, scope)? {
-                Some(value) => value,
-                None if is_name => Value::Str(&name.text),
-                None => self
-                    .global(&name.text)?
-                    .map_or_else(|| fault(format!("`{}` is not defined", name.text)), Ok)?,
+                Some(value) => Ok(value),
+                None if is_name => Ok(Value::Str(&name.text)),
+                None => self.global(&name.text),
             },
             Expr::List(items, _) => {
-                let items = self.values(items, scope)?;
-                self.list_of(&items)?
+                self.map(items, |this, item| this.value(item, scope)).map(Value::List)
             }
-            Expr::Bits(parts) => concatenated_bits(self.values(parts, scope)?.into_iter().map(Ok))?,
+            Expr::Bits(parts) => {
+                let parts = self.operands(parts, |this, part| this.value(part, scope))?;
+                self.concatenated_bits(&parts)
+            }
             Expr::Dag(parts) => {
-                let parts = parts
-                    .iter()
-                    .map(|part| Ok((self.value(&part.value, scope)?, part.name.as_deref())));
-                let parts: Vec<_> = parts.collect::<Outcome<_>>()?;
-                Value::Dag(self.arena.alloc_slice_copy(&parts))
+                let parts = self.map(parts, |this, part| {
+                    let name = part.name.as_ref().map(Name::as_str);
+                    Ok(DagPart { value: this.value(&part.value, scope)?, name })
+                });
+                parts.map(Value::Dag)
             }
-            Expr::Instance(class) => {
-                let own =
-                    Layer { parents: std::slice::from_ref(class), lets: None, body: &[], scope };
-                Value::Record(self.arena.alloc(Record {
-                    name: "anonymous",
-                    own,
-                    defm: None,
-                    known: Cell::new(None),
-                }))
-            }
+            Expr::Instance(class) => self.instance(class, scope).map(Value::Record),
             Expr::Suffixed(whole, suffixes) => {
                 let whole = self.value(whole, scope)?;
-                suffixes.iter().try_fold(whole, |whole, suffix| self.part(whole, suffix, scope))?
+                suffixes.iter().try_fold(whole, |whole, suffix| self.part(whole, suffix, scope))
             }
-            Expr::Ranges(ranges) => self.ranges(ranges, scope)?,
-            Expr::Paste(parts) => self.paste(parts, scope, is_name)?,
-            Expr::Operation(operation) => self.operation(operation, scope)?,
-        })
+            Expr::Ranges(pieces) => self.ranges(pieces, scope),
+            Expr::Paste(parts) => self.paste(parts, scope, is_name),
+            Expr::Operation(operation) => self.operation(operation, scope),
+        }
     }
 
     fn paste(&mut self, parts: &'a [Expr], scope: Scope<'a>, is_name: bool) -> Outcome<Value<'a>> {
         let first = self.nested(|this| this.evaluate(&parts[0], scope, is_name))?;
         if let Value::List(_) = first {
-            let rest = self.values(&parts[1..], scope)?;
-            return self.concatenated(&[&[first], &rest[..]].concat());
+            let mut lists = self.operands(&parts[1..], |this, part| this.value(part, scope))?;
+            lists.insert(0, first);
+            return self.concatenated_lists(&lists);
         }
-        let mut texts = vec![self.text(first)?];
-        for part in &parts[1..] {
-            texts.push(self.name(part, scope)?);
-        }
-        self.joined(&texts, "")
+        let first = self.text(first)?;
+        let rest = self.operands(&parts[1..], |this, part| this.name(part, scope))?;
+        self.arena.joined([first].into_iter().chain(rest.iter().copied()), "").map(Value::Str)
     }
 
     /// The field, elements or bits of `whole` that `suffix` picks.
@@ -282,81 +328,33 @@ impl<'a> Evaluator<'a> {
         suffix: &'a Suffix,
         scope: Scope<'a>,
     ) -> Outcome<Value<'a>> {
+        self.arena.work(1)?;
         match (suffix, whole) {
             (Suffix::Field(name), Value::Record(record)) => self.field(record, name),
             (Suffix::Field(_), _) => whole.mismatch("a record"),
-            (Suffix::Elements(indexes), _) => self.slice(whole.list()?, indexes, scope),
+            (Suffix::Elements(indexes), _) => {
+                let indexes = self.value(indexes, scope)?;
+                self.elements(whole.list()?, indexes)
+            }
             (Suffix::Bits(indexes), _) => {
-                let (number, indexes) = (whole.int()?, self.value(indexes, scope)?.list()?);
-                let bit = |index: &Value| Ok(Value::Int(number >> index.int()?.clamp(0, 63) & 1));
-                concatenated_bits(indexes.iter().map(bit))
+                let indexes = self.value(indexes, scope)?.list()?;
+                self.picked_bits(whole, indexes)
             }
         }
     }
 
-    fn slice(
-        &mut self,
-        items: &[Value<'a>],
-        indexes: &'a Expr,
-        scope: Scope<'a>,
-    ) -> Outcome<Value<'a>> {
-        let item = |index: &Value| match usize::try_from(index.int()?)
-            .ok()
-            .and_then(|index| items.get(index))
-        {
-            Some(&item) => Ok(item),
-            None => fault("an index is beyond its list"),
-        };
-        match self.value(indexes, scope)? {
-            Value::List(indexes) => {
-                self.list_of(&indexes.iter().map(item).collect::<Outcome<Vec<_>>>()?)
-            }
-            index => item(&index),
-        }
-    }
-
-    fn ranges(&mut self, ranges: &'a [RangePiece], scope: Scope<'a>) -> Outcome<Value<'a>> {
-        let mut lists = Vec::new();
-        for RangePiece { first, last } in ranges {
-            lists.push(match (self.value(first, scope)?, last) {
-                (list @ Value::List(_), None) => list,
-                (single, None) => self.list_of(&[single])?,
+    fn ranges(&mut self, pieces: &'a [RangePiece], scope: Scope<'a>) -> Outcome<Value<'a>> {
+        let lists = self.operands(pieces, |this, RangePiece { first, last }| {
+            match (this.value(first, scope)?, last) {
+                (list @ Value::List(_), None) => Ok(list),
+                (single, None) => this.arena.slice([single].into_iter()).map(Value::List),
                 (first, Some(last)) => {
-                    let (first, last) = (first.int()?, self.value(last, scope)?.int()?);
+                    let (first, last) = (first.int()?, this.value(last, scope)?.int()?);
                     let step = if first <= last { 1 } else { -1 };
-                    self.sequence(first, last.saturating_add(step), step)?
+                    this.sequence(first, last.saturating_add(step), step)
                 }
-            });
-        }
-        if let [only] = lists[..] { Ok(only) } else { self.concatenated(&lists) }
+            }
+        })?;
+        if let [only] = lists[..] { Ok(only) } else { self.concatenated_lists(&lists) }
     }
-
-    /// The numbers from `first` up to but not including `end`.
-    pub fn sequence(&mut self, first: i64, end: i64, step: i64) -> Outcome<Value<'a>> {
-        let span = (i128::from(end) - i128::from(first)) * i128::from(step.signum());
-        let count = u32::try_from((span.max(0) as u128).div_ceil(step.unsigned_abs().max(1).into()))
-            .unwrap_or(u32::MAX) as usize;
-        self.spend(count)?;
-        Ok(Value::List(self.arena.alloc_slice_fill_with(count, |index| {
-            Value::Int(first.wrapping_add(step.wrapping_mul(index as i64)))
-        })))
-    }
-}
-
-/// The first part is the most significant.
-fn concatenated_bits<'a>(
-    mut parts: impl Iterator<Item = Outcome<Value<'a>>>,
-) -> Outcome<Value<'a>> {
-    let (number, width) = parts.try_fold((0i64, 0u8), |(number, total), part| {
-        let (bits, width) = match part? {
-            Value::Bits(bits, width) => (bits & !(-1i64).unbounded_shl(width.into()), width),
-            Value::Unset => (0, 1),
-            bit => (bit.int()? & 1, 1),
-        };
-        Ok::<_, Box<Fault>>((
-            number.unbounded_shl(width.into()) | bits,
-            total.saturating_add(width),
-        ))
-    })?;
-    Ok(Value::Bits(number, width))
 }

@@ -1,38 +1,44 @@
 //! What evaluation works with. It all lives in one arena, which is freed with its root.
 
 use std::cell::Cell;
+use std::hash::{Hash, Hasher};
 
 use concord_model::Place;
 
-use crate::tablegen::parse::tree::{ClassRef, Definition, Expr, Id, Item};
+use super::fault::{Outcome, fault};
+use crate::tablegen::parse::tree::{ClassRef, Definition, Expr, Id, Item, Type};
 
-/// What an expression stands for.
-#[derive(Clone, Copy)]
+/// What an expression stands for. Two are `==` if they are alike in every part.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Value<'a> {
     Unset,
+    /// An `int` or a `bit`.
     Int(i64),
-    /// A number and its width.
-    Bits(i64, u8),
+    Bits(&'a Bits<'a>),
     Str(&'a str),
     List(&'a [Value<'a>]),
-    /// The operator, and then the arguments, each with its name.
-    Dag(&'a [(Value<'a>, Option<&'a str>)]),
+    /// The operator, and then the arguments.
+    Dag(&'a [DagPart<'a>]),
     Record(&'a Record<'a>),
 }
 
-/// Why a value or a statement could not be evaluated.
-pub struct Fault {
-    pub cause: String,
-    /// It ends the whole statement at the top, and not only the innermost.
-    pub is_limit: bool,
+/// `None` if it is unset.
+pub type Bit = Option<bool>;
+
+/// A `bits<n>` of any width.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Bits<'a> {
+    /// The least significant is first.
+    pub each: &'a [Bit],
+    /// `None` if a bit is unset, or the number needs more than 64.
+    pub number: Option<i64>,
 }
 
-/// A result, or the fault that stopped it.
-pub type Outcome<T> = Result<T, Box<Fault>>;
-
-/// A fault that costs only the innermost statement.
-pub fn fault<T>(cause: impl Into<String>) -> Outcome<T> {
-    Err(Box::new(Fault { cause: cause.into(), is_limit: false }))
+/// The operator or an argument of a dag.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct DagPart<'a> {
+    pub value: Value<'a>,
+    pub name: Option<&'a str>,
 }
 
 impl<'a> Value<'a> {
@@ -43,10 +49,18 @@ impl<'a> Value<'a> {
 
     /// The number that it must be.
     pub fn int(self) -> Outcome<i64> {
-        if let Self::Int(value) | Self::Bits(value, _) = self {
-            Ok(value)
-        } else {
-            self.mismatch("a number")
+        match self.as_number() {
+            Self::Int(number) => Ok(number),
+            Self::Bits(_) => fault("bits that are unset, or need more than 64, are no number"),
+            _ => self.mismatch("a number"),
+        }
+    }
+
+    /// Bits as their number, if they have one. Other values stay as they are.
+    pub fn as_number(self) -> Self {
+        match self {
+            Self::Bits(&Bits { number: Some(number), .. }) => Self::Int(number),
+            _ => self,
         }
     }
 
@@ -61,15 +75,20 @@ impl<'a> Value<'a> {
     }
 
     /// The parts of the dag that it must be.
-    pub fn dag(self) -> Outcome<&'a [(Self, Option<&'a str>)]> {
+    pub fn dag(self) -> Outcome<&'a [DagPart<'a>]> {
         if let Self::Dag(parts) = self { Ok(parts) } else { self.mismatch("a dag") }
+    }
+
+    /// How many bytes it takes to compare it, if it is a string.
+    pub fn text_bytes(self) -> usize {
+        if let Self::Str(text) = self { text.len() } else { 0 }
     }
 
     /// The fault of its standing where something else is `wanted`.
     pub fn mismatch<T>(self, wanted: &str) -> Outcome<T> {
         let found = match self {
             Self::Unset => "an unset value",
-            Self::Int(_) | Self::Bits(..) => "a number",
+            Self::Int(_) | Self::Bits(_) => "a number",
             Self::Str(_) => "a string",
             Self::List(_) => "a list",
             Self::Dag(_) => "a dag",
@@ -77,41 +96,60 @@ impl<'a> Value<'a> {
         };
         fault(format!("{found} stands where {wanted} must"))
     }
-
-    /// A number as `bits<width>`. Other values stay as they are.
-    pub fn with_width(self, width: Option<u8>) -> Self {
-        match (self, width) {
-            (Self::Int(value) | Self::Bits(value, _), Some(width)) => Self::Bits(value, width),
-            _ => self,
-        }
-    }
-
-    /// As `!eq` compares.
-    pub fn equals(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Int(a) | Self::Bits(a, _), Self::Int(b) | Self::Bits(b, _)) => a == b,
-            (Self::Str(a), Self::Str(b)) => a == b,
-            (Self::Record(a), Self::Record(b)) => std::ptr::eq(a, b),
-            (Self::Unset, Self::Unset) => true,
-            _ => false,
-        }
-    }
 }
+
+/// Ends the name of an anonymous record. Its number is not the one that `llvm-tblgen` gives, so a
+/// name that holds this mark is no symbol. No written name can hold it.
+pub const ANONYMOUS: char = '\0';
 
 /// A record's fields are worked out when they are asked for, from its layers.
 pub struct Record<'a> {
     pub name: &'a str,
     pub own: Layer<'a>,
+    /// The class that `own` is, if `Class<arguments>` made the record.
+    pub instance_of: Option<Id>,
     /// The `defm` just above it.
     pub defm: Option<&'a Defm<'a>>,
-    pub known: Cell<Option<&'a Known<'a>>>,
+    pub moment: Moment,
 }
 
-/// A field that has been asked for. It has no value while it is being worked out.
-pub struct Known<'a> {
-    pub field: Id,
-    pub value: Cell<Option<Value<'a>>>,
-    pub next: Option<&'a Known<'a>>,
+impl<'a> Record<'a> {
+    /// The `defm`s above it, innermost first.
+    pub fn defms(&self) -> impl Iterator<Item = &'a Defm<'a>> + use<'a> {
+        std::iter::successors(self.defm, |defm| defm.outer)
+    }
+
+    /// Its own layer, and then those of its `defm`s, each of which overrides the ones before.
+    pub fn layers(&self) -> impl Iterator<Item = Layer<'a>> + use<'a> {
+        std::iter::once(self.own).chain(self.defms().map(|defm| defm.layer))
+    }
+}
+
+/// A record equals only itself.
+impl PartialEq for Record<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Record<'_> {}
+
+impl Hash for Record<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self, state);
+    }
+}
+
+/// When `llvm-tblgen` would work a value out, told by how many `def`s have run by then. Here it is
+/// worked out later, but `!instances` and `!exists` must not see the records made since.
+#[derive(Clone, Copy, Default)]
+pub struct Moment {
+    /// When its text is read. In a loop or a multiclass, that is before any of it runs.
+    pub read: usize,
+    /// When its statement runs.
+    pub run: usize,
+    /// It is part of a record, whose values are all settled when its `def` ends.
+    pub is_final: bool,
 }
 
 /// What one class, `def` or `defm` says of fields: its parents, then the `let`s around it, and
@@ -155,6 +193,8 @@ pub struct DefinedMulticlass<'a> {
     pub file: usize,
     pub scope: Scope<'a>,
     pub lets: Option<&'a Lets<'a>>,
+    /// How many `def`s had run when it was read.
+    pub read: usize,
 }
 
 /// The names that are bound at some place, innermost first.
@@ -164,28 +204,28 @@ pub type Scope<'a> = Option<&'a Frame<'a>>;
 pub struct Frame<'a> {
     pub binding: Binding<'a>,
     pub outer: Scope<'a>,
+    /// How many names a search from here may have to pass.
+    pub size: usize,
 }
+
+/// A thunk for each template argument. One that was not given has none until it is used.
+pub type Arguments<'a> = &'a [Cell<Option<&'a Thunk<'a>>>];
 
 /// What a [`Frame`] adds to its scope.
 pub enum Binding<'a> {
     Value(Id, Value<'a>),
-    Defvar(Id, Thunk<'a>),
-    /// A template's arguments. One that was not given has no thunk until it is used.
-    Arguments(&'a [Item], &'a [Cell<Option<&'a Thunk<'a>>>]),
-    /// The fields of a record that this layer knows of, and the `defvar`s of its body.
-    Fields(&'a Record<'a>, Layer<'a>),
+    Defvar(Id, &'a Thunk<'a>),
+    Arguments(&'a [Item], Arguments<'a>),
+    /// The fields of a record that this layer knows of.
+    Fields(&'a Record<'a>, &'a Layer<'a>),
 }
 
 /// A value that is worked out at its first use.
 pub struct Thunk<'a> {
     pub expr: &'a Expr,
     pub scope: Scope<'a>,
+    /// What it is converted to, if it is declared.
+    pub ty: Option<&'a Type>,
+    pub moment: Moment,
     pub value: Cell<Option<Value<'a>>>,
-}
-
-impl<'a> Thunk<'a> {
-    /// One that is not yet worked out.
-    pub fn new(expr: &'a Expr, scope: Scope<'a>) -> Self {
-        Self { expr, scope, value: Cell::new(None) }
-    }
 }
