@@ -1,97 +1,70 @@
-//! Finds which class or `let` has the last word on a record's field, and evaluates only that.
+//! Finds which classes and `let`s have a say in a record's field, and evaluates only those.
 
-use std::cell::Cell;
+use itertools::Itertools;
 
+use super::arena::ENTRY_BYTES;
 use super::evaluator::Evaluator;
-use super::values::{Binding, Class, Known, Layer, Outcome, Record, Scope, Thunk, Value, fault};
-use crate::tablegen::parse::tree::{ClassRef, Id, Ident, Item, ItemKind};
+use super::fault::{Outcome, fault, quoted};
+use super::values::{Binding, Class, Layer, Record, Scope, Value};
+use crate::tablegen::parse::tree::{Base, Expr, Id, Ident, Item, ItemKind, Type};
+
+/// An item that sets or changes a field, with the scope of its value.
+struct Assignment<'a> {
+    item: &'a Item,
+    scope: Scope<'a>,
+}
+
+/// The search for what makes one field of one record.
+struct Search<'a> {
+    record: &'a Record<'a>,
+    field: Id,
+    /// The one with the last word is first.
+    found: Vec<Assignment<'a>>,
+}
+
+impl Search<'_> {
+    /// Whether an assignment replaces the whole value, so that earlier ones do not count.
+    fn is_done(&self) -> bool {
+        let earliest = self.found.last().map(|assignment| &assignment.item.kind);
+        matches!(earliest, Some(ItemKind::Declaration(_) | ItemKind::Let))
+    }
+}
 
 fn sets(item: &Item, field: Id) -> bool {
     item.name.id == field && !matches!(item.kind, ItemKind::Defvar)
 }
 
-/// The layers of a record, the one with the last word first.
-fn layers<'a>(record: &'a Record<'a>) -> Vec<Layer<'a>> {
-    let defms = std::iter::successors(record.defm, |defm| defm.outer).map(|defm| defm.layer);
-    let mut layers: Vec<_> = [record.own].into_iter().chain(defms).collect();
-    layers.reverse();
-    layers
-}
-
 impl<'a> Evaluator<'a> {
-    /// The class called `name`.
-    pub fn class(&self, name: &Ident) -> Outcome<&'a Class<'a>> {
-        self.classes
-            .get(&name.id)
-            .copied()
-            .map_or_else(|| fault(format!("the class `{}` is not defined", name.text)), Ok)
-    }
-
-    /// A `defm` lists its multiclasses among its parents, and they are no classes.
-    fn known_classes(&self, parents: &'a [ClassRef]) -> Vec<(usize, &'a Class<'a>)> {
-        parents
-            .iter()
-            .enumerate()
-            .filter_map(|(index, parent)| Some((index, *self.classes.get(&parent.name.id)?)))
-            .collect()
-    }
-
-    /// Whether the body or a parent of `layer` sets `field`.
-    pub fn knows_field(&mut self, layer: &Layer<'a>, field: Id) -> Outcome<bool> {
-        if layer.body.iter().any(|item| sets(item, field)) {
-            return Ok(true);
-        }
+    /// The item that first gives `layer` this field. It is a `let` if a parent is missing.
+    pub fn declaration(&mut self, layer: &Layer<'a>, field: Id) -> Outcome<Option<&'a Item>> {
+        self.arena.work(layer.parents.len())?;
         for parent in layer.parents {
             if let Some(&class) = self.classes.get(&parent.name.id)
-                && self.class_has(class, field)?
+                && let Some(item) = self.declaration_in_class(class, field)?
             {
-                return Ok(true);
+                return Ok(Some(item));
             }
         }
-        Ok(false)
+        self.arena.scan(layer.body.len())?;
+        Ok(layer.body.iter().find(|item| sets(item, field)))
     }
 
-    fn class_has(&mut self, class: &'a Class<'a>, field: Id) -> Outcome<bool> {
-        if let Some(&known) = self.has_field.get(&(class.id, field)) {
+    fn declaration_in_class(&mut self, class: &Class<'a>, field: Id) -> Outcome<Option<&'a Item>> {
+        if let Some(&known) = self.declarations.get(&(class.id, field)) {
             return Ok(known);
         }
-        let has = self.nested(|this| this.knows_field(&class.layer, field))?;
-        self.has_field.insert((class.id, field), has);
-        Ok(has)
-    }
-
-    /// Whether `record` derives from the class `ancestor`.
-    pub fn is_a(&mut self, record: &'a Record<'a>, ancestor: Id) -> Outcome<bool> {
-        let defms =
-            std::iter::successors(record.defm, |defm| defm.outer).map(|defm| defm.layer.parents);
-        [record.own.parents]
-            .into_iter()
-            .chain(defms)
-            .try_fold(false, |is_a, parents| Ok(is_a || self.any_derives(parents, ancestor)?))
-    }
-
-    fn any_derives(&mut self, parents: &'a [ClassRef], ancestor: Id) -> Outcome<bool> {
-        for parent in parents {
-            let Some(&class) = self.classes.get(&parent.name.id) else { continue };
-            let derives = match self.derives.get(&(class.id, ancestor)) {
-                Some(&known) => known,
-                None => {
-                    let derives = class.id == ancestor
-                        || self.nested(|this| this.any_derives(class.layer.parents, ancestor))?;
-                    *self.derives.entry((class.id, ancestor)).or_insert(derives)
-                }
-            };
-            if derives {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let item = self.nested(|this| this.declaration(&class.layer, field))?;
+        self.arena.hold(ENTRY_BYTES)?;
+        self.declarations.insert((class.id, field), item);
+        Ok(item)
     }
 
     /// The value of a field that `record` must have.
     pub fn field(&mut self, record: &'a Record<'a>, name: &Ident) -> Outcome<Value<'a>> {
-        self.optional_field(record, name.id)?
-            .map_or_else(|| fault(format!("`{}` has no field `{}`", record.name, name.text)), Ok)
+        match self.optional_field(record, name.id)? {
+            Some(value) => Ok(value),
+            None => fault(format!("{} has no field {}", quoted(record.name), quoted(&name.text))),
+        }
     }
 
     /// The value of `field`, if `record` has it.
@@ -100,81 +73,138 @@ impl<'a> Evaluator<'a> {
         record: &'a Record<'a>,
         field: Id,
     ) -> Outcome<Option<Value<'a>>> {
-        let mut known = std::iter::successors(record.known.get(), |known| known.next);
-        if let Some(known) = known.find(|known| known.field == field) {
-            return known.value.get().map_or_else(
-                || fault(format!("a field of `{}` depends on itself or on a fault", record.name)),
-                |value| Ok(Some(value)),
-            );
-        }
-        let layers = layers(record);
-        if !layers.iter().try_fold(false, |has, layer| {
-            self.knows_field(layer, field).map(|knows| has || knows)
-        })? {
-            return Ok(None);
-        }
-        let known =
-            self.arena.alloc(Known { field, value: Cell::new(None), next: record.known.get() });
-        record.known.set(Some(known));
-        for layer in layers {
-            if let Some(value) = self.field_in(record, layer, field)? {
-                known.value.set(Some(value));
-                break;
+        match self.fields.get(&(record, field)) {
+            Some(&Some(value)) => return Ok(Some(value)),
+            Some(None) => {
+                return fault(format!("a field of {} depends on itself", quoted(record.name)));
             }
+            None => {}
         }
-        Ok(known.value.get())
+        let mut declaration = None;
+        for layer in record.layers() {
+            self.arena.work(1)?;
+            declaration = declaration.or(self.declaration(&layer, field)?);
+        }
+        let Some(declaration) = declaration else { return Ok(None) };
+        self.arena.hold(ENTRY_BYTES)?;
+        self.fields.insert((record, field), None);
+        let outcome = self.at(record.moment, |this| this.final_value(record, declaration));
+        match outcome {
+            Ok(value) => self.fields.insert((record, field), Some(value)),
+            Err(_) => self.fields.remove(&(record, field)),
+        };
+        outcome.map(Some)
     }
 
-    fn field_in(
-        &mut self,
-        record: &'a Record<'a>,
-        layer: Layer<'a>,
-        field: Id,
-    ) -> Outcome<Option<Value<'a>>> {
-        if let Some(index) = layer.body.iter().rposition(|item| sets(item, field)) {
-            let scope = self.scope_in_body(record, Layer { body: &layer.body[..index], ..layer });
-            return self.assigned(&layer.body[index], scope).map(Some);
+    fn final_value(&mut self, record: &'a Record<'a>, declaration: &Item) -> Outcome<Value<'a>> {
+        let mut search = Search { record, field: declaration.name.id, found: Vec::new() };
+        for layer in record.layers().collect_vec().into_iter().rev() {
+            self.search(layer, &mut search)?;
+        }
+        let mut value = Value::Unset;
+        for assignment in search.found.iter().rev() {
+            value = self.assigned(value, assignment)?;
+            if let Some(&ty) = declaration.declared_type() {
+                value = self.converted_for_field(value, ty)?;
+            }
+        }
+        Ok(value)
+    }
+
+    /// A field of `bits<n>` is never unset as a whole. Each of its bits is.
+    fn converted_for_field(&mut self, value: Value<'a>, ty: Type) -> Outcome<Value<'a>> {
+        match (value, self.unaliased(ty)) {
+            (Value::Unset, Type { lists: 0, base: Base::Bits(width) }) => {
+                self.bits(std::iter::repeat_n(None, width))
+            }
+            _ => self.converted(value, ty),
+        }
+    }
+
+    /// Adds the assignments of `layer`, from its last to its first, until the search is done.
+    fn search(&mut self, layer: Layer<'a>, search: &mut Search<'a>) -> Outcome<()> {
+        self.arena.scan(layer.body.len())?;
+        for (index, item) in layer.body.iter().enumerate().rev() {
+            if sets(item, search.field) && !search.is_done() {
+                let before = Layer { body: &layer.body[..index], ..layer };
+                let scope = self.scope_in_body(search.record, before)?;
+                search.found.push(Assignment { item, scope });
+            }
         }
         for lets in std::iter::successors(layer.lets, |lets| lets.outer) {
-            if let Some(item) = lets.items.iter().rfind(|item| sets(item, field)) {
-                return self.assigned(item, lets.scope).map(Some);
+            self.arena.work(lets.items.len())?;
+            for item in lets.items.iter().rev() {
+                if sets(item, search.field) && !search.is_done() {
+                    self.arena.hold(size_of::<Assignment>())?;
+                    search.found.push(Assignment { item, scope: lets.scope });
+                }
             }
         }
-        for (index, class) in self.known_classes(layer.parents).into_iter().rev() {
-            if self.class_has(class, field)? {
-                // A parent's arguments see the fields of the parents before it.
-                let earlier = Layer { parents: &layer.parents[..index], body: &[], ..layer };
-                let caller = if index == 0 {
-                    layer.scope
-                } else {
-                    self.bind(Binding::Fields(record, earlier), layer.scope)
-                };
-                let named = self
-                    .bind(Binding::Value(self.name_id, Value::Str(record.name)), class.layer.scope);
-                let scope =
-                    self.bind_arguments(class.parameters, &layer.parents[index], caller, named);
-                return self
-                    .nested(|this| this.field_in(record, Layer { scope, ..class.layer }, field));
+        if search.is_done() { Ok(()) } else { self.search_parents(layer, search) }
+    }
+
+    /// The last parent that has the field overrides the others.
+    fn search_parents(&mut self, layer: Layer<'a>, search: &mut Search<'a>) -> Outcome<()> {
+        self.arena.work(layer.parents.len())?;
+        for (index, parent) in layer.parents.iter().enumerate().rev() {
+            let Some(&class) = self.classes.get(&parent.name.id) else { continue };
+            if self.declaration_in_class(class, search.field)?.is_none() {
+                continue;
             }
+            let key = (class.id, search.field);
+            if let Some(&item) = self.constants.get(&key) {
+                search.found.push(Assignment { item, scope: None });
+                break;
+            }
+            // A parent's arguments see the fields of the parents before it.
+            let earlier = Layer { parents: &layer.parents[..index], body: &[], ..layer };
+            let caller =
+                if index == 0 { layer.scope } else { self.scope_in_body(search.record, earlier)? };
+            let (name, parameters) = (search.record.name, class.parameters);
+            let arguments = self.arguments(parameters, parent, caller)?;
+            let scope = self.template_scope(name, parameters, arguments, class.layer.scope)?;
+            let later = search.found.len();
+            self.nested(|this| this.search(Layer { scope, ..class.layer }, search))?;
+            // Every record is asked for its namespace, and this spares most of them the search.
+            if let [Assignment { item, .. }] = search.found[later..]
+                && matches!(item.value, Expr::Str(_) | Expr::Int(_))
+                && search.is_done()
+            {
+                self.arena.hold(ENTRY_BYTES)?;
+                self.constants.insert(key, item);
+            }
+            break;
         }
-        Ok(None)
+        Ok(())
     }
 
     /// The scope at the end of `layer`'s body.
-    fn scope_in_body(&self, record: &'a Record<'a>, layer: Layer<'a>) -> Scope<'a> {
-        let defvars = layer.body.iter().filter(|item| matches!(item.kind, ItemKind::Defvar));
-        defvars.fold(self.bind(Binding::Fields(record, layer), layer.scope), |scope, item| {
-            self.bind(Binding::Defvar(item.name.id, Thunk::new(&item.value, scope)), scope)
-        })
+    fn scope_in_body(&self, record: &'a Record<'a>, layer: Layer<'a>) -> Outcome<Scope<'a>> {
+        self.arena.scan(layer.body.len())?;
+        let fields = self.bind(Binding::Fields(record, self.arena.put(layer)?), layer.scope)?;
+        let mut defvars = layer.body.iter().filter(|item| matches!(item.kind, ItemKind::Defvar));
+        defvars.try_fold(fields, |scope, variable| self.bind_defvar(variable, scope))
     }
 
-    fn assigned(&mut self, item: &'a Item, scope: Scope<'a>) -> Outcome<Value<'a>> {
-        match &item.kind {
-            ItemKind::LetBits(_) => {
-                fault(format!("it needs `{}`, which is set bit by bit", item.name.text))
+    /// What `assignment` makes of a field whose value was `old`.
+    fn assigned(&mut self, old: Value<'a>, assignment: &Assignment<'a>) -> Outcome<Value<'a>> {
+        let &Assignment { item, scope } = assignment;
+        let new = self.value(&item.value, scope)?;
+        let both = match &item.kind {
+            ItemKind::LetBits(indexes) => {
+                let indexes = self.value(indexes, scope)?.list()?;
+                return self.with_bits(old, indexes, new);
             }
-            ItemKind::Declaration(ty) => Ok(self.value(&item.value, scope)?.with_width(ty.width)),
-            _ => self.value(&item.value, scope),
+            ItemKind::LetAppend => [old, new],
+            ItemKind::LetPrepend => [new, old],
+            _ => return Ok(new),
+        };
+        match old {
+            Value::Unset => Ok(new),
+            Value::List(_) => self.concatenated_lists(&both),
+            Value::Str(_) => self.concatenated_strings(&both),
+            Value::Dag(_) => self.concatenated_dags(&both),
+            _ => old.mismatch("a list, a string or a dag"),
         }
     }
 }
