@@ -9,6 +9,11 @@ const RECORDS: &str = r#"
 class Base; class Other; class Sized<int n, string unit = "b"> : Base { int Size = n; string Unit = unit; int Unset; }
 def op : Base; def alt : Other; def byte : Sized<8>;
 class Mask<bits<4> given> { bits<4> Given = given; bits<4> Own = 5; }
+deftype Count = int; deftype Nibble = bits<4>; deftype Nibbles = list<Nibble>;
+class Code { bits<4> Half = 0; bits<8> Whole = {Half, Half}; Nibble Ones = -1; Nibbles All = [1, 2]; bits<2> Open; }
+def three : Code { let Half = 3; } def patched : Code { let Half{0-1} = 0b10; let Half{3} = 1; }
+class Wide { bits<100> Bits = 0; let Bits{99...96} = 9; } def wide : Wide;
+class Fibonacci<int n> { int Value = !if(!lt(n, 2), n, !add(Fibonacci<!sub(n, 1)>.Value, Fibonacci<!sub(n, 2)>.Value)); }
 "#;
 
 /// Each expression must evaluate to its text, which is pasted into a record's name.
@@ -218,4 +223,106 @@ fn fields_and_arguments() {
         (r#"Sized<unit = "m", n = 3>.Size"#, "3"),
         (r#""x" # undefined # 1"#, "xundefined1"),
     ]);
+}
+
+#[test]
+fn and_and_or_stop_once_the_result_is_settled() {
+    check_values(&[
+        ("!and(0, !div(1, 0))", "0"),
+        ("!and(1, 0, !div(1, 0))", "0"),
+        ("!or(-1, !div(1, 0))", "-1"),
+        ("!or(1, 2)", "3"),
+    ]);
+}
+
+#[test]
+fn a_switch_takes_the_first_equal_case() {
+    check_values(&[
+        (r#"!switch(2, 1: "a", 0b10: "b", 2: "c", "d")"#, "b"),
+        (r#"!switch("x", "y": !div(1, 0), 7)"#, "7"),
+        ("!switch(alt, op: 1, alt: 2, !div(1, 0))", "2"),
+    ]);
+}
+
+#[test]
+fn a_sort_is_stable() {
+    check_lists(&[
+        ("!sort(n, [10, -1, 9], n)", "-1_9_10"),
+        (r#"!sort(s, ["b", "10", "9"], s)"#, "10_9_b"),
+        (r#"!sort(s, ["bb", "c", "aa", "a"], !size(s))"#, "c_a_bb_aa"),
+        ("!sort(n, []<int>, n)", ""),
+    ]);
+}
+
+#[test]
+fn regular_expressions_are_posix_ones() {
+    check_values(&[
+        (r#"!match("add16", "[0-9]{2}$") # !match("add8", "[0-9]{2}$")"#, "10"),
+        (r#"!match("sub", "^(add|sub)$") # !match("a1", "^[[:alpha:]]+$")"#, "10"),
+        (r#"!match("d", "\\d") # !match("1", "\\d") # !match("ab", "a\\.")"#, "100"),
+        (r#"!match("\\", "[\\]") # !match("]", "[]a]") # !match("&", "[a&&b]")"#, "111"),
+        (r#"!match("-", "[a-]") # !match("b", "[^a-c]") # !match("[", "[[]")"#, "101"),
+        (r#"!match("a{", "a{") # !match("a\nb", "^a.b$")"#, "11"),
+    ]);
+}
+
+#[test]
+fn the_operator_of_a_dag_has_a_name() {
+    check_values(&[
+        ("!getdagopname((op:$tag 1))", "tag"),
+        (r#"!getdagopname(!setdagopname((op 1), "new"))"#, "new"),
+        ("!getdagopname(!con((op 1), (op:$right 2)))", "right"),
+        ("!getdagop<Base>(!con((? 1), (op 2)))", "op"),
+    ]);
+}
+
+#[test]
+fn a_dag_argument_of_another_type_is_unset() {
+    check_values(&[
+        (r#"!initialized(!getdagarg<int>((op "text"), 0))"#, "0"),
+        ("!initialized(!getdagarg<Other>((op byte), 0))", "0"),
+        ("!initialized(!getdagarg<Base>((op byte), 0))", "1"),
+        ("!getdagarg<Count>((op 0b11), 0)", "3"),
+    ]);
+}
+
+#[test]
+fn a_value_takes_the_type_that_is_declared_for_it() {
+    check_values(&[
+        ("!cast<int>(three.Whole)", "51"),
+        ("!cast<int>(three.Ones)", "15"),
+        ("!cast<int>({three.All[0], three.All[1]})", "18"),
+        ("!cast<int>({1, Mask<-2>.Given})", "30"),
+        ("!cast<int>({1, !cast<Nibble>(3)})", "19"),
+        ("!initialized(three.Open)", "1"),
+        ("!isa<Count>(3) # !isa<Nibble>(0b11) # !isa<Nibble>(0b0011)", "101"),
+        (r#"!isa<list<int>>(["a"]) # !isa<list<Base>>([op, byte])"#, "01"),
+    ]);
+}
+
+#[test]
+fn bits_are_set_one_by_one_at_any_width() {
+    check_values(&[
+        ("!cast<int>(patched.Whole)", "153"),
+        ("!cast<int>(wide.Bits{99...95})", "18"),
+        ("0xFFFFFFFFFFFFFFFF # -9223372036854775808", "-1-9223372036854775808"),
+    ]);
+}
+
+#[test]
+fn the_same_arguments_give_the_same_record() {
+    check_values(&[
+        ("!eq(Sized<1>, Sized<1>) # !eq(Sized<1>, Sized<2>)", "10"),
+        ("!eq(Sized<0b1>, Sized<!add(0, 1)>) # !eq(Sized<1>, Sized<n = 1>)", "10"),
+        ("!size(!listremove([Sized<1>, Sized<2>], [Sized<1>]))", "1"),
+        ("!isa<Sized>(Sized<1>) # !isa<Base>(Sized<1>) # !isa<Other>(Sized<1>)", "110"),
+        ("Fibonacci<60>.Value", "1548008755920"),
+    ]);
+}
+
+#[test]
+fn repr_prints_as_llvm_tblgen_does() {
+    let dag = r#"(op:$n 1:$a, $b, "s", [1, 2], {1, ?}, (alt))"#;
+    let printed = r#"(op:$n 1:$a, ?:$b, \"s\", [1, 2], { 1, ? }, (alt))"#;
+    check_values(&[(&format!(r#"!eq(!repr({dag}), "{printed}")"#), "1")]);
 }
