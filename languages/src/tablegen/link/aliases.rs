@@ -1,44 +1,58 @@
 //! The names that TableGen's backends give a record in C++ and in IR.
 
 use super::evaluator::Evaluator;
-use super::values::{Outcome, Record, Value};
+use super::fault::Outcome;
+use super::values::{Record, Value};
 use crate::tablegen::parse::tree::id;
 
-/// A record's own name, with its namespace if it has one, and then its aliases.
-pub fn names<'a>(evaluator: &mut Evaluator<'a>, record: &'a Record<'a>) -> Outcome<Vec<String>> {
-    let name = record.name;
-    let text =
-        |evaluator: &mut Evaluator<'a>, field| match evaluator.optional_field(record, id(field)) {
-            Ok(Some(Value::Str(text))) => Ok(text.trim_start_matches("::")),
-            other => other.map(|_| ""),
-        };
-    let within = |scope: &str, name: &str| {
-        if scope.is_empty() { name.into() } else { format!("{scope}::{name}") }
-    };
-    let namespace = text(evaluator, "Namespace")?;
-    let mut names = vec![within(namespace, name)];
-    if let Some(bare) = name.strip_prefix("int_")
-        && evaluator.is_a(record, id("Intrinsic"))?
-    {
-        let explicit = Some(text(evaluator, "LLVMName")?).filter(|name| !name.is_empty());
-        names.extend([
-            within("Intrinsic", bare),
-            explicit.map_or_else(|| format!("llvm.{}", bare.replace('_', ".")), String::from),
-        ]);
-    } else if evaluator.is_a(record, id("RegisterClass"))? {
-        names.extend(
-            ["RegClass", "RegClassID"].map(|suffix| within(namespace, &format!("{name}{suffix}"))),
-        );
-    } else if evaluator.is_a(record, id("Option"))? {
-        names.push(format!("OPT_{name}"));
-    } else if evaluator.is_a(record, id("Op"))?
-        && let Some((_, class)) = name.split_once('_')
-    {
-        names.push(within(text(evaluator, "cppNamespace")?, class));
-    } else if evaluator.is_a(record, id("Attr"))?
-        && evaluator.knows_field(&record.own, id("Spellings"))?
-    {
-        names.push(format!("clang::{name}Attr"));
+impl<'a> Evaluator<'a> {
+    /// A record's own name, with its namespace if it has one, and then its aliases.
+    pub fn names(&mut self, record: &'a Record<'a>) -> Outcome<Vec<&'a str>> {
+        let namespace = self.text_field(record, "Namespace")?;
+        let mut names = vec![self.qualified(namespace, record.name)?];
+        names.extend(self.aliases(record, names[0])?);
+        Ok(names)
     }
-    Ok(names)
+
+    fn aliases(&mut self, record: &'a Record<'a>, qualified: &str) -> Outcome<Vec<&'a str>> {
+        let name = record.name;
+        Ok(
+            if let Some(bare) = name.strip_prefix("int_")
+                && self.is_a(record, id("Intrinsic"))?
+            {
+                let in_ir = match self.text_field(record, "LLVMName")? {
+                    "" => self.arena.joined(["llvm"].into_iter().chain(bare.split('_')), ".")?,
+                    explicit => explicit,
+                };
+                vec![self.qualified("Intrinsic", bare)?, in_ir]
+            } else if self.is_a(record, id("RegisterClass"))? {
+                let class = self.arena.joined([qualified, "RegClass"], "")?;
+                vec![class, self.arena.joined([class, "ID"], "")?]
+            } else if self.is_a(record, id("Option"))? {
+                vec![self.arena.joined(["OPT_", name], "")?]
+            } else if self.is_a(record, id("Op"))?
+                && let Some((_, class)) = name.split_once('_')
+            {
+                let namespace = self.text_field(record, "cppNamespace")?;
+                vec![self.qualified(namespace, class)?]
+            } else if self.is_a(record, id("Attr"))?
+                && self.declaration(&record.own, id("Spellings"))?.is_some()
+            {
+                vec![self.arena.joined(["clang::", name, "Attr"], "")?]
+            } else {
+                Vec::new()
+            },
+        )
+    }
+
+    /// Empty if `record` has no such string.
+    fn text_field(&mut self, record: &'a Record<'a>, field: &str) -> Outcome<&'a str> {
+        let Some(Value::Str(text)) = self.optional_field(record, id(field))? else { return Ok("") };
+        self.arena.scan(text.len())?;
+        Ok(text.trim_start_matches("::"))
+    }
+
+    fn qualified(&self, scope: &str, name: &'a str) -> Outcome<&'a str> {
+        if scope.is_empty() { Ok(name) } else { self.arena.joined([scope, name], "::") }
+    }
 }

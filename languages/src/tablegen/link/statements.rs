@@ -1,41 +1,42 @@
 //! Runs a root's statements, to learn which records they make and where.
 
-use std::cell::Cell;
+use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::evaluator::{Evaluator, Global, limit};
+use super::arena::{root_limit, statement_limit};
+use super::evaluator::{Evaluator, Global};
+use super::fault::{Outcome, fault, quoted};
+use super::files::Files;
+use super::symbols::Named;
 use super::values::{
-    Binding, Class, DefinedMulticlass, Defm, Layer, Lets, Location, Outcome, Record, Scope, Thunk,
-    Value, fault,
+    ANONYMOUS, Binding, Class, DefinedMulticlass, Defm, Layer, Lets, Location, Moment, Record,
+    Scope, Value,
 };
-use crate::limits::{self, TABLEGEN_ROOT, TABLEGEN_STATEMENT};
+use crate::limits::{
+    EXPANSION_DEPTH, TABLEGEN_DEPTH, TABLEGEN_NESTING, TABLEGEN_ROOT, TABLEGEN_STATEMENT,
+};
+use crate::tablegen::parse::Conditionals;
 use crate::tablegen::parse::tree::{
-    ClassRef, Definition, Directive, Expr, Form, Id, Item, Statement, id,
+    ClassRef, Definition, Directive, Expr, Form, Id, Statement, id,
 };
 
-/// A unit's files, by their place among its inputs.
-pub trait Files<'a> {
-    /// What a file says.
-    fn statements(&self, file: usize) -> &'a [Statement];
-    /// The file that the include on `line` of `file` means.
-    fn included(&self, file: usize, line: u32) -> Option<usize>;
-}
+/// What each statement of an included file costs, so that includes cannot multiply without end.
+const STEPS_TO_INCLUDE: usize = 100;
 
 /// The running of one root, and what it has made.
 pub struct Run<'a> {
-    pub evaluator: Evaluator<'a>,
-    files: &'a dyn Files<'a>,
+    evaluator: Evaluator<'a>,
+    files: &'a Files,
     multiclasses: FxHashMap<Id, &'a DefinedMulticlass<'a>>,
     macros: FxHashSet<&'a str>,
     open_files: Vec<usize>,
-    /// The members of the `defset`s that are open.
-    sets: Vec<Vec<Value<'a>>>,
-    most_records: usize,
-    /// The named records, each with the place of its `def`.
-    pub records: Vec<(&'a Record<'a>, Location)>,
+    /// How many records there were when the statement at the top began.
+    earlier_records: usize,
+    /// The records that become symbols.
+    pub records: Vec<Named<'a>>,
     /// The first fault of each line, by file.
-    pub faults: std::collections::BTreeMap<(usize, u32), String>,
+    pub faults: BTreeMap<(usize, u32), String>,
 }
 
 /// Where a statement runs.
@@ -50,53 +51,70 @@ struct Setting<'a> {
     is_repeated: bool,
     /// Within any block, where a `defvar` is local.
     is_nested: bool,
+    /// Whether a `defset` or `!instances` can reach a record with no name, so that it must be made.
+    needs_anonymous: bool,
+    /// Within a loop, an `if` or a multiclass: how many `def`s had run when that was read.
+    read: Option<usize>,
+    /// How many blocks and included files are open.
+    depth: usize,
 }
 
 impl<'a> Run<'a> {
     /// Runs the first of `files`.
-    pub fn of_root(evaluator: Evaluator<'a>, files: &'a dyn Files<'a>) -> Self {
+    pub fn of_root(evaluator: Evaluator<'a>, files: &'a Files) -> Self {
         let mut run = Self {
             evaluator,
             files,
             multiclasses: FxHashMap::default(),
             macros: FxHashSet::default(),
             open_files: vec![0],
-            sets: Vec::new(),
-            most_records: 0,
+            earlier_records: 0,
             records: Vec::new(),
-            faults: Default::default(),
+            faults: BTreeMap::new(),
         };
+        let top = Setting { needs_anonymous: files.list_instances(), ..Setting::default() };
         // At the top, every fault is noted where it happens.
-        _ = run.block(files.statements(0), Setting::default());
+        _ = run.block(files.statements(0), top);
         run
     }
 
-    fn block(&mut self, statements: &'a [Statement], mut setting: Setting<'a>) -> Outcome<()> {
-        let mut conditionals = Vec::new();
+    /// Returns the scope at its end.
+    fn block(
+        &mut self,
+        statements: &'a [Statement],
+        mut setting: Setting<'a>,
+    ) -> Outcome<Scope<'a>> {
+        setting.depth += 1;
+        if setting.depth > TABLEGEN_DEPTH {
+            return Err(statement_limit(format!("recurses more than {TABLEGEN_DEPTH} deep")));
+        }
+        self.evaluator.arena.work(1 + statements.len())?;
+        let mut conditionals = Conditionals::default();
         for statement in statements {
-            if let Form::Directive(directive) = &statement.form {
-                self.directive(directive, &mut conditionals);
-            } else if !conditionals.contains(&false) {
-                self.guarded(statement, &mut setting)?;
+            match &statement.form {
+                Form::Directive(directive) => self.directive(directive, &mut conditionals)?,
+                _ if conditionals.is_on() => self.guarded(statement, &mut setting)?,
+                _ => {}
             }
         }
-        Ok(())
+        Ok(setting.scope)
     }
 
-    /// `conditionals` says, of each that is open, whether its current branch is on.
-    fn directive(&mut self, directive: &'a Directive, conditionals: &mut Vec<bool>) {
-        match directive {
-            Directive::Define(_) if conditionals.contains(&false) => {}
-            Directive::Define(name) => _ = self.macros.insert(name),
-            Directive::Ifdef(name) => conditionals.push(self.macros.contains(&**name)),
-            Directive::Ifndef(name) => conditionals.push(!self.macros.contains(&**name)),
-            Directive::Else => {
-                if let Some(is_on) = conditionals.last_mut() {
-                    *is_on = !*is_on;
-                }
-            }
-            Directive::Endif => _ = conditionals.pop(),
+    fn directive(&mut self, directive: &'a Directive, open: &mut Conditionals) -> Outcome<()> {
+        if let Directive::Define(name) | Directive::Ifdef(name) | Directive::Ifndef(name) =
+            directive
+        {
+            self.evaluator.arena.scan(name.len())?;
         }
+        match directive {
+            Directive::Define(name) if open.is_on() => _ = self.macros.insert(name),
+            Directive::Define(_) => {}
+            Directive::Ifdef(name) => open.open(self.macros.contains(&**name)),
+            Directive::Ifndef(name) => open.open(!self.macros.contains(&**name)),
+            Directive::Else => open.flip(),
+            Directive::Endif => open.close(),
+        }
+        Ok(())
     }
 
     /// A fault costs the statement it is in. A limit costs the loop or `defm` around that, whole.
@@ -105,12 +123,17 @@ impl<'a> Run<'a> {
             self.faults.entry((setting.file, error.line)).or_insert_with(|| error.cause.clone());
             return Ok(());
         }
-        let made = self.records.len();
+        let (made, run) = (self.records.len(), self.evaluator.defs.len());
+        self.evaluator.moment = Moment { read: setting.read.unwrap_or(run), run, is_final: false };
         if !setting.is_repeated {
-            self.evaluator.renew_allowance();
-            self.most_records = TABLEGEN_ROOT.records.min(made + TABLEGEN_STATEMENT.records);
+            self.start_statement();
         }
-        match self.statement(statement, setting) {
+        let outcome = self.statement(statement, setting);
+        if !setting.is_repeated {
+            // What the statement around does next must not suffer for this one.
+            self.start_statement();
+        }
+        match outcome {
             Err(fault) if fault.is_limit && setting.is_repeated => return Err(fault),
             Err(fault) => {
                 if fault.is_limit {
@@ -123,243 +146,274 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    fn start_statement(&mut self) {
+        self.evaluator.arena.start_statement();
+        self.earlier_records = self.records.len();
+    }
+
     fn statement(&mut self, statement: &'a Statement, setting: &mut Setting<'a>) -> Outcome<()> {
-        let (arena, Setting { file, scope, lets, .. }) = (self.evaluator.arena, *setting);
-        let inner = Setting { is_nested: true, ..*setting };
+        let (Setting { file, scope, lets, .. }, read) = (*setting, self.evaluator.moment.read);
+        let inner = Setting { is_nested: true, read: Some(read), ..*setting };
         match &statement.form {
-            Form::Directive(_) | Form::Deftype(..) | Form::Check(_) | Form::Empty => {}
-            Form::Include(target) => self.include(target, statement.start.line, *setting)?,
-            Form::Class(class) => {
-                let layer = Layer { parents: &class.parents, lets, body: &class.body, scope };
-                let defined = arena.alloc(Class {
-                    id: class.name.id,
-                    parameters: &class.template_arguments,
-                    layer,
-                });
-                // It was only announced before, so what was learnt of it no longer holds.
-                if self.evaluator.classes.insert(class.name.id, defined).is_some() {
-                    self.evaluator.has_field.clear();
-                    self.evaluator.derives.clear();
-                }
-            }
+            Form::Directive(_) | Form::Check(_) | Form::Empty => {}
+            Form::Include(target) => setting.scope = self.include(target, *setting)?,
+            Form::Class(class) => self.evaluator.define_class(Class {
+                id: class.name.id,
+                parameters: &class.template_arguments,
+                layer: Layer { parents: &class.parents, lets, body: &class.body, scope },
+            })?,
             Form::Multiclass(syntax) => {
-                _ = self.multiclasses.insert(
-                    syntax.name.id,
-                    arena.alloc(DefinedMulticlass { syntax, file, scope, lets }),
-                )
+                let multiclass = DefinedMulticlass { syntax, file, scope, lets, read };
+                self.multiclasses.insert(syntax.name.id, self.evaluator.arena.put(multiclass)?);
             }
             Form::Def(def) => self.def(def, *setting)?,
             Form::Defm(defm) => self.defm(defm, *setting)?,
-            Form::Defvar(Item { name, value, .. }) if setting.is_nested => {
-                setting.scope =
-                    self.evaluator.bind(Binding::Defvar(name.id, Thunk::new(value, scope)), scope)
+            Form::Defvar(variable) if setting.is_nested => {
+                setting.scope = self.evaluator.bind_defvar(variable, scope)?;
             }
-            Form::Defvar(Item { name, value, .. }) => {
-                _ = self
-                    .evaluator
-                    .globals
-                    .insert(name.id, Global::Defvar(arena.alloc(Thunk::new(value, scope))))
+            Form::Defvar(variable) => {
+                let thunk = self.evaluator.thunk(variable, &variable.value, scope)?;
+                self.evaluator.define(variable.name.id, Global::Defvar(thunk))?;
+            }
+            Form::Deftype(name, ty) => {
+                self.evaluator.deftypes.insert(name.id, self.evaluator.unaliased(ty.ty));
             }
             Form::Defset(name, _, body) => {
-                self.sets.push(Vec::new());
-                let outcome = self.block(body, *setting);
-                let members = self.sets.pop().unwrap_or_default();
-                self.evaluator
-                    .globals
-                    .insert(name.id, Global::Value(Value::List(arena.alloc_slice_copy(&members))));
-                outcome?;
+                let first = self.evaluator.defs.len();
+                setting.scope = self.block(body, Setting { needs_anonymous: true, ..*setting })?;
+                let members = self.evaluator.defs[first..].iter().map(|&def| Value::Record(def));
+                let members = self.evaluator.arena.slice(members)?;
+                self.evaluator.define(name.id, Global::Defset(members))?;
             }
-            Form::Foreach(name, values, body) if self.may_name_records(body) => {
+            Form::Foreach(name, values, body) if self.may_make_records(body, setting)? => {
                 for &value in self.evaluator.value(values, scope)?.list()? {
-                    self.evaluator.spend(1 + body.len())?;
-                    let scope = self.evaluator.bind(Binding::Value(name.id, value), scope);
+                    let scope = self.evaluator.bind(Binding::Value(name.id, value), scope)?;
                     self.block(body, Setting { scope, is_repeated: true, ..inner })?;
                 }
             }
             Form::If(condition, then, otherwise)
-                if self.may_name_records(then) || self.may_name_records(otherwise) =>
+                if self.may_make_records(then, setting)?
+                    || self.may_make_records(otherwise, setting)? =>
             {
-                let holds = self.evaluator.value(condition, scope)?.int()? != 0;
+                let holds = self.evaluator.holds(condition, scope)?;
                 self.block(if holds { then } else { otherwise }, inner)?;
             }
             Form::Foreach(..) | Form::If(..) => {}
-            Form::Let(items, body) => self.block(
-                body,
-                Setting { lets: Some(arena.alloc(Lets { items, scope, outer: lets })), ..inner },
-            )?,
+            Form::Let(items, body) => {
+                let lets = Some(self.evaluator.arena.put(Lets { items, scope, outer: lets })?);
+                self.block(body, Setting { lets, is_nested: true, ..*setting })?;
+            }
         }
         Ok(())
     }
 
     /// Patterns are most of a target's loops, and have no names.
-    fn may_name_records(&self, statements: &[Statement]) -> bool {
-        statements.iter().any(|statement| match &statement.form {
-            // It is run so that its mistake is reported.
-            _ if statement.error.is_some() => true,
-            Form::Def(def) | Form::Defm(def) => def.name_value.is_some() || !self.sets.is_empty(),
-            Form::Foreach(_, _, body) | Form::Let(_, body) => self.may_name_records(body),
-            Form::If(_, then, otherwise) => {
-                self.may_name_records(then) || self.may_name_records(otherwise)
+    fn may_make_records(&self, statements: &[Statement], setting: &Setting) -> Outcome<bool> {
+        for statement in statements {
+            self.evaluator.arena.work(1)?;
+            let may = match &statement.form {
+                // It is run so that its mistake is reported.
+                _ if statement.error.is_some() => true,
+                Form::Def(def) | Form::Defm(def) => {
+                    def.name_value.is_some() || setting.needs_anonymous
+                }
+                Form::Foreach(_, _, body) | Form::Let(_, body) => {
+                    self.may_make_records(body, setting)?
+                }
+                Form::If(_, then, otherwise) => {
+                    self.may_make_records(then, setting)?
+                        || self.may_make_records(otherwise, setting)?
+                }
+                Form::Defvar(_) | Form::Check(_) | Form::Empty => false,
+                _ => true,
+            };
+            if may {
+                return Ok(true);
             }
-            Form::Defvar(_) | Form::Deftype(..) | Form::Check(_) | Form::Empty => false,
-            _ => true,
-        })
+        }
+        Ok(false)
     }
 
-    fn include(&mut self, target: &str, line: u32, setting: Setting<'a>) -> Outcome<()> {
-        let Some(file) = self.files.included(setting.file, line) else {
+    /// An included file is part of the block that includes it, so this returns the scope at its end.
+    fn include(&mut self, target: &str, setting: Setting<'a>) -> Outcome<Scope<'a>> {
+        self.evaluator.arena.scan(target.len())?;
+        let Some(file) = self.files.included(setting.file, target) else {
             return fault(format!("the included file {target:?} is not in the tree"));
         };
+        let statements = self.files.statements(file);
         // A guarded file may be reached from itself once, and is then empty.
-        if self.open_files.iter().filter(|&&open| open == file).count()
-            > usize::from(self.is_guarded(file))
-        {
+        let is_guarded = matches!(statements, [Statement { form: Form::Directive(_), .. }, ..]);
+        if self.open_files.iter().filter(|&&open| open == file).count() > usize::from(is_guarded) {
             return fault(format!("the include of {target:?} is circular"));
-        } else if self.open_files.len() > limits::EXPANSION_DEPTH {
-            return fault(format!("includes nest more than {} deep", limits::EXPANSION_DEPTH));
+        } else if self.open_files.len() > EXPANSION_DEPTH {
+            return fault(format!("includes nest more than {EXPANSION_DEPTH} deep"));
         }
-        self.evaluator.spend(100 * self.files.statements(file).len())?;
+        self.evaluator.arena.work(STEPS_TO_INCLUDE * statements.len())?;
         self.open_files.push(file);
-        let outcome = self.block(self.files.statements(file), Setting { file, ..setting });
+        let outcome = self.block(statements, Setting { file, ..setting });
         self.open_files.pop();
         outcome
     }
 
-    fn is_guarded(&self, file: usize) -> bool {
-        matches!(
-            self.files.statements(file).first(),
-            Some(Statement { form: Form::Directive(..), .. })
-        )
-    }
-
-    /// In a multiclass, a name that does not use `NAME` comes after it.
-    fn name(&mut self, name: &'a Expr, setting: Setting<'a>) -> Outcome<&'a str> {
+    /// The name of a `def` or a `defm`. In a multiclass, one that does not use `NAME` follows it.
+    fn name(&mut self, definition: &'a Definition, setting: Setting<'a>) -> Outcome<&'a str> {
+        let Some(name) = &definition.name_value else { return self.evaluator.anonymous_name() };
         let own = self.evaluator.name(name, setting.scope)?;
+        self.evaluator.arena.scan(own.len())?;
         match setting.defm {
-            Some((_, prefix)) if !self.uses_name(name, setting.scope, &mut Vec::new()) => {
-                self.evaluator.joined(&[prefix, own], "")?.string()
+            Some((_, prefix)) if !self.uses_name(name, setting.scope)? => {
+                self.evaluator.arena.joined([prefix, own], "")
             }
             _ => Ok(own),
         }
     }
 
-    /// Whether `expr` uses `NAME`, itself or through a `defvar` that is not yet `seen`.
-    fn uses_name(&self, expr: &Expr, scope: Scope<'a>, seen: &mut Vec<Id>) -> bool {
-        let mut names = Vec::new();
-        expr.walk(&mut |part| {
-            if let Expr::Ident(name) = part {
-                names.push(name.id);
-            }
-        });
-        names.into_iter().any(|name| {
-            let mut frames = std::iter::successors(scope, |frame| frame.outer);
-            let defvar = frames.find_map(|frame| match &frame.binding {
-                Binding::Defvar(id, thunk) if *id == name => Some(thunk),
-                _ => None,
-            });
-            match defvar {
-                _ if name == self.evaluator.name_id => true,
-                Some(thunk) if !seen.contains(&name) => {
-                    seen.push(name);
-                    self.uses_name(thunk.expr, thunk.scope, seen)
+    /// Whether `expr` uses `NAME`, itself or through a `defvar`.
+    fn uses_name(&self, expr: &'a Expr, scope: Scope<'a>) -> Outcome<bool> {
+        let (mut pending, mut seen) = (vec![(expr, scope)], FxHashSet::default());
+        while let Some((expr, scope)) = pending.pop() {
+            let (mut names, mut parts) = (Vec::new(), 0);
+            expr.walk(&mut |part| {
+                parts += 1;
+                if let Expr::Ident(name) = part {
+                    names.push(name.id);
                 }
-                _ => false,
+            });
+            self.evaluator.arena.work(parts)?;
+            for name in names {
+                if name == self.evaluator.name_id {
+                    return Ok(true);
+                }
+                self.evaluator.arena.scan(scope.map_or(0, |frame| frame.size))?;
+                let mut frames = std::iter::successors(scope, |frame| frame.outer);
+                let defvar = frames.find_map(|frame| match frame.binding {
+                    Binding::Defvar(id, thunk) if id == name => Some(thunk),
+                    _ => None,
+                });
+                if let Some(thunk) = defvar
+                    && seen.insert(std::ptr::from_ref(thunk))
+                {
+                    pending.push((thunk.expr, thunk.scope));
+                }
             }
-        })
+        }
+        Ok(false)
     }
 
     fn def(&mut self, def: &'a Definition, setting: Setting<'a>) -> Outcome<()> {
-        let name = def.name_value.as_ref().map(|name| self.name(name, setting)).transpose()?;
-        let name = name.filter(|name| !name.is_empty() && !name.contains(ANONYMOUS));
-        if name.is_none() && self.sets.is_empty() {
+        if def.name_value.is_none() && !setting.needs_anonymous {
             return Ok(());
-        } else if self.records.len() >= self.most_records {
-            return limit(format!("it makes more than {} records", TABLEGEN_STATEMENT.records));
         }
-        let own = Layer {
-            parents: &def.parents,
-            lets: setting.lets,
-            body: &def.body,
-            scope: setting.scope,
-        };
-        let record = Record {
-            name: name.unwrap_or(ANONYMOUS),
-            own,
+        let name = self.name(def, setting)?;
+        let (Setting { lets, scope, .. }, index) = (setting, self.evaluator.defs.len());
+        let record = self.evaluator.arena.put(Record {
+            name,
+            own: Layer { parents: &def.parents, lets, body: &def.body, scope },
+            instance_of: None,
             defm: setting.defm.map(|(defm, _)| defm),
-            known: Cell::new(None),
-        };
-        let record = &*self.evaluator.arena.alloc(record);
-        self.sets.iter_mut().for_each(|set| set.push(Value::Record(record)));
-        if let Some(name) = name
-            && self
-                .evaluator
-                .globals
-                .insert(id(name), Global::Value(Value::Record(record)))
-                .is_none()
-        {
-            self.records.push((record, (setting.file, def.name.place)));
+            moment: Moment { read: index, run: index, is_final: true },
+        })?;
+        let is_new = self.evaluator.define(id(name), Global::Record(record, index))?;
+        self.evaluator.defs.push(record);
+        if name.is_empty() || name.contains(ANONYMOUS) {
+            return Ok(());
+        } else if is_new {
+            self.add_named(record, (setting.file, def.name.place))?;
         }
         // The record stands, even if a class that it names is missing.
+        self.evaluator.arena.scan(def.parents.len())?;
         def.parents.iter().try_for_each(|parent| self.evaluator.class(&parent.name).map(drop))
     }
 
-    fn defm(&mut self, defm: &'a Definition, setting: Setting<'a>) -> Outcome<()> {
-        let name = match &defm.name_value {
-            Some(name) => self.name(name, setting)?,
-            None if self.sets.is_empty() => return Ok(()),
-            None => ANONYMOUS,
+    fn add_named(&mut self, record: &'a Record<'a>, def: Location) -> Outcome<()> {
+        let mut steps = vec![def];
+        steps.extend(record.defms().map(|defm| defm.place));
+        steps.reverse();
+        let (top_file, top) = steps[0];
+        let more_than = |limit| format!("makes more than {limit} records");
+        if !self.files.is_wanted(top_file) {
+            return self.evaluator.arena.scan(steps.len());
+        } else if self.records.len() - self.earlier_records >= TABLEGEN_STATEMENT.records {
+            return Err(statement_limit(more_than(TABLEGEN_STATEMENT.records)));
+        } else if self.records.len() >= TABLEGEN_ROOT.records {
+            return Err(root_limit(more_than(TABLEGEN_ROOT.records)));
+        }
+        let names = match self.evaluator.names(record) {
+            Ok(names) => names,
+            Err(fault) if fault.is_limit => return Err(fault),
+            Err(fault) => {
+                self.faults.entry((top_file, top.line)).or_insert(fault.cause);
+                vec![record.name]
+            }
         };
+        let arena = &self.evaluator.arena;
+        let named = Named {
+            names: arena.slice(names.into_iter())?,
+            steps: arena.slice(steps.into_iter())?,
+        };
+        arena.hold(named.bytes())?;
+        self.records.push(named);
+        Ok(())
+    }
+
+    fn defm(&mut self, defm: &'a Definition, setting: Setting<'a>) -> Outcome<()> {
+        if defm.name_value.is_none() && !setting.needs_anonymous {
+            return Ok(());
+        }
+        let name = self.name(defm, setting)?;
         // Its multiclasses come first, and then any classes.
         let is_class = |parent: &ClassRef| {
             !self.multiclasses.contains_key(&parent.name.id)
                 && self.evaluator.classes.contains_key(&parent.name.id)
         };
+        self.evaluator.arena.work(defm.parents.len())?;
         let (multiclasses, classes) = defm.parents.split_at(
             defm.parents.iter().skip(1).position(is_class).map_or(defm.parents.len(), |at| at + 1),
         );
         let layer = Layer { parents: classes, lets: setting.lets, body: &[], scope: setting.scope };
-        let step = self.evaluator.arena.alloc(Defm {
+        let step = self.evaluator.arena.put(Defm {
             place: (setting.file, defm.name.place),
             layer,
             outer: setting.defm.map(|(defm, _)| defm),
-        });
-        multiclasses
-            .iter()
-            .try_for_each(|multiclass| self.instantiate(multiclass, setting.scope, (step, name), 0))
+        })?;
+        let level = std::iter::successors(Some(step), |defm| defm.outer).count();
+        let within =
+            Setting { defm: Some((step, name)), is_repeated: true, is_nested: true, ..setting };
+        self.instantiate(multiclasses, name, within, level)
     }
 
+    /// Runs each of `multiclasses`, whose arguments are given in the scope of `caller`. `level`
+    /// counts the multiclasses that are open.
     fn instantiate(
         &mut self,
-        reference: &'a ClassRef,
-        caller: Scope<'a>,
-        defm: (&'a Defm<'a>, &'a str),
-        depth: usize,
+        multiclasses: &'a [ClassRef],
+        name: &'a str,
+        caller: Setting<'a>,
+        level: usize,
     ) -> Outcome<()> {
-        let Some(&DefinedMulticlass { syntax, file, scope, lets }) =
-            self.multiclasses.get(&reference.name.id).copied()
-        else {
-            return fault(format!("the multiclass `{}` is not defined", reference.name.text));
-        };
-        if depth + std::iter::successors(Some(defm.0), |defm| defm.outer).count()
-            > limits::TABLEGEN_NESTING
-        {
-            return limit(format!("multiclasses nest more than {} deep", limits::TABLEGEN_NESTING));
+        let moment = self.evaluator.moment;
+        for given in multiclasses {
+            let Some(&&DefinedMulticlass { syntax, file, scope, lets, read }) =
+                self.multiclasses.get(&given.name.id)
+            else {
+                return fault(format!(
+                    "the multiclass {} is not defined",
+                    quoted(&given.name.text)
+                ));
+            };
+            if level > TABLEGEN_NESTING {
+                let cause = format!("nests multiclasses more than {TABLEGEN_NESTING} deep");
+                return Err(statement_limit(cause));
+            }
+            self.evaluator.moment = moment;
+            let parameters = &syntax.template_arguments;
+            let arguments = self.evaluator.arguments(parameters, given, caller.scope)?;
+            let scope = self.evaluator.template_scope(name, parameters, arguments, scope)?;
+            let depth = caller.depth + 1;
+            let within = Setting { file, scope, lets, read: Some(read), depth, ..caller };
+            self.instantiate(&syntax.parents, name, within, level + 1)?;
+            self.block(&syntax.statements, within)?;
         }
-        self.evaluator.spend(1 + syntax.statements.len())?;
-        let named =
-            self.evaluator.bind(Binding::Value(self.evaluator.name_id, Value::Str(defm.1)), scope);
-        let scope =
-            self.evaluator.bind_arguments(&syntax.template_arguments, reference, caller, named);
-        syntax
-            .parents
-            .iter()
-            .try_for_each(|parent| self.instantiate(parent, scope, defm, depth + 1))?;
-        self.block(
-            &syntax.statements,
-            Setting { file, scope, lets, defm: Some(defm), is_repeated: true, is_nested: true },
-        )
+        Ok(())
     }
 }
-
-/// Stands in for the name that TableGen would number. No written name can hold it.
-const ANONYMOUS: &str = "\0anonymous";
