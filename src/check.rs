@@ -43,6 +43,10 @@ pub fn run(index: &Path, repairs: bool) -> Result<Status> {
             "A run that has not finished left {files}; the next one deletes what it left."
         )?;
     }
-    writeln!(out, "Checked {}: the index is sound.", counted(verdict.contents, "distinct content"))?;
+    writeln!(
+        out,
+        "Checked {}: the index is sound.",
+        counted(verdict.contents, "distinct content")
+    )?;
     Ok(Status::Done)
 }

@@ -128,7 +128,7 @@ impl Index {
     pub fn includes(&self, file: FileId) -> Result<Arc<Includes>> {
         self.includes.get_or_make(file, || {
             let file = self.snapshot.file(file);
-            let needs = file.open()?.needs()?;
+            let needs = file.needs()?;
             let includes = needs.includes.iter();
             let files =
                 includes.filter_map(|include| Some((include.line, file.included(include)?)));

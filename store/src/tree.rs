@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use concord_model::{
-    Analysis, BlobId, Categories, FileId, FileRange, Id, LanguageId, Listing, Note, NoteKind,
-    Origin, Result,
+    Analysis, BlobId, Categories, FileId, FileRange, Id, LanguageId, Listing, Needs, Note,
+    NoteKind, Origin, Result,
 };
 use jiff::Timestamp;
 
@@ -99,9 +99,15 @@ impl<'a> File<'a> {
         self.blobs.get(self.symbols_id())?.analysis()
     }
 
-    /// The language that it was indexed as.
+    /// The language that it was indexed as. Linking may give it that of a file which includes it.
     pub fn language_id(&self) -> LanguageId {
-        self.facts().key.language
+        self.blobs.facts(self.symbols_id()).key.language
+    }
+
+    /// What it needs of other files, in that language.
+    pub fn needs(&self) -> Result<Needs> {
+        let is_adopted = self.language_id() != self.facts().key.language;
+        self.blobs.get(if is_adopted { self.symbols_id() } else { self.entry.blob })?.needs()
     }
 
     /// What its path and its text together say of it.

@@ -24,9 +24,17 @@ pub struct Job<'a> {
     pub fingerprint: Digest,
 }
 
-/// The units of all languages, the largest first, so that no core is left with one at the end.
-pub fn jobs<'a>(tree: &StoredTree, graph: &'a Graph<'a>) -> Vec<Job<'a>> {
-    let mut jobs = Vec::new();
+/// What there is to link in one tree.
+pub struct Plan<'a> {
+    /// The largest first, so that no core is left with one at the end.
+    pub jobs: Vec<Job<'a>>,
+    /// The language of each file that a linker takes for its own.
+    pub adopted: FxHashMap<usize, Language>,
+}
+
+/// Asks the linker of each language.
+pub fn plan<'a>(tree: &StoredTree, graph: &'a Graph<'a>) -> Plan<'a> {
+    let (mut jobs, mut adopted) = (Vec::new(), FxHashMap::default());
     for language in Language::iter().unique_by(|language| language.profile().family) {
         let family = language.profile().family;
         let Some(first) = graph.files().find(|&file| graph.family(file) == family) else {
@@ -34,6 +42,7 @@ pub fn jobs<'a>(tree: &StoredTree, graph: &'a Graph<'a>) -> Vec<Job<'a>> {
         };
         let planned = guarded(Stage::Planning, || {
             let Some(linker) = language.support().linker(graph) else { return Vec::new() };
+            adopted.extend(linker.adopted().iter().map(|&file| (file, language)));
             #[cfg(test)]
             let linker: Box<dyn Linker> = Box::new(Faulty(linker, graph));
             let linker = Arc::<dyn Linker>::from(linker);
@@ -48,7 +57,7 @@ pub fn jobs<'a>(tree: &StoredTree, graph: &'a Graph<'a>) -> Vec<Job<'a>> {
     let job = |(linker, unit)| Job { linker, fingerprint: fingerprint(&unit, tree, graph), unit };
     let mut jobs: Vec<_> = jobs.into_par_iter().map(job).collect();
     jobs.sort_by_key(|job| Reverse(job.unit.inputs.len()));
-    jobs
+    Plan { jobs, adopted }
 }
 
 impl Job<'_> {

@@ -12,6 +12,7 @@ mod tree;
 
 use std::collections::BTreeMap;
 
+use concord_languages::Language;
 use concord_languages::link::{Contents, Digest, Graph, STACK_BYTES};
 use concord_model::{Analysis, AtPath, BlobId, Result};
 use concord_store::{BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written};
@@ -23,7 +24,7 @@ use crate::panics::{Stage, guarded};
 use crate::progress::Progress;
 use crate::{contents, limits};
 use contributions::Contributions;
-use jobs::{Job, jobs};
+use jobs::{Job, Plan, plan};
 use tree::StoredTree;
 
 /// How many bytes of a tree's contributions are kept in memory.
@@ -60,11 +61,12 @@ pub fn link_trees<'a>(
         };
         let tree = StoredTree { catalog, blobs };
         let graph = Graph::new(&tree, catalog.entries.len())?;
-        let jobs = jobs(&tree, &graph);
+        let Plan { jobs, adopted } = plan(&tree, &graph);
         let mut linking = Linking {
             transaction,
             tree: &tree,
             jobs,
+            adopted: &adopted,
             records: &mut records,
             contributions: Contributions::new(CONTRIBUTIONS_MEMORY, transaction.base.folder()),
         };
@@ -87,6 +89,7 @@ struct Linking<'a> {
     transaction: &'a Transaction,
     tree: &'a StoredTree<'a>,
     jobs: Vec<Job<'a>>,
+    adopted: &'a FxHashMap<usize, Language>,
     /// What each unit gave, in this run or an earlier one, by its fingerprint.
     records: &'a mut FxHashMap<Digest, UnitRecord>,
     contributions: Contributions,
@@ -98,11 +101,11 @@ impl Linking<'_> {
         let is_new = |&unit: &usize| !self.records.contains_key(&self.jobs[unit].fingerprint);
         self.run((0..self.jobs.len()).filter(is_new).collect())?;
 
-        let tree = self.tree;
+        let (tree, adopted) = (self.tree, self.adopted);
         let key = |file: usize, outputs: &BTreeMap<Digest, usize>| {
             let own = tree.key(file);
             let inputs = own.digest.iter().chain(outputs.keys().flatten()).copied().collect_vec();
-            BlobKey::linked(&inputs, own.language)
+            BlobKey::linked(&inputs, adopted.get(&file).map_or(own.language, |new| new.id()))
         };
         // A file that must be stored anew needs all its contributions, so old units run again. What
         // they give then counts, even if it is not what was recorded.
@@ -135,7 +138,8 @@ impl Linking<'_> {
 
     /// For each file, its contributions and a unit that gives each.
     fn outputs_by_file(&self) -> BTreeMap<usize, BTreeMap<Digest, usize>> {
-        let mut files = BTreeMap::<_, BTreeMap<_, _>>::new();
+        let mut files: BTreeMap<_, _> =
+            self.adopted.keys().map(|&file| (file, BTreeMap::new())).collect();
         for (index, Job { unit, fingerprint, .. }) in self.jobs.iter().enumerate() {
             for &(input, output) in &self.records[fingerprint].outputs {
                 files.entry(unit.inputs[input as usize]).or_default().insert(output, index);
@@ -155,7 +159,11 @@ impl Linking<'_> {
         };
         let (whole, parts): (Vec<_>, Vec<_>) =
             outputs.partition(|output| self.contributions.is_whole(output));
-        let own = whole.into_iter().next().map_or_else(|| self.tree.analysis(file), read)?;
+        let own = match (self.adopted.get(&file), whole.first()) {
+            (Some(language), _) => language.analyse(&self.tree.text(file)?),
+            (None, Some(whole)) => read(whole)?,
+            (None, None) => self.tree.analysis(file)?,
+        };
         let parts = parts.into_iter().map(read);
         parts.process_results(|parts| merge::merged(own, parts, limits::LINKED_SYMBOLS))
     }

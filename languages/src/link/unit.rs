@@ -18,6 +18,11 @@ pub trait Linker: Send + Sync {
     /// The units that the tree has.
     fn units(&self) -> Vec<Unit>;
 
+    /// The files that its language includes, and that are in it whatever their names suggest.
+    fn adopted(&self) -> &[usize] {
+        &[]
+    }
+
     /// What `unit` gives, each with the position among its inputs of the file that it is for.
     /// This must be a pure function of the inputs' contents and of the unit's context.
     fn run(&self, unit: &Unit) -> Result<Vec<(usize, Contribution)>>;

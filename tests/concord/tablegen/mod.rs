@@ -2,6 +2,9 @@
 
 mod broken;
 mod clicks;
+mod includes;
+mod ir;
+mod limits;
 mod values;
 
 use itertools::Itertools;
@@ -267,5 +270,88 @@ fn a_set_holds_the_records_of_an_anonymous_defm() {
         defset list<C> All = { defm : M; }
         foreach c = All in def R#c.N;",
         "R1 R2",
+    );
+}
+
+#[test]
+fn a_let_may_append_or_prepend() {
+    check_records(
+        r#"def op;
+        class C { string S = "c"; list<int> L = [1]; dag D = (op 1); string Open; int append = 0; }
+        class Heir : C { let append S = "h"; let prepend L = [0]; }
+        multiclass M { let append S = "i" in def x : Heir { let prepend S = "b"; } }
+        let append S = "o", append = 7 in let append S = "p", append Open = "u" in defm m : M;
+        def d : Heir { let append D = (op 2); let prepend D = (op 0); let append L = [2]; }
+        def reset : Heir { let S = "r"; let append S = "s"; }
+        foreach s = [mx.S, mx.Open, reset.S, !interleave(d.L, "")] in def R#s;
+        foreach n = [mx.append, !getdagarg<int>(d.D, 2)] in def N#n;"#,
+        "N2 N7 R012 Rbchiop Rrs Ru d mx op reset",
+    );
+}
+
+#[test]
+fn instances_are_those_made_so_far_in_the_order_of_their_names() {
+    check_records(
+        r#"class C<string s> { string S = s; }
+        class Names<list<C> all> { string S = !interleave(!foreach(c, all, c.S), ""); }
+        def r10 : C<"c">; def r2 : C<"b">; def : C<"a">;
+        defvar early = !instances<C>();
+        def held : Names<!instances<C>("^r")>;
+        multiclass M<string regex> {
+          foreach c = !instances<C>() in def _read#c.S;
+          foreach c = !instances<C>(regex) in def _run#c.S; }
+        def r3 : C<"d">;
+        foreach s = [Names<early>.S, held.S, Names<!instances<C>()>.S] in def N#s;
+        defm m : M<"3">;"#,
+        "Nabc Nabdc Nbc held m_reada m_readb m_readc m_rund r10 r2 r3",
+    );
+}
+
+#[test]
+fn a_field_does_not_see_later_records() {
+    check_records(
+        r#"class C { int Later = !exists<C>("b"); int Own = !exists<C>(NAME); }
+        def a : C; def b : C;
+        foreach c = [a, b] in def R#c.Later#c.Own;"#,
+        "R01 R11 a b",
+    );
+}
+
+#[test]
+fn a_name_that_holds_an_anonymous_one_is_no_symbol() {
+    check_records("class C<int n>; foreach c = [C<1>] in def R#c; def Kept;", "Kept");
+}
+
+#[test]
+fn a_conditional_may_choose_among_the_items_of_a_body() {
+    check_records(
+        r#"class C { string S = "plain"; bits<2> B = {0, 1}; }
+        def a : C { let B{0} = 0;
+        #ifdef OFF
+          let S = "off";
+        #endif
+        }
+        foreach s = [a.S] in def R#s;"#,
+        "Rplain a",
+    );
+}
+
+#[test]
+fn a_conditional_may_open_a_block_or_follow_a_comment() {
+    check_records(
+        r#"class C { string S = "plain"; }
+        /* a note */ #ifdef OFF
+        let S = "off" in {
+        #endif
+          foreach i = [1] in def A#i : C;
+        #ifdef OFF
+        }
+        #endif
+        #ifndef OFF
+        let S = "on" in
+        #endif
+        def b : C;
+        foreach c = [A1, b] in def R#c.S;"#,
+        "A1 Ron Rplain b",
     );
 }
