@@ -9,3 +9,4 @@ mod measure;
 #[expect(dead_code, unused_imports, reason = "the other test binary uses the rest")]
 #[path = "../concord/support/mod.rs"]
 mod support;
+mod tablegen;

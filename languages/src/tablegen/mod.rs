@@ -65,6 +65,6 @@ impl LanguageSupport for TableGen {
     }
 
     fn bases(&self, codebase: &dyn Codebase, class: &Decl) -> Result<Vec<Decl>> {
-        resolve::bases(codebase, class)
+        resolve::Globals::new(codebase).bases(class)
     }
 }

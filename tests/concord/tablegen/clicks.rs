@@ -80,14 +80,16 @@ fn the_name_that_is_assigned_is_a_field_even_if_a_parameter_has_it() {
 }
 
 #[test]
-fn a_field_outside_a_record_is_certain_if_one_class_has_it() {
+fn a_field_outside_a_record_is_certain_if_a_def_or_only_one_class_has_it() {
     check_jumps(
         "//- t/a.td
         class C { int «only»Only; int «first»Shared; }
-        class D { int Shared; }
+        class D { int «second»Shared; }
         let ‹only›Only = 1 in def «a»A : C;
         defvar x = ‹a›A.‹only›Only;
-        class User<C c> { int F = c.‹first?›Shared; }",
+        multiclass M { def x : C; }
+        let ‹first?›Shared = 1 in defm B : M;
+        let ‹second›Shared = 1 in foreach i = [1] in def E#i : D;",
     );
 }
 
@@ -182,5 +184,54 @@ fn backends_give_records_other_names_in_cpp() {
         def «attr»Packed : Attr;
         //- t/a.cpp
         int f(toy::‹op›AddOp op, clang::‹attr›PackedAttr *attr) { return ‹option›OPT_verbose; }"#,
+    );
+}
+
+#[test]
+fn a_defvar_in_a_block_is_not_the_global_of_its_name() {
+    check_jumps(
+        "//- t/a.td
+        class C;
+        if 1 then { defvar «then»v = 1; def A { int F = ‹then›v; } }
+        foreach i = [1] in { defvar «loop»v = 2; def B#i { int F = ‹loop›v; } }
+        defvar «global»v = 3;
+        let F = 1 in { defvar v = 4; defvar hidden = 5; }
+        defset list<C> All = { defvar «set»w = 6; }
+        def After { list<int> F = [‹global›v, ‹set›w, ‹›hidden]; }",
+    );
+}
+
+#[test]
+fn a_field_after_a_dot_is_that_of_the_class_of_the_value() {
+    check_jumps(
+        r#"//- t/a.td
+        class Decoy { int Size; int Tag; Decoy Next; }
+        class Reg { int «size»Size; }
+        class Tagged { int «tag»Tag; }
+        class Pair { Reg «next»Next; list<Reg> All; int F = Next.‹size›Size; }
+        multiclass M { def x : Reg; }
+        foreach i = 0...3 in def R#i : Reg;
+        defm D : M, Tagged;
+        defset list<Reg> Set = { def SP : Reg; }
+        class User<Pair p> {
+          list<int> Direct = [SP.‹size›Size, R2.‹size›Size, Dx.‹size›Size, Dx.‹tag›Tag];
+          list<int> Typed = [p.‹next›Next.‹size›Size, p.All[0].‹size›Size, Reg<>.‹size›Size];
+          defvar cast = !cast<Reg>("SP");
+          list<int> Followed = [cast.‹size›Size, !head(Set).‹size›Size];
+          list<int> Sorted = !sort(«r»r, p.All, ‹r›r.‹size›Size);
+          let append ‹›Missing = [1];
+        }
+        foreach r = [R0, R1] in def U#r.‹size›Size;"#,
+    );
+}
+
+#[test]
+fn the_nearest_of_several_fields_is_found_even_in_a_ring() {
+    check_jumps(
+        "//- t/a.td
+        class Far { int Size; } class Middle : Far; class Near { int «near»Size; }
+        def A : Middle, Near { let ‹near›Size = 1; }
+        class Ring : Other; class Other : Ring, Near;
+        def B : Ring { let ‹near›Size = 1; }",
     );
 }
