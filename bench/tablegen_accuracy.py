@@ -1,9 +1,11 @@
 #!/usr/bin/env python3
-"""Holds a running Concord's records to llvm-tblgen's, for every target, and prints each miss.
+"""Holds a running Concord's records to llvm-tblgen's, and prints each miss.
 
-    tablegen_accuracy.py 127.0.0.1:8080 TREE LLVM_FOLDER
+    tablegen_accuracy.py 127.0.0.1:8080 TREE FOLDER [PROGRAM]
 
-LLVM_FOLDER is the one that holds `include` and `lib`. It needs Debian's llvm-19.
+If FOLDER holds LLVM's `include` and `lib`, every target is checked. Otherwise it is taken for a
+folder of headers, such as /usr/include/llvm-22, and every .td file that PROGRAM accepts by itself
+is checked. PROGRAM is llvm-tblgen-19 unless it is given.
 """
 
 import json
@@ -18,24 +20,27 @@ from urllib.parse import urlencode
 RECORD = re.compile(r"^([\w.]+)  \|(.*)\|$", re.MULTILINE)
 
 
-def tblgen(llvm: Path, root: Path, action: str) -> str:
-    command = ["llvm-tblgen-19", "-I", str(llvm / "include"), "-I", str(root.parent), action, str(root)]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+def tblgen(program: str, llvm: Path, root: Path, action: str, check: bool = True) -> subprocess.CompletedProcess:
+    folders = [f"-I{folder}" for folder in (llvm / "include", llvm, root.parent)]
+    return subprocess.run([program, *folders, action, root], check=check, capture_output=True, text=True)
 
 
 def main() -> None:
-    server, tree, folder = sys.argv[1:]
-    llvm, connection = Path(folder), HTTPConnection(server)
+    server, tree, folder, *given = sys.argv[1:]
+    llvm, connection, program = Path(folder), HTTPConnection(server), given[0] if given else "llvm-tblgen-19"
     files = sorted(llvm.glob("lib/Target/*/*.td"))
-    roots = [file for file in files if re.search(r"^def \w+ ?: Target\b", file.read_text(), re.MULTILINE)]
-    for root in roots:
-        tblgen(llvm, root, "--null-backend")
+    targets = [file for file in files if re.search(r"^def \w+ ?: Target\b", file.read_text(), re.MULTILINE)]
+    roots = [
+        root
+        for root in targets or sorted(llvm.rglob("*.td"))
+        if tblgen(program, llvm, root, "--null-backend", check=bool(targets)).returncode == 0
+    ]
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     print(f"llvm-tblgen takes {usage.ru_utime + usage.ru_stime:.1f} s of CPU for {len(roots)} roots")
 
     seen, found, placed = set(), 0, 0
     for root in roots:
-        records = tblgen(llvm, root, "--print-detailed-records").split("-- Records (")[1]
+        records = tblgen(program, llvm, root, "--print-detailed-records").stdout.split("-- Records (")[1]
         for name, places in RECORD.findall(records):
             if "anonymous_" in name or (name, places) in seen:
                 continue
