@@ -1,10 +1,17 @@
 //! Limits on analysis and linking. Each one that is met leaves a note on the file.
 
+use crate::budget::Cost;
+
 /// Larger files are searchable, but their symbols are not read.
 pub const ANALYSIS_BYTES: usize = 48 << 20;
 
 /// Declarations in more deeply nested namespaces and classes are not read.
 pub const SCOPE_DEPTH: usize = 100;
+
+/// What the analysis of `size` bytes of C or C++ may cost, and so may the expansion of their macros.
+pub fn cpp_cost(size: usize) -> Cost {
+    Cost { steps: 50_000_000, bytes: (256 << 20) + 6 * size.min(ANALYSIS_BYTES) }
+}
 
 /// The tokens that macros and included fragments may make for one file.
 pub const EXPANDED_TOKENS: usize = 8_000_000;

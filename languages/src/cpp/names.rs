@@ -7,7 +7,7 @@ use concord_model::{Analysis, Flags, Kind, Name};
 use rustc_hash::FxHashSet;
 
 use super::lexical::SYNTAX;
-use super::parse::tokenize;
+use super::parse::for_each_token;
 use crate::resolve::{Decl, names_in_code};
 
 /// The words of `text` that a click can resolve.
@@ -39,10 +39,10 @@ pub fn unused(text: &str, analysis: &Analysis) -> FxHashSet<Name> {
         analysis.outline().map(|symbol| symbol.name.clone()).collect();
     let declared: FxHashSet<_> =
         analysis.outline().map(|symbol| (symbol.place(), symbol.name.as_str())).collect();
-    for token in tokenize(text) {
+    for_each_token(text, |token| {
         if !declared.contains(&(token.start(), token.text)) {
             unused.remove(token.text);
         }
-    }
+    });
     unused
 }

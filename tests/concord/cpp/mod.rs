@@ -11,6 +11,7 @@ mod members;
 mod namespaces;
 mod operators;
 mod overloads;
+mod tables;
 mod templates;
 mod written_types;
 

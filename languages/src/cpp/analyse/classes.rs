@@ -38,7 +38,7 @@ impl<'a> Reader<'_, 'a> {
         }
 
         let symbol = head.name.clone().map(|name| self.class_symbol(&statement, &head, name, end));
-        let named = symbol.map(|symbol| self.analysis.push(symbol));
+        let named = symbol.map(|symbol| self.add(symbol));
         if !has_body {
             return Some(end);
         }
@@ -61,7 +61,7 @@ impl<'a> Reader<'_, 'a> {
             if named.is_none() {
                 // Its lines tell that an `#include` among them is in a scope.
                 let unnamed = self.symbol(&statement, key, Kind::Enum, end);
-                self.analysis.push(Symbol { name: Name::default(), role: Role::Lookup, ..unnamed });
+                self.add(Symbol { name: Name::default(), role: Role::Lookup, ..unnamed });
             }
             let statement = Statement { scope, parameters: None, ..statement };
             self.enumerators(code.inside(head.stop), &statement);
@@ -199,7 +199,7 @@ impl<'a> Reader<'_, 'a> {
     fn enumerators(&mut self, list: Range<usize>, statement: &Statement) {
         let code = self.code;
         let mut at = list.start;
-        while at < list.end {
+        while at < list.end && self.may_go_on() {
             let is_call = code.text(at + 1) == "(";
             let lacks_comma = code.is_word(at + 1) || at + 1 == list.end;
             if is_call || (lacks_comma && looks_like_macro(code.text(at))) {
@@ -213,7 +213,7 @@ impl<'a> Reader<'_, 'a> {
             } else {
                 let end = code.find(at..list.end, &[","]);
                 let statement = Statement { start: at, ..statement.clone() };
-                self.analysis.push(self.symbol(&statement, at, Kind::Enumerator, end));
+                self.add(self.symbol(&statement, at, Kind::Enumerator, end));
                 at = end + 1;
             }
         }

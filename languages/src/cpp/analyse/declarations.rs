@@ -47,7 +47,8 @@ impl<'a> Reader<'_, 'a> {
     /// Reads declarators of the type `ty`, up to the statement's end.
     pub fn declarators(&mut self, statement: &Statement<'a>, mut at: usize, ty: &str) -> usize {
         let code = self.code;
-        while let Some(shape) = statement.shape(code, at)
+        while self.may_go_on()
+            && let Some(shape) = statement.shape(code, at)
             && let Some(declarator) = shape.declarator(code)
         {
             at = self.declarator(statement, Some(ty), declarator, shape.stop);
@@ -123,7 +124,7 @@ impl<'a> Reader<'_, 'a> {
             symbol.ty = format!("decltype({})", code.spell(stop + 1..last)).into();
         }
         symbol.last_line = code.line(last).max(symbol.line);
-        self.analysis.push(symbol);
+        self.add(symbol);
         last + 1
     }
 
@@ -169,7 +170,7 @@ impl<'a> Reader<'_, 'a> {
                 symbol.parent = class.parent;
             }
         }
-        self.analysis.push(symbol);
+        self.add(symbol);
     }
 
     /// The type after `->`, or that of a short `return` in an `auto` function, or else `written`.

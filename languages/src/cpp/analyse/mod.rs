@@ -13,9 +13,12 @@ mod scopes;
 use concord_model::{Analysis, Symbol};
 use rustc_hash::FxHashMap;
 
+use crate::budget::{Budget, OverBudget};
+use crate::cpp::parse::tokenize_without_tables;
 pub use crate::cpp::parse::{
     Code, Token, TokenKind, is_builtin_type, last_name, looks_like_macro, spell, tokenize,
 };
+use crate::limits;
 pub use conditionals::reading;
 
 /// Arms of a conditional that cannot stand side by side are read in turn, up to this many.
@@ -23,15 +26,27 @@ pub const READINGS: usize = 4;
 
 /// The symbols of one file.
 pub fn analyse(text: &str) -> Analysis {
-    analyse_tokens(&tokenize(text))
+    let budget = Budget::new(limits::cpp_cost(text.len()));
+    let tokens = tokenize_without_tables(text, 0, &[], &budget);
+    tokens.and_then(|tokens| analyse_within(&tokens, &budget)).unwrap_or_else(too_costly)
 }
 
 /// The symbols of a file that is already in tokens.
 pub fn analyse_tokens(tokens: &[Token]) -> Analysis {
+    let size = tokens.iter().map(|token| token.text.len()).sum();
+    analyse_within(tokens, &Budget::new(limits::cpp_cost(size))).unwrap_or_else(too_costly)
+}
+
+fn too_costly(limit: OverBudget) -> Analysis {
+    Analysis::without_symbols(format!("symbols were not read, since they take {limit}"))
+}
+
+/// The symbols of `tokens`, which are paid for from `budget` as they are made.
+pub(crate) fn analyse_within(tokens: &[Token], budget: &Budget) -> Result<Analysis, OverBudget> {
     let mut analysis = Analysis::default();
     for arm in 0..READINGS {
         let (code, has_more) = conditionals::reading(tokens, arm);
-        let reading = scopes::read(&Code::new(code));
+        let reading = scopes::read(&Code::new(code), budget)?;
         if arm == 0 {
             analysis = reading;
         } else {
@@ -42,7 +57,7 @@ pub fn analyse_tokens(tokens: &[Token]) -> Analysis {
         }
     }
     directives::record(tokens, &mut analysis);
-    analysis
+    Ok(analysis)
 }
 
 /// Adds the symbols that only `other` has.

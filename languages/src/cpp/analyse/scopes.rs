@@ -5,15 +5,22 @@ use std::ops::Range;
 use concord_model::{Analysis, Flags, Kind, MacroUse, Name, Role, Symbol};
 use rustc_hash::FxHashSet;
 
+use crate::budget::{Budget, OverBudget};
 use crate::cpp::parse::{Code, DeclaratorContext, Shape, Specifiers, is_access, looks_like_macro};
 use crate::limits;
 
 /// The symbols of code that has no directives.
-pub fn read(code: &Code) -> Analysis {
-    let mut reader =
-        Reader { code, analysis: Analysis::default(), namespaces: FxHashSet::default() };
+pub fn read(code: &Code, budget: &Budget) -> Result<Analysis, OverBudget> {
+    let mut reader = Reader {
+        code,
+        analysis: Analysis::default(),
+        namespaces: FxHashSet::default(),
+        budget,
+        qualified_lengths: Vec::new(),
+    };
     reader.statements(code.all(), Scope::default());
-    reader.analysis
+    // The reader only stops at a spent budget. This tells why.
+    budget.work(0).map(|()| reader.analysis)
 }
 
 /// Collects the symbols of one reading of a file.
@@ -22,6 +29,9 @@ pub(super) struct Reader<'c, 'a> {
     pub analysis: Analysis,
     /// Names that this file shows to be namespaces.
     pub namespaces: FxHashSet<&'a str>,
+    budget: &'c Budget,
+    /// For each symbol, the length of its name with those of all its scopes.
+    qualified_lengths: Vec<usize>,
 }
 
 /// The namespace or class that is being read.
@@ -63,10 +73,28 @@ impl<'a> Reader<'_, 'a> {
             return self.analysis.met_depth_limit(limits::SCOPE_DEPTH, self.code.line(range.start));
         }
         let mut start = range.start;
-        while start < range.end {
+        while start < range.end && self.may_go_on() {
             let (limit, specifiers) = (range.end, Specifiers::empty());
             start = self.statement(Statement { scope, start, limit, parameters: None, specifiers });
         }
+    }
+
+    /// Counts a step, and tells whether anything is left of the budget.
+    pub fn may_go_on(&self) -> bool {
+        self.budget.work(1).is_ok()
+    }
+
+    /// Pays for `symbol` and adds it. Its whole qualified name counts, since the index spells that out.
+    pub fn add(&mut self, symbol: Symbol) -> u32 {
+        let scopes = symbol.parent.map_or(0, |parent| self.qualified_lengths[parent as usize]);
+        let qualified = scopes + symbol.qualifier.len() + symbol.name.len();
+        let listed = symbol.bases.iter().chain(&symbol.parameters);
+        let listed: usize = listed.map(|name| size_of::<Name>() + name.len()).sum();
+        let texts = qualified + symbol.ty.len() + symbol.signature.len() + listed;
+        // A budget that is passed stays so, which the next `may_go_on` finds.
+        _ = self.budget.hold(size_of::<Symbol>() + texts);
+        self.qualified_lengths.push(qualified);
+        self.analysis.push(symbol)
     }
 
     /// A definition of the name at `at`, which the statement ends before `end`.
@@ -137,7 +165,7 @@ impl<'a> Reader<'_, 'a> {
                 "using" => return self.using(&statement, at + 1),
                 "concept" if code.text(at + 2) == "=" => {
                     let end = self.statement_end(at, &statement);
-                    self.analysis.push(self.symbol(&statement, at + 1, Kind::Concept, end));
+                    self.add(self.symbol(&statement, at + 1, Kind::Concept, end));
                     return end;
                 }
                 "extern" if next == "template" => return self.skip(at, &statement),
@@ -238,7 +266,7 @@ impl<'a> Reader<'_, 'a> {
             let end = self.statement_end(stop, statement);
             let alias = self.symbol(statement, stop - 1, Kind::Namespace, end);
             self.namespaces.insert(code.text(stop - 1));
-            self.analysis.push(Symbol { ty: code.spell(stop + 1..end - 1), ..alias });
+            self.add(Symbol { ty: code.spell(stop + 1..end - 1), ..alias });
             return end;
         }
         let end = code.after(stop);
@@ -260,7 +288,7 @@ impl<'a> Reader<'_, 'a> {
             let mut unnamed = self.symbol(&inner, keyword, Kind::Namespace, end);
             (unnamed.name, unnamed.role) = (Name::default(), Role::Lookup);
             unnamed.flags |= Flags::TRANSPARENT;
-            inner.scope.parent = Some(self.analysis.push(unnamed));
+            inner.scope.parent = Some(self.add(unnamed));
             inner.scope.is_file_local = true;
         }
         for at in names.into_iter().take(limits::SCOPE_DEPTH) {
@@ -268,7 +296,7 @@ impl<'a> Reader<'_, 'a> {
             let before = if at == keyword + 1 { keyword.wrapping_sub(1) } else { at - 1 };
             namespace.flags.set(Flags::TRANSPARENT, code.text(before) == "inline");
             self.namespaces.insert(code.text(at));
-            inner.scope.parent = Some(self.analysis.push(namespace));
+            inner.scope.parent = Some(self.add(namespace));
         }
         self.statements(code.inside(stop), Scope { class: None, ..inner.scope });
         end
@@ -282,7 +310,7 @@ impl<'a> Reader<'_, 'a> {
         if equals < end - 1 && code.is_identifier(at) {
             let alias = self.symbol(statement, at, Kind::Typedef, end);
             let body = code.find(equals..end - 1, &["{"]);
-            self.analysis.push(Symbol { ty: code.spell(equals + 1..body), ..alias });
+            self.add(Symbol { ty: code.spell(equals + 1..body), ..alias });
             if body < end - 1 {
                 self.class(statement, equals + 1);
             }
@@ -291,13 +319,16 @@ impl<'a> Reader<'_, 'a> {
         let is_directive = matches!(code.text(at), "namespace" | "enum");
         let first = at + usize::from(is_directive || code.text(at) == "typename");
         for item in code.items(first..end - 1).filter(|item| code.is_identifier(item.end - 1)) {
+            if !self.may_go_on() {
+                break;
+            }
             let mut using = self.symbol(statement, item.end - 1, Kind::Using, end);
             using.role = Role::Lookup;
             using.flags.set(Flags::DIRECTIVE, is_directive);
             if code.text(at) == "namespace" {
                 self.namespaces.extend(item.clone().map(|at| code.text(at)));
             }
-            self.analysis.push(Symbol { ty: code.spell(item), ..using });
+            self.add(Symbol { ty: code.spell(item), ..using });
         }
         end
     }

@@ -1,7 +1,7 @@
 //! The tokens of C and C++. Comments are left out.
 
 use concord_model::Place;
-use concord_model::words::{is_word_byte, word_end};
+use concord_model::words::{is_word_byte, word_end, word_start};
 use memchr::memchr_iter;
 
 use crate::cpp::lexical::SYNTAX;
@@ -61,9 +61,16 @@ impl Token<'_> {
 
 /// The tokens of `text`, with those of its directives.
 pub fn tokenize(text: &str) -> Vec<Token<'_>> {
+    let mut tokens = Vec::with_capacity(text.len() / 8);
+    for_each_token(text, |token| tokens.push(token));
+    tokens
+}
+
+/// Hands each token of `text` to `take`, and keeps none.
+pub fn for_each_token<'a>(text: &'a str, take: impl FnMut(Token<'a>)) {
     let mut lexer = Lexer {
         text,
-        tokens: Vec::with_capacity(text.len() / 8),
+        take,
         at: 0,
         line: 1,
         line_start: 0,
@@ -72,10 +79,15 @@ pub fn tokenize(text: &str) -> Vec<Token<'_>> {
         in_directive: false,
     };
     for region in SYNTAX.regions(text) {
-        lexer.code(region.range.start);
         match region.kind {
-            RegionKind::Comment => lexer.spaced = true,
-            RegionKind::String => lexer.string(region.range.end),
+            RegionKind::Comment => {
+                lexer.code(region.range.start);
+                lexer.spaced = true;
+            }
+            RegionKind::String => {
+                lexer.code(literal_start(text, lexer.at, region.range.start));
+                lexer.push(TokenKind::Literal, region.range.end);
+            }
         }
         for end in memchr_iter(b'\n', text[region.range.clone()].as_bytes()) {
             lexer.next_line(region.range.start + end + 1);
@@ -83,12 +95,11 @@ pub fn tokenize(text: &str) -> Vec<Token<'_>> {
         lexer.at = region.range.end;
     }
     lexer.code(text.len());
-    lexer.tokens
 }
 
-struct Lexer<'a> {
+struct Lexer<'a, Take> {
     text: &'a str,
-    tokens: Vec<Token<'a>>,
+    take: Take,
     at: usize,
     line: u32,
     line_start: usize,
@@ -97,7 +108,7 @@ struct Lexer<'a> {
     in_directive: bool,
 }
 
-impl Lexer<'_> {
+impl<'a, Take: FnMut(Token<'a>)> Lexer<'a, Take> {
     fn next_line(&mut self, start: usize) {
         self.line += 1;
         self.line_start = start;
@@ -105,7 +116,7 @@ impl Lexer<'_> {
 
     #[inline]
     fn push(&mut self, kind: TokenKind, end: usize) {
-        self.tokens.push(Token {
+        (self.take)(Token {
             text: &self.text[self.at..end],
             line: self.line,
             column: (self.at - self.line_start) as u32 + 1,
@@ -115,17 +126,6 @@ impl Lexer<'_> {
             in_directive: self.in_directive,
         });
         (self.at, self.spaced, self.starts_line) = (end, false, false);
-    }
-
-    fn string(&mut self, end: usize) {
-        let is_prefix = |token: &mut Token| {
-            !self.spaced && matches!(token.text.trim_end_matches('R'), "" | "L" | "u" | "U" | "u8")
-        };
-        if let Some(prefix) = self.tokens.pop_if(is_prefix) {
-            self.at -= prefix.text.len();
-            (self.spaced, self.starts_line) = (prefix.spaced, prefix.starts_line);
-        }
-        self.push(TokenKind::Literal, end);
     }
 
     /// Reads up to `end`, before which there is no comment or string.
@@ -165,6 +165,13 @@ impl Lexer<'_> {
             }
         }
     }
+}
+
+/// Where the literal with its opening `quote` starts: at a prefix such as `u8`, but not before `floor`.
+fn literal_start(text: &str, floor: usize, quote: usize) -> usize {
+    let start = floor + word_start(&text[floor..quote], quote - floor);
+    let is_prefix = matches!(text[start..quote].trim_end_matches('R'), "" | "L" | "u" | "U" | "u8");
+    if is_prefix { start } else { quote }
 }
 
 fn identifier_end(code: &str, start: usize) -> usize {

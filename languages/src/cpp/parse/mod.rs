@@ -10,11 +10,13 @@ mod lexer;
 mod shape;
 mod specifiers;
 mod spelling;
+mod tables;
 
 pub use code::Code;
 pub use declaration::TypeId;
 pub use declarator::Declarator;
-pub use lexer::{Token, TokenKind, tokenize};
+pub use lexer::{Token, TokenKind, for_each_token, tokenize};
 pub use shape::{DeclaratorContext, Shape};
 pub use specifiers::{Specifiers, is_access, is_builtin_type, is_class_key, is_decltype};
 pub use spelling::{last_name, looks_like_macro, spell};
+pub use tables::tokenize_without_tables;

@@ -9,8 +9,12 @@ use super::model::{Found, Member, Value, Want};
 use super::postfix::selector;
 use super::resolver::{LIBRARY_FILE, Resolver};
 use super::types::likeliest;
+use crate::budget::Budget;
 use crate::cpp::analyse;
-use crate::cpp::parse::{Code, Token, is_class_key, looks_like_macro, tokenize};
+use crate::cpp::parse::{
+    Code, Token, for_each_token, is_class_key, looks_like_macro, tokenize_without_tables,
+};
+use crate::limits;
 use crate::resolve::{
     Clues, Codebase, Decl, Error, Family, Fit, Meaning, NEARBY_TOKENS, SourceFile, guess, nearest,
     records_named,
@@ -30,8 +34,11 @@ pub fn meanings(
     let symbols = codebase.symbols(file.id)?;
     let lines = lines_around(&symbols, first.line).0..=lines_around(&symbols, last.line).1;
     let (first_line, text) = codebase.text(file.id, lines)?;
-    let mut tokens = tokenize(&text);
-    tokens.iter_mut().for_each(|token| token.line += first_line - 1);
+    let budget = Budget::new(limits::cpp_cost(text.len()));
+    let Ok(tokens) = tokenize_without_tables(&text, first_line - 1, places, &budget) else {
+        // The file has no symbols for the same reason, and a note that says so.
+        return Ok(places.iter().map(|_| Meaning::default()).collect());
+    };
 
     // What no reading holds is in a directive or under `#if 0`, and is read as it stands.
     let mut excerpts: Vec<Excerpt> = Vec::new();
@@ -355,11 +362,14 @@ impl Resolver<'_> {
         let file = self.codebase.file(Some(of.file()).filter(|&file| file != LIBRARY_FILE)?);
         let text = self.codebase.text(file.id, of.first_line..=of.line);
         let (first_line, text) = self.or_fail(text);
-        let tokens = tokenize(&text);
-        let is_it = |token: &&Token| token.line + first_line > of.first_line && token.text == name;
-        let token = tokens.iter().find(is_it)?;
-        let place = Place::new(token.line + first_line - 1, token.column);
-        Some(Decl::local(file.id, name, Kind::Typedef, place, (of.first_line, of.last_line)))
+        let mut first = None;
+        for_each_token(&text, |token| {
+            let place = Place::new(token.line + first_line - 1, token.column);
+            if place.line >= of.first_line && token.text == name {
+                first.get_or_insert(place);
+            }
+        });
+        Some(Decl::local(file.id, name, Kind::Typedef, first?, (of.first_line, of.last_line)))
     }
 }
 
