@@ -13,8 +13,8 @@ pub fn cpp_cost(size: usize) -> Cost {
     Cost { steps: 50_000_000, bytes: (256 << 20) + 6 * size.min(ANALYSIS_BYTES) }
 }
 
-/// The tokens that macros and included fragments may make for one file.
-pub const EXPANDED_TOKENS: usize = 8_000_000;
+/// The text of a C or C++ file and of all the fragments that it includes.
+pub const FRAGMENT_BYTES: usize = 128 << 20;
 
 /// Of macro calls within arguments, of includes, and of parentheses in a condition.
 pub const EXPANSION_DEPTH: usize = 100;

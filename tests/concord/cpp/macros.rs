@@ -156,3 +156,32 @@ fn a_macro_may_have_a_lower_case_name() {
         int f(struct S s) { return ‹macro›twice(s.‹field›twice); }",
     );
 }
+
+/// `M0` to `M{levels}`, each of which uses the one before it twice.
+fn doubling(first: &str, levels: usize) -> String {
+    let rest = (0..levels).map(|n| format!("#define M{}(x) M{n}(x) M{n}(x)\n", n + 1));
+    format!("#define M0(x) {first}\n{}", rest.collect::<String>())
+}
+
+#[test]
+fn what_macros_make_is_paid_for_in_bytes() {
+    let long = "n".repeat(100_000);
+    let pasted = format!("{}v{}", "D(".repeat(20), ")".repeat(20));
+    let sources = [
+        format!("#define C(x) x##x\n#define D(x) C(x)\n{}M12({pasted})", doubling("int x;", 12)),
+        format!("{}M12({long})", doubling("int x;", 12)),
+        format!("{}M12(v)", doubling(&format!("int {long};"), 12)),
+        format!("{}M12(\"{long}\")", doubling("auto text = #x;", 12)),
+        format!("{}namespace {long} {{\nM12(v)\n}}", doubling("int x;", 12)),
+        format!("enum {{\n{}}};", "#include \"long.def\"\n".repeat(4000)),
+    ];
+    let project = Project::new(&format!("//- t/long.def\n{long},"));
+    for (n, source) in sources.iter().enumerate() {
+        project.write(&format!("t/{n}.cpp"), format!("{source}\nint after_{n};"));
+    }
+    project.index();
+    let notes = project.run(&["check"]).output;
+    let cause = "macros were not expanded, since they take more than 256 MiB";
+    assert_eq!(notes.matches(cause).count(), sources.len(), "{notes}");
+    assert_eq!(project.hits("defs:after_*").len(), sources.len());
+}

@@ -20,6 +20,7 @@ pub use crate::cpp::parse::{
 };
 use crate::limits;
 pub use conditionals::reading;
+pub(crate) use scopes::symbol_bytes;
 
 /// Arms of a conditional that cannot stand side by side are read in turn, up to this many.
 pub const READINGS: usize = 4;

@@ -23,6 +23,14 @@ pub fn read(code: &Code, budget: &Budget) -> Result<Analysis, OverBudget> {
     budget.work(0).map(|()| reader.analysis)
 }
 
+/// The memory that `symbol` takes.
+pub fn symbol_bytes(symbol: &Symbol) -> usize {
+    let texts = [&symbol.name, &symbol.qualifier, &symbol.ty, &symbol.signature].map(Name::len);
+    let listed = symbol.bases.iter().chain(&symbol.parameters);
+    let listed = listed.map(|name| size_of::<Name>() + name.len());
+    size_of::<Symbol>() + texts.into_iter().chain(listed).sum::<usize>()
+}
+
 /// Collects the symbols of one reading of a file.
 pub(super) struct Reader<'c, 'a> {
     pub code: &'c Code<'a>,
@@ -87,13 +95,9 @@ impl<'a> Reader<'_, 'a> {
     /// Pays for `symbol` and adds it. Its whole qualified name counts, since the index spells that out.
     pub fn add(&mut self, symbol: Symbol) -> u32 {
         let scopes = symbol.parent.map_or(0, |parent| self.qualified_lengths[parent as usize]);
-        let qualified = scopes + symbol.qualifier.len() + symbol.name.len();
-        let listed = symbol.bases.iter().chain(&symbol.parameters);
-        let listed: usize = listed.map(|name| size_of::<Name>() + name.len()).sum();
-        let texts = qualified + symbol.ty.len() + symbol.signature.len() + listed;
+        self.qualified_lengths.push(scopes + symbol.qualifier.len() + symbol.name.len());
         // A budget that is passed stays so, which the next `may_go_on` finds.
-        _ = self.budget.hold(size_of::<Symbol>() + texts);
-        self.qualified_lengths.push(qualified);
+        _ = self.budget.hold(scopes + symbol_bytes(&symbol));
         self.analysis.push(symbol)
     }
 

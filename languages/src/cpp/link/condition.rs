@@ -16,7 +16,7 @@ pub fn holds<'a>(
 ) -> Result<bool, Limit> {
     let mut is_defined = |name: Option<&Token<'a>>| {
         name.is_some_and(|name| {
-            name.text == "__cplusplus" || expander.definition(name.text).is_some()
+            name.text == "__cplusplus" || matches!(expander.definition(name.text), Ok(Some(_)))
         })
     };
     if directive.ends_with("def") {
@@ -89,7 +89,7 @@ impl<'a> Condition<'_, 'a> {
             }
             text => {
                 // An unknown call, such as `__has_feature(x)`.
-                let end = super::definition::group_end(self.rest, 0).unwrap_or(0);
+                let end = super::definition::group_length(self.rest).unwrap_or(0);
                 self.rest = &self.rest[end..];
                 let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
                 let hex = digits.strip_prefix("0x").map(|hex| i64::from_str_radix(hex, 16));

@@ -1,16 +1,23 @@
 //! One `#define`, and the substitution of its arguments.
 
 use bumpalo::Bump;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::budget::{Budget, OverBudget};
 use crate::cpp::analyse::directives::opens_parameters;
 use crate::cpp::parse::{Token, TokenKind};
 
 /// A macro's parameters and body.
+#[derive(Default)]
 pub struct Definition<'a> {
-    /// `None` if it takes no list. A variadic macro's last takes the rest.
-    pub parameters: Option<Vec<&'a str>>,
+    /// How many it has. `None` if it takes no list.
+    pub parameters: Option<usize>,
+    /// Its last parameter takes the rest of the arguments.
     pub is_variadic: bool,
-    body: Vec<Token<'a>>,
+    /// Each token, with the number of the parameter that it names.
+    body: Vec<(Token<'a>, Option<usize>)>,
+    /// The parameters that are used with no `#` or `##` beside them.
+    expanded: FxHashSet<usize>,
 }
 
 /// An argument as it is written, and with its macros expanded.
@@ -19,35 +26,45 @@ pub struct Argument<'a> {
     pub expanded: Vec<Token<'a>>,
 }
 
+/// Pays for a copy of `tokens`. Their text counts too, since each later reader goes through it.
+pub fn pay_for(tokens: &[Token], budget: &Budget) -> Result<(), OverBudget> {
+    budget.hold(tokens.iter().map(|token| size_of::<Token>() + token.text.len()).sum())
+}
+
 impl<'a> Definition<'a> {
     /// `tokens` follow the macro's name.
-    pub fn parse(tokens: &[Token<'a>]) -> Self {
-        let close =
-            tokens.iter().position(|token| token.text == ")").filter(|_| opens_parameters(tokens));
-        let Some(close) = close else {
-            return Self { parameters: None, is_variadic: false, body: tokens.into() };
-        };
-        let lists = tokens[1..close].split(|token| token.text == ",").filter_map(<[_]>::first);
-        let names = lists.map(|first| if first.text == "..." { "__VA_ARGS__" } else { first.text });
-        Self {
-            parameters: Some(names.collect()),
-            is_variadic: tokens[close - 1].text == "...",
-            body: tokens[close + 1..].into(),
+    pub fn parse(mut tokens: &[Token<'a>]) -> Self {
+        let mut definition = Self::default();
+        let mut numbers = FxHashMap::default();
+        if opens_parameters(tokens)
+            && let Some(close) = tokens.iter().position(|token| token.text == ")")
+        {
+            let items = tokens[1..close].split(|token| token.text == ",").filter_map(<[_]>::first);
+            let names =
+                items.map(|first| if first.text == "..." { "__VA_ARGS__" } else { first.text });
+            definition.parameters = Some(names.clone().count());
+            definition.is_variadic = tokens[close - 1].text == "...";
+            numbers = names.zip(0..).collect();
+            tokens = &tokens[close + 1..];
         }
+        definition.body =
+            tokens.iter().map(|&token| (token, numbers.get(token.text).copied())).collect();
+        let plain = (0..tokens.len()).filter(|&at| !definition.is_operand(at));
+        definition.expanded = plain.filter_map(|at| definition.parameter(at)).collect();
+        definition
     }
 
-    /// Whether the parameter numbered `index` is ever used with no `#` or `##` beside it.
+    /// Whether the argument numbered `index` is needed with its macros expanded.
     pub fn expands(&self, index: usize) -> bool {
-        (0..self.body.len()).any(|at| self.parameter(at) == Some(index) && !self.is_operand(at))
+        self.expanded.contains(&index)
     }
 
     fn parameter(&self, at: usize) -> Option<usize> {
-        let text = self.body.get(at)?.text;
-        self.parameters.as_ref()?.iter().position(|&name| name == text)
+        self.body.get(at)?.1
     }
 
     fn text(&self, at: usize) -> &str {
-        self.body.get(at).map_or("", |token| token.text)
+        self.body.get(at).map_or("", |(token, _)| token.text)
     }
 
     fn is_operand(&self, at: usize) -> bool {
@@ -55,51 +72,47 @@ impl<'a> Definition<'a> {
     }
 
     /// The body for a use at `site`. An argument keeps its own place, and lends it to what is
-    /// pasted to it. `None` if there would be more than `room` tokens or pasted bytes.
+    /// pasted to it.
     pub fn substitute(
         &self,
         site: &Token<'a>,
         arguments: &[Argument<'a>],
         arena: &'a Bump,
-        room: &mut usize,
-    ) -> Option<Vec<Token<'a>>> {
-        let at_site = |token: Token<'a>| Token {
-            line: site.line,
-            column: site.column,
-            starts_line: false,
-            in_directive: false,
-            ..token
-        };
+        budget: &Budget,
+    ) -> Result<Vec<Token<'a>>, OverBudget> {
+        budget.work(1 + self.body.len() as u64)?;
+        let (line, column) = (site.line, site.column);
         let has_rest = arguments.last().is_some_and(|rest| !rest.written.is_empty());
         let mut out: Vec<Token> = Vec::with_capacity(self.body.len());
         // Whether the left operand of a `##` gave a token to paste to.
         let mut has_left = false;
         let (mut at, mut option_end) = (0, None);
-        while at < self.body.len() {
-            let (token, is_pasted) = (self.body[at], self.text(at.wrapping_sub(1)) == "##");
-            let mut own = [at_site(token)];
-            let mut piece: &[Token] =
-                match self.parameter(at).and_then(|index| arguments.get(index)) {
-                    _ if token.text == "##" || Some(at) == option_end => {
-                        at += 1;
-                        continue;
-                    }
-                    _ if token.text == "__VA_OPT__" => {
-                        let end = group_end(&self.body, at + 1).unwrap_or(self.body.len());
-                        (at, option_end) =
-                            if has_rest { (at + 2, Some(end - 1)) } else { (end, None) };
-                        continue;
-                    }
-                    None if token.text == "#" && self.parameter(at + 1).is_some() => {
-                        (own[0].text, own[0].kind) = ("\"\"", TokenKind::Literal);
-                        at += 1;
-                        &own
-                    }
-                    Some(argument) if self.is_operand(at) => &argument.written,
-                    Some(argument) => &argument.expanded,
-                    None => &own,
-                };
-            *room = room.checked_sub(piece.len())?;
+        while let Some(&(token, parameter)) = self.body.get(at) {
+            let is_pasted = self.text(at.wrapping_sub(1)) == "##";
+            let mut own = [Token { line, column, in_directive: false, ..token }];
+            let mut piece: &[Token] = match parameter.and_then(|index| arguments.get(index)) {
+                _ if token.text == "##" || Some(at) == option_end => {
+                    at += 1;
+                    continue;
+                }
+                _ if token.text == "__VA_OPT__" => {
+                    let end = group_length(self.body[at + 1..].iter().map(|(token, _)| token));
+                    let end = end.map_or(self.body.len(), |length| at + 1 + length);
+                    budget.work((end - at) as u64)?;
+                    (at, option_end) = if has_rest { (at + 2, Some(end - 1)) } else { (end, None) };
+                    continue;
+                }
+                // No symbol depends on what a string holds.
+                None if token.text == "#" && self.parameter(at + 1).is_some() => {
+                    (own[0].text, own[0].kind) = ("\"\"", TokenKind::Literal);
+                    at += 1;
+                    &own
+                }
+                Some(argument) if self.is_operand(at) => &argument.written,
+                Some(argument) => &argument.expanded,
+                None => &own,
+            };
+            pay_for(piece, budget)?;
             let gave_token = !piece.is_empty();
             if is_pasted
                 && has_left
@@ -109,9 +122,9 @@ impl<'a> Definition<'a> {
                     // GNU's `, ## __VA_ARGS__` drops the comma before nothing.
                     None if left.text == "," => _ = out.pop(),
                     Some((right, rest)) if left.text != "," => {
-                        *room = room.checked_sub((left.text.len() + right.text.len()) / 16)?;
+                        budget.hold(left.text.len() + right.text.len())?;
                         let text = arena.alloc_str(&[left.text, right.text].concat());
-                        let place = if left.place() == site.place() { right } else { &*left };
+                        let place = if left.start() == site.start() { right } else { &*left };
                         *left = Token { text, line: place.line, column: place.column, ..*left };
                         piece = rest;
                     }
@@ -125,18 +138,21 @@ impl<'a> Definition<'a> {
         if let Some(first) = out.first_mut() {
             (first.starts_line, first.spaced) = (site.starts_line, site.spaced);
         }
-        Some(out)
+        Ok(out)
     }
 }
 
-/// The index after the `)` that closes the `(` at `open`.
-pub fn group_end(tokens: &[Token], open: usize) -> Option<usize> {
+/// How many tokens the parentheses that start `tokens` take, if any start there and are closed.
+pub fn group_length<'t, 'a: 't>(tokens: impl IntoIterator<Item = &'t Token<'a>>) -> Option<usize> {
     let mut depth = 0;
-    let rest =
-        tokens.get(open..).filter(|rest| rest.first().is_some_and(|first| first.text == "("))?;
-    let close = rest.iter().position(|token| {
-        depth += i32::from(token.text == "(") - i32::from(token.text == ")");
-        depth == 0
-    });
-    Some(open + close? + 1)
+    for (length, token) in (1..).zip(tokens) {
+        match token.text {
+            "(" => depth += 1,
+            _ if depth == 0 => return None,
+            ")" if depth == 1 => return Some(length),
+            ")" => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }

@@ -5,23 +5,29 @@ use std::rc::Rc;
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
-use super::definition::{Argument, Definition};
+use super::definition::{Argument, Definition, pay_for};
+use crate::budget::{Budget, OverBudget};
 use crate::cpp::parse::{Token, tokenize};
 use crate::limits;
 
 /// Why expansion was given up. Its text is the note that the file gets.
 #[derive(Debug, thiserror::Error)]
 pub enum Limit {
-    #[error(
-        "macros were not expanded, since they make more than {} tokens",
-        limits::EXPANDED_TOKENS
-    )]
-    Tokens,
+    #[error("macros were not expanded, since they take {0}")]
+    Budget(OverBudget),
+    #[error("macros were not expanded, since the included fragments are over {} MiB", limits::FRAGMENT_BYTES >> 20)]
+    Fragments,
     #[error(
         "macros were not expanded, since they or includes nest more than {} deep",
         limits::EXPANSION_DEPTH
     )]
     Depth,
+}
+
+impl From<OverBudget> for Limit {
+    fn from(limit: OverBudget) -> Self {
+        Self::Budget(limit)
+    }
 }
 
 /// Gives the text after `#define` for a macro that the files at hand do not define.
@@ -36,7 +42,8 @@ pub struct Expander<'a> {
     from_headers: FxHashMap<&'a str, Option<Rc<Definition<'a>>>>,
     /// The macros being expanded, which are not expanded again within themselves.
     active: Vec<&'a str>,
-    pub room: usize,
+    /// All that is made is paid for from this, and nothing is given back.
+    pub budget: &'a Budget,
 }
 
 enum Pending<'a> {
@@ -46,24 +53,30 @@ enum Pending<'a> {
 
 impl<'a> Expander<'a> {
     /// One that knows only the macros of `headers`. Pasted names are kept in `arena`.
-    pub fn new(arena: &'a Bump, headers: Headers<'a>) -> Self {
+    pub fn new(arena: &'a Bump, headers: Headers<'a>, budget: &'a Budget) -> Self {
         Self {
             arena,
             own: FxHashMap::default(),
             headers,
             from_headers: FxHashMap::default(),
             active: Vec::new(),
-            room: limits::EXPANDED_TOKENS,
+            budget,
         }
     }
 
     /// The definition of `name` that is in force.
-    pub fn definition(&mut self, name: &'a str) -> Option<Rc<Definition<'a>>> {
-        let read = || Some(Rc::new(Definition::parse(tokenize((self.headers)(name)?).get(1..)?)));
-        self.own
-            .get(name)
-            .unwrap_or_else(|| self.from_headers.entry(name).or_insert_with(read))
-            .clone()
+    pub fn definition(&mut self, name: &'a str) -> Result<Option<Rc<Definition<'a>>>, Limit> {
+        if let Some(known) = self.own.get(name).or_else(|| self.from_headers.get(name)) {
+            return Ok(known.clone());
+        }
+        let mut definition = None;
+        if let Some(text) = (self.headers)(name) {
+            let tokens = tokenize(text);
+            pay_for(&tokens, self.budget)?;
+            definition = tokens.get(1..).map(|rest| Rc::new(Definition::parse(rest)));
+        }
+        self.from_headers.insert(name, definition.clone());
+        Ok(definition)
     }
 
     /// Adds `tokens` to `out`, with their macros expanded. They stand within `depth` arguments.
@@ -76,7 +89,7 @@ impl<'a> Expander<'a> {
         let mut pending: Vec<_> = tokens.iter().rev().copied().map(Pending::Token).collect();
         while let Some(token) = self.next(&mut pending) {
             let is_candidate = token.is_word() && !self.active.contains(&token.text);
-            let definition = is_candidate.then(|| self.definition(token.text)).flatten();
+            let definition = if is_candidate { self.definition(token.text)? } else { None };
             let is_used =
                 |definition: &Rc<Definition>| definition.parameters.is_none() || is_call(&pending);
             let Some(definition) = definition.filter(is_used) else {
@@ -87,11 +100,10 @@ impl<'a> Expander<'a> {
                 return Err(Limit::Depth);
             }
             let arguments = self.arguments(&definition, &mut pending, depth)?;
-            self.room = self.room.checked_sub(1).ok_or(Limit::Tokens)?;
-            let body = definition.substitute(&token, &arguments, self.arena, &mut self.room);
+            let body = definition.substitute(&token, &arguments, self.arena, self.budget)?;
             self.active.push(token.text);
             pending.push(Pending::EndOfMacro);
-            pending.extend(body.ok_or(Limit::Tokens)?.into_iter().rev().map(Pending::Token));
+            pending.extend(body.into_iter().rev().map(Pending::Token));
         }
         Ok(())
     }
@@ -111,14 +123,15 @@ impl<'a> Expander<'a> {
         pending: &mut Vec<Pending<'a>>,
         depth: usize,
     ) -> Result<Vec<Argument<'a>>, Limit> {
-        let Some(parameters) = &definition.parameters else { return Ok(Vec::new()) };
-        let mut lists = vec![Vec::new(); parameters.len().max(1)];
+        let Some(parameters) = definition.parameters else { return Ok(Vec::new()) };
+        self.budget.work(parameters as u64)?;
+        let mut lists = vec![Vec::new(); parameters.max(1)];
         let (mut index, mut nesting) = (0, 0);
         self.next(pending);
         while let Some(token) = self.next(pending).filter(|token| token.text != ")" || nesting > 0)
         {
             nesting += i32::from(token.text == "(") - i32::from(token.text == ")");
-            self.room = self.room.checked_sub(1).ok_or(Limit::Tokens)?;
+            pay_for(&[token], self.budget)?;
             let takes_rest = definition.is_variadic && index + 1 == lists.len();
             if token.text == "," && nesting == 0 && !takes_rest {
                 index += 1;

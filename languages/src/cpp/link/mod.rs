@@ -14,11 +14,13 @@ use bumpalo::Bump;
 use concord_model::{Analysis, IncludePlace, Name, Place, Result, Role};
 use rustc_hash::FxHashMap;
 
-use crate::cpp::analyse::analyse_tokens;
+use crate::budget::{Budget, OverBudget};
+use crate::cpp::analyse::{analyse_within, symbol_bytes};
 use crate::cpp::lexical::FAMILY;
-use crate::cpp::parse::tokenize;
+use crate::cpp::parse::tokenize_without_tables;
 use crate::limits;
 use crate::link::{Contribution, Graph, Linker, Unit, digest};
+use expansion::Limit;
 use preprocessor::{Input, Preprocessor};
 use rayon::prelude::*;
 
@@ -73,20 +75,38 @@ impl<'a> Macros<'a> {
         is_needed.then(|| Unit { inputs, context: digest(&macros) })
     }
 
-    /// One of a unit's files, with `offset` added to its lines.
-    fn input<'t>(&self, unit: &Unit, file: usize, text: &'t str, offset: u32) -> Input<'t> {
-        let needs = self.graph.needs(file);
-        let mut tokens = tokenize(text);
-        tokens.iter_mut().for_each(|token| token.line += offset);
-        let is_read = |place| file != unit.inputs[0] || place != IncludePlace::Code;
-        let fragments = needs.includes.iter().filter_map(|include| {
-            let included = self.graph.included_at(file, include.line)?;
-            let input = unit.inputs.iter().position(|&input| input == included)?;
-            is_read(include.place).then_some((include.line + offset, input))
-        });
-        let places = needs.macro_uses.iter().map(|one| one.place);
-        let sites = places.map(|place| Place::new(place.line + offset, place.column));
-        Input { tokens, sites: sites.collect(), fragments: fragments.collect() }
+    /// The symbols that each file of `unit` has once the macros in `texts` are expanded.
+    fn expand(&self, unit: &Unit, texts: &[String]) -> Result<Vec<Analysis>, Limit> {
+        let graph = self.graph;
+        let budget = Budget::new(limits::cpp_cost(texts.iter().map(String::len).sum()));
+        let positions: FxHashMap<usize, usize> = unit.inputs.iter().copied().zip(0..).collect();
+        // Lines are numbered through all the inputs, so that a symbol's line tells its file.
+        let (mut inputs, mut offsets, mut offset) = (Vec::new(), Vec::new(), 0);
+        for (&file, text) in unit.inputs.iter().zip(texts) {
+            let needs = graph.needs(file);
+            let is_read = |place| file != unit.inputs[0] || place != IncludePlace::Code;
+            let includes = needs.includes.iter().zip(graph.includes(file));
+            let fragments = includes.filter(|(include, _)| is_read(include.place)).filter_map(
+                |(include, included)| {
+                    Some((include.line + offset, *positions.get(included.as_ref()?)?))
+                },
+            );
+            let places = needs.macro_uses.iter().map(|one| one.place);
+            inputs.push(Input {
+                tokens: tokenize_without_tables(text, offset, &[], &budget)?,
+                size: text.len(),
+                sites: places.map(|place| Place::new(place.line + offset, place.column)).collect(),
+                fragments: fragments.collect(),
+            });
+            offsets.push(offset);
+            offset += text.lines().count() as u32 + 1;
+        }
+        let mut headers = self.headers(unit.inputs[0]);
+        headers.retain(|file| !positions.contains_key(file));
+        let from_headers = |name: &str| self.definition(&headers, name);
+        let arena = Bump::new();
+        let tokens = Preprocessor::new(&arena, &inputs, &from_headers, &budget).root()?;
+        Ok(split(analyse_within(&tokens, &budget)?, &offsets, &budget)?)
     }
 
     /// The files with macros that `root` includes at any depth, nearest first.
@@ -125,29 +145,20 @@ impl Linker for Macros<'_> {
 
     fn run(&self, unit: &Unit) -> Result<Vec<(usize, Contribution)>> {
         let graph = self.graph;
-        let texts = unit.inputs.iter().map(|&file| graph.contents.text(file));
-        let texts: Vec<String> = texts.collect::<Result<_>>()?;
-        if texts.iter().any(|text| text.len() > limits::ANALYSIS_BYTES) {
-            return Ok(Vec::new());
+        let failure = |limit: Limit| Ok(vec![(0, Contribution::failure(limit.to_string()))]);
+        let (mut texts, mut size) = (Vec::new(), 0);
+        for &file in &unit.inputs {
+            size += texts.push_mut(graph.contents.text(file)?).len();
+            if size > limits::FRAGMENT_BYTES {
+                return failure(Limit::Fragments);
+            }
         }
-        // Lines are numbered through all the inputs, so that a symbol's line tells its file.
-        let (mut inputs, mut offsets, mut offset) = (Vec::new(), Vec::new(), 0);
-        for (&file, text) in unit.inputs.iter().zip(&texts) {
-            inputs.push(self.input(unit, file, text, offset));
-            offsets.push(offset);
-            offset += text.lines().count() as u32 + 1;
-        }
-        let arena = Bump::new();
-        let mut headers = self.headers(unit.inputs[0]);
-        headers.retain(|file| !unit.inputs.contains(file));
-        let from_headers = |name: &str| self.definition(&headers, name);
-        let mut preprocessor = Preprocessor::new(&arena, &inputs, &from_headers);
-        let analysis = match preprocessor.root() {
-            Ok(tokens) => analyse_tokens(&tokens),
-            Err(limit) => return Ok(vec![(0, Contribution::failure(limit.to_string()))]),
+        let analyses = match self.expand(unit, &texts) {
+            Ok(analyses) => analyses,
+            Err(limit) => return failure(limit),
         };
         let mut contributions = Vec::new();
-        for (input, analysis) in split(analysis, &offsets).into_iter().enumerate() {
+        for (input, analysis) in analyses.into_iter().enumerate() {
             let is_whole = input == 0;
             let is_news = if is_whole {
                 analysis.symbols != graph.contents.analysis(unit.inputs[0])?.symbols
@@ -165,18 +176,20 @@ impl Linker for Macros<'_> {
 /// Expands the macros of one text, and reads the result.
 #[cfg(feature = "fuzzing")]
 pub fn expand_alone(text: &str) {
-    let needs = analyse_tokens(&tokenize(text)).needs;
+    let needs = crate::cpp::analyse::analyse(text).needs;
     let sites = needs.macro_uses.iter().map(|one| one.place).collect();
     let fragments = needs.includes.iter().map(|include| (include.line, 0)).collect();
-    let (inputs, arena) = ([Input { tokens: tokenize(text), sites, fragments }], Bump::new());
-    if let Ok(tokens) = Preprocessor::new(&arena, &inputs, &|_| None).root() {
-        split(analyse_tokens(&tokens), &[0]);
+    let inputs =
+        [Input { tokens: crate::cpp::parse::tokenize(text), size: text.len(), sites, fragments }];
+    let (arena, budget) = (Bump::new(), Budget::new(limits::cpp_cost(text.len())));
+    if let Ok(tokens) = Preprocessor::new(&arena, &inputs, &|_| None, &budget).root() {
+        _ = analyse_within(&tokens, &budget).and_then(|all| split(all, &[0], &budget));
     }
 }
 
 /// Deals symbols out to the files whose lines start after `offsets`. A scope that another file
 /// opens is repeated, for lookup only.
-fn split(all: Analysis, offsets: &[u32]) -> Vec<Analysis> {
+fn split(all: Analysis, offsets: &[u32], budget: &Budget) -> Result<Vec<Analysis>, OverBudget> {
     let mut files = vec![Analysis::default(); offsets.len()];
     let mut moved: FxHashMap<(usize, u32), u32> = FxHashMap::default();
     let file_of = |line: u32| offsets.partition_point(|&offset| offset < line).max(1) - 1;
@@ -187,6 +200,7 @@ fn split(all: Analysis, offsets: &[u32]) -> Vec<Analysis> {
             chain.take_while(|&index| !moved.contains_key(&(file, index))).collect();
         for &index in missing.iter().rev() {
             let mut symbol = all.symbols[index as usize].clone();
+            budget.hold(symbol_bytes(&symbol))?;
             symbol.parent = symbol.parent.map(|parent| moved[&(file, parent)]);
             if file_of(symbol.line) == file {
                 let line = symbol.line;
@@ -202,5 +216,5 @@ fn split(all: Analysis, offsets: &[u32]) -> Vec<Analysis> {
         }
     }
     files[0].problems = all.problems;
-    files
+    Ok(files)
 }

@@ -10,15 +10,21 @@ use concord_model::{Name, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::condition;
-use super::definition::{Definition, group_end};
+use super::definition::{Definition, group_length, pay_for};
 use super::expansion::{Expander, Headers, Limit};
+use crate::budget::Budget;
 use crate::cpp::analyse::directives::{Part, parts, runs};
-use crate::cpp::parse::{Token, spell, tokenize};
+use crate::cpp::parse::{Token, spell, tokenize_without_tables};
 use crate::limits;
+
+/// Passing over this much of a fragment's text counts as one step.
+const BYTES_IN_A_STEP: usize = 64;
 
 /// One file of a unit.
 pub struct Input<'a> {
     pub tokens: Vec<Token<'a>>,
+    /// The length of its text.
+    pub size: usize,
     /// The places where a macro would stand for declarations.
     pub sites: FxHashSet<Place>,
     /// The input that each line includes.
@@ -88,8 +94,10 @@ pub fn exports<'a>(
     text: &str,
     undefined_by_include: impl Fn(u32) -> &'a [Name],
 ) -> FxHashMap<Name, Name> {
-    let (tokens, arena) = (tokenize(text), Bump::new());
-    let (mut expander, mut arms) = (Expander::new(&arena, &|_| None), Arms::default());
+    let (budget, arena) = (Budget::new(limits::cpp_cost(text.len())), Bump::new());
+    // A header that passes its budget here did so when it was analysed, and has a note.
+    let tokens = tokenize_without_tables(text, 0, &[], &budget).unwrap_or_default();
+    let (mut expander, mut arms) = (Expander::new(&arena, &|_| None, &budget), Arms::default());
     let mut exports = FxHashMap::default();
     for part in parts(&tokens) {
         let Part::Directive { name, arguments } = part else { continue };
@@ -115,8 +123,13 @@ pub fn exports<'a>(
 
 impl<'a> Preprocessor<'a> {
     /// The first of `inputs` is the root.
-    pub fn new(arena: &'a Bump, inputs: &'a [Input<'a>], headers: Headers<'a>) -> Self {
-        Self { expander: Expander::new(arena, headers), inputs, out: Vec::new() }
+    pub fn new(
+        arena: &'a Bump,
+        inputs: &'a [Input<'a>],
+        headers: Headers<'a>,
+        budget: &'a Budget,
+    ) -> Self {
+        Self { expander: Expander::new(arena, headers, budget), inputs, out: Vec::new() }
     }
 
     /// The root's tokens, its directives among them, with macros and fragments in their places.
@@ -132,6 +145,7 @@ impl<'a> Preprocessor<'a> {
                 }
             }
         }
+        self.expander.budget.hold(size_of_val(&self.out[..]))?;
         Ok(std::mem::take(&mut self.out))
     }
 
@@ -153,9 +167,9 @@ impl<'a> Preprocessor<'a> {
         if depth > limits::EXPANSION_DEPTH {
             return Err(Limit::Depth);
         }
-        // What a conditional leaves out is only passed over, so it counts for less.
-        self.expander.room =
-            self.expander.room.checked_sub(1 + input.tokens.len() / 16).ok_or(Limit::Tokens)?;
+        self.expander
+            .budget
+            .work((1 + input.tokens.len() + input.size / BYTES_IN_A_STEP) as u64)?;
         let mut arms = Arms::default();
         for part in parts(&input.tokens) {
             match part {
@@ -174,7 +188,7 @@ impl<'a> Preprocessor<'a> {
 
     fn code(&mut self, input: &Input, code: &[Token<'a>], is_fragment: bool) -> Result<(), Limit> {
         if is_fragment {
-            self.expander.room = self.expander.room.checked_sub(code.len()).ok_or(Limit::Tokens)?;
+            pay_for(code, self.expander.budget)?;
         }
         let (mut at, mut copied) = (0, 0);
         while let Some(token) = code.get(at) {
@@ -182,17 +196,17 @@ impl<'a> Preprocessor<'a> {
             let is_use = token.is_word()
                 && (input.sites.contains(&token.start())
                     || (is_fragment && self.expander.own.contains_key(token.text)));
-            if !is_use || self.expander.definition(token.text).is_none() {
+            if !is_use || self.expander.definition(token.text)?.is_none() {
                 continue;
             }
             let start = at - 1;
             while code.get(at).is_some_and(|next| next.text == "(") {
                 // A directive interrupts the arguments, so the rest is left as it is.
-                let Some(end) = group_end(code, at) else {
+                let Some(length) = group_length(&code[at..]) else {
                     self.out.extend(&code[copied..]);
                     return Ok(());
                 };
-                at = end;
+                at += length;
             }
             self.out.extend(&code[copied..start]);
             self.expander.expand(&code[start..at], &mut self.out, 0)?;
