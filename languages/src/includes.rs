@@ -7,7 +7,6 @@ use concord_model::{Categories, Include, Listing, shared_folders};
 /// How well a file fits an include. The greatest is chosen, and earlier fields count for more.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
-    is_beside: bool,
     shared_folders: usize,
     is_on_search_path: bool,
     is_same_sort: bool,
@@ -27,6 +26,13 @@ pub fn included(files: &(impl Listing + ?Sized), from: usize, include: &Include)
         }
         target = normalised(&target);
     }
+    // No other can fit better, so the many files that may share its name are not weighed.
+    if !include.is_system
+        && let Some(beside) = files.find(&format!("{folder}{target}"))
+        && beside != from
+    {
+        return Some(beside);
+    }
     let fit = |index: usize| {
         let path = files.path(index);
         let root =
@@ -38,7 +44,6 @@ pub fn included(files: &(impl Listing + ?Sized), from: usize, include: &Include)
         let is_reachable = is_public || !include.is_system || target.contains('/');
         let is_usable = is_above || (is_reachable && !foreign.contains(Categories::TEST));
         (is_usable && index != from).then(|| Fit {
-            is_beside: root == folder && !include.is_system,
             shared_folders: shared_folders(includer, path),
             is_on_search_path: is_above || is_public,
             is_same_sort: foreign.is_empty(),

@@ -4,6 +4,7 @@
 //! The count is of the whole process, so these tests have a binary of their own and take turns.
 
 mod answers;
+mod cpp;
 mod indexing;
 mod measure;
 #[expect(dead_code, unused_imports, reason = "the other test binary uses the rest")]

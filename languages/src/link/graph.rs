@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use concord_model::{Analysis, Categories, Listing, Needs, Result};
-use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
 
 use crate::includes::included;
 use crate::profile::Profile;
@@ -86,13 +86,13 @@ impl<'a> Graph<'a> {
 
     /// `starts`, and the files that they include at any depth, through those that are `wanted`.
     pub fn closure(&self, starts: Vec<usize>, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
-        let mut seen = FixedBitSet::with_capacity(self.files.len());
+        let mut seen = FxHashSet::default();
         let mut files = starts;
-        files.retain(|&file| !seen.put(file));
+        files.retain(|&file| seen.insert(file));
         let mut next = 0;
         while let Some(&file) = files.get(next) {
             let included = self.includes(file).iter().flatten();
-            files.extend(included.filter(|&&file| wanted(file) && !seen.put(file)));
+            files.extend(included.filter(|&&file| wanted(file) && seen.insert(file)));
             next += 1;
         }
         files

@@ -185,3 +185,27 @@ fn what_macros_make_is_paid_for_in_bytes() {
     assert_eq!(notes.matches(cause).count(), sources.len(), "{notes}");
     assert_eq!(project.hits("defs:after_*").len(), sources.len());
 }
+
+#[test]
+fn the_nearest_definition_counts_however_many_files_share_a_header() {
+    for users in [1, 40] {
+        let project = Project::new(
+            "//- t/all.h\n#pragma once\n#include \"a.h\"\n#include \"b.h\"
+            //- t/a.h\n#pragma once\n#define TIE(x) int x##_a;\n#define NEAR(x) int x##_a;
+            #define GONE(x) int x##_a;\n#undef GONE
+            //- t/b.h\n#pragma once\n#define TIE(x) int x##_b;\n#define GONE(x) int x##_b;
+            //- t/own.h\n#pragma once\n#include \"c.h\"\n#define NEAR(x) int x##_own;
+            //- t/c.h\n#pragma once\n#define TIE(x) int x##_c;
+            //- t/first.c\n#include \"all.h\"\n#include \"own.h\"\nTIE(one)\nNEAR(two)\nGONE(three)
+            //- t/second.c\n#include \"own.h\"\n#include \"all.h\"\nTIE(four)",
+        );
+        (0..users).for_each(|n| project.write(&format!("t/{n}.c"), "#include \"all.h\""));
+        project.index();
+        for name in ["one_a", "two_own", "three_b", "four_c"] {
+            assert_eq!(project.hits(&format!("defs:{name}")).len(), 1, "{name} among {users}");
+        }
+        project.write("t/a.h", "#pragma once\n#define TIE(x) int x##_new;");
+        project.index();
+        assert_eq!(project.hits("defs:one_new"), ["t/first.c:3"]);
+    }
+}

@@ -31,14 +31,14 @@ impl From<OverBudget> for Limit {
 }
 
 /// Gives the text after `#define` for a macro that the files at hand do not define.
-pub type Headers<'a> = &'a dyn Fn(&str) -> Option<&'a str>;
+pub type FromHeaders<'a> = &'a dyn Fn(&str) -> Option<&'a str>;
 
 /// The macros in force at one point of a unit.
 pub struct Expander<'a> {
     arena: &'a Bump,
     /// What the files at hand define. `None` after an `#undef`.
     pub own: FxHashMap<&'a str, Option<Rc<Definition<'a>>>>,
-    headers: Headers<'a>,
+    headers: FromHeaders<'a>,
     from_headers: FxHashMap<&'a str, Option<Rc<Definition<'a>>>>,
     /// The macros being expanded, which are not expanded again within themselves.
     active: Vec<&'a str>,
@@ -53,7 +53,7 @@ enum Pending<'a> {
 
 impl<'a> Expander<'a> {
     /// One that knows only the macros of `headers`. Pasted names are kept in `arena`.
-    pub fn new(arena: &'a Bump, headers: Headers<'a>, budget: &'a Budget) -> Self {
+    pub fn new(arena: &'a Bump, headers: FromHeaders<'a>, budget: &'a Budget) -> Self {
         Self {
             arena,
             own: FxHashMap::default(),

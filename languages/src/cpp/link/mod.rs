@@ -6,12 +6,14 @@
 mod condition;
 mod definition;
 mod expansion;
+mod headers;
 mod preprocessor;
 
 use std::sync::OnceLock;
 
 use bumpalo::Bump;
 use concord_model::{Analysis, IncludePlace, Name, Place, Result, Role};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::budget::{Budget, OverBudget};
@@ -19,14 +21,17 @@ use crate::cpp::analyse::{analyse_within, symbol_bytes};
 use crate::cpp::lexical::FAMILY;
 use crate::cpp::parse::tokenize_without_tables;
 use crate::limits;
-use crate::link::{Contribution, Graph, Linker, Unit, digest};
+use crate::link::{Contribution, Graph, Linker, Unit};
 use expansion::Limit;
+use headers::Headers;
 use preprocessor::{Input, Preprocessor};
 use rayon::prelude::*;
 
 /// The linker of C and C++.
 pub struct Macros<'a> {
     graph: &'a Graph<'a>,
+    headers: Headers<'a>,
+    /// The files that define each macro, in order.
     definers: FxHashMap<&'a str, Vec<usize>>,
     /// For each file, the text of the definitions that it leaves behind.
     exports: Vec<OnceLock<FxHashMap<Name, Name>>>,
@@ -41,14 +46,15 @@ impl<'a> Macros<'a> {
                 definers.entry(name.as_str()).or_default().push(file);
             }
         }
-        Self { graph, definers, exports: graph.files().map(|_| OnceLock::new()).collect() }
+        let exports = graph.files().map(|_| OnceLock::new()).collect();
+        Self { graph, headers: Headers::new(graph), definers, exports }
     }
 
     fn unit(&self, root: usize) -> Option<Unit> {
         let graph = self.graph;
         let needs = graph.needs(root);
-        let uses = needs.macro_uses.iter();
-        let mut definers = uses.filter_map(|one| self.definers.get(one.name.as_str())).peekable();
+        let uses = needs.macro_uses.iter().map(|one| one.name.as_str()).unique();
+        let mut definers = uses.filter_map(|name| self.definers.get(name)).peekable();
         let is_fragment = |file| !graph.needs(file).is_guarded && graph.family(file) == FAMILY;
         let fragments = needs.includes.iter().enumerate().filter_map(|(index, include)| {
             let may_define = |file| match include.place {
@@ -65,14 +71,10 @@ impl<'a> Macros<'a> {
             return None;
         }
         inputs.insert(0, root);
-        let headers = self.headers(root);
-        let sees =
-            |definers: &Vec<usize>| headers.iter().any(|file| definers.binary_search(file).is_ok());
+        let sight = self.headers.sight(root);
+        let sees = |definers: &Vec<usize>| self.headers.nearest(&sight, definers, Some).is_some();
         let is_needed = inputs.len() > 1 || definers.any(sees);
-        let macros = headers.iter().filter(|file| !inputs.contains(file));
-        let macros: Vec<_> =
-            macros.flat_map(|&file| graph.needs(file).macro_digest.to_le_bytes()).collect();
-        is_needed.then(|| Unit { inputs, context: digest(&macros) })
+        is_needed.then_some(Unit { inputs, context: sight.digest })
     }
 
     /// The symbols that each file of `unit` has once the macros in `texts` are expanded.
@@ -101,36 +103,28 @@ impl<'a> Macros<'a> {
             offsets.push(offset);
             offset += text.lines().count() as u32 + 1;
         }
-        let mut headers = self.headers(unit.inputs[0]);
-        headers.retain(|file| !positions.contains_key(file));
-        let from_headers = |name: &str| self.definition(&headers, name);
+        let sight = self.headers.sight(unit.inputs[0]);
+        let from_headers = |name: &str| {
+            self.headers.nearest(&sight, self.definers.get(name)?, |header| {
+                if positions.contains_key(&header) { None } else { self.exported(header, name) }
+            })
+        };
         let arena = Bump::new();
         let tokens = Preprocessor::new(&arena, &inputs, &from_headers, &budget).root()?;
         Ok(split(analyse_within(&tokens, &budget)?, &offsets, &budget)?)
     }
 
-    /// The files with macros that `root` includes at any depth, nearest first.
-    fn headers(&self, root: usize) -> Vec<usize> {
-        let mut headers = self.graph.closure(vec![root], |_| true);
-        headers.retain(|&file| self.graph.needs(file).macro_digest != 0);
-        headers
-    }
-
-    /// The text after `#define`, in the first of `headers` that defines `name`.
-    fn definition(&self, headers: &[usize], name: &str) -> Option<&str> {
-        let definers = self.definers.get(name)?;
-        let mut headers = headers.iter().filter(|header| definers.binary_search(header).is_ok());
-        headers.find_map(|&header| {
-            let exports = self.exports[header].get_or_init(|| {
-                // Damage is met again, and reported, where a unit reads its own files.
-                let text = self.graph.contents.text(header).unwrap_or_default();
-                let included = |line| self.graph.included_at(header, line);
-                preprocessor::exports(&text, |line| {
-                    included(line).map_or(&[], |file| &self.graph.needs(file).undefined)
-                })
-            });
-            exports.get(name).map(Name::as_str)
-        })
+    /// The text after `#define`, if `header` leaves `name` defined.
+    fn exported(&self, header: usize, name: &str) -> Option<&str> {
+        let exports = self.exports[header].get_or_init(|| {
+            // Damage is met again, and reported, where a unit reads its own files.
+            let text = self.graph.contents.text(header).unwrap_or_default();
+            let included = |line| self.graph.included_at(header, line);
+            preprocessor::exports(&text, |line| {
+                included(line).map_or(&[], |file| &self.graph.needs(file).undefined)
+            })
+        });
+        exports.get(name).map(Name::as_str)
     }
 }
 

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::condition;
 use super::definition::{Definition, group_length, pay_for};
-use super::expansion::{Expander, Headers, Limit};
+use super::expansion::{Expander, FromHeaders, Limit};
 use crate::budget::Budget;
 use crate::cpp::analyse::directives::{Part, parts, runs};
 use crate::cpp::parse::{Token, spell, tokenize_without_tables};
@@ -126,7 +126,7 @@ impl<'a> Preprocessor<'a> {
     pub fn new(
         arena: &'a Bump,
         inputs: &'a [Input<'a>],
-        headers: Headers<'a>,
+        headers: FromHeaders<'a>,
         budget: &'a Budget,
     ) -> Self {
         Self { expander: Expander::new(arena, headers, budget), inputs, out: Vec::new() }
