@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use concord_model::{Analysis, Flags, Include, IncludePlace, Kind, Symbol};
+use concord_model::{Analysis, Flags, Include, IncludePlace, Kind, Name, Symbol};
 use rustc_hash::FxHasher;
 
 use crate::cpp::parse::{Token, spell};
@@ -39,6 +39,35 @@ pub fn include_target<'a>(arguments: &[Token<'a>]) -> Option<&'a str> {
     arguments.first()?.text.strip_prefix(['"', '<'])?.strip_suffix(['"', '>'])
 }
 
+/// Whether the directive `name` reads another file.
+pub(crate) fn is_include(name: &str) -> bool {
+    matches!(name, "include" | "include_next" | "import")
+}
+
+/// The operators of `#if` that ask whether a file exists.
+pub(crate) const HAS_INCLUDE: [&str; 2] = ["__has_include", "__has_include_next"];
+
+/// The file that `"a.h"` or `<a.h>` names outside an `#include`, where the second is many tokens.
+pub(crate) fn header_name(tokens: &[Token]) -> Option<Name> {
+    let mut text = tokens.iter().map(|token| token.text);
+    match text.next()? {
+        "<" => Some(text.take_while(|&text| text != ">").collect()),
+        _ => include_target(tokens).map(Name::from),
+    }
+}
+
+/// The include of the header whose name starts `tokens`.
+pub(super) fn header_include(tokens: &[Token]) -> Option<Include> {
+    let include = Include::new(&header_name(tokens)?, tokens[0].line);
+    Some(Include { is_system: tokens[0].text.starts_with('<'), ..include })
+}
+
+/// The files that a condition asks about. They count as included, so that linking looks for them.
+fn asked_for(condition: &[Token]) -> impl Iterator<Item = Include> {
+    let questions = condition.split(|token| HAS_INCLUDE.contains(&token.text)).skip(1);
+    questions.filter_map(|question| header_include(question.get(1..)?))
+}
+
 /// Adds the macros and the includes to an analysis that has the other symbols.
 pub(super) fn record(tokens: &[Token], analysis: &mut Analysis) {
     let guard = guard(tokens);
@@ -48,13 +77,11 @@ pub(super) fn record(tokens: &[Token], analysis: &mut Analysis) {
     for part in parts(tokens) {
         let Part::Directive { name: directive, arguments } = part else { continue };
         match (directive, arguments) {
-            ("include" | "include_next" | "import", [first, ..]) => {
-                if let Some(target) = include_target(arguments) {
-                    let is_system = first.text.starts_with('<');
-                    needs.includes.push(Include { is_system, ..Include::new(target, first.line) });
-                }
+            (name, _) if is_include(name) => {
+                needs.includes.extend(header_include(arguments));
                 continue;
             }
+            ("if" | "elif", _) => needs.includes.extend(asked_for(arguments)),
             ("pragma", [word]) if word.text == "once" => needs.is_guarded = true,
             ("undef", [name]) => needs.undefined.push(name.text.into()),
             ("define", [name, rest @ ..]) if name.is_word() => {

@@ -42,6 +42,8 @@ pub struct Expander<'a> {
     from_headers: FxHashMap<&'a str, Option<Rc<Definition<'a>>>>,
     /// The macros being expanded, which are not expanded again within themselves.
     active: Vec<&'a str>,
+    /// Set within a condition, where some words keep their operands from being expanded.
+    shields_operand: Option<fn(&str) -> bool>,
     /// All that is made is paid for from this, and nothing is given back.
     pub budget: &'a Budget,
 }
@@ -60,6 +62,7 @@ impl<'a> Expander<'a> {
             headers,
             from_headers: FxHashMap::default(),
             active: Vec::new(),
+            shields_operand: None,
             budget,
         }
     }
@@ -79,6 +82,24 @@ impl<'a> Expander<'a> {
         Ok(definition)
     }
 
+    /// Whether a macro called `name` is in force.
+    pub fn is_defined(&self, name: &str) -> bool {
+        self.own.get(name).map_or_else(|| (self.headers)(name).is_some(), Option::is_some)
+    }
+
+    /// Expands `tokens`, but leaves as it is the name or the parentheses after each `operator`.
+    pub fn expand_but_operands(
+        &mut self,
+        tokens: &[Token<'a>],
+        operator: fn(&str) -> bool,
+    ) -> Result<Vec<Token<'a>>, Limit> {
+        let mut out = Vec::new();
+        self.shields_operand = Some(operator);
+        let outcome = self.expand(tokens, &mut out, 0);
+        self.shields_operand = None;
+        outcome.map(|()| out)
+    }
+
     /// Adds `tokens` to `out`, with their macros expanded. They stand within `depth` arguments.
     pub fn expand(
         &mut self,
@@ -88,6 +109,11 @@ impl<'a> Expander<'a> {
     ) -> Result<(), Limit> {
         let mut pending: Vec<_> = tokens.iter().rev().copied().map(Pending::Token).collect();
         while let Some(token) = self.next(&mut pending) {
+            if self.shields_operand.is_some_and(|shields| shields(token.text)) {
+                out.push(token);
+                self.copy_operand(&mut pending, out);
+                continue;
+            }
             let is_candidate = token.is_word() && !self.active.contains(&token.text);
             let definition = if is_candidate { self.definition(token.text)? } else { None };
             let is_used =
@@ -106,6 +132,17 @@ impl<'a> Expander<'a> {
             pending.extend(body.into_iter().rev().map(Pending::Token));
         }
         Ok(())
+    }
+
+    fn copy_operand(&mut self, pending: &mut Vec<Pending<'a>>, out: &mut Vec<Token<'a>>) {
+        let mut nesting = 0;
+        while let Some(token) = self.next(pending) {
+            out.push(token);
+            nesting += i32::from(token.text == "(") - i32::from(token.text == ")");
+            if nesting <= 0 {
+                break;
+            }
+        }
     }
 
     fn next(&mut self, pending: &mut Vec<Pending<'a>>) -> Option<Token<'a>> {

@@ -108,6 +108,7 @@ impl<'a> Headers<'a> {
             } else if self.graph.needs(file).macro_digest != 0 {
                 files.push((file, distance));
                 bytes.extend(self.graph.needs(file).macro_digest.to_le_bytes());
+                bytes.extend(found_includes(self.graph, file));
             } else {
                 continue;
             }
@@ -134,4 +135,9 @@ impl Sight {
             seen.filter(|(file, _)| files.binary_search(file).is_ok()).find_map(pick)
         }
     }
+}
+
+/// For a digest: which includes of `file` the tree has, since its conditions may ask.
+pub fn found_includes(graph: &Graph, file: usize) -> impl Iterator<Item = u8> {
+    graph.includes(file).iter().map(|included| included.is_some().into())
 }

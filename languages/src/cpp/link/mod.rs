@@ -7,6 +7,7 @@ mod condition;
 mod definition;
 mod expansion;
 mod headers;
+mod number;
 mod preprocessor;
 
 use std::sync::OnceLock;
@@ -14,16 +15,16 @@ use std::sync::OnceLock;
 use bumpalo::Bump;
 use concord_model::{Analysis, IncludePlace, Name, Place, Result, Role};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::{Budget, OverBudget};
 use crate::cpp::analyse::{analyse_within, symbol_bytes};
 use crate::cpp::lexical::FAMILY;
 use crate::cpp::parse::tokenize_without_tables;
 use crate::limits;
-use crate::link::{Contribution, Graph, Linker, Unit};
+use crate::link::{Contribution, Graph, Linker, Unit, digest};
 use expansion::Limit;
-use headers::Headers;
+use headers::{Headers, found_includes};
 use preprocessor::{Input, Preprocessor};
 use rayon::prelude::*;
 
@@ -74,7 +75,9 @@ impl<'a> Macros<'a> {
         let sight = self.headers.sight(root);
         let sees = |definers: &Vec<usize>| self.headers.nearest(&sight, definers, Some).is_some();
         let is_needed = inputs.len() > 1 || definers.any(sees);
-        is_needed.then_some(Unit { inputs, context: sight.digest })
+        let found = inputs.iter().flat_map(|&file| found_includes(graph, file));
+        let context = digest(&sight.digest.into_iter().chain(found).collect_vec());
+        is_needed.then_some(Unit { inputs, context })
     }
 
     /// The symbols that each file of `unit` has once the macros in `texts` are expanded.
@@ -99,6 +102,7 @@ impl<'a> Macros<'a> {
                 size: text.len(),
                 sites: places.map(|place| Place::new(place.line + offset, place.column)).collect(),
                 fragments: fragments.collect(),
+                found: self.found(file),
             });
             offsets.push(offset);
             offset += text.lines().count() as u32 + 1;
@@ -110,8 +114,19 @@ impl<'a> Macros<'a> {
             })
         };
         let arena = Bump::new();
-        let tokens = Preprocessor::new(&arena, &inputs, &from_headers, &budget).root()?;
-        Ok(split(analyse_within(&tokens, &budget)?, &offsets, &budget)?)
+        let mut preprocessor = Preprocessor::new(&arena, &inputs, &from_headers, &budget);
+        let mut analysis = analyse_within(&preprocessor.root()?, &budget)?;
+        analysis.problems.extend(preprocessor.problem);
+        Ok(split(analysis, &offsets, &budget)?)
+    }
+
+    /// The includes of `file` that lead to files of the tree, as they are written.
+    fn found(&self, file: usize) -> FxHashSet<&'a str> {
+        let includes = self.graph.needs(file).includes.iter().zip(self.graph.includes(file));
+        includes
+            .filter(|(_, included)| included.is_some())
+            .map(|(include, _)| include.target.as_str())
+            .collect()
     }
 
     /// The text after `#define`, if `header` leaves `name` defined.
@@ -120,7 +135,7 @@ impl<'a> Macros<'a> {
             // Damage is met again, and reported, where a unit reads its own files.
             let text = self.graph.contents.text(header).unwrap_or_default();
             let included = |line| self.graph.included_at(header, line);
-            preprocessor::exports(&text, |line| {
+            preprocessor::exports(&text, &self.found(header), |line| {
                 included(line).map_or(&[], |file| &self.graph.needs(file).undefined)
             })
         });
@@ -155,7 +170,8 @@ impl Linker for Macros<'_> {
         for (input, analysis) in analyses.into_iter().enumerate() {
             let is_whole = input == 0;
             let is_news = if is_whole {
-                analysis.symbols != graph.contents.analysis(unit.inputs[0])?.symbols
+                let own = graph.contents.analysis(unit.inputs[0])?;
+                analysis.symbols != own.symbols || analysis.problems != own.problems
             } else {
                 !analysis.symbols.is_empty()
             };
@@ -173,8 +189,8 @@ pub fn expand_alone(text: &str) {
     let needs = crate::cpp::analyse::analyse(text).needs;
     let sites = needs.macro_uses.iter().map(|one| one.place).collect();
     let fragments = needs.includes.iter().map(|include| (include.line, 0)).collect();
-    let inputs =
-        [Input { tokens: crate::cpp::parse::tokenize(text), size: text.len(), sites, fragments }];
+    let (tokens, found) = (crate::cpp::parse::tokenize(text), FxHashSet::default());
+    let inputs = [Input { tokens, size: text.len(), sites, fragments, found }];
     let (arena, budget) = (Bump::new(), Budget::new(limits::cpp_cost(text.len())));
     if let Ok(tokens) = Preprocessor::new(&arena, &inputs, &|_| None, &budget).root() {
         _ = analyse_within(&tokens, &budget).and_then(|all| split(all, &[0], &budget));

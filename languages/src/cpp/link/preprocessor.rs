@@ -13,12 +13,14 @@ use super::condition;
 use super::definition::{Definition, group_length, pay_for};
 use super::expansion::{Expander, FromHeaders, Limit};
 use crate::budget::Budget;
-use crate::cpp::analyse::directives::{Part, parts, runs};
+use crate::cpp::analyse::directives::{Part, is_include, parts, runs};
 use crate::cpp::parse::{Token, spell, tokenize_without_tables};
 use crate::limits;
 
 /// Passing over this much of a fragment's text counts as one step.
 const BYTES_IN_A_STEP: usize = 64;
+/// How much of a condition a note quotes.
+const QUOTED_BYTES: usize = 80;
 
 /// One file of a unit.
 pub struct Input<'a> {
@@ -29,6 +31,8 @@ pub struct Input<'a> {
     pub sites: FxHashSet<Place>,
     /// The input that each line includes.
     pub fragments: FxHashMap<u32, usize>,
+    /// Its includes that lead to files of the tree, as they are written.
+    pub found: FxHashSet<&'a str>,
 }
 
 /// Makes one run of tokens from the files of a unit.
@@ -36,6 +40,8 @@ pub struct Preprocessor<'a> {
     expander: Expander<'a>,
     inputs: &'a [Input<'a>],
     out: Vec<Token<'a>>,
+    /// A note on the first condition that could not be evaluated.
+    pub problem: Option<String>,
 }
 
 /// The state of the conditionals that are open.
@@ -54,11 +60,11 @@ impl Arms {
         self.0.last().is_none_or(|&arm| arm == Arm::Taken)
     }
 
-    fn follow<'a>(
+    /// Follows the directive `name`. Its condition is asked for only if it decides anything.
+    fn follow(
         &mut self,
-        expander: &mut Expander<'a>,
         name: &str,
-        condition: &[Token<'a>],
+        holds: impl FnOnce() -> Result<bool, Limit>,
     ) -> Result<(), Limit> {
         match name {
             "if" | "ifdef" | "ifndef" => {
@@ -70,11 +76,7 @@ impl Arms {
         }
         match self.0.last_mut() {
             Some(arm @ Arm::Taken) => *arm = Arm::Passed,
-            Some(arm @ Arm::Awaited)
-                if name == "else" || condition::holds(expander, name, condition)? =>
-            {
-                *arm = Arm::Taken
-            }
+            Some(arm @ Arm::Awaited) if name == "else" || holds()? => *arm = Arm::Taken,
             _ => {}
         }
         Ok(())
@@ -92,6 +94,7 @@ fn define<'a>(expander: &mut Expander<'a>, directive: &str, arguments: &[Token<'
 /// conditionals leave a macro out, its first definition stands in.
 pub fn exports<'a>(
     text: &str,
+    found: &FxHashSet<&str>,
     undefined_by_include: impl Fn(u32) -> &'a [Name],
 ) -> FxHashMap<Name, Name> {
     let (budget, arena) = (Budget::new(limits::cpp_cost(text.len())), Bump::new());
@@ -101,9 +104,12 @@ pub fn exports<'a>(
     let mut exports = FxHashMap::default();
     for part in parts(&tokens) {
         let Part::Directive { name, arguments } = part else { continue };
-        if arms.follow(&mut expander, name, arguments).is_err() {
-            break;
-        }
+        // An arm whose condition has no value, or costs too much, is left out like a false one.
+        _ = arms.follow(name, || {
+            let value =
+                condition::holds(&mut expander, name, arguments, &|file| found.contains(file));
+            Ok(value? == Some(true))
+        });
         if arms.is_on() {
             define(&mut expander, name, arguments);
         }
@@ -129,7 +135,12 @@ impl<'a> Preprocessor<'a> {
         headers: FromHeaders<'a>,
         budget: &'a Budget,
     ) -> Self {
-        Self { expander: Expander::new(arena, headers, budget), inputs, out: Vec::new() }
+        Self {
+            expander: Expander::new(arena, headers, budget),
+            inputs,
+            out: Vec::new(),
+            problem: None,
+        }
     }
 
     /// The root's tokens, its directives among them, with macros and fragments in their places.
@@ -158,7 +169,9 @@ impl<'a> Preprocessor<'a> {
     ) -> Result<(), Limit> {
         define(&mut self.expander, name, arguments);
         match arguments.first().and_then(|first| input.fragments.get(&first.line)) {
-            Some(&fragment) if fragment > 0 => self.fragment(&self.inputs[fragment], depth + 1),
+            Some(&fragment) if fragment > 0 && is_include(name) => {
+                self.fragment(&self.inputs[fragment], depth + 1)
+            }
             _ => Ok(()),
         }
     }
@@ -176,7 +189,7 @@ impl<'a> Preprocessor<'a> {
                 Part::Code(code) if arms.is_on() => self.code(input, code, true)?,
                 Part::Code(_) => {}
                 Part::Directive { name, arguments } => {
-                    arms.follow(&mut self.expander, name, arguments)?;
+                    arms.follow(name, || self.holds(input, name, arguments))?;
                     if arms.is_on() {
                         self.directive(input, name, arguments, depth)?;
                     }
@@ -184,6 +197,19 @@ impl<'a> Preprocessor<'a> {
             }
         }
         Ok(())
+    }
+
+    fn holds(&mut self, input: &Input, name: &str, condition: &[Token<'a>]) -> Result<bool, Limit> {
+        let has_file = |file: &str| input.found.contains(file);
+        let value = condition::holds(&mut self.expander, name, condition, &has_file)?;
+        if value.is_none() && self.problem.is_none() {
+            let condition = spell(condition);
+            let start = &condition[..condition.floor_char_boundary(QUOTED_BYTES)];
+            self.problem = Some(format!(
+                "`#{name} {start}` in an included file has no value, and counts as false"
+            ));
+        }
+        Ok(value == Some(true))
     }
 
     fn code(&mut self, input: &Input, code: &[Token<'a>], is_fragment: bool) -> Result<(), Limit> {

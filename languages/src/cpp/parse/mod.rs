@@ -18,5 +18,5 @@ pub use declarator::Declarator;
 pub use lexer::{Token, TokenKind, for_each_token, tokenize};
 pub use shape::{DeclaratorContext, Shape};
 pub use specifiers::{Specifiers, is_access, is_builtin_type, is_class_key, is_decltype};
-pub use spelling::{last_name, looks_like_macro, spell};
+pub use spelling::{alternative_token, last_name, looks_like_macro, spell};
 pub use tables::tokenize_without_tables;

@@ -39,3 +39,21 @@ pub fn spell<'a: 'b, 'b>(tokens: impl IntoIterator<Item = &'b Token<'a>>) -> Nam
     }
     text
 }
+
+/// The sign that a word such as `and` stands for in C++.
+pub fn alternative_token(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "and" => "&&",
+        "or" => "||",
+        "not" => "!",
+        "not_eq" => "!=",
+        "bitand" => "&",
+        "bitor" => "|",
+        "xor" => "^",
+        "compl" => "~",
+        "and_eq" => "&=",
+        "or_eq" => "|=",
+        "xor_eq" => "^=",
+        _ => return None,
+    })
+}
