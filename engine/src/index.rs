@@ -211,6 +211,11 @@ impl Codebase for Index {
             .get_or_make(Name::from(name), || Ok(self.read_namesakes(&[name])?.remove(0).into()))
     }
 
+    fn owners(&self, name: &str) -> Result<Vec<Name>> {
+        let terms = self.snapshot.terms().symbols_named(&[name])?;
+        Ok(terms.into_iter().flatten().map(|term| term.owner).collect())
+    }
+
     fn closure(&self, file: FileId) -> Result<Arc<Closure>> {
         self.closures.get_or_make(file, || {
             let mut closure = Closure { files: FxHashSet::from_iter([file]), opening: Vec::new() };

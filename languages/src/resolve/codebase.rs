@@ -27,6 +27,9 @@ pub trait Codebase {
     /// The files of all trees that declare `name`, each with the scope that it is in.
     fn namesakes(&self, name: &str) -> Result<Arc<[(Name, Holder)]>>;
 
+    /// The names of the scopes, in all trees, in which a lookup may find `name`. Some may repeat.
+    fn owners(&self, name: &str) -> Result<Vec<Name>>;
+
     /// A file and all that it includes, at any depth.
     fn closure(&self, file: FileId) -> Result<Arc<Closure>>;
 

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use concord_model::{Analysis, FileId, Kind, Name, Place, Symbol};
+use concord_model::{Analysis, FileId, Flags, Kind, Name, Place, Symbol};
 use rustc_hash::FxHashSet;
 
 /// The symbols of a file, or those that are local to a function.
@@ -13,6 +13,7 @@ pub struct Table {
     /// The place of what encloses these symbols, if they are local to it.
     pub local_to: Option<Place>,
     by_name: OnceLock<Vec<u32>>,
+    directives: OnceLock<Vec<u32>>,
 }
 
 impl Deref for Table {
@@ -26,7 +27,7 @@ impl Deref for Table {
 impl Table {
     /// Makes `analysis` ready to be searched by name.
     pub fn new(analysis: Analysis, local_to: Option<Place>) -> Arc<Self> {
-        Arc::new(Self { analysis, local_to, by_name: OnceLock::new() })
+        Arc::new(Self { analysis, local_to, by_name: OnceLock::new(), directives: OnceLock::new() })
     }
 
     fn indexes_of(&self, name: &str) -> &[u32] {
@@ -58,6 +59,15 @@ impl Symbols {
     /// Those that a lookup of `name` can find.
     pub fn named(&self, name: &str) -> impl Iterator<Item = Decl> + use<'_> {
         self.table.indexes_of(name).iter().map(|&index| self.get(index))
+    }
+
+    /// Those that open a namespace, in order.
+    pub fn directives(&self) -> impl Iterator<Item = Decl> {
+        let indexes = self.table.directives.get_or_init(|| {
+            let directives = self.matching(|symbol| symbol.flags.contains(Flags::DIRECTIVE));
+            directives.map(|directive| directive.index).collect()
+        });
+        indexes.iter().map(|&index| self.get(index))
     }
 
     /// Those that are `wanted`, in the order of the file's list.

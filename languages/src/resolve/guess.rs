@@ -57,6 +57,22 @@ pub fn guess(
     name: &str,
     clues: &Clues,
 ) -> Result<Vec<Decl>> {
+    let declared = |file, owner: &str| {
+        Ok(codebase.symbols(file)?.named(name).filter(|decl| decl.owner_name() == owner).collect())
+    };
+    guess_among(codebase, reader, name, clues, &codebase.namesakes(name)?, declared)
+}
+
+/// As [`guess`], but only among some of the `namesakes`. `declared` gives the declarations of
+/// the name that a file has in scopes of some name.
+pub fn guess_among(
+    codebase: &dyn Codebase,
+    reader: SourceFile,
+    name: &str,
+    clues: &Clues,
+    namesakes: &[(Name, Holder)],
+    mut declared: impl FnMut(FileId, &str) -> Result<Vec<Decl>>,
+) -> Result<Vec<Decl>> {
     let family = clues.embedded.unwrap_or(reader.profile.family);
     let is_possible = |(owner, holder): &&(Name, Holder)| {
         let is_member = matches!(holder.kind, Kind::Method | Kind::Field | Kind::Enumerator);
@@ -79,7 +95,7 @@ pub fn guess(
             .unwrap_or(usize::MAX),
         distance: distance(reader, codebase.file(holder.file)),
     };
-    let namesakes = codebase.namesakes(name)?;
+
     let ranked = namesakes
         .iter()
         .filter(is_possible)
@@ -94,10 +110,10 @@ pub fn guess(
     for (doubts, owner, holder) in ranked.take(2 * GUESSES) {
         let is_meant = |decl: &Decl| {
             let is_hidden = doubts.is_out_of_sight && decl.flags.contains(Flags::FILE_LOCAL);
-            decl.kind == holder.kind && decl.owner_name() == owner && !is_hidden
+            decl.kind == holder.kind && !is_hidden
         };
-        let symbols = codebase.symbols(holder.file)?;
-        if let Some(best) = symbols.named(name).filter(is_meant).min_by_key(refuses_arguments) {
+        let decls = declared(holder.file, owner)?.into_iter();
+        if let Some(best) = decls.filter(is_meant).min_by_key(refuses_arguments) {
             guesses.push((doubts, best));
         }
     }

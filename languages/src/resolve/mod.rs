@@ -16,7 +16,7 @@ pub use codebase::{Closure, Codebase, Holder, Includers, SourceFile};
 pub use decl::{Decl, Family, Scopes, Symbols, Table, reachable};
 pub use distance::{Distance, distance, nearest};
 pub use error::Error;
-pub(crate) use guess::{Clues, NEARBY_TOKENS, by_name, guess};
+pub(crate) use guess::{Clues, NEARBY_TOKENS, by_name, guess, guess_among};
 pub use lines::Lines;
 pub use meaning::Meaning;
 pub use names::word_at;

@@ -180,7 +180,7 @@ fn what_macros_make_is_paid_for_in_bytes() {
         project.write(&format!("t/{n}.cpp"), format!("{source}\nint after_{n};"));
     }
     project.index();
-    let notes = project.run(&["check"]).output;
+    let notes = project.run(&["check"]).out;
     let cause = "macros were not expanded, since they take more than 256 MiB";
     assert_eq!(notes.matches(cause).count(), sources.len(), "{notes}");
     assert_eq!(project.hits("defs:after_*").len(), sources.len());

@@ -143,3 +143,18 @@ fn sources_that_include_a_header_define_its_function_and_others_their_own() {
         int main(void) { return ‹own›run(); }"#,
     );
 }
+
+#[test]
+fn a_name_is_found_however_many_namespaces_are_open() {
+    let many: String =
+        (0..50).map(|n| format!("namespace n{n} {{}} using namespace n{n};\n")).collect();
+    check(&format!(
+        "namespace shut {{ int direct, «u»used; }} namespace far {{ int «f»deep; }}
+         namespace near {{ int «d»direct; using namespace far; using shut::used; }}
+         namespace other {{ namespace near {{ int direct; }} }}
+         namespace elsewhere {{ using namespace other::near; }}
+         {many} using namespace near; using namespace std;
+         struct Cell {{ int «id»id; }}; struct Decoy {{ int id; }};
+         int f(vector<Cell> cells) {{ return ‹d›direct + ‹f›deep + ‹u›used + cells[0].‹id›id; }}"
+    ));
+}

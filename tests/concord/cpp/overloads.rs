@@ -148,3 +148,11 @@ fn an_enumerator_chooses_the_overload_for_its_enum() {
         void g() { ‹e›f(One); }",
     );
 }
+
+#[test]
+fn an_overload_with_its_own_count_of_parameters_is_found_among_very_many() {
+    let many: String = (0..300).map(|n| format!("void put(T{n} *) {{}}\n")).collect();
+    crate::support::check_clicks(&format!(
+        "//- t/a.cpp\n{many}void «two»put(int, int) {{}}\nvoid f() {{ ‹two›put(1, 2); }}"
+    ));
+}

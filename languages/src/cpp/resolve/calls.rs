@@ -15,7 +15,9 @@ impl Resolver<'_> {
     pub fn call(&mut self, context: &Context, callee: Value, open: usize) -> Ty {
         match callee {
             Value::Type(ty) => ty,
-            Value::Object(Ty { base: Base::Function(result), .. }) => self.results[result as usize],
+            Value::Object(Ty { base: Base::Function(result), .. }) => {
+                self.results.values[result as usize]
+            }
             Value::Object(ty) => self.operator(ty, "operator()").unwrap_or_default(),
             Value::Namespace(_) => Ty::default(),
             Value::Functions(members, written) => {

@@ -4,8 +4,10 @@ use concord_model::{Basis, Deadline, Flags, Kind, Name, Place, Result};
 use itertools::Itertools;
 
 use super::context::Context;
-use super::excerpt::{Excerpt, lines_around};
+use super::excerpt::{Excerpt, Excerpts, lines_around};
+use super::guesses::Guesses;
 use super::model::{Found, Member, Value, Want};
+use super::namesakes::{MOST_COMPARED, shortlist};
 use super::postfix::selector;
 use super::resolver::{LIBRARY_FILE, Resolver};
 use super::types::likeliest;
@@ -16,7 +18,7 @@ use crate::cpp::parse::{
 };
 use crate::limits;
 use crate::resolve::{
-    Clues, Codebase, Decl, Error, Family, Fit, Meaning, NEARBY_TOKENS, SourceFile, guess, nearest,
+    Clues, Codebase, Decl, Error, Family, Fit, Meaning, NEARBY_TOKENS, SourceFile, nearest,
     records_named,
 };
 
@@ -40,28 +42,15 @@ pub fn meanings(
         return Ok(places.iter().map(|_| Meaning::default()).collect());
     };
 
-    // What no reading holds is in a directive or under `#if 0`, and is read as it stands.
-    let mut excerpts: Vec<Excerpt> = Vec::new();
-    let read = |choice| match choice {
-        analyse::READINGS => Excerpt::new(tokens.clone(), &symbols),
-        _ => Excerpt::new(analyse::reading(&tokens, choice).0, &symbols),
-    };
-    let mut resolver = Resolver::new(codebase, file.id)?;
+    let mut excerpts = Excerpts::new(tokens, symbols, places);
+    let mut resolver = Resolver::new(codebase, file.id)?.until(deadline);
     let mut meanings = Vec::new();
     for &place in places {
-        deadline.check()?;
-        let found = (0..=analyse::READINGS).find_map(|choice| {
-            if choice == excerpts.len() {
-                excerpts.push(read(choice));
-            }
-            Some((choice, excerpts[choice].token_at(place)?))
-        });
-        meanings.push(match found {
-            Some((choice, at)) => {
-                resolver.answer(|resolver| resolver.meaning(&mut excerpts[choice], at))?
-            }
+        meanings.push(match excerpts.holding(place) {
+            Some((excerpt, at)) => resolver.answer(|resolver| resolver.meaning(excerpt, at))?,
             None => Meaning::default(),
         });
+        deadline.check()?;
     }
     Ok(meanings)
 }
@@ -170,7 +159,9 @@ impl Resolver<'_> {
             (Found::Members(members), Some(open)) if members.len() > 1 => {
                 let fitting = self.fitting(context, members, open);
                 let meaning = self.chosen(fitting, is_destructor);
-                let overloads = meaning.decls.clone();
+                // Of so many, some were left off the shortlist, and any may be meant.
+                let is_narrowed = meaning.decls.len() <= MOST_COMPARED;
+                let overloads = if is_narrowed { meaning.decls.clone() } else { Vec::new() };
                 meaning.with_overloads(overloads)
             }
             (Found::Members(members), _) => self.chosen(members, is_destructor),
@@ -194,15 +185,15 @@ impl Resolver<'_> {
             return found;
         }
         let is_member = matches!(context.code.text_before(at), "." | "->");
-        let records = if is_member { Vec::new() } else { self.records(context, at) };
+        let may_be_record = !is_member && self.guesses(context.code.text(at)).has_records;
+        let records = if may_be_record { self.records(context, at) } else { Vec::new() };
         match records.first() {
             Some((fit, record)) if *fit != Fit::None => Meaning::resolved(vec![record.clone()]),
             _ if !found.decls.is_empty() => found,
             _ => {
                 let mut guesses = self.guess(context, at, left);
-                guesses
-                    .decls
-                    .extend(records.into_iter().take(GUESSED_RECORDS).map(|(_, record)| record));
+                let records = records.into_iter().map(|(_, record)| record);
+                guesses.decls.extend(records.take(GUESSED_RECORDS));
                 guesses
             }
         }
@@ -293,20 +284,38 @@ impl Resolver<'_> {
             return self.in_real_library(&Member { decl: member, owner });
         }
         let nearby = code.tokens[at.saturating_sub(NEARBY_TOKENS)..at].iter().rev();
+        let (codebase, reader, visible) = (self.codebase, self.reader, self.visible.clone());
         let clues = Clues {
             is_member: matches!(selector, Some("." | "->")),
             qualifier: (selector == Some("::")).then(|| code.text(at.wrapping_sub(2))),
             arguments: call_after(code, at).map(|open| code.items_inside(open).count()),
             nearby: nearby.filter(|token| token.is_word()).map(|token| token.text).collect(),
-            visible: Some(&self.visible.files),
+            visible: Some(&visible.files),
             embedded: None,
         };
-        let guesses = guess(self.codebase, self.reader, code.text(at), &clues);
+        let guesses = self.guesses(code.text(at)).get(codebase, reader, code.text(at), &clues);
         Meaning::new(self.or_fail(guesses), Basis::Inferred)
+    }
+
+    fn guesses(&mut self, name: &str) -> &mut Guesses {
+        if !self.guesses.contains_key(name) {
+            let guesses = self.or_fail(Guesses::new(self.codebase, name));
+            self.guesses.insert(name.into(), guesses);
+        }
+        self.guesses.entry(name.into()).or_default()
     }
 
     /// The definitions of a macro in the nearest file in sight. One with parameters needs `may_call`.
     pub fn macros(&mut self, name: &str, may_call: bool) -> Vec<Decl> {
+        let key = (Name::from(name), may_call);
+        if let Some(known) = self.macros.get(&key) {
+            return known.clone();
+        }
+        let macros = shortlist(self.all_macros(name, may_call));
+        self.macros.entry(key).or_insert(macros).clone()
+    }
+
+    fn all_macros(&mut self, name: &str, may_call: bool) -> Vec<Decl> {
         let (codebase, reader) = (self.codebase, self.reader);
         let mut holders = self.or_fail(codebase.holders(reader.tree, "", name));
         holders.retain(|one| one.kind == Kind::Macro && self.visible.files.contains(&one.file));
@@ -343,18 +352,10 @@ impl Resolver<'_> {
     }
 
     fn label(&self, context: &Context, at: usize) -> Option<Decl> {
-        let (code, name) = (context.code, context.code.text(at));
-        let mut range = context.locals?.range.clone();
-        let is_label = |other: usize| {
-            code.text(other + 1) == ":" && matches!(code.text_before(other), ";" | "{" | "}")
-        };
-        if code.text_before(at) != "goto" && !is_label(at) {
-            return None;
-        }
-        let lines = (code.line(range.start), code.line(range.end));
-        let label =
-            code.tokens[range.find(|&other| code.text(other) == name && is_label(other))?];
-        Some(Decl::local(self.reader.id, name, Kind::Label, label.start(), lines))
+        let (code, locals) = (context.code, context.locals?);
+        let label = code.tokens[locals.label(code, at)?];
+        let lines = (code.line(locals.range.start), code.line(locals.range.end));
+        Some(Decl::local(self.reader.id, label.text, Kind::Label, label.start(), lines))
     }
 
     /// A template parameter is the first word of its name in the declaration's head.

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use concord_model::Deadline;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::Ty;
@@ -21,6 +22,8 @@ pub struct Local {
     /// It points to a function, and `source` gives the result.
     pub is_callable: bool,
     pub ty: Cell<Option<Ty>>,
+    /// The last namesake before it that was not yet known to be out of scope.
+    shadows: Option<usize>,
 }
 
 /// Where a local's type comes from.
@@ -53,7 +56,9 @@ pub struct Locals<'a> {
     /// The tokens that were read.
     pub range: Range<usize>,
     pub all: Vec<Local>,
+    /// In the order in which they stand.
     by_name: FxHashMap<&'a str, Vec<usize>>,
+    labels: FxHashMap<&'a str, usize>,
     /// The statements that declare types or open namespaces.
     pub type_statements: Vec<Range<usize>>,
     /// The names that constructors initialise, which are members whatever the parameters are called.
@@ -78,20 +83,24 @@ impl Site {
     }
 
     /// Whether the `rest` after the declarator of `name` shows it to be one, and no expression.
-    fn declares(self, code: &Code, name: usize, rest: Range<usize>) -> bool {
+    fn declares(self, code: &Code, name: usize, rest: Range<usize>, has_semicolon: bool) -> bool {
         let follower = if rest.is_empty() { "" } else { code.text(rest.start) };
         match (self, follower) {
             (Self::Parameter, "" | "=") | (Self::Condition, "=" | "{" | ":") => true,
             // `a && f(x)` is no declaration, but `It i(x); ...` is.
-            (Self::Condition, "(" | ";" | ",") => {
-                code.text_before(name) != "&&" && code.find(rest.clone(), &[";"]) < rest.end
-            }
-            (Self::Statement, "=" | "{" | "(" | ";" | ",") => {
-                code.text(code.find(rest, &[";", ")"])) == ";"
-            }
+            (Self::Condition, "(" | ";" | ",") => has_semicolon && code.text_before(name) != "&&",
+            (Self::Statement, "=" | "{" | "(" | ";" | ",") => has_semicolon,
             _ => false,
         }
     }
+}
+
+fn has_semicolon(code: &Code, range: Range<usize>) -> bool {
+    code.text(code.find(range, &[";", ")"])) == ";"
+}
+
+fn is_label(code: &Code, at: usize) -> bool {
+    code.text(at + 1) == ":" && matches!(code.text_before(at), ";" | "{" | "}")
 }
 
 /// A local is named by a bare identifier, which tells `ok && a::f<T>(x);` from a declaration.
@@ -100,8 +109,13 @@ fn is_local_name(code: &Code, Declarator { qualifier, name, .. }: Declarator) ->
 }
 
 impl<'a> Locals<'a> {
-    /// `range` runs from a declaration's name to its end.
-    pub fn read(code: &Code<'a>, range: Range<usize>, is_function: bool) -> Self {
+    /// `range` runs from a declaration's name to its end. If the deadline passes, some are missing.
+    pub fn read(
+        code: &Code<'a>,
+        range: Range<usize>,
+        is_function: bool,
+        deadline: &Deadline,
+    ) -> Self {
         let locals = Self { range: range.clone(), ..Self::default() };
         let mut reader = Reader { code, locals, limit: range.end };
         let parameters = code.find(range.clone(), &["("]);
@@ -110,8 +124,30 @@ impl<'a> Locals<'a> {
                 code.text(range.start) == "operator" && parameters == range.start + 1;
             reader.function(if is_call_operator { code.after(parameters) } else { parameters });
         }
-        reader.scan(range);
+        reader.scan(range, deadline);
+        reader.locals.link_namesakes();
         reader.locals
+    }
+
+    /// Lets a lookup pass over the namesakes in blocks that have ended, however many there are.
+    fn link_namesakes(&mut self) {
+        for namesakes in self.by_name.values_mut() {
+            namesakes.sort_by_key(|&index| self.all[index].at);
+            let mut open: Vec<usize> = Vec::new();
+            for &index in &*namesakes {
+                while open.pop_if(|&mut outer| self.all[outer].end <= self.all[index].at).is_some()
+                {
+                }
+                self.all[index].shadows = open.last().copied();
+                open.push(index);
+            }
+        }
+    }
+
+    /// The label that the name at `at` is or goes to.
+    pub fn label(&self, code: &Code, at: usize) -> Option<usize> {
+        let names_label = code.text_before(at) == "goto" || is_label(code, at);
+        self.labels.get(code.text(at)).copied().filter(|_| names_label)
     }
 
     /// The innermost local that the name at `at` can mean.
@@ -127,7 +163,9 @@ impl<'a> Locals<'a> {
             };
             (local.at..local.end).contains(&at) && !is_in_source
         };
-        namesakes.iter().copied().filter(is_in_scope).max_by_key(|&index| self.all[index].at)
+        let earlier = &namesakes[..namesakes.partition_point(|&index| self.all[index].at <= at)];
+        std::iter::successors(earlier.last().copied(), |&index| self.all[index].shadows)
+            .find(is_in_scope)
     }
 }
 
@@ -138,13 +176,17 @@ struct Reader<'c, 'a> {
 }
 
 impl Reader<'_, '_> {
-    fn scan(&mut self, range: Range<usize>) {
+    fn scan(&mut self, range: Range<usize>, deadline: &Deadline) {
+        const TOKENS_BETWEEN_CHECKS: usize = 256;
         let code = self.code;
         // For each open brace, where it closes and whether it is a class's.
         let mut blocks: Vec<(usize, bool)> = Vec::new();
         let mut class_brace = None;
         let (mut starts_statement, mut label_end) = (false, None);
-        for at in range {
+        for at in range.take_while(|at| at % TOKENS_BETWEEN_CHECKS != 0 || !deadline.has_passed()) {
+            if is_label(code, at) {
+                self.locals.labels.entry(code.text(at)).or_insert(at);
+            }
             while blocks.pop_if(|&mut (close, _)| close < at).is_some() {}
             let text = code.text(at);
             if let Some(&(close, false)) = blocks.last().filter(|_| starts_statement) {
@@ -285,6 +327,7 @@ impl Reader<'_, '_> {
             return self.structured_binding(written.end..range.end, end, site);
         }
         let mut next = shape.declaration(code).map(|first| (first.declarator, shape.stop));
+        let has_semicolon = next.is_some() && has_semicolon(code, shape.stop..range.end);
         while let Some((mut declarator, stop)) = next {
             let mut rest = stop..range.end;
             match declarator.parameters {
@@ -295,7 +338,7 @@ impl Reader<'_, '_> {
                 None => {}
             }
             if !is_local_name(code, declarator)
-                || !site.declares(code, declarator.name, rest.clone())
+                || !site.declares(code, declarator.name, rest.clone(), has_semicolon)
             {
                 return;
             }
@@ -318,7 +361,7 @@ impl Reader<'_, '_> {
     fn structured_binding(&mut self, range: Range<usize>, end: usize, site: Site) {
         let code = self.code;
         let rest = code.after(range.start)..range.end;
-        if site.declares(code, range.start, rest.clone()) {
+        if site.declares(code, range.start, rest.clone(), has_semicolon(code, rest.clone())) {
             let source = Source::deduced(code, rest);
             for (position, name) in code.items_inside(range.start).enumerate() {
                 self.add(name.start, end, source.clone()).position = Some(position);
@@ -330,7 +373,15 @@ impl Reader<'_, '_> {
         let all = &mut self.locals.all;
         self.locals.by_name.entry(self.code.text(at)).or_default().push(all.len());
         let ty = Cell::new(None);
-        all.push_mut(Local { at, end, source, position: None, is_callable: false, ty })
+        all.push_mut(Local {
+            at,
+            end,
+            source,
+            position: None,
+            is_callable: false,
+            ty,
+            shadows: None,
+        })
     }
 }
 

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use concord_model::{Categories, Flags, Kind, Name, Role};
 use itertools::Itertools;
 
-use super::model::{ClassId, Found, Frame, Member, Path, Scope, Value, Want, path_of};
+use super::model::{ClassId, Found, Frame, Member, Path, Scope, Want, path_of};
+use super::namesakes::shortlist;
 use super::resolver::{LIBRARY, Resolver};
 use crate::cpp::lexical::FAMILY;
-use crate::resolve::{Decl, Distance, Family, Holder, SourceFile, distance};
+use crate::resolve::{Decl, Distance, Family, Holder, SourceFile, Symbols, distance};
 
 /// Of the files out of sight that declare a name, this many of the nearest are read.
 const HIDDEN_FILES: usize = 6;
@@ -58,8 +59,8 @@ impl Resolver<'_> {
                     Some(self.in_namespace(path, name, want, scope, true).into())
                 }
                 Frame::Local(symbols) => {
-                    let decls = symbols.named(name).filter(|decl| decl.owner().is_none());
-                    Some(self.members(decls.collect(), None, want).into())
+                    let decls = self.namesakes.within(symbols, None, name);
+                    Some(self.members(decls, None, want).into())
                 }
             };
             if let Some(found) = found.filter(|found| !matches!(found, Found::Nothing)) {
@@ -86,24 +87,29 @@ impl Resolver<'_> {
         scope: &Scope,
         in_sight: bool,
     ) -> Vec<Member> {
-        let mut paths = vec![path.clone()];
-        let mut decls = Vec::new();
-        let mut next = 0;
-        while let Some(path) = paths.get(next).cloned() {
-            decls.extend(self.declared(&path, name, in_sight).iter().cloned());
-            let opened = self
-                .directives()
-                .iter()
-                .filter(|(place, opened)| *place == path && !paths.contains(opened));
-            paths.extend(opened.map(|(_, opened)| opened.clone()).unique().collect_vec());
-            next += 1;
-        }
+        let mut decls = self.gathered(path, name, in_sight);
         decls.sort_by_key(|decl| match decl.file() {
             file if file == scope.file => Origin::SameFile,
             file if file == self.reader.id => Origin::Includer,
             _ => Origin::OtherFile,
         });
         self.members(decls, None, want)
+    }
+
+    fn gathered(&mut self, path: &Path, name: &str, in_sight: bool) -> Vec<Decl> {
+        let key = (Name::from(name), in_sight);
+        if let Some(known) = self.gathered.get(path).and_then(|names| names.get(&key)) {
+            return known.clone();
+        }
+        let mut decls = Vec::new();
+        for path in self.namespaces_for(path, name) {
+            decls.extend(self.declared(&path, name, in_sight).iter().cloned());
+        }
+        let decls = shortlist(decls);
+        if !self.is_spent() {
+            self.gathered.entry(path.clone()).or_default().insert(key, decls.clone());
+        }
+        decls
     }
 
     /// The wanted ones of `decls`, with each `using` replaced by what it names.
@@ -130,35 +136,53 @@ impl Resolver<'_> {
         if let Some(known) = self.declared.get(&key) {
             return known.clone();
         }
-        let is_member = |decl: &Decl| {
-            let written = decl.written_path();
-            // `struct A::B {` may stand after `using namespace`.
-            let may_be_short = decl.is_out_of_line() && decl.family() == Family::Type;
-            (written.len() == path.len() || (may_be_short && written.len() < path.len()))
-                && written.iter().rev().zip(path.iter().rev()).all(|(a, b)| a == b)
-                && !matches!(decl.family(), Family::Macro | Family::Record)
-        };
-        let mut decls =
-            LIBRARY.named(name).filter(|decl| in_sight && is_member(decl)).collect_vec();
-        let mut hidden_files = 0;
-        for holder in if decls.is_empty() { self.holders(path, name, in_sight) } else { Vec::new() }
-        {
-            // A namespace or a class needs only its best declaration.
-            let is_settled = |decl: &Decl| match holder.kind {
-                Kind::Namespace => decl.kind == Kind::Namespace,
-                kind => kind.is_class() && holder.role != Role::Definition && decl.kind.is_class(),
-            };
-            if decls.iter().any(is_settled) || hidden_files >= HIDDEN_FILES {
-                continue;
-            }
-            hidden_files += usize::from(!in_sight);
-            let Some(symbols) = self.symbols(holder.file) else { continue };
-            let is_reachable = |decl: &Decl| in_sight || !decl.flags.contains(Flags::FILE_LOCAL);
-            decls.extend(symbols.named(name).filter(|decl| is_member(decl) && is_reachable(decl)));
+        let mut decls = if in_sight { self.declared_in(&LIBRARY, path, name) } else { Vec::new() };
+        if decls.is_empty() {
+            decls = self.declared_in_tree(path, name, in_sight);
         }
-        let decls: Rc<[Decl]> = decls.into_iter().unique().collect();
+        let decls: Rc<[Decl]> = decls.into();
         self.declared.insert(key, decls.clone());
         decls
+    }
+
+    fn declared_in_tree(&mut self, path: &Path, name: &str, in_sight: bool) -> Vec<Decl> {
+        let (mut decls, mut files_read) = (Vec::new(), 0);
+        let (mut has_namespace, mut has_class) = (false, false);
+        for holder in self.holders(path, name, in_sight) {
+            if (!in_sight && files_read >= HIDDEN_FILES) || self.deadline.has_passed() {
+                break;
+            }
+            // A namespace or a class needs only its best declaration.
+            let is_settled = match holder.kind {
+                Kind::Namespace => has_namespace,
+                kind => has_class && kind.is_class() && holder.role != Role::Definition,
+            };
+            if is_settled {
+                continue;
+            }
+            files_read += 1;
+            let Some(symbols) = self.symbols(holder.file) else { continue };
+            for decl in self.declared_in(&symbols, path, name) {
+                if in_sight || !decl.flags.contains(Flags::FILE_LOCAL) {
+                    has_namespace |= decl.kind == Kind::Namespace;
+                    has_class |= decl.kind.is_class();
+                    decls.push(decl);
+                }
+            }
+        }
+        decls.into_iter().unique().collect()
+    }
+
+    fn declared_in(&mut self, symbols: &Symbols, path: &Path, name: &str) -> Vec<Decl> {
+        let by_path = self.namesakes.by_path(symbols, name);
+        let written_as = |start: usize| by_path.get(&path[start..]).into_iter().flatten();
+        // `struct A::B {` may stand after `using namespace`, and so lack the start of its path.
+        let shortened = (1..=path.len()).flat_map(written_as);
+        let shortened =
+            shortened.filter(|decl| decl.is_out_of_line() && decl.family() == Family::Type);
+        let all = written_as(0).chain(shortened);
+        let members = all.filter(|decl| !matches!(decl.family(), Family::Macro | Family::Record));
+        members.cloned().sorted_by_key(|decl| decl.index).collect()
     }
 
     /// Definitions first, and then the nearest.
@@ -179,40 +203,6 @@ impl Resolver<'_> {
             distance: distance(reader, codebase.file(holder.file)),
         });
         holders
-    }
-
-    /// A namespace that only generated code declares is taken as it is written.
-    pub fn opened_by(&mut self, directive: &Decl, scope: &Scope) -> Path {
-        match self.evaluate_name(&directive.ty, scope) {
-            Value::Namespace(path) => path,
-            _ => directive.ty.split("::").map(Name::from).collect(),
-        }
-    }
-
-    /// The last names of the namespaces whose members `scope` sees with no qualifier.
-    pub fn open_namespaces(&mut self, scope: &Scope) -> Vec<Name> {
-        let opened = self.directives().iter().map(|(_, opened)| opened);
-        scope.namespaces().chain(opened).filter_map(|path| path.last().cloned()).collect()
-    }
-
-    fn directives(&mut self) -> &[(Path, Path)] {
-        if self.directives.is_none() {
-            // Each may rest on those before it, so they take effect one by one.
-            self.directives = Some(Vec::new());
-            let (steps, depth) = (self.steps, std::mem::take(&mut self.depth));
-            for &file in self.visible.clone().opening.iter().rev() {
-                let Some(symbols) = self.symbols(file) else { continue };
-                for directive in symbols.matching(|symbol| symbol.flags.contains(Flags::DIRECTIVE))
-                {
-                    self.steps = 0;
-                    let scope = self.scope_around(&directive);
-                    let opened = self.opened_by(&directive, &scope);
-                    self.directives.get_or_insert_default().push((scope.namespace(), opened));
-                }
-            }
-            (self.steps, self.depth) = (steps, depth);
-        }
-        self.directives.as_deref().unwrap_or_default()
     }
 
     /// The definition of the class or enum that `decl` declares or specialises, or else `decl`.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use concord_model::{Flags, Kind, Name, Symbol};
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::model::{Class, ClassId, Member, Path, Ty, Want};
 use super::resolver::Resolver;
@@ -44,11 +45,10 @@ impl Resolver<'_> {
     pub fn lineage(&mut self, class: ClassId) -> Vec<ClassId> {
         /// A template may derive from itself, with other arguments each time.
         const LONGEST: usize = 100;
-        let mut classes = vec![class];
+        let (mut classes, mut seen) = (vec![class], FxHashSet::from_iter([class]));
         let mut next = 0;
         while let Some(&class) = classes.get(next).filter(|_| next < LONGEST) {
-            let bases = self.bases(class);
-            classes.extend(bases.iter().filter(|base| !classes.contains(base)).collect_vec());
+            classes.extend(self.bases(class).iter().filter(|&&base| seen.insert(base)));
             next += 1;
         }
         classes
@@ -81,15 +81,19 @@ impl Resolver<'_> {
         {
             return vec![Member { decl: self.class(class).decl.clone(), owner: Some(class) }];
         }
-        let is_member = |decl: &Decl| {
-            decl.parent == Some(body.index) || decl.owner().is_some_and(|owner| owner == body)
-        };
-        let mut decls = body.home.named(name).filter(is_member).collect_vec();
+        let mut decls = self.namesakes.within(&body.home, Some(body.index), name);
         if decls.is_empty() && body.flags.contains(Flags::HAS_INCLUDES) {
             let path: Path = body.member_path().into();
             decls.extend(self.declared(&path, name, true).iter().cloned());
             if decls.is_empty() && !self.sees(&body) {
                 decls.extend(self.declared(&path, name, false).iter().cloned());
+            }
+        }
+        if decls.is_empty()
+            && let Some(enums) = self.openings().in_classes.get(&body).cloned()
+        {
+            for path in enums {
+                decls.extend(self.declared(&path, name, true).iter().cloned());
             }
         }
         // `using Base::Base` inherits constructors, and declares no name.

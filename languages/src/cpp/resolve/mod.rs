@@ -9,12 +9,16 @@
 mod calls;
 mod context;
 mod cursor;
+mod directives;
 mod excerpt;
 mod expressions;
+mod guesses;
 mod locals;
 mod lookup;
 mod members;
 mod model;
+mod namesakes;
+mod openings;
 mod overloads;
 mod postfix;
 mod resolver;

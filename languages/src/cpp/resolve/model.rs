@@ -1,9 +1,10 @@
 //! Types, scopes and what a lookup finds.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
 use concord_model::{FileId, Name};
+use rustc_hash::FxHashMap;
 
 use crate::resolve::{Decl, Symbols};
 
@@ -218,11 +219,19 @@ pub fn with_bindings(scope: &Scope, decl: &Decl, bindings: Bindings) -> Scope {
     }
 }
 
-/// The place of `item` in `items`, where it is added if it is new.
-pub fn number_in<T: PartialEq>(items: &mut Vec<T>, item: T) -> u32 {
-    let known = items.iter().position(|other| *other == item).unwrap_or(items.len());
-    if known == items.len() {
-        items.push(item);
+/// Gives each distinct value a number.
+#[derive(Default)]
+pub struct Interner<T> {
+    pub values: Vec<T>,
+    numbers: FxHashMap<T, u32>,
+}
+
+impl<T: Clone + Eq + Hash> Interner<T> {
+    /// The place of `value` among the values, where it is added if it is new.
+    pub fn number(&mut self, value: T) -> u32 {
+        *self.numbers.entry(value).or_insert_with_key(|value| {
+            self.values.push(value.clone());
+            self.values.len() as u32 - 1
+        })
     }
-    known as u32
 }

@@ -1,16 +1,15 @@
 //! Chooses among functions of one name.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::context::Context;
 use super::model::{Base, Member, Ty};
+use super::namesakes::MOST_COMPARED;
 use super::resolver::Resolver;
 use super::scopes::with_parameters;
 use crate::cpp::parse::{Code, TypeId};
 use crate::resolve::Decl;
-
-/// With more overloads than this that take the arguments' count, their types are not compared.
-const MOST_COMPARED: usize = 100;
 
 // How well an argument fits its parameter. The overloads with the greatest sum are chosen.
 const SAME_TYPE: i32 = 4;
@@ -35,9 +34,10 @@ fn parameter_types(function: &Decl) -> Vec<(&str, isize)> {
 /// Those of `functions` that have the parameters of one of `models`. As a type may be spelled
 /// in several ways, their count decides if no types agree.
 pub fn like_any(mut functions: Vec<Decl>, models: &[&Decl]) -> Vec<Decl> {
-    functions.retain(|function| models.iter().any(|model| model.arity.most == function.arity.most));
+    let counts: FxHashSet<_> = models.iter().map(|model| model.arity.most).collect();
+    functions.retain(|function| counts.contains(&function.arity.most));
     if functions.len() > 1 {
-        let wanted = models.iter().map(|model| parameter_types(model)).collect_vec();
+        let wanted: FxHashSet<_> = models.iter().map(|model| parameter_types(model)).collect();
         let is_alike = |function: &&Decl| wanted.contains(&parameter_types(function));
         let alike = functions.iter().filter(is_alike).cloned().collect_vec();
         return if alike.is_empty() { functions } else { alike };

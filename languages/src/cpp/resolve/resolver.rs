@@ -3,10 +3,13 @@
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use concord_model::{FileId, Name, Place, Result};
+use concord_model::{Deadline, FileId, Name, Place, Result};
 use rustc_hash::FxHashMap;
 
-use super::model::{Class, ClassId, Member, Path, Scope, Ty};
+use super::guesses::Guesses;
+use super::model::{Class, ClassId, Interner, Member, Path, Scope, Ty};
+use super::namesakes::Namesakes;
+use super::openings::Openings;
 use crate::cpp::analyse::analyse;
 use crate::resolve::{Closure, Codebase, Decl, SourceFile, Symbols, Table};
 
@@ -29,9 +32,15 @@ pub struct Resolver<'e> {
     pub(super) reader: SourceFile<'e>,
     pub(super) visible: Arc<Closure>,
     pub(super) tables: FxHashMap<FileId, Symbols>,
-    /// Each `using namespace` in sight: where it stands, and what it opens.
-    pub(super) directives: Option<Vec<(Path, Path)>>,
+    /// What the using-directives in sight open, once that is needed.
+    pub(super) openings: Option<Openings>,
     pub(super) declared: FxHashMap<(Path, Name, bool), Rc<[Decl]>>,
+    pub(super) namesakes: Namesakes,
+    /// For each namespace, a shortlist of what a name means there or in those that it opens.
+    pub(super) gathered: FxHashMap<Path, FxHashMap<(Name, bool), Vec<Decl>>>,
+    /// By name, and by whether one with parameters will do.
+    pub(super) macros: FxHashMap<(Name, bool), Vec<Decl>>,
+    pub(super) guesses: FxHashMap<Name, Guesses>,
     pub(super) scopes: FxHashMap<Decl, Scope>,
     /// The scope around each function's local types, by the function's place.
     pub(super) local_scopes: FxHashMap<Place, Scope>,
@@ -39,9 +48,10 @@ pub struct Resolver<'e> {
     pub(super) class_ids: FxHashMap<(Decl, Vec<Ty>, Option<ClassId>), ClassId>,
     pub(super) declared_types: FxHashMap<Member, Ty>,
     /// What each function type returns.
-    pub(super) results: Vec<Ty>,
+    pub(super) results: Interner<Ty>,
     /// The arguments that each pack holds.
-    pub(super) packs: Vec<Vec<Ty>>,
+    pub(super) packs: Interner<Vec<Ty>>,
+    pub(super) deadline: Deadline,
     pub(super) steps: u32,
     pub(super) depth: u32,
     /// A damaged file reads as empty, and fails the answer at the end.
@@ -56,19 +66,29 @@ impl<'e> Resolver<'e> {
             reader: codebase.file(reader),
             visible: codebase.closure(reader)?,
             tables: FxHashMap::default(),
-            directives: None,
+            openings: None,
             declared: FxHashMap::default(),
+            namesakes: Namesakes::default(),
+            gathered: FxHashMap::default(),
+            macros: FxHashMap::default(),
+            guesses: FxHashMap::default(),
             scopes: FxHashMap::default(),
             local_scopes: FxHashMap::default(),
             classes: Vec::new(),
             class_ids: FxHashMap::default(),
             declared_types: FxHashMap::default(),
-            results: Vec::new(),
-            packs: Vec::new(),
+            results: Interner::default(),
+            packs: Interner::default(),
+            deadline: Deadline::default(),
             steps: 0,
             depth: 0,
             failure: None,
         })
+    }
+
+    /// Makes it give up when `deadline` passes. The caller must then discard the answer.
+    pub fn until(self, deadline: &Deadline) -> Self {
+        Self { deadline: deadline.clone(), ..self }
     }
 
     /// Runs one question, with a fresh budget.
@@ -97,7 +117,7 @@ impl<'e> Resolver<'e> {
 
     /// Whether the question's budget is used up. What is found after that must not be remembered.
     pub(super) fn is_spent(&self) -> bool {
-        self.steps >= STEPS
+        self.steps >= STEPS || self.deadline.has_passed()
     }
 
     /// The value of `outcome`. An error is kept for the end of the question.

@@ -6,7 +6,7 @@ use concord_model::{Flags, Name};
 use itertools::Itertools;
 
 use super::context::Context;
-use super::model::{Base, Bindings, ClassId, Frame, Scope, Ty, number_in, path_of, with_bindings};
+use super::model::{Base, Bindings, ClassId, Frame, Scope, Ty, path_of, with_bindings};
 use super::resolver::Resolver;
 use super::scopes::split_parameter;
 use crate::cpp::parse::{Code, TypeId};
@@ -27,13 +27,13 @@ impl Resolver<'_> {
 
     fn pack(&mut self, types: &[Ty]) -> Ty {
         let types = self.unpacked(types.iter().copied());
-        Ty { base: Base::Pack(number_in(&mut self.packs, types)), pointers: 0 }
+        Ty { base: Base::Pack(self.packs.number(types)), pointers: 0 }
     }
 
     /// `types`, with each pack's arguments in its place.
     pub fn unpacked(&self, types: impl IntoIterator<Item = Ty>) -> Vec<Ty> {
         let unpack = |ty: Ty| match ty.base {
-            Base::Pack(pack) => self.packs[pack as usize].clone(),
+            Base::Pack(pack) => self.packs.values[pack as usize].clone(),
             _ => vec![ty],
         };
         types.into_iter().flat_map(unpack).collect()
@@ -150,6 +150,9 @@ impl Resolver<'_> {
             .filter(|other| other.flags.contains(Flags::SPECIALIZATION) && other.is_definition());
         let mut nearest = None;
         for decl in specialised.sorted_by_key(|decl| std::cmp::Reverse(decl.ty.len())) {
+            if self.is_spent() {
+                break;
+            }
             let code = Code::of(&decl.ty);
             let context = Context::new(&code, around);
             let mut bindings = self.bind(decl, &[]);
@@ -183,7 +186,7 @@ impl Resolver<'_> {
         }
         if code.text(written.end) == "(" && written.end < pattern.end {
             let Base::Function(result) = ty.base else { return false };
-            inner = self.results[result as usize].indirect(-written.pointers);
+            inner = self.results.values[result as usize].indirect(-written.pointers);
         }
         let last = code.last_term(written.name.clone());
         if written.name.len() == 1

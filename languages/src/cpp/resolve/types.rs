@@ -5,7 +5,7 @@ use std::ops::Range;
 use concord_model::{Flags, Kind};
 
 use super::context::Context;
-use super::model::{Base, Found, Member, Scope, Ty, Value, Want, number_in, with_bindings};
+use super::model::{Base, Found, Member, Scope, Ty, Value, Want, with_bindings};
 use super::resolver::Resolver;
 use crate::cpp::parse::{Code, TypeId, is_builtin_type};
 use crate::resolve::Family;
@@ -58,7 +58,7 @@ impl Resolver<'_> {
 
     /// The type of a function that gives `result`.
     pub fn function_returning(&mut self, result: Ty) -> Ty {
-        Ty { base: Base::Function(number_in(&mut self.results, result)), pointers: 0 }
+        Ty { base: Base::Function(self.results.number(result)), pointers: 0 }
     }
 
     /// What a name stands for, given the template arguments written after it.
@@ -167,12 +167,13 @@ enum Precedence {
 /// A function or a variable hides a class of its name, and a specialisation stands for its template.
 pub fn likeliest(members: &[Member]) -> &Member {
     let first = &members[0];
-    let rivals =
-        members.iter().filter(|member| member.decl.written_path() == first.decl.written_path());
+
     let rank = |member: &&Member| match member.decl.family() {
         Family::Type if member.decl.kind == Kind::Typedef => Precedence::Alias,
         Family::Type => Precedence::Class,
         _ => Precedence::Value,
     };
+    let hiding = members.iter().filter(|member| rank(member) < rank(&first));
+    let rivals = hiding.filter(|member| member.decl.written_path() == first.decl.written_path());
     rivals.min_by_key(rank).unwrap_or(first)
 }
