@@ -7,11 +7,28 @@ use concord_languages::resolve::Decl;
 pub fn is_within(decl: &Decl, qualified: &str, qualifier: &[String]) -> bool {
     let scopes = format!("::::{}", &qualified[..qualified.len() - decl.name.len()]);
     let wanted = format!("::{}::", qualifier.join("::"));
-    // An enumerator may be named with or without its plain enum.
-    let parent = decl.enclosing().filter(|parent| !parent.qualifies_members());
     qualifier.is_empty()
         || scopes.ends_with(&wanted)
-        || parent.is_some_and(|parent| format!("{scopes}{}::", parent.name).ends_with(&wanted))
+        || names_transparent_scopes(decl, &scopes[2..], qualifier)
+}
+
+/// Whether `qualifier` is a tail of `scopes` that also names some of the plain enums and inline
+/// namespaces around `decl`, which a qualified name leaves out.
+fn names_transparent_scopes(decl: &Decl, scopes: &str, qualifier: &[String]) -> bool {
+    let depth = decl.written_path().len();
+    let mut transparent = decl.ancestors().filter(|parent| !parent.qualifies_members()).peekable();
+    let mut wanted = qualifier.iter().rev().peekable();
+    for (passed, scope) in scopes.rsplit("::").skip(1).enumerate() {
+        while let Some(parent) =
+            transparent.next_if(|parent| parent.written_path().len() + passed == depth)
+        {
+            wanted.next_if(|name| !name.is_empty() && parent.name == **name);
+        }
+        if wanted.next().is_some_and(|name| name != scope) {
+            return false;
+        }
+    }
+    wanted.next().is_none()
 }
 
 /// The scopes and the bare name of `a::b::name`, as the index spells it.

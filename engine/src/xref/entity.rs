@@ -104,7 +104,7 @@ impl Entity {
                 && is_within(decl, &decl.home.table.qualified_name(decl), qualifier)
         };
         is_alias
-            || is_within(self.first(), &self.qualified, qualifier)
+            || self.decls.iter().any(|decl| is_within(decl, &self.qualified, qualifier))
             || self.decls.iter().any(is_generated)
     }
 

@@ -4,7 +4,7 @@ use concord_languages::resolve::{Codebase, Decl, Family, Holder};
 use concord_model::{Categories, Deadline, FileId, Flags, Kind, Name, Place, shared_tail};
 use concord_store::Tree;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entity::Entity;
 use super::identity::{Namesakes, entity_of};
@@ -105,10 +105,17 @@ pub fn named(index: &Index, tree: &Tree, text: &str, deadline: &Deadline) -> Res
     if name.is_empty() {
         return Ok(Vec::new());
     }
+    // An inline namespace is not the owner of its members: its own owner is.
+    let mut owners = FxHashSet::default();
+    if let Some(last) = qualifier.last() {
+        let scopes = index.namesakes(last)?;
+        let namespaces = scopes.iter().filter(|(_, holder)| holder.kind == Kind::Namespace);
+        owners.extend(namespaces.map(|(owner, _)| owner.clone()).chain([Name::from(last)]));
+    }
     let is_possible = |(owner, holder): &&(Name, Holder)| {
-        // An enumerator may be named through its plain enum, which is not its owner.
+        // An enumerator may be named through its plain enum, which is not its owner either.
         let is_owned =
-            qualifier.last().is_none_or(|last| last == owner) || holder.kind == Kind::Enumerator;
+            qualifier.is_empty() || owners.contains(owner) || holder.kind == Kind::Enumerator;
         tree.file_ids().contains(holder.file) && is_owned
     };
     let by_owner = index.namesakes(&name)?.iter().filter(is_possible).cloned().into_group_map();

@@ -37,8 +37,8 @@ pub static CPP: CFamily = CFamily(Profile {
 
 const CPP_FILES: &[&str] = &[
     ".cpp", ".h", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h++", ".inc", ".def", ".gen",
-    ".inl", ".ipp", ".tcc", ".tpp", ".cppm", ".ixx", ".txx", ".cu", ".cuh", ".hip", ".mm", ".m",
-    ".cl", ".clcpp", ".hlsl",
+    ".inl", ".ipp", ".tcc", ".tpp", ".cppm", ".ixx", ".ccm", ".cxxm", ".c++m", ".txx", ".cu",
+    ".cuh", ".hip", ".mm", ".m", ".cl", ".clcpp", ".hlsl",
 ];
 
 const fn profile(names: &'static [&'static str], files: &'static [&'static str]) -> Profile {

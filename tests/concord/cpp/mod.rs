@@ -1,6 +1,7 @@
 //! What names in C and C++ lead to. The marks are explained in `support/marks.rs`.
 
 mod conditions;
+mod cpp20;
 mod declarators;
 mod expressions;
 mod guesses;

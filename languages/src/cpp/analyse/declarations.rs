@@ -220,7 +220,7 @@ impl<'a> Reader<'_, 'a> {
                     let ends = ["{", ";", "=", "requires", "override", "final"];
                     tail.returns.insert(at + 1..code.find(at..statement.limit, &ends)).end
                 }
-                "requires" => self.constraint_end(at),
+                "requires" => code.after_constraint(at),
                 "default" | "delete" => {
                     tail.is_defined = true;
                     at + 1

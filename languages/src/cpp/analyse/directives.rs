@@ -51,7 +51,7 @@ pub(crate) const HAS_INCLUDE: [&str; 2] = ["__has_include", "__has_include_next"
 pub(crate) fn header_name(tokens: &[Token]) -> Option<Name> {
     let mut text = tokens.iter().map(|token| token.text);
     match text.next()? {
-        "<" => Some(text.take_while(|&text| text != ">").collect()),
+        "<" => Some(text.take_while(|&text| !matches!(text, ">" | ";")).collect()),
         _ => include_target(tokens).map(Name::from),
     }
 }
@@ -100,6 +100,7 @@ pub(super) fn record(tokens: &[Token], analysis: &mut Analysis) {
         directive.hash(&mut digest);
         arguments.iter().for_each(|token| (token.text, token.spaced).hash(&mut digest));
     }
+    needs.includes.sort_by_key(|include| include.line);
     needs.is_guarded |= guard.is_some();
     needs.macros.sort();
     needs.macros.dedup();

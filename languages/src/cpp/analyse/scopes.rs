@@ -5,6 +5,7 @@ use std::ops::Range;
 use concord_model::{Analysis, Flags, Kind, MacroUse, Name, Role, Symbol};
 use rustc_hash::FxHashSet;
 
+use super::directives::header_include;
 use crate::budget::{Budget, OverBudget};
 use crate::cpp::parse::{Code, DeclaratorContext, Shape, Specifiers, is_access, looks_like_macro};
 use crate::limits;
@@ -144,6 +145,9 @@ impl<'a> Reader<'_, 'a> {
         let code = self.code;
         let mut at = statement.start;
         while at < statement.limit {
+            if let Some(end) = self.module_line(at, &statement) {
+                return end;
+            }
             let next = code.text(at + 1);
             at = match code.text(at) {
                 ";" | "}" => return at + 1,
@@ -167,7 +171,10 @@ impl<'a> Reader<'_, 'a> {
                 "inline" if next == "namespace" => return self.namespace(&statement, at + 1),
                 "namespace" => return self.namespace(&statement, at),
                 "using" => return self.using(&statement, at + 1),
-                "concept" if code.text(at + 2) == "=" => {
+                "concept"
+                    if code.text(code.after_attribute(at + 2).unwrap_or(at + 2)) == "="
+                        && code.is_word(at + 1) =>
+                {
                     let end = self.statement_end(at, &statement);
                     self.add(self.symbol(&statement, at + 1, Kind::Concept, end));
                     return end;
@@ -239,28 +246,30 @@ impl<'a> Reader<'_, 'a> {
     /// Records the parameters that open at `open`, and returns the index after any `requires`.
     fn template_head(&self, statement: &mut Statement, open: usize) -> usize {
         let code = self.code;
-        let Some(mut end) = code.after_angles(open) else { return open + 1 };
+        let Some(end) = code.after_angles(open) else { return open + 1 };
         statement.parameters = Some(code.template_parameters(open + 1..end - 1));
-        if code.text(end) == "requires" {
-            end = self.constraint_end(end);
-        }
-        end
+        code.after_constraint(end)
     }
 
-    /// The end of the clause that starts with the `requires` at `at`.
-    pub fn constraint_end(&self, mut at: usize) -> usize {
+    /// Reads `module a.b:c;`, `import :c;` or `import <a.h>;`, if that starts at `at`, and returns its end.
+    fn module_line(&mut self, at: usize, statement: &Statement) -> Option<usize> {
         let code = self.code;
-        loop {
-            at = code.skip(at + 1, "!");
-            at = match code.text(at) {
-                "requires" => code.after(code.after_call(at)),
-                "(" => code.after(at),
-                _ => code.after_name(at),
-            };
-            if !matches!(code.text(at), "&&" | "||") {
-                return at;
-            }
+        if !matches!(code.text(at), "module" | "import") || statement.scope.class.is_some() {
+            return None;
         }
+        if code.text(at) == "import"
+            && let Some(header) = header_include(&code.tokens[at + 1..])
+        {
+            self.analysis.needs.includes.push(header);
+            return Some(self.statement_end(at + 1, statement));
+        }
+        let mut end = code.skip(at + 1, ":");
+        while code.is_word(end) && matches!(code.text(end + 1), "." | ":") {
+            end += 2;
+        }
+        end += usize::from(code.is_word(end));
+        end = code.after_attribute(end).unwrap_or(end);
+        (code.text(end) == ";").then_some(end + 1)
     }
 
     fn namespace(&mut self, statement: &Statement<'a>, keyword: usize) -> usize {

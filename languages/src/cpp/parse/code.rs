@@ -5,7 +5,7 @@ use std::ops::Range;
 use concord_model::Name;
 
 use super::lexer::{Token, TokenKind, tokenize};
-use super::spelling::spell;
+use super::spelling::{alternative_token, spell};
 
 /// Template arguments are taken to be shorter than this, so that a `<` costs a bounded look.
 const LONGEST_ARGUMENTS: usize = 1000;
@@ -19,7 +19,8 @@ pub struct Code<'a> {
 
 impl<'a> Code<'a> {
     /// Braces outrank other brackets: a `}` ends any `(` left open within it.
-    pub fn new(tokens: Vec<Token<'a>>) -> Self {
+    pub fn new(mut tokens: Vec<Token<'a>>) -> Self {
+        replace_alternative_tokens(&mut tokens);
         let mut partners: Vec<u32> = (0..tokens.len() as u32).collect();
         let mut open: Vec<usize> = Vec::new();
         for (index, token) in tokens.iter().enumerate() {
@@ -157,6 +158,21 @@ impl<'a> Code<'a> {
         at
     }
 
+    /// The index after the requires-clause at `at`, or `at` if none starts there.
+    pub(crate) fn after_constraint(&self, mut at: usize) -> usize {
+        let mut goes_on = self.text(at) == "requires";
+        while goes_on {
+            at = self.skip(self.skip(at + 1, "!"), "not");
+            at = match self.text(at) {
+                "requires" => self.after(self.after_call(at)),
+                "(" => self.after(at),
+                _ => self.after_name(at),
+            };
+            goes_on = matches!(self.text(at), "&&" | "||" | "and" | "or");
+        }
+        at
+    }
+
     /// The indexes in `range` that are outside brackets and template arguments.
     pub fn terms(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(range.start), |&at| Some(self.after_term(at)))
@@ -254,5 +270,20 @@ impl<'a> Code<'a> {
         let terms = self.terms(range).map(|at| self.text(at));
         let text: Name = terms.filter(|&text| text != "template").collect();
         text.strip_suffix("::").filter(|rest| !rest.is_empty()).map_or(text.clone(), Name::from)
+    }
+}
+
+/// Makes `and` into `&&`, and so on. In C such a word may be a name, so it is replaced only where
+/// no name can stand. Before a `(` it is left, since it may be a function's.
+fn replace_alternative_tokens(tokens: &mut [Token]) {
+    for at in 0..tokens.len().saturating_sub(1) {
+        let Some(sign) = alternative_token(tokens[at].text) else { continue };
+        let next = &tokens[at + 1];
+        let precedes_operand =
+            next.kind != TokenKind::Punctuation || matches!(next.text, "!" | "~" | "::");
+        let follows_operator = at > 0 && tokens[at - 1].text == "operator";
+        if (precedes_operand || follows_operator) && !tokens[at].in_directive {
+            (tokens[at].text, tokens[at].kind) = (sign, TokenKind::Punctuation);
+        }
     }
 }

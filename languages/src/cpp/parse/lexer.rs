@@ -116,8 +116,13 @@ impl<'a, Take: FnMut(Token<'a>)> Lexer<'a, Take> {
 
     #[inline]
     fn push(&mut self, kind: TokenKind, end: usize) {
+        self.push_as(&self.text[self.at..end], kind, end);
+    }
+
+    #[inline]
+    fn push_as(&mut self, text: &'a str, kind: TokenKind, end: usize) {
         (self.take)(Token {
-            text: &self.text[self.at..end],
+            text,
             line: self.line,
             column: (self.at - self.line_start) as u32 + 1,
             kind,
@@ -150,6 +155,10 @@ impl<'a, Take: FnMut(Token<'a>)> Lexer<'a, Take> {
                 b'#' if self.starts_line => {
                     self.in_directive = true;
                     self.push(TokenKind::Punctuation, self.at + 1);
+                }
+                b'<' | b':' | b'%' if let Some((sign, length)) = digraph(&bytes[self.at..]) => {
+                    self.in_directive |= self.starts_line && sign == "#";
+                    self.push_as(sign, TokenKind::Punctuation, self.at + length);
                 }
                 _ if byte.is_ascii_punctuation() && !matches!(byte, b'_' | b'$') => {
                     self.push(
@@ -185,6 +194,21 @@ fn identifier_end(code: &str, start: usize) -> usize {
 fn number_end(bytes: &[u8], start: usize) -> usize {
     let is_part = |&&byte: &&u8| is_word_byte(byte) || matches!(byte, b'.' | b'\'');
     start + bytes[start..].iter().take_while(is_part).count()
+}
+
+/// The sign that starts `rest` under another spelling, and the length of that.
+fn digraph(rest: &[u8]) -> Option<(&'static str, usize)> {
+    Some(match rest {
+        [b'<', b'%', ..] => ("{", 2),
+        [b'%', b'>', ..] => ("}", 2),
+        // `list<::T>` has no digraph.
+        [b'<', b':', b':', next, ..] if !matches!(next, b':' | b'>') => return None,
+        [b'<', b':', ..] => ("[", 2),
+        [b':', b'>', ..] => ("]", 2),
+        [b'%', b':', b'%', b':', ..] => ("##", 4),
+        [b'%', b':', ..] => ("#", 2),
+        _ => return None,
+    })
 }
 
 /// `>>` stays two tokens, since it may close two templates.

@@ -184,6 +184,14 @@ impl Shape {
             "~" => (PieceKind::Tilde, at + 1),
             _ => return None,
         };
+        // In `Small auto x`, a concept constrains the type and is no part of it.
+        let is_placeholder = word == "auto" || (word == "decltype" && code.text(at + 2) == "auto");
+        if is_placeholder
+            && self.last() != Some(PieceKind::Builtin)
+            && type_length(&self.pieces) == self.pieces.len()
+        {
+            self.pieces.clear();
+        }
         match self.pieces.last_mut() {
             Some(last) if kind == PieceKind::Builtin && last.kind == kind => last.tokens.end = end,
             _ => self.pieces.push(Piece { kind, tokens: at..end }),

@@ -32,8 +32,11 @@ impl Resolver<'_> {
     }
 
     fn unqualified(&mut self, context: &Context, at: usize, want: Want) -> Found {
-        let locals = context.locals.filter(|_| want == Want::Anything);
-        let local = locals.and_then(|locals| locals.find(context.code, at));
+        let local = context.locals.and_then(|locals| {
+            let index = locals.find(context.code, at)?;
+            let may_be_type = matches!(locals.all[index].source, Source::Template);
+            (want == Want::Anything || may_be_type).then_some(index)
+        });
         local.map_or_else(|| self.lookup(context.scope, context.code.text(at), want), Found::Local)
     }
 
@@ -220,7 +223,13 @@ impl Resolver<'_> {
                 self.pointee(operand)
             }
             "&" => self.expression(context, rest).indirect(1),
-            "++" | "--" | "-" | "+" | "~" | "co_await" => self.expression(context, rest),
+            "++" | "--" | "-" | "+" | "~" => self.expression(context, rest),
+            "co_await" => {
+                let operand = self.expression(context, rest);
+                let awaiter = self.operator(operand, "operator co_await").unwrap_or(operand);
+                // What the operand's class does not tell is taken to be the operand.
+                self.operator(awaiter, "await_resume").unwrap_or(operand)
+            }
             "!" | "sizeof" => Ty::atom("int"),
             "new" => {
                 let first = code.after_call(start);
@@ -268,6 +277,7 @@ impl Resolver<'_> {
             Source::Declared(range, pointers) => {
                 self.type_of(context, range.clone()).indirect(*pointers)
             }
+            Source::Template => Ty::default(),
             Source::Value(range) => self.expression(context, range.clone()),
             Source::Element(range) => {
                 let range = self.expression(context, range.clone());

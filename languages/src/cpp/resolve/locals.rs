@@ -34,6 +34,8 @@ pub enum Source {
     Value(Range<usize>),
     /// The range that a `for` walks.
     Element(Range<usize>),
+    /// It is a template parameter of a lambda, and so may be a type itself.
+    Template,
 }
 
 impl Source {
@@ -63,6 +65,15 @@ pub struct Locals<'a> {
     pub type_statements: Vec<Range<usize>>,
     /// The names that constructors initialise, which are members whatever the parameters are called.
     initialised: FxHashSet<usize>,
+}
+
+/// What a pair of braces holds.
+#[derive(Clone, Copy)]
+enum Block {
+    Statements,
+    Members,
+    /// In `requires { a * b; }`, nothing is declared.
+    Requirements,
 }
 
 /// Where a declaration may start.
@@ -159,7 +170,7 @@ impl<'a> Locals<'a> {
             // `[x = x + 1]` and `for (auto x : x)` read the outer one.
             let is_in_source = match &local.source {
                 Source::Value(range) | Source::Element(range) => range.contains(&at),
-                Source::Declared(..) => false,
+                Source::Declared(..) | Source::Template => false,
             };
             (local.at..local.end).contains(&at) && !is_in_source
         };
@@ -179,9 +190,10 @@ impl Reader<'_, '_> {
     fn scan(&mut self, range: Range<usize>, deadline: &Deadline) {
         const TOKENS_BETWEEN_CHECKS: usize = 256;
         let code = self.code;
-        // For each open brace, where it closes and whether it is a class's.
-        let mut blocks: Vec<(usize, bool)> = Vec::new();
-        let mut class_brace = None;
+        // For each open brace, where it closes and what it holds.
+        let mut blocks: Vec<(usize, Block)> = Vec::new();
+        // A brace that is still to come, and is known to hold no statements.
+        let mut announced = None;
         let (mut starts_statement, mut label_end) = (false, None);
         for at in range.take_while(|at| at % TOKENS_BETWEEN_CHECKS != 0 || !deadline.has_passed()) {
             if is_label(code, at) {
@@ -189,15 +201,20 @@ impl Reader<'_, '_> {
             }
             while blocks.pop_if(|&mut (close, _)| close < at).is_some() {}
             let text = code.text(at);
-            if let Some(&(close, false)) = blocks.last().filter(|_| starts_statement) {
+            if let Some(&(close, Block::Statements)) = blocks.last().filter(|_| starts_statement) {
                 match text {
                     "case" | "default" => label_end = Some(code.find(at..close, &[":"])),
                     "throw" => {}
                     _ if code.text(at + 1) == ":" => label_end = Some(at + 1),
-                    _ => class_brace = self.statement(at, close).or(class_brace),
+                    _ => {
+                        announced = self
+                            .statement(at, close)
+                            .map(|brace| (brace, Block::Members))
+                            .or(announced)
+                    }
                 }
             }
-            let in_class = blocks.last().is_some_and(|&(_, is_class)| is_class);
+            let in_class = matches!(blocks.last(), Some((_, Block::Members)));
             starts_statement = matches!(text, "{" | "}" | ";") || label_end == Some(at);
             match text {
                 "{" => {
@@ -205,10 +222,20 @@ impl Reader<'_, '_> {
                         code.text_before(at),
                         ")" | "const" | "override" | "noexcept" | "}"
                     );
-                    let follows_head = in_class && !opens_body;
-                    blocks.push((code.partner(at), class_brace == Some(at) || follows_head));
+                    let block = match announced {
+                        Some((brace, block)) if brace == at => block,
+                        _ if in_class && !opens_body => Block::Members,
+                        _ => Block::Statements,
+                    };
+                    blocks.push((code.partner(at), block));
                 }
                 "if" | "for" | "while" | "switch" | "catch" => self.control(at),
+                "requires" => {
+                    announced = self
+                        .requirements(at)
+                        .map(|brace| (brace, Block::Requirements))
+                        .or(announced)
+                }
                 "[" if code.text(at + 1) != "[" && operand_start(code, at).is_none() => {
                     self.lambda(at)
                 }
@@ -219,6 +246,31 @@ impl Reader<'_, '_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// Reads the parameters of the requires-expression at `keyword`, and returns its brace. A
+    /// requires-clause has neither, and follows a declarator where an expression follows an operator.
+    fn requirements(&mut self, keyword: usize) -> Option<usize> {
+        let code = self.code;
+        let brace = code.after_call(keyword);
+        let is_expression = matches!(
+            code.text_before(keyword),
+            "requires" | "return" | "=" | "(" | "," | "!" | "&&" | "||"
+        );
+        if !is_expression || code.text(brace) != "{" {
+            return None;
+        }
+        if brace > keyword + 1 {
+            self.parameters(keyword + 1, code.after(brace));
+        }
+        Some(brace)
+    }
+
+    /// Reads the parameters that open at `open`. Their names last until `end`.
+    fn parameters(&mut self, open: usize, end: usize) {
+        for parameter in self.code.items_inside(open) {
+            self.declaration(parameter, end, Site::Parameter);
         }
     }
 
@@ -288,8 +340,7 @@ impl Reader<'_, '_> {
     fn function(&mut self, open: usize) {
         let code = self.code;
         let end = declaration_end(code, open);
-        code.items_inside(open)
-            .for_each(|parameter| self.declaration(parameter, end, Site::Parameter));
+        self.parameters(open, end);
         let colon = code.find(code.after(open)..end, &[":", "{", ";"]);
         if code.text(colon) == ":" {
             let names = code.items(colon + 1..end).map(|initialiser| initialiser.start);
@@ -299,22 +350,31 @@ impl Reader<'_, '_> {
 
     fn lambda(&mut self, open: usize) {
         let code = self.code;
-        let next = code.after(open);
-        let parameters = code.after_angles(next).unwrap_or(next);
+        let angles = code.after(open);
+        let head_end = code.after_angles(angles).unwrap_or(angles);
+        let parameters = code.after_constraint(head_end);
         if !matches!(code.text(parameters), "(" | "{" | "mutable" | "->") {
             return;
         }
         let body = code.find(parameters..self.limit, &["{", ";", ")"]);
+        if code.text(body) != "{" {
+            return;
+        }
         let end = code.after(body);
-        for capture in code.items_inside(open).filter(|_| code.text(body) == "{") {
-            let name = code.skip(capture.start, "&");
+        for capture in code.items_inside(open) {
+            let name = code.skip(code.skip(capture.start, "&"), "...");
             if code.is_identifier(name) && code.text(name + 1) == "=" {
                 self.add(name, end, Source::Value(name + 2..capture.end));
             }
         }
-        if code.text(parameters) == "(" && code.text(body) == "{" {
-            code.items_inside(parameters)
-                .for_each(|parameter| self.declaration(parameter, end, Site::Parameter));
+        for parameter in code.items(angles + 1..head_end - 1) {
+            let name = code.find(parameter.clone(), &["="]) - 1;
+            if name > parameter.start && code.is_identifier(name) {
+                self.add(name, end, Source::Template);
+            }
+        }
+        if code.text(parameters) == "(" {
+            self.parameters(parameters, end);
         }
     }
 
@@ -391,7 +451,11 @@ pub fn declaration_end(code: &Code, mut at: usize) -> usize {
         match code.text(at) {
             "" | "}" => return at,
             ";" => return at + 1,
-            "{" if !matches!(code.text(code.after(at)), "," | "{" | "catch" | "(" | ")") => {
+            "{" if !matches!(
+                code.text(code.after(at)),
+                "," | "{" | "catch" | "(" | ")" | "&&" | "||"
+            ) =>
+            {
                 return code.after(at);
             }
             _ => at = code.after(at),

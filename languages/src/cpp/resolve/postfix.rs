@@ -15,17 +15,31 @@ pub fn selector(code: &Code, at: usize) -> Option<usize> {
 
 /// Whether the `->` at `at` starts a function's or a lambda's result type.
 fn is_result_arrow(code: &Code, at: usize) -> bool {
-    match code.text_before(at) {
-        "const" | "noexcept" | "mutable" => true,
-        ")" => {
+    ends_lambda_or_requirement(code, at)
+        || (code.text_before(at) == ")" && {
             let open = code.partner(at - 1);
-            let is_lambda = code.text_before(open) == "]"
-                && operand_start(code, code.partner(open - 1)).is_none();
             let name = operand_start(code, open).map_or(open, |name| chain_start(code, name));
-            is_lambda || code.text_before(name) == "auto"
-        }
+            code.text_before(name) == "auto"
+        })
+}
+
+/// Whether the tokens just before the `->` at `at` show that it selects no member.
+fn ends_lambda_or_requirement(code: &Code, at: usize) -> bool {
+    match code.text_before(at) {
+        "const" | "noexcept" | "mutable" | "constexpr" | "consteval" => true,
+        // `{ t.size() } -> Small`
+        "}" => operand_start(code, at).is_none(),
+        ")" => follows_captures(code, code.partner(at - 1)),
         _ => false,
     }
+}
+
+/// Whether the `(` at `open` follows a lambda's `[...]` or `[...]<...>`.
+fn follows_captures(code: &Code, open: usize) -> bool {
+    let end = if code.text_before(open) == ">" { angles_start(code, open - 1) } else { Some(open) };
+    end.is_some_and(|end| {
+        code.text_before(end) == "]" && operand_start(code, code.partner(end - 1)).is_none()
+    })
 }
 
 /// The `<` of the template arguments that the `>` at `close` ends.
@@ -33,7 +47,8 @@ fn angles_start(code: &Code, close: usize) -> Option<usize> {
     const LONGEST_ARGUMENTS: usize = 200;
     let earlier = code.earlier(close).take(LONGEST_ARGUMENTS);
     let mut earlier = earlier.take_while(|&at| !matches!(code.text(at), ";" | "(" | "{"));
-    earlier.find(|&at| code.is_word(at.wrapping_sub(1)) && code.after_angles(at) == Some(close + 1))
+    let may_open = |at: usize| code.is_word(at.wrapping_sub(1)) || code.text_before(at) == "]";
+    earlier.find(|&at| may_open(at) && code.after_angles(at) == Some(close + 1))
 }
 
 /// The start of the name or bracketed expression, with its calls and subscripts, that ends before `end`.
@@ -53,8 +68,8 @@ pub fn operand_start(code: &Code, mut end: usize) -> Option<usize> {
                 (start, end) = (if code.text(last) == ")" { Some(open) } else { start }, open);
             }
             ">" => match angles_start(code, last) {
-                Some(open) => end = open,
-                None => break,
+                Some(open) if code.is_word(open - 1) => end = open,
+                _ => break,
             },
             "this" | "decltype" => return Some(last),
             word if code.is_identifier(last) || CASTS.contains(&word) => return Some(last),
@@ -68,11 +83,19 @@ pub fn operand_start(code: &Code, mut end: usize) -> Option<usize> {
 pub fn chain_start(code: &Code, mut at: usize) -> usize {
     /// A longer chain is not followed to its start, and so resolves to a guess.
     const LONGEST_CHAIN: usize = 200;
+    // Where the chain starts if its first `->` proves to be that of `auto f() -> a::b`.
+    let mut after_arrow = None;
     for _ in 0..LONGEST_CHAIN {
         let before = at.wrapping_sub(1 + usize::from(code.text_before(at) == "template"));
         let before = before.wrapping_sub(usize::from(code.text(before) == "~"));
         if !matches!(code.text(before), "." | "->" | "::") {
             break;
+        }
+        if code.text(before) == "->" {
+            if ends_lambda_or_requirement(code, before) {
+                break;
+            }
+            after_arrow = Some(at);
         }
         let is_scope = |&start: &usize| {
             code.text(before) != "::"
@@ -80,15 +103,9 @@ pub fn chain_start(code: &Code, mut at: usize) -> usize {
                 || code.text(start) == "decltype"
         };
         match operand_start(code, before).filter(is_scope) {
-            Some(start) if is_lambda_head(code, start, before) => break,
             Some(start) => at = start,
             None => return before,
         }
     }
-    at
-}
-
-/// Whether `start..end` is the `(...)` of `[...](...) ->`.
-fn is_lambda_head(code: &Code, start: usize, end: usize) -> bool {
-    code.text(end) == "->" && code.text(start) == "(" && code.text_before(start) == "]"
+    after_arrow.filter(|_| code.text_before(at) == "auto").unwrap_or(at)
 }
