@@ -52,6 +52,21 @@ pub trait LanguageSupport: Sync {
         Ok(Vec::new())
     }
 
+    /// The bases of each of `classes`, which are in one file. An alias has those that a class would
+    /// get by deriving from it.
+    fn bases_of_each(
+        &self,
+        codebase: &dyn Codebase,
+        classes: &[Decl],
+        deadline: &Deadline,
+    ) -> Result<Vec<Vec<Decl>>, resolve::Error> {
+        let bases = |class| {
+            deadline.check()?;
+            Ok(self.bases(codebase, class)?)
+        };
+        classes.iter().map(bases).collect()
+    }
+
     /// The scopes around `decl`, with any that its own file does not spell out.
     fn scopes(&self, _codebase: &dyn Codebase, decl: &Decl) -> Result<Scopes> {
         Ok(decl.written_scopes())

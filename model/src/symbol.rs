@@ -188,12 +188,15 @@ impl Symbol {
     }
 
     /// The names of the classes that it may derive from. A template among its bases may derive from
-    /// an argument, and a parameter among them has its default.
+    /// an argument, and a parameter among them has its default. An alias has the words of its type,
+    /// since a class may derive from that through it.
     pub fn base_words(&self) -> impl Iterator<Item = &str> {
         let defaults = self.parameters.iter().filter_map(|parameter| parameter.split_once('='));
         let defaults = defaults.filter(|(name, _)| self.bases.iter().any(|base| base == name));
         let texts = self.bases.iter().map(Name::as_str).chain(defaults.map(|(_, default)| default));
-        texts.flat_map(|text| {
+        let is_alias = self.kind == Kind::Typedef && !self.ty.ends_with('*');
+        let aliased = Some(self.ty.as_str()).filter(|_| is_alias);
+        texts.chain(aliased).flat_map(|text| {
             words(text).filter(|word| !text[word.end..].starts_with("::")).map(|word| &text[word])
         })
     }

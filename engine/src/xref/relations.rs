@@ -5,6 +5,7 @@ use std::sync::Arc;
 use concord_languages::resolve::{Codebase, Decl, reachable};
 use concord_model::{Deadline, FileId, Flags, Kind, Name, Symbol};
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::entity::Entity;
 use super::identity::qualified_name;
@@ -152,40 +153,60 @@ pub fn derived(index: &Index, class: &Decl, deadline: &Deadline) -> Result<Vec<D
     if class.is_local() {
         return Ok(Vec::new());
     }
-    deadline.check()?;
-    let names_it = |symbol: &Symbol| {
-        symbol.is_definition() && symbol.base_words().any(|word| word == class.name)
-    };
     let is_it = |base: &Decl| {
         (base.file(), base.parent, &base.name) == (class.file(), class.parent, &class.name)
     };
     let derived = index.derived.get_or_make((class.file(), class.index), || {
         let mut derived = Vec::new();
-        for file in files_deriving(index, class)? {
-            deadline.check()?;
-            for other in index.symbols(file)?.matching(names_it) {
-                deadline.check()?;
-                if bases(index, &other)?.iter().any(is_it) {
-                    derived.push((file, other.index));
+        // A base may be named by an alias, or by an alias of that.
+        let (mut names, mut pending) =
+            (FxHashSet::from_iter([class.name.clone()]), vec![class.name.clone()]);
+        while !pending.is_empty() {
+            for candidates in deriving(index, class, &std::mem::take(&mut pending), deadline)? {
+                let Some(first) = candidates.first() else { continue };
+                let bases =
+                    index.language(first.file()).bases_of_each(index, &candidates, deadline)?;
+                for (other, _) in
+                    candidates.iter().zip(bases).filter(|(_, bases)| bases.iter().any(is_it))
+                {
+                    if other.kind != Kind::Typedef {
+                        derived.push((other.file(), other.index));
+                    } else if names.insert(other.name.clone()) {
+                        pending.push(other.name.clone());
+                    }
                 }
             }
         }
+        derived.sort();
+        derived.dedup();
         Ok::<_, Error>(Arc::from(derived))
     })?;
     derived.iter().map(|&(file, number)| Ok(index.symbols(file)?.get(number))).collect()
 }
 
-/// The files that can see `class`, and in which something derives from a class of its name.
-fn files_deriving(index: &Index, class: &Decl) -> Result<Vec<FileId>> {
+/// The classes and aliases that may derive from one of `names`, for each file that can see `class`.
+fn deriving(
+    index: &Index,
+    class: &Decl,
+    names: &[Name],
+    deadline: &Deadline,
+) -> Result<Vec<Vec<Decl>>> {
     let (snapshot, home) = (index.snapshot(), index.file(class.file()));
     let is_private = class.flags.contains(Flags::FILE_LOCAL) && home.is_translation_unit();
     let sees_it =
         |&file: &FileId| if is_private { file == home.id } else { home.tree.contains(file) };
-    let blobs = snapshot.terms().deriving(&[&class.name])?.remove(0);
-    let holders = blobs.into_iter().flat_map(|blob| snapshot.holders_of_symbols(blob));
-    let mut files = holders.filter(sees_it).collect_vec();
-    files.sort();
-    Ok(files)
+    let names = names.iter().map(Name::as_str).collect_vec();
+    let blobs = snapshot.terms().deriving(&names)?.into_iter().flatten();
+    let files = blobs.flat_map(|blob| snapshot.holders_of_symbols(blob)).filter(sees_it);
+    let names = FxHashSet::from_iter(names);
+    let names_one = |symbol: &Symbol| {
+        symbol.is_definition() && symbol.base_words().any(|word| names.contains(word))
+    };
+    let in_file = |file| {
+        deadline.check()?;
+        Ok(index.symbols(file)?.matching(names_one).collect())
+    };
+    files.sorted().dedup().map(in_file).collect()
 }
 
 fn is_virtual(method: &Decl) -> bool {

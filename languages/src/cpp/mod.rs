@@ -89,6 +89,22 @@ impl LanguageSupport for CFamily {
         Resolver::new(codebase, class.file())?.bases_of(class)
     }
 
+    fn bases_of_each(
+        &self,
+        codebase: &dyn Codebase,
+        classes: &[Decl],
+        deadline: &Deadline,
+    ) -> Result<Vec<Vec<Decl>>, Error> {
+        let Some(first) = classes.first() else { return Ok(Vec::new()) };
+        let mut resolver = Resolver::new(codebase, first.file())?.until(deadline);
+        let bases = |class| {
+            let bases = resolver.bases_of(class)?;
+            deadline.check()?;
+            Ok(bases)
+        };
+        classes.iter().map(bases).collect()
+    }
+
     fn scopes(&self, codebase: &dyn Codebase, decl: &Decl) -> Result<Scopes> {
         if !decl.is_out_of_line() {
             return Ok(decl.written_scopes());

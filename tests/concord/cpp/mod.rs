@@ -1,5 +1,6 @@
 //! What names in C and C++ lead to. The marks are explained in `support/marks.rs`.
 
+mod bases;
 mod conditions;
 mod cpp20;
 mod declarators;

@@ -110,15 +110,23 @@ impl Resolver<'_> {
         Ok((file != LIBRARY_FILE).then_some(file))
     }
 
+    fn written_bases(&mut self, class: &Decl) -> Vec<ClassId> {
+        if class.kind == Kind::Typedef {
+            let scope = self.scope_within(class);
+            return Vec::from_iter(self.type_named(&class.ty, &scope).class());
+        }
+        let outer = self.scope_around(class).class();
+        // An unknown first argument leaves the other parameters to their defaults.
+        let arguments = vec![Ty::default(); class.parameters.len().min(1)];
+        let class = self.intern(class.clone(), arguments, outer);
+        self.bases(class).to_vec()
+    }
+
     /// The definitions of the classes that `class` derives from: directly, or as the argument of a
-    /// template that derives from its parameter.
+    /// template that derives from its parameter. An alias counts as deriving from its type.
     pub fn bases_of(&mut self, class: &Decl) -> Result<Vec<Decl>> {
         self.answer(|this| {
-            let outer = this.scope_around(class).class();
-            // An unknown first argument leaves the other parameters to their defaults.
-            let arguments = vec![Ty::default(); class.parameters.len().min(1)];
-            let class = this.intern(class.clone(), arguments, outer);
-            let mut bases = this.bases(class).to_vec();
+            let mut bases = this.written_bases(class);
             for base in bases.clone() {
                 let (decl, _) = this.body(base);
                 let is_parameter = |name: &Name| {
