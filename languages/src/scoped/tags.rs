@@ -3,17 +3,25 @@
 //! A pattern captures a `@name` within a `@definition.KIND`. `@scope` in place of that gives the
 //! definitions within it a qualifier, and so does `@qualifier`.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use concord_model::{Analysis, Flags, Kind, Place, Role, Symbol};
 use itertools::Itertools;
+use regex::bytes::Regex;
 use tree_sitter::{Node, ParseOptions, Parser, Query, QueryCursor, StreamingIterator, Tree};
 
+use crate::budget::Budget;
 use crate::limits;
 use crate::profile::Profile;
 use crate::support::LanguageSupport;
+
+/// Tree-sitter reports its progress after so many steps.
+const STEPS_IN_A_REPORT: usize = 100;
+/// About what a step adds to the syntax tree.
+const STEP_BYTES: usize = 100;
 
 /// A language whose symbols a tag query finds.
 pub struct Tagged {
@@ -49,21 +57,48 @@ impl Tagged {
         query
     }
 
-    /// `None` if the text is too large, or takes too many steps.
-    fn parse(&self, text: &str) -> Option<Tree> {
+    /// The syntax tree, or else what is too much about the text.
+    fn parse(&self, text: &str) -> Result<Tree, String> {
         if text.len() > limits::GRAMMAR_BYTES {
-            return None;
+            return Err(format!("over {} MiB", limits::GRAMMAR_BYTES >> 20));
         }
         let mut parser = Parser::new();
         parser.set_language(&(self.grammar)()).expect("the grammar fits the library");
-        // Tree-sitter reports every hundred steps, and sound code takes about one step a byte.
-        let mut budget = 0..1000 + text.len() / 5;
-        let mut spend =
-            |_: &_| budget.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()));
+        let budget = Budget::new(limits::grammar_cost(text.len()));
+        let mut cause = String::new();
+        let mut spend = |_: &_| match budget
+            .work(STEPS_IN_A_REPORT as u64)
+            .and(budget.hold(STEPS_IN_A_REPORT * STEP_BYTES))
+        {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(limit) => {
+                cause = format!("that take {limit} to parse");
+                ControlFlow::Break(())
+            }
+        };
         let options = ParseOptions::new().progress_callback(&mut spend);
-        let read = &mut |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-        parser.parse_with_options(read, None, Some(options))
+        let code = without_tables(text.as_bytes());
+        let read = &mut |at: usize, _| code.get(at..).unwrap_or_default();
+        parser.parse_with_options(read, None, Some(options)).ok_or(cause)
     }
+}
+
+/// `text` with its long lists of numbers and strings blanked. They define nothing, and their nodes
+/// would take 200 times their size. All else keeps its place.
+fn without_tables(text: &[u8]) -> Cow<'_, [u8]> {
+    static TABLE: LazyLock<Regex> = LazyLock::new(|| {
+        let literal = r#"(?:-?\d[\w.]*|"[^"\\\n]*"|'[^'\\\n]*')"#;
+        let list = format!(r"(?:\s*{literal}\s*[,:]?)*\s*");
+        let row = format!(r"\s*(?:{literal}|\[{list}\]|\({list}\)|\{{{list}\}})\s*,");
+        Regex::new(&format!("(?-u),(?:{row}){{8,}}")).expect("the pattern is valid")
+    });
+    let mut code = Cow::Borrowed(text);
+    for table in TABLE.find_iter(text) {
+        // The first comma stays, to end the row before it.
+        let rows = &mut code.to_mut()[table.start() + 1..table.end()];
+        rows.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    code
 }
 
 impl LanguageSupport for Tagged {
@@ -72,13 +107,14 @@ impl LanguageSupport for Tagged {
     }
 
     fn analyse(&self, text: &str) -> Analysis {
-        let Some(tree) = self.parse(text) else {
-            return Analysis::without_symbols(format!(
-                "symbols are not read in files of this language over {} MiB, or this hard to parse",
-                limits::GRAMMAR_BYTES >> 20
-            ));
-        };
-        symbols(tags(self.query.get_or_init(|| self.compile_query()), &tree, text), text)
+        match self.parse(text) {
+            Ok(tree) => {
+                symbols(tags(self.query.get_or_init(|| self.compile_query()), &tree, text), text)
+            }
+            Err(cause) => Analysis::without_symbols(format!(
+                "symbols are not read in files of this language {cause}"
+            )),
+        }
     }
 }
 

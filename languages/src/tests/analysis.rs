@@ -191,6 +191,25 @@ fn languages_read_by_tag_queries() {
 }
 
 #[test]
+fn a_table_hides_nothing_and_costs_no_budget() {
+    for row in ["1,", "'a',", "[1, -2.5],\n", "{\"k\": 1},"] {
+        let rows = row.repeat((3 << 20) / row.len());
+        let text = format!("const table = [{rows} {{ inner() {{}} }}];\nfunction after() {{}}");
+        let analysis = Language::JavaScript.analyse(&text);
+        let names = analysis.outline().map(|symbol| symbol.name.as_str()).collect_vec();
+        assert_eq!(names, ["table", "inner", "after"], "{row}");
+        assert_eq!(analysis.symbols[2].line as usize, text.lines().count());
+    }
+}
+
+#[test]
+fn a_syntax_tree_that_is_too_large_is_given_up() {
+    let analysis =
+        Language::JavaScript.analyse(&format!("const table = [{}];", "a,".repeat(2_000_000)));
+    assert!(analysis.problems[0].ends_with("that take more than 256 MiB to parse"));
+}
+
+#[test]
 fn languages_read_by_lines() {
     check(
         Language::Assembly,
