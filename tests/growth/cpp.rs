@@ -26,7 +26,7 @@ fn headers_behind_one_that_all_files_share() {
 /// [`numbered`] if it has an `@`.
 #[track_caller]
 fn check_references(name: &str, parts: &[&str]) {
-    check_growth(200, |count| {
+    check_growth(400, |count| {
         let repeated = |part: &&str| {
             numbered(if part.contains('@') { count } else { 1 }, &format!("{part}\n"))
         };

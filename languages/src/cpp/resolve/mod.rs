@@ -23,6 +23,7 @@ mod overloads;
 mod postfix;
 mod resolver;
 mod scopes;
+mod siblings;
 mod templates;
 mod types;
 

@@ -10,6 +10,7 @@ use super::guesses::Guesses;
 use super::model::{Class, ClassId, Interner, Member, Path, Scope, Ty};
 use super::namesakes::Namesakes;
 use super::openings::Openings;
+use super::siblings::Siblings;
 use crate::cpp::analyse::analyse;
 use crate::resolve::{Closure, Codebase, Decl, SourceFile, Symbols, Table};
 
@@ -44,6 +45,8 @@ pub struct Resolver<'e> {
     pub(super) scopes: FxHashMap<Decl, Scope>,
     /// The scope around each function's local types, by the function's place.
     pub(super) local_scopes: FxHashMap<Place, Scope>,
+    /// By the primary template.
+    pub(super) siblings: FxHashMap<Decl, Rc<Siblings>>,
     pub(super) classes: Vec<Class>,
     pub(super) class_ids: FxHashMap<(Decl, Vec<Ty>, Option<ClassId>), ClassId>,
     pub(super) declared_types: FxHashMap<Member, Ty>,
@@ -74,6 +77,7 @@ impl<'e> Resolver<'e> {
             guesses: FxHashMap::default(),
             scopes: FxHashMap::default(),
             local_scopes: FxHashMap::default(),
+            siblings: FxHashMap::default(),
             classes: Vec::new(),
             class_ids: FxHashMap::default(),
             declared_types: FxHashMap::default(),

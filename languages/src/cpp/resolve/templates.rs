@@ -1,14 +1,16 @@
 //! Binds template parameters: by position, by default, and by matching a pattern.
 
 use std::ops::Range;
+use std::rc::Rc;
 
-use concord_model::{Flags, Name};
-use itertools::Itertools;
+use concord_model::Name;
+use itertools::{Either, Itertools};
 
 use super::context::Context;
 use super::model::{Base, Bindings, ClassId, Frame, Scope, Ty, path_of, with_bindings};
 use super::resolver::Resolver;
 use super::scopes::split_parameter;
+use super::siblings::Siblings;
 use crate::cpp::parse::{Code, TypeId};
 use crate::resolve::Decl;
 
@@ -113,9 +115,8 @@ impl Resolver<'_> {
         if !arguments.is_empty() {
             let siblings = self.siblings(&primary);
             // Defaults may stand on an earlier declaration only.
-            let announced =
-                siblings.iter().filter(|other| !other.flags.contains(Flags::SPECIALIZATION));
-            for decl in [&primary].into_iter().chain(announced.filter(|&other| *other != primary)) {
+            let others = siblings.announced.iter().filter(|&other| *other != primary);
+            for decl in [&primary].into_iter().chain(others) {
                 let mut own = self.bind(decl, &bindings.iter().map(|&(_, ty)| ty).collect_vec());
                 self.bind_defaults(decl, &mut own, given.len(), &around);
                 bindings.iter_mut().zip(own).for_each(|(binding, (_, ty))| binding.1 = ty);
@@ -129,27 +130,31 @@ impl Resolver<'_> {
         self.class(class).body.clone().expect("it was just set")
     }
 
-    /// All declarations in sight of a template's name.
-    fn siblings(&mut self, primary: &Decl) -> Vec<Decl> {
+    fn siblings(&mut self, primary: &Decl) -> Rc<Siblings> {
+        if let Some(known) = self.siblings.get(primary) {
+            return known.clone();
+        }
         let beside =
             primary.home.named(&primary.name).filter(|other| other.parent == primary.parent);
         let all = beside.chain(self.declared(&path_of(primary), &primary.name, true).to_vec());
-        all.filter(|other| other.kind.is_class()).unique().collect()
+        let siblings = Siblings::new(all.filter(|other| other.kind.is_class()).unique());
+        self.siblings.entry(primary.clone()).or_insert(Rc::new(siblings)).clone()
     }
 
     /// The longest pattern that fits. A template with no definition of its own takes any.
     fn specialisation(
         &mut self,
         primary: &Decl,
-        siblings: &[Decl],
+        siblings: &Siblings,
         arguments: &[Ty],
         around: &Scope,
     ) -> Option<(Decl, Bindings)> {
-        let specialised = siblings
-            .iter()
-            .filter(|other| other.flags.contains(Flags::SPECIALIZATION) && other.is_definition());
+        let candidates = match arguments.first().and_then(|first| first.class()) {
+            Some(class) => Either::Left(siblings.for_class(&self.class(class).decl.name)),
+            None => Either::Right(siblings.specialisations.iter()),
+        };
         let mut nearest = None;
-        for decl in specialised.sorted_by_key(|decl| std::cmp::Reverse(decl.ty.len())) {
+        for decl in candidates {
             if self.is_spent() {
                 break;
             }
