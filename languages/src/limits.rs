@@ -10,7 +10,7 @@ pub const SCOPE_DEPTH: usize = 100;
 
 /// What the analysis of `size` bytes of C or C++ may cost, and so may the expansion of their macros.
 pub fn cpp_cost(size: usize) -> Cost {
-    Cost { steps: 50_000_000, bytes: (256 << 20) + 6 * size.min(ANALYSIS_BYTES) }
+    Cost { steps: 50_000_000, bytes: (384 << 20) + 4 * size.min(ANALYSIS_BYTES) }
 }
 
 /// The text of a C or C++ file and of all the fragments that it includes.

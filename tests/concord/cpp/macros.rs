@@ -164,8 +164,8 @@ fn doubling(first: &str, levels: usize) -> String {
 }
 
 #[test]
-fn what_macros_make_is_paid_for_in_bytes() {
-    let long = "n".repeat(100_000);
+fn what_macros_make_is_paid_for_by_its_length() {
+    let long = "n".repeat(200_000);
     let pasted = format!("{}v{}", "D(".repeat(20), ")".repeat(20));
     let sources = [
         format!("#define C(x) x##x\n#define D(x) C(x)\n{}M12({pasted})", doubling("int x;", 12)),
@@ -181,7 +181,7 @@ fn what_macros_make_is_paid_for_in_bytes() {
     }
     project.index();
     let notes = project.run(&["check"]).out;
-    let cause = "macros were not expanded, since they take more than 256 MiB";
+    let cause = "macros were not expanded, since they take more than";
     assert_eq!(notes.matches(cause).count(), sources.len(), "{notes}");
     assert_eq!(project.hits("defs:after_*").len(), sources.len());
 }

@@ -43,7 +43,7 @@ fn an_initialiser_with_two_heads_hides_nothing_after_it() {
 
 #[test]
 fn symbols_that_repeat_a_huge_name_cost_only_their_file() {
-    let (huge, names) = ("n".repeat(1 << 20), rows("a@, b@, c@,"));
+    let (huge, names) = ("n".repeat(2 << 20), rows("a@, b@, c@,"));
     let project = Project::new(&format!(
         "//- t/scope.cpp\nnamespace {huge} {{ enum {{ {names} }}; }}
          //- t/type.cpp\n{huge} {names} last;

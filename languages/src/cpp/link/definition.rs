@@ -3,7 +3,8 @@
 use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::budget::{Budget, OverBudget};
+use super::tally::Tally;
+use crate::budget::OverBudget;
 use crate::cpp::analyse::directives::opens_parameters;
 use crate::cpp::parse::{Token, TokenKind};
 
@@ -24,11 +25,6 @@ pub struct Definition<'a> {
 pub struct Argument<'a> {
     pub written: Vec<Token<'a>>,
     pub expanded: Vec<Token<'a>>,
-}
-
-/// Pays for a copy of `tokens`. Their text counts too, since each later reader goes through it.
-pub fn pay_for(tokens: &[Token], budget: &Budget) -> Result<(), OverBudget> {
-    budget.hold(tokens.iter().map(|token| size_of::<Token>() + token.text.len()).sum())
 }
 
 impl<'a> Definition<'a> {
@@ -78,9 +74,9 @@ impl<'a> Definition<'a> {
         site: &Token<'a>,
         arguments: &[Argument<'a>],
         arena: &'a Bump,
-        budget: &Budget,
+        tally: &mut Tally,
     ) -> Result<Vec<Token<'a>>, OverBudget> {
-        budget.work(1 + self.body.len() as u64)?;
+        tally.budget.work(1 + self.body.len() as u64)?;
         let (line, column) = (site.line, site.column);
         let has_rest = arguments.last().is_some_and(|rest| !rest.written.is_empty());
         let mut out: Vec<Token> = Vec::with_capacity(self.body.len());
@@ -98,7 +94,7 @@ impl<'a> Definition<'a> {
                 _ if token.text == "__VA_OPT__" => {
                     let end = group_length(self.body[at + 1..].iter().map(|(token, _)| token));
                     let end = end.map_or(self.body.len(), |length| at + 1 + length);
-                    budget.work((end - at) as u64)?;
+                    tally.budget.work((end - at) as u64)?;
                     (at, option_end) = if has_rest { (at + 2, Some(end - 1)) } else { (end, None) };
                     continue;
                 }
@@ -112,7 +108,7 @@ impl<'a> Definition<'a> {
                 Some(argument) => &argument.expanded,
                 None => &own,
             };
-            pay_for(piece, budget)?;
+            tally.copy(piece)?;
             let gave_token = !piece.is_empty();
             if is_pasted
                 && has_left
@@ -122,7 +118,7 @@ impl<'a> Definition<'a> {
                     // GNU's `, ## __VA_ARGS__` drops the comma before nothing.
                     None if left.text == "," => _ = out.pop(),
                     Some((right, rest)) if left.text != "," => {
-                        budget.hold(left.text.len() + right.text.len())?;
+                        tally.budget.hold(left.text.len() + right.text.len())?;
                         let text = arena.alloc_str(&[left.text, right.text].concat());
                         let place = if left.start() == site.start() { right } else { &*left };
                         *left = Token { text, line: place.line, column: place.column, ..*left };

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
-use super::definition::{Argument, Definition, pay_for};
+use super::definition::{Argument, Definition};
+use super::tally::Tally;
 use crate::budget::{Budget, OverBudget};
 use crate::cpp::parse::{Token, tokenize};
 use crate::limits;
@@ -44,8 +45,7 @@ pub struct Expander<'a> {
     active: Vec<&'a str>,
     /// Set within a condition, where some words keep their operands from being expanded.
     shields_operand: Option<fn(&str) -> bool>,
-    /// All that is made is paid for from this, and nothing is given back.
-    pub budget: &'a Budget,
+    pub tally: Tally<'a>,
 }
 
 enum Pending<'a> {
@@ -63,7 +63,7 @@ impl<'a> Expander<'a> {
             from_headers: FxHashMap::default(),
             active: Vec::new(),
             shields_operand: None,
-            budget,
+            tally: Tally { budget, held: 0, paid: 0 },
         }
     }
 
@@ -75,7 +75,7 @@ impl<'a> Expander<'a> {
         let mut definition = None;
         if let Some(text) = (self.headers)(name) {
             let tokens = tokenize(text);
-            pay_for(&tokens, self.budget)?;
+            self.tally.keep(&tokens)?;
             definition = tokens.get(1..).map(|rest| Rc::new(Definition::parse(rest)));
         }
         self.from_headers.insert(name, definition.clone());
@@ -107,6 +107,7 @@ impl<'a> Expander<'a> {
         out: &mut Vec<Token<'a>>,
         depth: usize,
     ) -> Result<(), Limit> {
+        let held_outside = if depth == 0 { 0 } else { self.tally.held };
         let mut pending: Vec<_> = tokens.iter().rev().copied().map(Pending::Token).collect();
         while let Some(token) = self.next(&mut pending) {
             if self.shields_operand.is_some_and(|shields| shields(token.text)) {
@@ -125,12 +126,14 @@ impl<'a> Expander<'a> {
             if depth + self.active.len() > limits::EXPANSION_DEPTH {
                 return Err(Limit::Depth);
             }
+            self.tally.held = held_outside + out.len() + pending.len();
             let arguments = self.arguments(&definition, &mut pending, depth)?;
-            let body = definition.substitute(&token, &arguments, self.arena, self.budget)?;
+            let body = definition.substitute(&token, &arguments, self.arena, &mut self.tally)?;
             self.active.push(token.text);
             pending.push(Pending::EndOfMacro);
             pending.extend(body.into_iter().rev().map(Pending::Token));
         }
+        self.tally.held = held_outside + out.len();
         Ok(())
     }
 
@@ -161,14 +164,14 @@ impl<'a> Expander<'a> {
         depth: usize,
     ) -> Result<Vec<Argument<'a>>, Limit> {
         let Some(parameters) = definition.parameters else { return Ok(Vec::new()) };
-        self.budget.work(parameters as u64)?;
+        self.tally.budget.work(parameters as u64)?;
         let mut lists = vec![Vec::new(); parameters.max(1)];
         let (mut index, mut nesting) = (0, 0);
         self.next(pending);
         while let Some(token) = self.next(pending).filter(|token| token.text != ")" || nesting > 0)
         {
             nesting += i32::from(token.text == "(") - i32::from(token.text == ")");
-            pay_for(&[token], self.budget)?;
+            self.tally.copy(&[token])?;
             let takes_rest = definition.is_variadic && index + 1 == lists.len();
             if token.text == "," && nesting == 0 && !takes_rest {
                 index += 1;

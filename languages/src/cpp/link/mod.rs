@@ -9,6 +9,7 @@ mod expansion;
 mod headers;
 mod number;
 mod preprocessor;
+mod tally;
 
 use std::sync::OnceLock;
 

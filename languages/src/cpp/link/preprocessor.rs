@@ -10,15 +10,14 @@ use concord_model::{Name, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::condition;
-use super::definition::{Definition, group_length, pay_for};
+use super::definition::{Definition, group_length};
 use super::expansion::{Expander, FromHeaders, Limit};
+use super::tally::BYTES_IN_A_STEP;
 use crate::budget::Budget;
 use crate::cpp::analyse::directives::{Part, is_include, parts, runs};
 use crate::cpp::parse::{Token, spell, tokenize_without_tables};
 use crate::limits;
 
-/// Passing over this much of a fragment's text counts as one step.
-const BYTES_IN_A_STEP: usize = 64;
 /// How much of a condition a note quotes.
 const QUOTED_BYTES: usize = 80;
 
@@ -146,6 +145,8 @@ impl<'a> Preprocessor<'a> {
     /// The root's tokens, its directives among them, with macros and fragments in their places.
     pub fn root(&mut self) -> Result<Vec<Token<'a>>, Limit> {
         let root = &self.inputs[0];
+        // One copy of them was paid for as they were read.
+        self.expander.tally.paid = root.tokens.len();
         self.out.reserve(root.tokens.len());
         for run in runs(&root.tokens) {
             match Part::of(run) {
@@ -156,7 +157,8 @@ impl<'a> Preprocessor<'a> {
                 }
             }
         }
-        self.expander.budget.hold(size_of_val(&self.out[..]))?;
+        // The analysis copies the tokens, and spells some of them out.
+        self.expander.tally.keep(&self.out)?;
         Ok(std::mem::take(&mut self.out))
     }
 
@@ -180,9 +182,8 @@ impl<'a> Preprocessor<'a> {
         if depth > limits::EXPANSION_DEPTH {
             return Err(Limit::Depth);
         }
-        self.expander
-            .budget
-            .work((1 + input.tokens.len() + input.size / BYTES_IN_A_STEP) as u64)?;
+        let steps = 1 + input.tokens.len() + input.size / BYTES_IN_A_STEP;
+        self.expander.tally.budget.work(steps as u64)?;
         let mut arms = Arms::default();
         for part in parts(&input.tokens) {
             match part {
@@ -214,7 +215,8 @@ impl<'a> Preprocessor<'a> {
 
     fn code(&mut self, input: &Input, code: &[Token<'a>], is_fragment: bool) -> Result<(), Limit> {
         if is_fragment {
-            pay_for(code, self.expander.budget)?;
+            self.expander.tally.held = self.out.len();
+            self.expander.tally.copy(code)?;
         }
         let (mut at, mut copied) = (0, 0);
         while let Some(token) = code.get(at) {
