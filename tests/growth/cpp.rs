@@ -93,6 +93,13 @@ fn guesses_among_many_namesakes() {
 }
 
 #[test]
+fn specialisations_of_one_template() {
+    let template = "struct S { int id; }; template <class> struct Traits;";
+    let specialisation = "struct T@; template <> struct Traits<T@> { static S own; };";
+    check_references("S::id", &[template, specialisation, "int a@ = Traits<T@>::own.id;"]);
+}
+
+#[test]
 fn derived_classes_among_directives_and_namesakes() {
     check_growth(100, |count| {
         let classes = "namespace n@ { struct Base {}; struct Own : Base {}; }
