@@ -154,12 +154,12 @@ impl Linking<'_> {
         file: usize,
         outputs: impl Iterator<Item = &'d Digest>,
     ) -> Result<Analysis> {
-        let read = |output| {
+        let read = |output: &Digest| {
             Ok(self.contributions.get(output).at(self.transaction.base.folder())?.analysis)
         };
-        let (whole, parts): (Vec<_>, Vec<_>) =
+        let (whole, parts): (Vec<&Digest>, Vec<_>) =
             outputs.partition(|output| self.contributions.is_whole(output));
-        let own = match (self.adopted.get(&file), whole.first()) {
+        let own = match (self.adopted.get(&file), whole.first().copied()) {
             (Some(language), _) => language.analyse(&self.tree.text(file)?),
             (None, Some(whole)) => read(whole)?,
             (None, None) => self.tree.analysis(file)?,
