@@ -3,7 +3,6 @@
 //! A qualified name is not enough: two files' static functions share one, and so do two tests'
 //! classes, and a class in two vendored copies.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use concord_languages::Linkage;
@@ -33,65 +32,37 @@ pub fn entity_of(index: &Index, decl: &Decl, deadline: &Deadline) -> Result<Enti
         holders.retain(|holder| holder.file == file.id);
     }
     holders.sort_by_cached_key(|holder| distance(file, index.file(holder.file)));
-    let entities = Namesakes::new(index, &decl.name, deadline).entities(
-        holders,
-        owner,
-        Some(decl.family()),
-    )?;
+    let entities = entities_in(index, holders, owner, &decl.name, Some(decl.family()), deadline)?;
     Ok(entities.into_iter().find(|entity| entity.contains(decl)).unwrap_or_else(alone))
 }
 
-/// The declarations of one name. A file is gone through once, however many scopes are asked about.
-pub(super) struct Namesakes<'a> {
-    index: &'a Index,
-    name: &'a str,
-    deadline: &'a Deadline,
-    /// For each file that was opened, by the name of their scope.
-    files: FxHashMap<FileId, HashMap<Name, Vec<Decl>>>,
-}
-
-impl<'a> Namesakes<'a> {
-    /// No file is opened yet.
-    pub fn new(index: &'a Index, name: &'a str, deadline: &'a Deadline) -> Self {
-        Self { index, name, deadline, files: FxHashMap::default() }
+/// The symbols called `name` that `holders` declare in scopes called `owner`.
+pub(super) fn entities_in(
+    index: &Index,
+    mut holders: Vec<Holder>,
+    owner: &str,
+    name: &str,
+    family: Option<Family>,
+    deadline: &Deadline,
+) -> Result<Vec<Entity>> {
+    let (mut namespaces, all) = (0, holders.len());
+    holders.retain(|holder| {
+        namespaces += usize::from(holder.kind == Kind::Namespace);
+        holder.kind != Kind::Namespace || namespaces <= limits::NAMESPACE_FILES
+    });
+    let is_meant = |decl: &Decl| {
+        decl.kind != Kind::Using && family.is_none_or(|family| decl.family() == family)
+    };
+    let mut decls = Vec::new();
+    for file in holders.iter().map(|holder| holder.file).unique() {
+        deadline.check()?;
+        decls.extend(index.symbols(file)?.named_in(owner, name).filter(is_meant));
     }
-
-    /// The symbols that `holders` declare in scopes called `owner`.
-    pub fn entities(
-        &mut self,
-        mut holders: Vec<Holder>,
-        owner: &str,
-        family: Option<Family>,
-    ) -> Result<Vec<Entity>> {
-        let (mut namespaces, all) = (0, holders.len());
-        holders.retain(|holder| {
-            namespaces += usize::from(holder.kind == Kind::Namespace);
-            holder.kind != Kind::Namespace || namespaces <= limits::NAMESPACE_FILES
-        });
-        let is_meant = |decl: &&Decl| {
-            decl.kind != Kind::Using && family.is_none_or(|family| decl.family() == family)
-        };
-        let mut decls = Vec::new();
-        for file in holders.iter().map(|holder| holder.file).unique() {
-            decls.extend(self.declared(file, owner)?.iter().filter(is_meant).cloned());
-        }
-        let mut entities = partition(self.index, decls, self.deadline)?;
-        for namespace in entities.iter_mut().filter(|entity| entity.kind == Kind::Namespace) {
-            namespace.omitted_files = all - holders.len();
-        }
-        Ok(entities)
+    let mut entities = partition(index, decls, deadline)?;
+    for namespace in entities.iter_mut().filter(|entity| entity.kind == Kind::Namespace) {
+        namespace.omitted_files = all - holders.len();
     }
-
-    fn declared(&mut self, file: FileId, owner: &str) -> Result<&[Decl]> {
-        self.deadline.check()?;
-        if let Entry::Vacant(unread) = self.files.entry(file) {
-            let symbols = self.index.symbols(file)?;
-            unread.insert(
-                symbols.named(self.name).into_group_map_by(|decl| decl.owner_name().into()),
-            );
-        }
-        Ok(self.files[&file].get(owner).map_or(&[], Vec::as_slice))
-    }
+    Ok(entities)
 }
 
 /// The name of `decl` after all its scopes, even those that its file leaves out.
@@ -124,7 +95,7 @@ fn partition(index: &Index, decls: Vec<Decl>, deadline: &Deadline) -> Result<Vec
         .map(in_file)
         .collect();
     let mut groups: FxHashMap<Group, Vec<Decl>> = FxHashMap::default();
-    #[expect(clippy::mutable_key_type, reason = "a declaration is hashed by its place alone")]
+    // All the specialisations of a template in one scope have one home.
     let mut class_homes = FxHashMap::default();
     let mut entities: Vec<Entity> = Vec::new();
     for decl in decls {
@@ -139,7 +110,12 @@ fn partition(index: &Index, decls: Vec<Decl>, deadline: &Deadline) -> Result<Vec
         let is_private = private.contains(&in_file(&decl)) || never_leaves_file(index, &decl);
         let home = match class {
             Some(class) if is_primary(&class) => Some(class.file()),
-            Some(class) => match class_homes.entry(class.clone()) {
+            Some(class) => match class_homes.entry((
+                class.file(),
+                class.parent,
+                class.qualifier.clone(),
+                class.name.clone(),
+            )) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => {
                     *new.insert(index.language(class.file()).class_home(index, &class)?)

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entity::Entity;
-use super::identity::{Namesakes, entity_of};
+use super::identity::{entities_in, entity_of};
 use super::resolution::resolve;
 use crate::error::{Error, Result};
 use crate::index::Index;
@@ -119,10 +119,10 @@ pub fn named(index: &Index, tree: &Tree, text: &str, deadline: &Deadline) -> Res
         tree.file_ids().contains(holder.file) && is_owned
     };
     let by_owner = index.namesakes(&name)?.iter().filter(is_possible).cloned().into_group_map();
-    let (mut entities, mut namesakes) = (Vec::new(), Namesakes::new(index, &name, deadline));
+    let mut entities = Vec::new();
     for (owner, mut holders) in by_owner {
         holders.sort_by_key(|holder| (index.file(holder.file).categories.bits(), holder.file));
-        let found = namesakes.entities(holders, &owner, None)?.into_iter();
+        let found = entities_in(index, holders, &owner, &name, None, deadline)?.into_iter();
         entities.extend(found.filter(|entity| entity.answers_to(&qualifier, text)));
     }
     // The declarations of an intrinsic are uses of its record.

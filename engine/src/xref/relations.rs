@@ -198,13 +198,11 @@ fn deriving(
     let names = names.iter().map(Name::as_str).collect_vec();
     let blobs = snapshot.terms().deriving(&names)?.into_iter().flatten();
     let files = blobs.flat_map(|blob| snapshot.holders_of_symbols(blob)).filter(sees_it);
-    let names = FxHashSet::from_iter(names);
-    let names_one = |symbol: &Symbol| {
-        symbol.is_definition() && symbol.base_words().any(|word| names.contains(word))
-    };
     let in_file = |file| {
         deadline.check()?;
-        Ok(index.symbols(file)?.matching(names_one).collect())
+        let symbols = index.symbols(file)?;
+        let found = names.iter().flat_map(|name| symbols.deriving_from(name));
+        Ok(found.sorted_by_key(|decl| decl.index).dedup().collect())
     };
     files.sorted().dedup().map(in_file).collect()
 }
@@ -232,9 +230,10 @@ fn counterparts(
         let name = &methods[0].name;
         let name =
             if name.starts_with('~') { format!("~{}", class.name) } else { name.to_string() };
+        let owner = class.member_path().pop().unwrap_or_default();
         let is_its_method =
             |other: &Decl| other.parent == Some(class.index) && other.kind == Kind::Method;
-        let namesakes = class.home.named(&name).filter(is_its_method).collect();
+        let namesakes = class.home.named_in(&owner, &name).filter(is_its_method).collect();
         index.language(class.file()).with_same_parameters(namesakes, methods)
     };
     Ok(reachable(&own_class, next)?.iter().flat_map(declared_by).collect())

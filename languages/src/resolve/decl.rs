@@ -5,7 +5,11 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use concord_model::{Analysis, FileId, Flags, Kind, Name, Place, Symbol};
-use rustc_hash::FxHashSet;
+use itertools::Either;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A name with more declarations than this in one file is indexed by their scopes too.
+const FEW_NAMESAKES: usize = 16;
 
 /// The symbols of a file, or those that are local to a function.
 pub struct Table {
@@ -13,6 +17,10 @@ pub struct Table {
     /// The place of what encloses these symbols, if they are local to it.
     pub local_to: Option<Place>,
     by_name: OnceLock<Vec<u32>>,
+    /// By a scope's name and a member's, for the names that are not few.
+    by_owner: OnceLock<FxHashMap<(Name, Name), Vec<u32>>>,
+    /// Definitions, by each word of their bases.
+    by_base: OnceLock<FxHashMap<Name, Vec<u32>>>,
     directives: OnceLock<Vec<u32>>,
 }
 
@@ -27,7 +35,14 @@ impl Deref for Table {
 impl Table {
     /// Makes `analysis` ready to be searched by name.
     pub fn new(analysis: Analysis, local_to: Option<Place>) -> Arc<Self> {
-        Arc::new(Self { analysis, local_to, by_name: OnceLock::new(), directives: OnceLock::new() })
+        Arc::new(Self {
+            analysis,
+            local_to,
+            by_name: OnceLock::new(),
+            by_owner: OnceLock::new(),
+            by_base: OnceLock::new(),
+            directives: OnceLock::new(),
+        })
     }
 
     fn indexes_of(&self, name: &str) -> &[u32] {
@@ -59,6 +74,46 @@ impl Symbols {
     /// Those that a lookup of `name` can find.
     pub fn named(&self, name: &str) -> impl Iterator<Item = Decl> + use<'_> {
         self.table.indexes_of(name).iter().map(|&index| self.get(index))
+    }
+
+    /// As [`Self::named`], where the innermost scope is called `owner`.
+    pub fn named_in<'a>(
+        &'a self,
+        owner: &'a str,
+        name: &str,
+    ) -> impl Iterator<Item = Decl> + use<'a> {
+        if self.table.indexes_of(name).len() <= FEW_NAMESAKES {
+            return Either::Left(self.named(name).filter(move |decl| decl.owner_name() == owner));
+        }
+        let by_owner = self.table.by_owner.get_or_init(|| {
+            let mut by_owner = FxHashMap::<_, Vec<_>>::default();
+            let is_common = |symbol: &Symbol| {
+                symbol.is_named_by_lookup()
+                    && self.table.indexes_of(&symbol.name).len() > FEW_NAMESAKES
+            };
+            for decl in self.matching(is_common) {
+                by_owner
+                    .entry((decl.owner_name().into(), decl.name.clone()))
+                    .or_default()
+                    .push(decl.index);
+            }
+            by_owner
+        });
+        let indexes = by_owner.get(&(owner.into(), name.into())).into_iter().flatten();
+        Either::Right(indexes.map(|&index| self.get(index)))
+    }
+
+    /// The definitions that have `word` in one of their bases.
+    pub fn deriving_from(&self, word: &str) -> impl Iterator<Item = Decl> + use<'_> {
+        let by_base = self.table.by_base.get_or_init(|| {
+            let mut by_base = FxHashMap::<_, Vec<_>>::default();
+            for decl in self.matching(Symbol::is_definition) {
+                decl.base_words()
+                    .for_each(|word| by_base.entry(word.into()).or_default().push(decl.index));
+            }
+            by_base
+        });
+        by_base.get(word).into_iter().flatten().map(|&index| self.get(index))
     }
 
     /// Those that open a namespace, in order.

@@ -57,9 +57,7 @@ pub fn guess(
     name: &str,
     clues: &Clues,
 ) -> Result<Vec<Decl>> {
-    let declared = |file, owner: &str| {
-        Ok(codebase.symbols(file)?.named(name).filter(|decl| decl.owner_name() == owner).collect())
-    };
+    let declared = |file, owner: &str| Ok(codebase.symbols(file)?.named_in(owner, name).collect());
     guess_among(codebase, reader, name, clues, &codebase.namesakes(name)?, declared)
 }
 
