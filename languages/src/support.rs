@@ -47,6 +47,12 @@ pub trait LanguageSupport: Sync {
         by_name(codebase, file, places, deadline)
     }
 
+    /// Whether [`Self::resolve`] follows the language's rules, so that a name which it can only match
+    /// by spelling is one whose lookup failed.
+    fn has_lookup_rules(&self) -> bool {
+        false
+    }
+
     /// The definitions of what `class` derives from directly.
     fn bases(&self, _codebase: &dyn Codebase, _class: &Decl) -> Result<Vec<Decl>> {
         Ok(Vec::new())

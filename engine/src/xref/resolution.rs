@@ -79,7 +79,7 @@ pub fn jump(index: &Index, file: FileId, place: Place, deadline: &Deadline) -> R
     let Resolution { mut entities, basis, is_definition, targets } =
         resolve(index, file, place, deadline)?;
     // Where the spelling is all there is to go by, a name that is defined once needs no asking.
-    let is_sole_namesake = basis == Basis::Name && entities.len() == 1;
+    let is_sole_namesake = entities.len() == 1 && !index.language(file).has_lookup_rules();
     if entities.is_empty() || !(basis.is_certain() || is_sole_namesake) {
         return Ok(Jump::Guesses { name: word(index, file, place)?, entities });
     }

@@ -75,6 +75,10 @@ impl LanguageSupport for CFamily {
         is_directive || SYNTAX.is_keyword(word)
     }
 
+    fn has_lookup_rules(&self) -> bool {
+        true
+    }
+
     fn resolve(
         &self,
         codebase: &dyn Codebase,

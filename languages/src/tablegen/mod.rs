@@ -54,6 +54,10 @@ impl LanguageSupport for TableGen {
         before.ends_with('!') || SYNTAX.is_keyword(word)
     }
 
+    fn has_lookup_rules(&self) -> bool {
+        true
+    }
+
     fn resolve(
         &self,
         codebase: &dyn Codebase,

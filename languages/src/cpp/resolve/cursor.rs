@@ -294,7 +294,7 @@ impl Resolver<'_> {
             embedded: None,
         };
         let guesses = self.guesses(code.text(at)).get(codebase, reader, code.text(at), &clues);
-        Meaning::new(self.or_fail(guesses), Basis::Inferred)
+        Meaning::new(self.or_fail(guesses), Basis::Name)
     }
 
     fn guesses(&mut self, name: &str) -> &mut Guesses {

@@ -33,5 +33,5 @@ pub fn cpp_meaning(
         return Ok(Meaning::resolved(vec![record.clone()]));
     }
     decls.extend(records.into_iter().map(|(_, record)| record).take(RECORD_GUESSES));
-    Ok(Meaning::new(decls, Basis::Inferred))
+    Ok(Meaning::new(decls, Basis::Name))
 }

@@ -220,7 +220,7 @@ impl Resolver<'_> {
         let decls = guess(self.codebase, self.file, self.tokens[index].text, &clues)?;
         // A field that only one class in sight has is that one.
         let in_sight = decls.iter().filter(|decl| visible.contains(&decl.file())).count();
-        let basis = if is_field && in_sight == 1 { Basis::Resolved } else { Basis::Inferred };
+        let basis = if is_field && in_sight == 1 { Basis::Resolved } else { Basis::Name };
         Ok(Meaning::new(decls, basis))
     }
 }
