@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use concord_engine::{Deadline, Engine, Entity, ReferenceQuery, Site, SymbolQuery};
+use concord_engine::{Budget, Engine, Entity, ReferenceQuery, Site, SymbolQuery};
 
 use crate::args::Lookup;
 use crate::output::{Output, counted};
@@ -16,7 +16,7 @@ fn find(index: &Path, lookup: &Lookup) -> Result<(Engine, Vec<Entity>)> {
     let entities = engine.symbols(
         &engine.trees_named(&lookup.tree)?,
         SymbolQuery::Name(&lookup.name),
-        &Deadline::default(),
+        &Budget::default(),
     )?;
     if entities.is_empty() {
         eprintln!("concord: no symbol has that name; names are in exact case");
@@ -30,7 +30,7 @@ pub fn definitions(index: &Path, lookup: &Lookup) -> Result<Status> {
     let mut output = Output::new(lookup.color);
     for entity in &entities {
         engine
-            .best_sites(entity, &Deadline::default())?
+            .best_sites(entity, &Budget::default())?
             .iter()
             .try_for_each(|site| print(&mut output, site, lookup))?;
     }
@@ -45,7 +45,7 @@ pub fn references(index: &Path, lookup: &Lookup, wants_uncertain: bool) -> Resul
     let (mut printed, mut others) = (0, 0);
     let all = ReferenceQuery { prefix: "", offset: 0, limit: usize::MAX };
     for entity in entities.chunks(1) {
-        let found = engine.references(entity, all, &Deadline::default())?.references;
+        let found = engine.references(entity, all, &Budget::default())?.references;
         let (wanted, rest): (Vec<_>, Vec<_>) = found
             .into_iter()
             .partition(|reference| reference.basis.is_certain() != wants_uncertain);

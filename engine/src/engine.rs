@@ -7,7 +7,7 @@ use std::sync::Arc;
 use concord_indexer::git::Repository;
 use concord_languages::Language;
 use concord_languages::resolve::Table;
-use concord_model::{Deadline, FileId, Name, Place};
+use concord_model::{Budget, FileId, Name, Place};
 use concord_store::{File, Snapshot, Tree};
 
 use crate::browse::{self, Annotations, FolderEntry, OutlineSymbol};
@@ -96,9 +96,9 @@ impl Engine {
         browse::list(&self.index, tree, folder)
     }
 
-    /// The history of `tree`, which gives up at `deadline`.
-    pub fn repository(&self, tree: &Tree, deadline: &Deadline) -> Result<Repository> {
-        history::repository(&self.index, tree, deadline)
+    /// The history of `tree`, which gives up when `budget` is spent.
+    pub fn repository(&self, tree: &Tree, budget: &Budget) -> Result<Repository> {
+        history::repository(&self.index, tree, budget)
     }
 }
 
@@ -159,8 +159,8 @@ impl Engine {
 /// One file.
 impl Engine {
     /// Its definitions and declarations, with their whole names.
-    pub fn outline(&self, file: File, deadline: &Deadline) -> Result<Vec<OutlineSymbol>> {
-        browse::outline(&self.index, file, deadline)
+    pub fn outline(&self, file: File, budget: &Budget) -> Result<Vec<OutlineSymbol>> {
+        browse::outline(&self.index, file, budget)
     }
 
     /// All its symbols, as they are written.
@@ -173,9 +173,9 @@ impl Engine {
         &self,
         file: File,
         lines: Range<u32>,
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Annotations<'_>> {
-        browse::annotations(&self.index, file, lines, deadline)
+        browse::annotations(&self.index, file, lines, budget)
     }
 
     /// It and its other versions, in groups of equal content, in the order of the trees.
@@ -187,13 +187,13 @@ impl Engine {
 /// Cross-references.
 impl Engine {
     /// The symbols that the name at `place` may mean.
-    pub fn resolve(&self, file: File, place: Place, deadline: &Deadline) -> Result<Resolution> {
-        resolution::resolve(&self.index, file.id, place, deadline)
+    pub fn resolve(&self, file: File, place: Place, budget: &Budget) -> Result<Resolution> {
+        resolution::resolve(&self.index, file.id, place, budget)
     }
 
     /// Where a click at `place` leads.
-    pub fn jump(&self, file: File, place: Place, deadline: &Deadline) -> Result<Jump> {
-        resolution::jump(&self.index, file.id, place, deadline)
+    pub fn jump(&self, file: File, place: Place, budget: &Budget) -> Result<Jump> {
+        resolution::jump(&self.index, file.id, place, budget)
     }
 
     /// The symbols that `query` means in each of `trees`. An id that none has is an error.
@@ -201,9 +201,9 @@ impl Engine {
         &self,
         trees: &[&Tree],
         query: SymbolQuery,
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Vec<Entity>> {
-        lookup::symbols(&self.index, trees, query, deadline)
+        lookup::symbols(&self.index, trees, query, budget)
     }
 
     /// As [`Self::symbols`], but only those that a reader must choose between.
@@ -211,9 +211,9 @@ impl Engine {
         &self,
         trees: &[&Tree],
         query: SymbolQuery,
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Vec<Entity>> {
-        lookup::choices(&self.index, trees, query, deadline)
+        lookup::choices(&self.index, trees, query, budget)
     }
 
     /// A symbol's head and its comment.
@@ -222,23 +222,23 @@ impl Engine {
     }
 
     /// Where a symbol is defined.
-    pub fn definitions(&self, entity: &Entity, deadline: &Deadline) -> Result<Vec<Site>> {
-        sites::sites(&self.index, entity.definitions(), deadline)
+    pub fn definitions(&self, entity: &Entity, budget: &Budget) -> Result<Vec<Site>> {
+        sites::sites(&self.index, entity.definitions(), budget)
     }
 
     /// Where a symbol is only announced.
-    pub fn declarations(&self, entity: &Entity, deadline: &Deadline) -> Result<Vec<Site>> {
-        sites::sites(&self.index, entity.declarations(), deadline)
+    pub fn declarations(&self, entity: &Entity, budget: &Budget) -> Result<Vec<Site>> {
+        sites::sites(&self.index, entity.declarations(), budget)
     }
 
     /// A symbol's definitions, or its declarations if it has none.
-    pub fn best_sites(&self, entity: &Entity, deadline: &Deadline) -> Result<Vec<Site>> {
-        sites::sites(&self.index, entity.best(), deadline)
+    pub fn best_sites(&self, entity: &Entity, budget: &Budget) -> Result<Vec<Site>> {
+        sites::sites(&self.index, entity.best(), budget)
     }
 
     /// The site at the location of each of `entities`.
-    pub fn first_sites(&self, entities: &[Entity], deadline: &Deadline) -> Result<Vec<Site>> {
-        sites::sites_of_each(&self.index, entities.iter().map(Entity::first), deadline)
+    pub fn first_sites(&self, entities: &[Entity], budget: &Budget) -> Result<Vec<Site>> {
+        sites::sites_of_each(&self.index, entities.iter().map(Entity::first), budget)
     }
 
     /// One page of the references to `entities`.
@@ -246,28 +246,28 @@ impl Engine {
         &self,
         entities: &[Entity],
         query: ReferenceQuery,
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<References> {
-        references::references(&self.index, entities, query, deadline)
+        references::references(&self.index, entities, query, budget)
     }
 
     /// The functions that call a symbol.
-    pub fn callers(&self, entity: &Entity, deadline: &Deadline) -> Result<Callers> {
-        callers::callers(&self.index, entity, deadline)
+    pub fn callers(&self, entity: &Entity, budget: &Budget) -> Result<Callers> {
+        callers::callers(&self.index, entity, budget)
     }
 
     /// A symbol's bases and derived classes, its overrides, and the records that it makes.
-    pub fn relations(&self, entity: &Entity, deadline: &Deadline) -> Result<Relations> {
-        relations::relations(&self.index, entity, deadline)
+    pub fn relations(&self, entity: &Entity, budget: &Budget) -> Result<Relations> {
+        relations::relations(&self.index, entity, budget)
     }
 
     /// A class among its ancestors and its direct descendants.
-    pub fn hierarchy(&self, entity: &Entity, deadline: &Deadline) -> Result<Hierarchy> {
-        hierarchy::hierarchy(&self.index, entity, deadline)
+    pub fn hierarchy(&self, entity: &Entity, budget: &Budget) -> Result<Hierarchy> {
+        hierarchy::hierarchy(&self.index, entity, budget)
     }
 
     /// The symbol `id` in each tree, and where its definition changed.
-    pub fn versions(&self, id: &str, deadline: &Deadline) -> Result<Vec<Version<'_>>> {
-        versions::versions(&self.index, id, deadline)
+    pub fn versions(&self, id: &str, budget: &Budget) -> Result<Vec<Version<'_>>> {
+        versions::versions(&self.index, id, budget)
     }
 }

@@ -14,7 +14,7 @@ pub enum Error {
     /// The question names a tree, a file, a symbol or a commit that is not there.
     #[error("{0}")]
     NotFound(String),
-    /// The deadline passed.
+    /// The budget was spent.
     #[error("the search ran out of time; narrow the query, or raise --search-time")]
     OutOfTime,
     /// The index could not be read.

@@ -1,7 +1,7 @@
 //! What the store cannot tell of a file: its language, and whether a request has room to read it.
 
 use concord_languages::{Language, included};
-use concord_model::{Deadline, FileId, Include};
+use concord_model::{Budget, FileId, Include};
 use concord_store::{Block, File};
 
 use crate::error::Result;
@@ -15,9 +15,9 @@ pub trait FileExt {
     /// Where it points, if it is a symbolic link or a submodule.
     fn link_target(&self) -> Result<Option<String>>;
     /// Its whole text, with LF for line ends.
-    fn text(&self, deadline: &Deadline) -> Result<String>;
+    fn text(&self, budget: &Budget) -> Result<String>;
     /// The file as it was read.
-    fn bytes(&self, deadline: &Deadline) -> Result<Vec<u8>>;
+    fn bytes(&self, budget: &Budget) -> Result<Vec<u8>>;
 }
 
 impl FileExt for File<'_> {
@@ -38,25 +38,25 @@ impl FileExt for File<'_> {
         Ok(Some(String::from_utf8_lossy(&self.open()?.bytes()?).into()))
     }
 
-    fn text(&self, deadline: &Deadline) -> Result<String> {
-        drop(deadline.reserve(self.size() as usize)?);
+    fn text(&self, budget: &Budget) -> Result<String> {
+        drop(budget.reserve(self.size() as usize)?);
         let mut text = String::with_capacity(self.size() as usize);
         for block in self.open()?.blocks() {
-            text += &block_text(block, deadline)?;
+            text += &block_text(block, budget)?;
         }
         Ok(text)
     }
 
-    fn bytes(&self, deadline: &Deadline) -> Result<Vec<u8>> {
+    fn bytes(&self, budget: &Budget) -> Result<Vec<u8>> {
         // For a moment, the stored form is held too.
-        let _room = deadline.reserve(2 * self.size() as usize)?;
+        let _room = budget.reserve(2 * self.size() as usize)?;
         Ok(self.open()?.bytes()?)
     }
 }
 
 /// The lines of `block`, unless the budget is spent or has no room for them.
-pub fn block_text(block: &Block, deadline: &Deadline) -> Result<String> {
+pub fn block_text(block: &Block, budget: &Budget) -> Result<String> {
     let packed = block.fetch()?;
-    let _room = deadline.reserve(packed.text_bytes())?;
+    let _room = budget.reserve(packed.text_bytes())?;
     Ok(packed.text()?)
 }

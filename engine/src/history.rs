@@ -2,7 +2,7 @@
 
 use concord_indexer::git::Repository;
 use concord_languages::Language;
-use concord_model::{Deadline, FileSet};
+use concord_model::{Budget, FileSet};
 use concord_store::Tree;
 
 use crate::browse::trees_named;
@@ -11,8 +11,8 @@ use crate::index::Index;
 use crate::matching::TextMatcher;
 use crate::query::{Field, Pattern, Term};
 
-/// The history of `tree` for one request, which gives up at `deadline`.
-pub fn repository(index: &Index, tree: &Tree, deadline: &Deadline) -> Result<Repository> {
+/// The history of `tree` for one request, which gives up when `budget` is spent.
+pub fn repository(index: &Index, tree: &Tree, budget: &Budget) -> Result<Repository> {
     let origin = &tree.origin;
     let missing = || {
         let cause = match origin.history_failures.first() {
@@ -25,8 +25,8 @@ pub fn repository(index: &Index, tree: &Tree, deadline: &Deadline) -> Result<Rep
         Error::NotFound(format!("the tree {} has no history, since {cause}", tree.name))
     };
     let repository = concord_indexer::repository_of(index.snapshot(), tree).ok_or_else(missing)?;
-    let deadline = deadline.clone();
-    Ok(repository.for_one_request().until(move || deadline.has_passed()))
+    let budget = budget.clone();
+    Ok(repository.for_one_request().until(move || budget.has_passed()))
 }
 
 /// The files that were changed, under their present paths, by a commit whose message matches.
@@ -34,7 +34,7 @@ pub fn files_in_history(
     index: &Index,
     pattern: &Pattern,
     trees: &[String],
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<FileSet> {
     let matcher = TextMatcher::new(&Term::new(Field::Full, pattern.clone()))?;
     let literal = match pattern {
@@ -47,7 +47,7 @@ pub fn files_in_history(
     };
     let trees = trees_named(index, trees)?.into_iter();
     let repositories: Vec<_> =
-        trees.filter_map(|tree| Some((tree, repository(index, tree, deadline).ok()?))).collect();
+        trees.filter_map(|tree| Some((tree, repository(index, tree, budget).ok()?))).collect();
     if repositories.is_empty() {
         return Err(Error::BadQuery(
             "hist: searches commit messages, and none of these trees has any".into(),
@@ -56,9 +56,9 @@ pub fn files_in_history(
     let mut files = index.snapshot().no_files();
     for (tree, repository) in repositories {
         let paths = repository.files_of_messages(literal.unwrap_or_default(), |message| {
-            matcher.hits(message, Language::Plain, deadline).is_ok_and(|hits| !hits.is_empty())
+            matcher.hits(message, Language::Plain, budget).is_ok_and(|hits| !hits.is_empty())
         })?;
-        deadline.check()?;
+        budget.check()?;
         files.extend(paths.iter().filter_map(|path| tree.find(path)));
     }
     Ok(files)

@@ -28,7 +28,7 @@ pub use completion::Completion;
 pub use concord_indexer::git;
 pub use concord_languages::{Content, Language, syntax};
 pub use concord_model::{
-    Basis, Categories, Deadline, Error as IndexError, FileId, History, Kind, MemoryLimits, Name,
+    Basis, Budget, Categories, Error as IndexError, FileId, History, Kind, MemoryLimits, Name,
     Note, NoteKind, OutOfTime, Place, Shortage, heap, words,
 };
 pub use concord_store::{File, Tree};

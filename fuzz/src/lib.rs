@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use concord_engine::query::opengrok;
-use concord_engine::{Deadline, Engine, FileId, Options, Paging, Query};
+use concord_engine::{Budget, Engine, FileId, Options, Paging, Query};
 use concord_indexer::{Silent, Source, index_sources};
 use concord_languages::link::STACK_BYTES;
 use concord_languages::{Language, cpp, tablegen};
@@ -36,8 +36,7 @@ static INDEX: LazyLock<(TempDir, PathBuf)> = LazyLock::new(|| {
 static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::open(&INDEX.1).expect("it opens"));
 
 fn search(query: &Query) {
-    let options =
-        Options { deadline: Deadline::after(Duration::from_secs(1)), ..Options::default() };
+    let options = Options { deadline: Budget::after(Duration::from_secs(1)), ..Options::default() };
     _ = ENGINE.search(query, &options, Paging::default());
     _ = Query::parse(&query.to_string());
 }

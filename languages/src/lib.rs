@@ -3,7 +3,6 @@
 //! A language implements [`LanguageSupport`] in a folder of its own, and has one line in the table
 //! that makes [`Language`]. It does no I/O: it reads other files only through what it is handed.
 
-pub mod budget;
 pub mod cpp;
 mod includes;
 pub mod limits;
@@ -11,6 +10,7 @@ pub mod link;
 pub mod llvm_ir;
 pub mod plain;
 mod profile;
+pub mod quota;
 pub mod resolve;
 pub mod scoped;
 mod support;

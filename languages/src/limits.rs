@@ -1,6 +1,6 @@
 //! Limits on analysis and linking. Each one that is met leaves a note on the file.
 
-use crate::budget::Cost;
+use crate::quota::Cost;
 
 /// Larger files are searchable, but their symbols are not read.
 pub const ANALYSIS_BYTES: usize = 48 << 20;

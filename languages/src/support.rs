@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use concord_model::{Analysis, Deadline, FileId, Name, Place, Result};
+use concord_model::{Analysis, Budget, FileId, Name, Place, Result};
 use rustc_hash::FxHashSet;
 
 use crate::link::{Graph, Linker};
@@ -42,9 +42,9 @@ pub trait LanguageSupport: Sync {
         codebase: &dyn Codebase,
         file: SourceFile,
         places: &[Place],
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Vec<Meaning>, resolve::Error> {
-        by_name(codebase, file, places, deadline)
+        by_name(codebase, file, places, budget)
     }
 
     /// Whether [`Self::resolve`] follows the language's rules, so that a name which it can only match
@@ -64,10 +64,10 @@ pub trait LanguageSupport: Sync {
         &self,
         codebase: &dyn Codebase,
         classes: &[Decl],
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Vec<Vec<Decl>>, resolve::Error> {
         let bases = |class| {
-            deadline.check()?;
+            budget.check()?;
             Ok(self.bases(codebase, class)?)
         };
         classes.iter().map(bases).collect()

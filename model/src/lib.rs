@@ -2,8 +2,8 @@
 
 mod analysis;
 mod basis;
+mod budget;
 mod categories;
-mod deadline;
 mod error;
 pub mod heap;
 mod ids;
@@ -19,8 +19,8 @@ pub mod words;
 
 pub use analysis::{Analysis, Functions};
 pub use basis::Basis;
+pub use budget::{Budget, MemoryLimits, OutOfTime, Pace, Shortage};
 pub use categories::Categories;
-pub use deadline::{Deadline, MemoryLimits, OutOfTime, Pace, Shortage};
 pub use error::{AtPath, Error, Result};
 pub use ids::{BlobId, FileId, FileRange, Id, LanguageId};
 pub use listing::{Listing, shared_folders, shared_tail};

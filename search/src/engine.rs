@@ -7,8 +7,8 @@ use std::sync::Arc;
 use concord_engine::query::Field;
 use concord_engine::released::{self as inside, Index};
 use concord_engine::{
-    Deadline, Description, Facet, Options, OutlineSymbol, Paging, Query, ReferenceQuery, Result,
-    Site, SymbolQuery,
+    Budget as Deadline, Description, Facet, Options, OutlineSymbol, Paging, Query, ReferenceQuery,
+    Result, Site, SymbolQuery,
 };
 use concord_indexer::git::Repository;
 use concord_indexer::{File, FileId, Snapshot, Tree};

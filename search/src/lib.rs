@@ -9,8 +9,8 @@ mod results;
 pub mod xref;
 
 pub use concord_engine::{
-    Deadline, Error, Facet, Fold, FoldedFile as Copy, Line, Options, Order, OutlineSymbol, Paging,
-    Query, Result, limits,
+    Budget as Deadline, Error, Facet, Fold, FoldedFile as Copy, Line, Options, Order,
+    OutlineSymbol, Paging, Query, Result, limits,
 };
 pub use engine::Engine;
 pub use results::{Page, Row, Rows, Suggestion};

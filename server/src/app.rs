@@ -8,7 +8,7 @@ use axum::body::HttpBody;
 use axum::extract::{ConnectInfo, MatchedPath, Request};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use concord_engine::{Deadline, MemoryLimits, Shortage, heap};
+use concord_engine::{Budget, MemoryLimits, Shortage, heap};
 
 use crate::access::Visitor;
 use crate::context::Context;
@@ -85,11 +85,11 @@ impl App {
         handler: Handler,
     ) -> Result<Response> {
         let (state, metrics) = (self.state()?, self.metrics.clone());
-        let (deadline, (parts, _)) = (self.budget(&state), request.into_parts());
-        let work = self.gate.run(deadline.clone(), move || {
+        let (budget, (parts, _)) = (self.budget(&state), request.into_parts());
+        let work = self.gate.run(budget.clone(), move || {
             let engine = state.engine_for(&visitor);
             heap::start_job();
-            let context = Context::new(engine, parts, deadline, metrics);
+            let context = Context::new(engine, parts, budget, metrics);
             within_budget(handler, &context).unwrap_or_else(|error| {
                 failure(&context.route, &error, || pages::error(&context, &error))
             })
@@ -97,11 +97,11 @@ impl App {
         work.await
     }
 
-    fn budget(&self, state: &IndexState) -> Deadline {
+    fn budget(&self, state: &IndexState) -> Budget {
         let usual = HEAP_BYTES + HEAP_BYTES_PER_FILE * state.file_count;
         let heap_bytes = self.heap_bytes.unwrap_or(usual);
         let answer_bytes = ANSWER_BYTES.min(heap_bytes / ANSWERS_IN_HEAP);
-        Deadline::after(self.settings.search_time)
+        Budget::after(self.settings.search_time)
             .with_memory(MemoryLimits { heap_bytes, answer_bytes })
     }
 }
@@ -109,11 +109,11 @@ impl App {
 /// Runs `handler`, and refuses the request if memory is lacking for its work or for its answer.
 fn within_budget(handler: Handler, context: &Context) -> Result<Response> {
     let outcome = handler(context);
-    let was_stopped = context.deadline.shortage() == Some(Shortage::Memory);
+    let was_stopped = context.budget.shortage() == Some(Shortage::Memory);
     let is_refused = match &outcome {
         Ok(response) => {
             response.body().size_hint().lower() > SMALL_ANSWER_BYTES
-                && context.deadline.is_memory_scarce()
+                && context.budget.is_memory_scarce()
         }
         Err(error) => was_stopped && error.status == StatusCode::SERVICE_UNAVAILABLE,
     };

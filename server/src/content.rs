@@ -3,7 +3,7 @@
 use std::io;
 
 use axum::body::Body;
-use concord_engine::{Deadline, Engine, File, FileExt, FileId, block_text};
+use concord_engine::{Budget, Engine, File, FileExt, FileId, block_text};
 use futures_util::{StreamExt, stream};
 
 use crate::context::Context;
@@ -30,15 +30,15 @@ impl Content {
         let blob = file.open()?;
         let blocks = blob.blocks().len();
         let Some(line_end) = blob.line_end().filter(|_| blocks > PIECE_BLOCKS) else {
-            return Ok(file.bytes(&context.deadline)?.into());
+            return Ok(file.bytes(&context.budget)?.into());
         };
         let (engine, file) = (context.engine.clone(), file.id);
-        let deadline = context.deadline.without_time_limit();
+        let budget = context.budget.without_time_limit();
         let pieces = stream::iter((0..blocks).step_by(PIECE_BLOCKS)).then(move |first| {
-            let (engine, deadline) = (engine.clone(), deadline.clone());
+            let (engine, budget) = (engine.clone(), budget.clone());
             let read = move || {
                 concord_engine::heap::start_job();
-                piece(&engine, file, first, &deadline).map(|text| text.replace('\n', line_end))
+                piece(&engine, file, first, &budget).map(|text| text.replace('\n', line_end))
             };
             async { tokio::task::spawn_blocking(read).await?.map_err(io::Error::other) }
         });
@@ -50,12 +50,12 @@ fn piece(
     engine: &Engine,
     file: FileId,
     first: usize,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> concord_engine::Result<String> {
     let blob = engine.file_by_id(file).open()?;
     blob.blocks()[first..]
         .iter()
         .take(PIECE_BLOCKS)
-        .map(|block| block_text(block, deadline))
+        .map(|block| block_text(block, budget))
         .collect()
 }

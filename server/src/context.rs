@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use concord_engine::git::{Repository, Revision};
-use concord_engine::{Deadline, Engine, Fold, Location, Options, Place, Shortage};
+use concord_engine::{Budget, Engine, Fold, Location, Options, Place, Shortage};
 use concord_engine::{File, History, Tree};
 use percent_encoding::percent_decode_str;
 
@@ -22,7 +22,7 @@ pub struct Context {
     pub params: Params,
     pub headers: HeaderMap,
     pub links: Links,
-    pub deadline: Deadline,
+    pub budget: Budget,
     pub metrics: Metrics,
     /// The decoded path, without the base.
     pub route: String,
@@ -30,18 +30,13 @@ pub struct Context {
 
 impl Context {
     /// Takes the request apart.
-    pub fn new(
-        engine: Arc<Engine>,
-        mut parts: Parts,
-        deadline: Deadline,
-        metrics: Metrics,
-    ) -> Self {
+    pub fn new(engine: Arc<Engine>, mut parts: Parts, budget: Budget, metrics: Metrics) -> Self {
         Self {
             engine,
             metrics,
             params: Params::parse(parts.uri.query().unwrap_or_default()),
             links: parts.extensions.remove().unwrap_or_default(),
-            deadline,
+            budget,
             route: percent_decode_str(parts.uri.path()).decode_utf8_lossy().into(),
             headers: parts.headers,
         }
@@ -105,9 +100,9 @@ impl Context {
         self.repository_of(self.tree_and_path().0)
     }
 
-    /// The repository of any tree, which gives up at the request's deadline.
+    /// The repository of any tree, which gives up when the request's budget is spent.
     pub fn repository_of(&self, tree: &str) -> Result<Repository> {
-        Ok(self.engine.repository(self.engine.tree(tree)?, &self.deadline)?)
+        Ok(self.engine.repository(self.engine.tree(tree)?, &self.budget)?)
     }
 
     /// The revision asked for, unless it is the one that the index holds.
@@ -140,11 +135,11 @@ impl Context {
 
     /// Why an answer is partial. If the budget is not spent, it was the answer's own size.
     pub fn shortage(&self) -> Shortage {
-        self.deadline.shortage().unwrap_or(Shortage::Memory)
+        self.budget.shortage().unwrap_or(Shortage::Memory)
     }
 
-    /// The usual options, with the request's deadline.
+    /// The usual options, with the request's budget.
     pub fn search_options(&self) -> Options {
-        Options { deadline: self.deadline.clone(), ..Options::default() }
+        Options { deadline: self.budget.clone(), ..Options::default() }
     }
 }

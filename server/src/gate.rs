@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use concord_engine::Deadline;
+use concord_engine::Budget;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
@@ -22,7 +22,7 @@ pub struct Gate {
 }
 
 /// The server drops a request's future when its client leaves.
-struct CancelOnDrop(Deadline);
+struct CancelOnDrop(Budget);
 
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
@@ -46,16 +46,16 @@ impl Gate {
         }
     }
 
-    /// Runs `work` on a thread of its own. It should end soon after `deadline` passes.
+    /// Runs `work` on a thread of its own. It should end soon after `budget` is spent.
     pub async fn run<T: Send + 'static>(
         &self,
-        deadline: Deadline,
+        budget: Budget,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T> {
         let busy = || {
             Error::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy; try again in a moment")
         };
-        let _cancel = CancelOnDrop(deadline);
+        let _cancel = CancelOnDrop(budget);
         let seat = timeout(self.queue_time, self.quick.clone().acquire_owned()).await;
         let seat = Arc::new(Mutex::new(seat.ok().and_then(Result::ok).ok_or_else(busy)?));
         // The thread shares the seat, so it stays taken until the work has really ended.
@@ -91,10 +91,10 @@ mod tests {
 
     /// Work that ends only when it is cancelled, and a channel that closes then.
     async fn endless(gate: &Arc<Gate>) -> (JoinHandle<Result<()>>, mpsc::Receiver<()>) {
-        let (gate, deadline, (sender, news)) = (gate.clone(), Deadline::default(), mpsc::channel());
+        let (gate, budget, (sender, news)) = (gate.clone(), Budget::default(), mpsc::channel());
         let request = tokio::spawn(async move {
-            let work = deadline.clone();
-            gate.run(deadline, move || {
+            let work = budget.clone();
+            gate.run(budget, move || {
                 sender.send(()).unwrap();
                 while !work.has_passed() {
                     std::thread::sleep(Duration::from_millis(1));
@@ -115,7 +115,7 @@ mod tests {
         let (refused, news) = endless(&gate).await;
         assert_eq!(refused.await.unwrap().unwrap_err().status, 503);
         assert!(news.recv().is_err());
-        assert_eq!(gate.run(Deadline::default(), || 7).await.unwrap(), 7);
+        assert_eq!(gate.run(Budget::default(), || 7).await.unwrap(), 7);
         assert!(slow.iter().all(|(request, _)| !request.is_finished()));
     }
 
@@ -130,13 +130,13 @@ mod tests {
     #[tokio::test]
     async fn a_request_that_gets_no_seat_is_refused() {
         let gate = Gate { queue_time: Duration::ZERO, ..Arc::into_inner(gate(0, 1)).unwrap() };
-        assert_eq!(gate.run(Deadline::default(), || ()).await.unwrap_err().status, 503);
+        assert_eq!(gate.run(Budget::default(), || ()).await.unwrap_err().status, 503);
     }
 
     #[tokio::test]
     async fn a_panic_costs_one_request() {
         let gate = gate(1, 1);
-        assert_eq!(gate.run::<()>(Deadline::default(), || panic!()).await.unwrap_err().status, 500);
-        assert_eq!(gate.run(Deadline::default(), || 7).await.unwrap(), 7);
+        assert_eq!(gate.run::<()>(Budget::default(), || panic!()).await.unwrap_err().status, 500);
+        assert_eq!(gate.run(Budget::default(), || 7).await.unwrap(), 7);
     }
 }

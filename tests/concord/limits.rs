@@ -3,7 +3,7 @@
 use std::process::Command;
 use std::time::Duration;
 
-use concord_engine::{Deadline, Engine};
+use concord_engine::{Budget, Engine};
 use serde_json::Value;
 
 use crate::support::{Project, Server};
@@ -118,12 +118,12 @@ fn idle_connections_make_way_for_new_ones() {
 fn a_spent_budget_leaves_a_page_without_its_marks() {
     let project = Project::indexed("//- t/a.c\nstatic int unused(void) { return 1; }\n");
     let engine = Engine::open(&project.index_folder()).unwrap();
-    let is_marked = |deadline| {
+    let is_marked = |budget| {
         let file = engine.file("t", "a.c").unwrap();
-        engine.annotations(file, 1..2, &deadline).unwrap().definitions[0].is_unreferenced
+        engine.annotations(file, 1..2, &budget).unwrap().definitions[0].is_unreferenced
     };
-    assert!(!is_marked(Deadline::after(Duration::ZERO)));
-    assert!(is_marked(Deadline::default()));
+    assert!(!is_marked(Budget::after(Duration::ZERO)));
+    assert!(is_marked(Budget::default()));
 }
 
 #[test]

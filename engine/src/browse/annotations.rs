@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use concord_model::{Deadline, Flags, Kind, Name, Place, Symbol};
+use concord_model::{Budget, Flags, Kind, Name, Place, Symbol};
 use concord_store::File;
 use rustc_hash::FxHashSet;
 
@@ -43,10 +43,10 @@ pub fn annotations<'a>(
     index: &'a Index,
     file: File,
     lines: Range<u32>,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Annotations<'a>> {
     let (table, unreferenced) =
-        (index.table(file)?, unreferenced(index, file, lines.clone(), deadline)?);
+        (index.table(file)?, unreferenced(index, file, lines.clone(), budget)?);
     let is_written =
         |symbol: &&Symbol| symbol.is_definition() && !symbol.flags.contains(Flags::PASTED);
     let (mut definitions, mut names) = (Vec::new(), FxHashSet::default());

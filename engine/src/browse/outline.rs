@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use concord_languages::resolve::Codebase;
-use concord_model::{Deadline, Flags, Kind, Name, Role, Symbol};
+use concord_model::{Budget, Flags, Kind, Name, Role, Symbol};
 use concord_store::File;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -31,14 +31,14 @@ pub struct OutlineSymbol {
 }
 
 /// What `file` defines and declares, but for the records whose names it does not spell.
-pub fn outline(index: &Index, file: File, deadline: &Deadline) -> Result<Vec<OutlineSymbol>> {
+pub fn outline(index: &Index, file: File, budget: &Budget) -> Result<Vec<OutlineSymbol>> {
     let is_written =
         |symbol: &Symbol| symbol.role != Role::Lookup && !symbol.flags.contains(Flags::PASTED);
     // Finding a scope may take a resolver, and many symbols share one.
     let mut paths = FxHashMap::default();
     let mut symbols = Vec::new();
     for decl in index.symbols(file.id)?.matching(is_written) {
-        deadline.check()?;
+        budget.check()?;
         let path = match paths.entry((decl.parent, decl.qualifier.clone())) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(scopes(index, &decl)?.path),

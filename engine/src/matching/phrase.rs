@@ -2,7 +2,7 @@
 
 use std::ops::{Bound, Range, RangeBounds};
 
-use concord_model::Deadline;
+use concord_model::Budget;
 use concord_model::unspaced::embedded_words;
 use concord_model::words::{fold, is_word, word_end, word_start, words};
 use itertools::Itertools;
@@ -147,18 +147,17 @@ impl PhraseMatcher {
 
     /// Whether the tokens of `path` hold the phrase.
     pub fn is_in_path(&self, path: &str) -> bool {
-        self.among(path, &path_tokens(path), &Deadline::default())
-            .is_ok_and(|hits| !hits.is_empty())
+        self.among(path, &path_tokens(path), &Budget::default()).is_ok_and(|hits| !hits.is_empty())
     }
 
     /// The tokens that are part of a match, in order. Neighbours on one line are joined.
-    pub fn hits(&self, text: &str, deadline: &Deadline) -> Result<Vec<Range<usize>>> {
+    pub fn hits(&self, text: &str, budget: &Budget) -> Result<Vec<Range<usize>>> {
         let Some(finder) = &self.finder else {
             // Code has a token in every few bytes.
-            let _room = deadline.reserve(size_of::<Range<usize>>() * text.len() / 4)?;
-            return self.among(text, &self.split(text), deadline);
+            let _room = budget.reserve(size_of::<Range<usize>>() * text.len() / 4)?;
+            return self.among(text, &self.split(text), budget);
         };
-        let (mut hits, mut end, mut pace) = (Vec::new(), 0, deadline.pace());
+        let (mut hits, mut end, mut pace) = (Vec::new(), 0, budget.pace());
         while let Some(found) = finder.find(regex_automata::Input::new(text).range(end..)) {
             pace.step()?;
             let start = word_start(text, found.start());
@@ -177,9 +176,9 @@ impl PhraseMatcher {
         &self,
         text: &str,
         tokens: &[Range<usize>],
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Vec<Range<usize>>> {
-        let (count, mut pace) = (self.tokens.len(), deadline.pace());
+        let (count, mut pace) = (self.tokens.len(), budget.pace());
         let mut starts = vec![Vec::new(); count];
         for (place, token) in tokens.iter().enumerate() {
             pace.step()?;

@@ -3,7 +3,7 @@
 //! The library's engines cannot be interrupted. This is the textbook simulation of its automaton,
 //! which is slower than they are but finds the same matches.
 
-use concord_model::Deadline;
+use concord_model::Budget;
 use regex_automata::nfa::thompson::{NFA, State};
 use regex_automata::util::primitives::StateID;
 use regex_automata::{Input, Match, MatchError};
@@ -15,7 +15,7 @@ const STEPS_BETWEEN_CHECKS: usize = 1 << 16;
 pub struct Stepwise<'a> {
     nfa: &'a NFA,
     text: &'a str,
-    deadline: &'a Deadline,
+    budget: &'a Budget,
     /// The ways in which a match may go on from the place at hand, the preferred first.
     threads: Vec<Thread>,
     /// For each state, the last round in which it was reached.
@@ -33,9 +33,9 @@ struct Thread {
 
 impl<'a> Stepwise<'a> {
     /// Nothing is searched yet.
-    pub fn new(nfa: &'a NFA, text: &'a str, deadline: &'a Deadline) -> Self {
+    pub fn new(nfa: &'a NFA, text: &'a str, budget: &'a Budget) -> Self {
         let reached = vec![0; nfa.states().len()];
-        Self { nfa, text, deadline, reached, threads: Vec::new(), round: 0, pending: Vec::new() }
+        Self { nfa, text, budget, reached, threads: Vec::new(), round: 0, pending: Vec::new() }
     }
 
     /// The first match within the span of `input`. It gives up when the budget is spent.
@@ -51,7 +51,7 @@ impl<'a> Stepwise<'a> {
             }
             steps += 1 + self.threads.len();
             if steps > STEPS_BETWEEN_CHECKS {
-                self.deadline.check().map_err(|_| MatchError::gave_up(at))?;
+                self.budget.check().map_err(|_| MatchError::gave_up(at))?;
                 steps = 0;
             }
             std::mem::swap(&mut stepping, &mut self.threads);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use concord_languages::Language;
 use concord_languages::syntax::RegionKind;
-use concord_model::Deadline;
+use concord_model::Budget;
 use concord_model::unspaced::{embedded_words, has_unspaced, is_inside_word, is_unspaced};
 use concord_model::words::{is_word_char, word_end, word_start};
 use memchr::memchr;
@@ -106,7 +106,7 @@ impl TextMatcher {
         &self,
         text: &str,
         language: Language,
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Vec<Range<usize>>> {
         let only_code = self.is_reference && !language.prose_refers();
         let mut regions = language.syntax().regions(text).peekable();
@@ -122,7 +122,7 @@ impl TextMatcher {
         };
         let (mut hits, mut next_line, mut in_line) = (Vec::new(), 0, 0);
         // What follows the last line end is no line.
-        self.find_all(text.strip_suffix('\n').unwrap_or(text), deadline, |hit| {
+        self.find_all(text.strip_suffix('\n').unwrap_or(text), budget, |hit| {
             if hit.start >= next_line {
                 let end = memchr(b'\n', &text.as_bytes()[hit.start..]);
                 (next_line, in_line) = (end.map_or(usize::MAX, |end| hit.start + end + 1), 0);
@@ -139,23 +139,23 @@ impl TextMatcher {
     fn find_all(
         &self,
         text: &str,
-        deadline: &Deadline,
+        budget: &Budget,
         mut visit: impl FnMut(Range<usize>),
     ) -> Result<()> {
         let (literal, check) = match &self.finder {
             Finder::Literal(literal, check) => (literal, check),
             Finder::Phrase(phrase) => {
-                phrase.hits(text, deadline)?.into_iter().for_each(visit);
+                phrase.hits(text, budget)?.into_iter().for_each(visit);
                 return Ok(());
             }
             Finder::Regex(regex) => {
-                return regex.find_all(text, deadline, |hit| {
+                return regex.find_all(text, budget, |hit| {
                     visit(hit);
-                    Ok(deadline.check()?)
+                    Ok(budget.check()?)
                 });
             }
         };
-        let (mut at, mut pace) = (0, deadline.pace());
+        let (mut at, mut pace) = (0, budget.pace());
         while at < text.len()
             && let Some(found) = literal.find(Input::new(text).range(at..))
         {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use concord_model::{Deadline, OutOfTime};
+use concord_model::{Budget, OutOfTime};
 use memchr::{memchr, memrchr};
 use regex_automata::Input;
 use regex_automata::meta::Regex;
@@ -48,14 +48,14 @@ impl TypedRegex {
     pub fn find_all(
         &self,
         text: &str,
-        deadline: &Deadline,
+        budget: &Budget,
         mut visit: impl FnMut(Range<usize>) -> Result<()>,
     ) -> Result<()> {
         // Then only the lines that are not ASCII are slow.
         let is_by_lines = self.has_word_boundaries && !text.is_ascii();
         let (mut start, mut nfa) = (0, None);
         while start <= text.len() {
-            deadline.check()?;
+            budget.check()?;
             let most = if is_by_lines { 0 } else { self.stretch_bytes };
             let end = start + whole_lines(&text.as_bytes()[start..], most);
             let input = Input::new(text).range(start..end);
@@ -65,7 +65,7 @@ impl TypedRegex {
                 let nfa = nfa.get_or_insert_with(|| {
                     NFA::compiler().build_from_hir(&self.hir).expect("it compiled before")
                 });
-                let mut stepwise = Stepwise::new(nfa, text, deadline);
+                let mut stepwise = Stepwise::new(nfa, text, budget);
                 for found in Searcher::new(input).into_matches_iter(|input| stepwise.find(input)) {
                     visit(found.map_err(|_| OutOfTime)?.range())?;
                 }
@@ -106,9 +106,9 @@ mod tests {
     use super::super::regex::line_pattern;
     use super::*;
 
-    fn matches(regex: &TypedRegex, text: &str, deadline: &Deadline) -> Result<Vec<Range<usize>>> {
+    fn matches(regex: &TypedRegex, text: &str, budget: &Budget) -> Result<Vec<Range<usize>>> {
         let mut found = Vec::new();
-        regex.find_all(text, deadline, |range| {
+        regex.find_all(text, budget, |range| {
             found.push(range);
             Ok(())
         })?;
@@ -127,7 +127,7 @@ mod tests {
             let regex = TypedRegex::new(line_pattern(&source, true).unwrap()).unwrap();
             let expected: Vec<_> = regex.fast.find_iter(&text).map(|found| found.range()).collect();
             let regex = TypedRegex { stretch_bytes: random.usize(..12), ..regex };
-            let found = matches(&regex, &text, &Deadline::default()).unwrap();
+            let found = matches(&regex, &text, &Budget::default()).unwrap();
             assert_eq!(found, expected, "/{source}/ in {text:?}");
         }
     }
@@ -135,11 +135,11 @@ mod tests {
     #[test]
     fn a_search_is_stopped_within_a_long_line() {
         let regex = TypedRegex::new(line_pattern("x|a[ab]{300}c", true).unwrap()).unwrap();
-        let (text, deadline) = (format!("x{}x", "ab".repeat(100_000)), Deadline::default());
+        let (text, budget) = (format!("x{}x", "ab".repeat(100_000)), Budget::default());
         let mut found = 0;
-        let outcome = regex.find_all(&text, &deadline, |_| {
+        let outcome = regex.find_all(&text, &budget, |_| {
             found += 1;
-            deadline.cancel();
+            budget.cancel();
             Ok(())
         });
         assert!(outcome.is_err() && found == 1);

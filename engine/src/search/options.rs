@@ -1,6 +1,6 @@
 //! What a search is asked for, beside its query.
 
-use concord_model::Deadline;
+use concord_model::Budget;
 
 use crate::limits;
 
@@ -38,7 +38,8 @@ pub struct Options {
     pub lines: usize,
     /// A longer line is given as a window.
     pub line_bytes: usize,
-    pub deadline: Deadline,
+    /// It keeps the name that it was released with.
+    pub deadline: Budget,
 }
 
 impl Default for Options {
@@ -49,7 +50,7 @@ impl Default for Options {
             order: Order::default(),
             lines: 10,
             line_bytes: limits::LINE_BYTES,
-            deadline: Deadline::default(),
+            deadline: Budget::default(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Narrows a query to candidate files and ranks them, without opening any.
 
-use concord_model::{BlobSet, Categories, Deadline, FileId, FileSet};
+use concord_model::{BlobSet, Budget, Categories, FileId, FileSet};
 use concord_store::Snapshot;
 
 use super::filter::FilterMatcher;
@@ -29,11 +29,11 @@ impl Plan {
         snapshot: &Snapshot,
         program: &Program,
         within: &FileSet,
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Self> {
         let mut terms = Vec::new();
         for term in &program.terms {
-            if deadline.has_passed() {
+            if budget.has_passed() {
                 // Nothing is ruled out, and the walk then says that it was cut short.
                 let bounds = Bounds { maybe: within.clone(), sure: snapshot.no_files() };
                 return Ok(Self { bounds, terms: Vec::new() });
@@ -41,7 +41,7 @@ impl Plan {
             terms.push(term.candidates(snapshot)?);
         }
         Ok(Self {
-            bounds: Planner { snapshot, terms: &terms, deadline }.bounds(&program.root, within),
+            bounds: Planner { snapshot, terms: &terms, budget }.bounds(&program.root, within),
             terms,
         })
     }
@@ -86,13 +86,13 @@ impl Plan {
 struct Planner<'a> {
     snapshot: &'a Snapshot,
     terms: &'a [Candidates],
-    deadline: &'a Deadline,
+    budget: &'a Budget,
 }
 
 impl Planner<'_> {
     fn bounds(&self, node: &Node, within: &FileSet) -> Bounds {
         match node {
-            _ if self.deadline.has_passed() => {
+            _ if self.budget.has_passed() => {
                 Bounds { maybe: within.clone(), sure: self.snapshot.no_files() }
             }
             Node::And(parts) => {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use concord_languages::resolve::Decl;
 use concord_model::words::word_end;
-use concord_model::{Analysis, Deadline, Kind, LineIndex, Name, Place};
+use concord_model::{Analysis, Budget, Kind, LineIndex, Name, Place};
 use concord_store::{Block, File};
 use itertools::Itertools;
 use memchr::{memchr, memchr_iter, memrchr};
@@ -70,14 +70,14 @@ pub struct Scanner<'a> {
     pub index: &'a Index,
     pub program: &'a Program,
     pub plan: &'a Plan,
-    pub deadline: &'a Deadline,
+    pub budget: &'a Budget,
 }
 
 impl<'a> Scanner<'a> {
     /// Settles each term as cheaply as it can: by the index, by the file's symbols, or at last by
     /// reading its text.
     pub fn scan(&self, file: File, depth: Depth) -> Result<Scan> {
-        self.deadline.check()?;
+        self.budget.check()?;
         let mut scan = Scan::default();
         let (mut text_terms, mut spots) = (Vec::new(), Vec::new());
         for (number, (term, candidates)) in
@@ -116,9 +116,9 @@ impl<'a> Scanner<'a> {
             Matcher::Text(matcher)
                 if matcher.phrase().is_some_and(|phrase| phrase.tokens.len() > 1) =>
             {
-                let text = file.text(self.deadline)?;
+                let text = file.text(self.budget)?;
                 let (hits, lines) =
-                    (matcher.hits(&text, file.language(), self.deadline)?, LineIndex::new(&text));
+                    (matcher.hits(&text, file.language(), self.budget)?, LineIndex::new(&text));
                 let spot = |hit: Range<usize>| Spot {
                     place: lines.place(hit.start),
                     name: text[hit].into(),
@@ -133,13 +133,10 @@ impl<'a> Scanner<'a> {
                     name: decl.name.clone(),
                     kind: Some(decl.kind),
                 };
-                definitions(self.index, matcher, file, self.deadline)?
-                    .into_iter()
-                    .map(spot)
-                    .collect()
+                definitions(self.index, matcher, file, self.budget)?.into_iter().map(spot).collect()
             }
             Matcher::Symbol(matcher, text) => {
-                let Some(places) = matcher.places(self.index, file, self.deadline)? else {
+                let Some(places) = matcher.places(self.index, file, self.budget)? else {
                     return Ok(Method::Text(text));
                 };
                 let spot = |place| Spot { place, name: matcher.name.clone(), kind: None };
@@ -165,11 +162,11 @@ impl<'a> Scanner<'a> {
             if terms.is_empty() && own_spots.is_empty() {
                 continue;
             }
-            let text = block_text(block, self.deadline)?;
+            let text = block_text(block, self.budget)?;
             let mut hits = spot_hits(&text, block, own_spots);
             for term in &terms {
-                self.deadline.check()?;
-                let found = term.matcher.hits(&text, file.language(), self.deadline)?;
+                self.budget.check()?;
+                let found = term.matcher.hits(&text, file.language(), self.budget)?;
                 scan.has_hit[term.number] |= !found.is_empty();
                 if term.needs_lines {
                     hits.extend(found);
@@ -177,8 +174,7 @@ impl<'a> Scanner<'a> {
             }
             terms.retain(|term| term.needs_lines || !scan.has_hit[term.number]);
             if let Depth::Lines { count, bytes } = depth {
-                let count =
-                    if scan.answer_bytes < self.deadline.answer_bytes() { count } else { 0 };
+                let count = if scan.answer_bytes < self.budget.answer_bytes() { count } else { 0 };
                 scan.add_lines(&text, block.lines.start, hits, count, bytes);
             }
         }

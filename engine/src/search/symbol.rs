@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use concord_languages::resolve::{Codebase, Decl};
 use concord_model::words::is_word;
-use concord_model::{Deadline, Name, Place, Symbol};
+use concord_model::{Budget, Name, Place, Symbol};
 use concord_store::File;
 use rustc_hash::FxHashMap;
 
@@ -42,16 +42,11 @@ impl SymbolMatcher {
 
     /// The declarations and references in `file`. `None` if its tree has no such symbol, so that
     /// the name can only be taken as text.
-    pub fn places(
-        &self,
-        index: &Index,
-        file: File,
-        deadline: &Deadline,
-    ) -> Result<Option<Vec<Place>>> {
+    pub fn places(&self, index: &Index, file: File, budget: &Budget) -> Result<Option<Vec<Place>>> {
         let mut trees = self.finders.lock().expect("no holder panics");
         if !trees.contains_key(&file.tree.name) {
-            let entities = named(index, file.tree, &self.qualified, deadline)?;
-            let finders = entities.into_iter().map(|entity| Finder::new(index, entity, deadline));
+            let entities = named(index, file.tree, &self.qualified, budget)?;
+            let finders = entities.into_iter().map(|entity| Finder::new(index, entity, budget));
             trees.insert(file.tree.name.clone(), finders.collect::<Result<_>>()?);
         }
         let finders = &trees[&file.tree.name];
@@ -60,7 +55,7 @@ impl SymbolMatcher {
             let declared = finder.entity.decls.iter().filter(|decl| decl.file() == file.id);
             places.extend(declared.map(|decl| decl.place()));
             if finder.candidates.contains(file.id) {
-                let uses = finder.first_uses(index, file.id, usize::MAX, deadline)?;
+                let uses = finder.first_uses(index, file.id, usize::MAX, budget)?;
                 places.extend(uses.iter().filter(|one| one.is_first_choice).map(|one| one.place));
             }
         }
@@ -73,14 +68,14 @@ pub fn definitions(
     index: &Index,
     matcher: &NameMatcher,
     file: File,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Decl>> {
     let fits = |symbol: &Symbol| {
         symbol.is_definition() && matcher.fits_name(&symbol.name) && matcher.fits_kind(symbol.kind)
     };
     let mut definitions = Vec::new();
     for decl in index.symbols(file.id)?.matching(fits) {
-        deadline.check()?;
+        budget.check()?;
         // After `using namespace a`, the file writes `B::f` for `a::B::f`.
         let may_be_longer =
             decl.is_out_of_line() && matcher.qualifier.len() > decl.written_path().len();

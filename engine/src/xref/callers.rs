@@ -1,7 +1,7 @@
 //! The functions whose bodies refer to a symbol.
 
 use concord_languages::resolve::{Codebase, Decl};
-use concord_model::{Deadline, FileId};
+use concord_model::{Budget, FileId};
 use itertools::Itertools;
 
 use super::entity::Entity;
@@ -30,9 +30,9 @@ pub struct Caller {
 }
 
 /// The functions around the certain ones among the first references to `entity`.
-pub fn callers(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<Callers> {
+pub fn callers(index: &Index, entity: &Entity, budget: &Budget) -> Result<Callers> {
     let query = ReferenceQuery { prefix: "", offset: 0, limit: limits::CALLER_REFERENCES };
-    let found = references(index, std::slice::from_ref(entity), query, deadline)?;
+    let found = references(index, std::slice::from_ref(entity), query, budget)?;
     let certain = found.references.into_iter().filter(|reference| reference.basis.is_certain());
     let sites = certain.map(|reference| reference.site).collect_vec();
     let tree = index.snapshot().file(entity.first().file()).tree;

@@ -1,7 +1,7 @@
 //! A class among its ancestors and its direct descendants.
 
 use concord_languages::resolve::Decl;
-use concord_model::{Deadline, Name};
+use concord_model::{Budget, Name};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -33,15 +33,15 @@ pub struct Class {
 }
 
 /// The hierarchy around `entity`. Bases are sought only for the first classes of each level.
-pub fn hierarchy(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<Hierarchy> {
-    let (own, derived) = (entity.first(), derived_from(index, entity, deadline)?);
+pub fn hierarchy(index: &Index, entity: &Entity, budget: &Budget) -> Result<Hierarchy> {
+    let (own, derived) = (entity.first(), derived_from(index, entity, budget)?);
     let mut edges = derived.iter().map(|child| (own.clone(), child.clone())).collect_vec();
     let mut levels = vec![derived, vec![own.clone()]];
     for _ in 0..HIERARCHY_LEVELS {
         let mut above = Vec::new();
         for child in levels[levels.len() - 1].iter().take(HIERARCHY_CLASSES) {
             for base in bases(index, child)? {
-                deadline.check()?;
+                budget.check()?;
                 if !above.contains(&base) && !levels.iter().flatten().contains(&base) {
                     above.push(base.clone());
                 }

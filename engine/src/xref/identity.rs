@@ -7,7 +7,7 @@ use std::collections::hash_map::Entry;
 
 use concord_languages::Linkage;
 use concord_languages::resolve::{Codebase, Decl, Family, Holder, Scopes, distance, nearest};
-use concord_model::{Deadline, FileId, Flags, Kind, Name};
+use concord_model::{Budget, FileId, Flags, Kind, Name};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,7 +19,7 @@ use crate::index::Index;
 use crate::limits;
 
 /// The symbol that `decl` declares.
-pub fn entity_of(index: &Index, decl: &Decl, deadline: &Deadline) -> Result<Entity> {
+pub fn entity_of(index: &Index, decl: &Decl, budget: &Budget) -> Result<Entity> {
     let alone = || Entity::new(index, &decl.written_scopes().path, vec![decl.clone()]);
     if decl.is_local() {
         return Ok(alone());
@@ -32,7 +32,7 @@ pub fn entity_of(index: &Index, decl: &Decl, deadline: &Deadline) -> Result<Enti
         holders.retain(|holder| holder.file == file.id);
     }
     holders.sort_by_cached_key(|holder| distance(file, index.file(holder.file)));
-    let entities = entities_in(index, holders, owner, &decl.name, Some(decl.family()), deadline)?;
+    let entities = entities_in(index, holders, owner, &decl.name, Some(decl.family()), budget)?;
     Ok(entities.into_iter().find(|entity| entity.contains(decl)).unwrap_or_else(alone))
 }
 
@@ -43,7 +43,7 @@ pub(super) fn entities_in(
     owner: &str,
     name: &str,
     family: Option<Family>,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Entity>> {
     let (mut namespaces, all) = (0, holders.len());
     holders.retain(|holder| {
@@ -55,10 +55,10 @@ pub(super) fn entities_in(
     };
     let mut decls = Vec::new();
     for file in holders.iter().map(|holder| holder.file).unique() {
-        deadline.check()?;
+        budget.check()?;
         decls.extend(index.symbols(file)?.named_in(owner, name).filter(is_meant));
     }
-    let mut entities = partition(index, decls, deadline)?;
+    let mut entities = partition(index, decls, budget)?;
     for namespace in entities.iter_mut().filter(|entity| entity.kind == Kind::Namespace) {
         namespace.omitted_files = all - holders.len();
     }
@@ -86,7 +86,7 @@ struct Group {
 }
 
 /// Sorts declarations of one name into symbols.
-fn partition(index: &Index, decls: Vec<Decl>, deadline: &Deadline) -> Result<Vec<Entity>> {
+fn partition(index: &Index, decls: Vec<Decl>, budget: &Budget) -> Result<Vec<Entity>> {
     // Where one declaration says `static`, the others in its file need not.
     let in_file = |decl: &Decl| (decl.file(), decl.written_path().join("::"));
     let private: FxHashSet<_> = decls
@@ -99,7 +99,7 @@ fn partition(index: &Index, decls: Vec<Decl>, deadline: &Deadline) -> Result<Vec
     let mut class_homes = FxHashMap::default();
     let mut entities: Vec<Entity> = Vec::new();
     for decl in decls {
-        deadline.check()?;
+        budget.check()?;
         if let Some(step) = step_behind(index, &decl)? {
             if !entities.iter().any(|record| record.contains(&step)) {
                 entities.push(record(index, &step)?);
@@ -133,9 +133,9 @@ fn partition(index: &Index, decls: Vec<Decl>, deadline: &Deadline) -> Result<Vec
         let parts = if group.home.is_some() || group.family == Family::Namespace {
             vec![decls]
         } else if group.has_headers && may_be_redeclared(group.family, &decls) {
-            by_headers(index, decls, deadline)?
+            by_headers(index, decls, budget)?
         } else {
-            by_nearest_definition(index, decls, deadline)?
+            by_nearest_definition(index, decls, budget)?
         };
         entities.extend(parts.into_iter().map(|decls| Entity::new(index, &group.path, decls)));
     }
@@ -166,13 +166,13 @@ fn may_be_redeclared(family: Family, decls: &[Decl]) -> bool {
 fn by_nearest_definition(
     index: &Index,
     decls: Vec<Decl>,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Vec<Decl>>> {
     let homes = decls.iter().filter(|decl| is_primary(decl)).map(Decl::file).unique().collect_vec();
     let mut home_of: FxHashMap<_, _> = homes.iter().map(|&home| (home, Some(home))).collect();
     let mut parts: FxHashMap<_, Vec<Decl>> = FxHashMap::default();
     for decl in decls {
-        deadline.check()?;
+        budget.check()?;
         let home =
             home_of.entry(decl.file()).or_insert_with(|| nearest(index, decl.file(), &homes));
         parts.entry(*home).or_default().push(decl);
@@ -181,7 +181,7 @@ fn by_nearest_definition(
 }
 
 /// Within one copy, headers declare one symbol, which the sources that include them define.
-fn by_headers(index: &Index, decls: Vec<Decl>, deadline: &Deadline) -> Result<Vec<Vec<Decl>>> {
+fn by_headers(index: &Index, decls: Vec<Decl>, budget: &Budget) -> Result<Vec<Vec<Decl>>> {
     let file = |decl: &Decl| index.file(decl.file());
     let copies = Copies::among(decls.iter().map(|decl| file(decl).path));
     let mut parts = Vec::new();
@@ -195,7 +195,7 @@ fn by_headers(index: &Index, decls: Vec<Decl>, deadline: &Deadline) -> Result<Ve
         let is_in_header = |decl: &&Decl| !file(decl).is_translation_unit();
         let headers = decls.iter().filter(is_in_header).map(Decl::file).unique().collect_vec();
         let sees_header = |decl: &Decl| -> Result<bool> {
-            deadline.check()?;
+            budget.check()?;
             let closure = index.closure(decl.file())?;
             Ok(headers.iter().any(|header| closure.files.contains(header)))
         };
@@ -207,7 +207,7 @@ fn by_headers(index: &Index, decls: Vec<Decl>, deadline: &Deadline) -> Result<Ve
                 loose.push(decl);
             }
         }
-        parts.extend(by_nearest_definition(index, loose, deadline)?);
+        parts.extend(by_nearest_definition(index, loose, budget)?);
         if !shared.is_empty() {
             parts.push(shared);
         }

@@ -1,7 +1,7 @@
 //! Finds symbols by name, and by id.
 
 use concord_languages::resolve::{Codebase, Decl, Family, Holder};
-use concord_model::{Categories, Deadline, FileId, Flags, Kind, Name, Place, shared_tail};
+use concord_model::{Budget, Categories, FileId, Flags, Kind, Name, Place, shared_tail};
 use concord_store::Tree;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -27,13 +27,13 @@ pub fn symbols(
     index: &Index,
     trees: &[&Tree],
     query: SymbolQuery,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Entity>> {
     let mut entities = Vec::new();
     for tree in trees {
         match query {
-            SymbolQuery::Name(text) => entities.extend(named(index, tree, text, deadline)?),
-            SymbolQuery::Id(id) => entities.extend(with_id(index, tree, id, deadline)?),
+            SymbolQuery::Name(text) => entities.extend(named(index, tree, text, budget)?),
+            SymbolQuery::Id(id) => entities.extend(with_id(index, tree, id, budget)?),
         }
     }
     match query {
@@ -49,9 +49,9 @@ pub fn choices(
     index: &Index,
     trees: &[&Tree],
     query: SymbolQuery,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Entity>> {
-    let mut entities = symbols(index, trees, query, deadline)?;
+    let mut entities = symbols(index, trees, query, budget)?;
     if let SymbolQuery::Id(_) = query {
         return Ok(Vec::from_iter(entities.pop()));
     }
@@ -100,7 +100,7 @@ impl Rank {
 }
 
 /// The symbols of `tree` that a bare name or any tail of a qualified one means, best first.
-pub fn named(index: &Index, tree: &Tree, text: &str, deadline: &Deadline) -> Result<Vec<Entity>> {
+pub fn named(index: &Index, tree: &Tree, text: &str, budget: &Budget) -> Result<Vec<Entity>> {
     let (qualifier, name) = split_name(text.trim().trim_start_matches(['@', '%']));
     if name.is_empty() {
         return Ok(Vec::new());
@@ -122,7 +122,7 @@ pub fn named(index: &Index, tree: &Tree, text: &str, deadline: &Deadline) -> Res
     let mut entities = Vec::new();
     for (owner, mut holders) in by_owner {
         holders.sort_by_key(|holder| (index.file(holder.file).categories.bits(), holder.file));
-        let found = entities_in(index, holders, &owner, &name, None, deadline)?.into_iter();
+        let found = entities_in(index, holders, &owner, &name, None, budget)?.into_iter();
         entities.extend(found.filter(|entity| entity.answers_to(&qualifier, text)));
     }
     // The declarations of an intrinsic are uses of its record.
@@ -157,23 +157,18 @@ impl<'a> ParsedId<'a> {
 }
 
 /// The symbol that `id` means in `tree`. If its file is not there, the nearest namesake is.
-pub fn with_id(
-    index: &Index,
-    tree: &Tree,
-    id: &str,
-    deadline: &Deadline,
-) -> Result<Option<Entity>> {
+pub fn with_id(index: &Index, tree: &Tree, id: &str, budget: &Budget) -> Result<Option<Entity>> {
     let parsed = ParsedId::new(id).ok_or_else(|| {
         Error::BadQuery(format!("{id:?} is no symbol's id; take one from `resolve` or `symbol`"))
     })?;
     let file = tree.find(parsed.path);
     if parsed.group.contains('.') {
         let (Some(file), Ok(place)) = (file, parsed.group.parse()) else { return Ok(None) };
-        let entities = resolve(index, file, place, deadline)?.entities;
+        let entities = resolve(index, file, place, budget)?.entities;
         return Ok(entities.into_iter().find(|entity| entity.id == id));
     }
     if let Some(file) = file
-        && let Some(entity) = declared_in(index, file, &parsed, deadline)?
+        && let Some(entity) = declared_in(index, file, &parsed, budget)?
     {
         return Ok(Some(entity));
     }
@@ -182,7 +177,7 @@ pub fn with_id(
         let is_private = entity.first().flags.contains(Flags::FILE_LOCAL);
         parsed.fits(entity) && (likeness(entity) > 0 || !is_private)
     };
-    let namesakes = named(index, tree, parsed.qualified, deadline)?.into_iter().filter(is_same);
+    let namesakes = named(index, tree, parsed.qualified, budget)?.into_iter().filter(is_same);
     Ok(namesakes.min_by_key(|entity| std::cmp::Reverse(likeness(entity))))
 }
 
@@ -190,7 +185,7 @@ fn declared_in(
     index: &Index,
     file: FileId,
     id: &ParsedId,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Option<Entity>> {
     let (scopes, name) = split_name(id.qualified);
     let may_fit = |decl: &Decl| {
@@ -200,7 +195,7 @@ fn declared_in(
     for decl in
         symbols.named(&name).filter(may_fit).unique_by(|decl| (decl.family(), decl.member_path()))
     {
-        let entity = entity_of(index, &decl, deadline)?;
+        let entity = entity_of(index, &decl, budget)?;
         if id.fits(&entity) {
             return Ok(Some(entity));
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use concord_languages::Linkage;
 use concord_languages::resolve::{Codebase, Decl, Meaning};
 use concord_model::{
-    Basis, Categories, Deadline, FileId, FileRange, FileSet, Flags, Kind, LineIndex, Place,
+    Basis, Budget, Categories, FileId, FileRange, FileSet, Flags, Kind, LineIndex, Place,
 };
 use concord_store::File;
 use itertools::Itertools;
@@ -46,7 +46,7 @@ fn as_certainty<S: Serializer>(basis: &Basis, out: S) -> Result<S::Ok, S::Error>
 pub struct References {
     pub references: Vec<Reference>,
     pub next_offset: Option<usize>,
-    /// False if the deadline cut the listing short.
+    /// False if the budget cut the listing short.
     pub complete: bool,
 }
 
@@ -64,17 +64,17 @@ pub fn references(
     index: &Index,
     entities: &[Entity],
     query: ReferenceQuery,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<References> {
     let ReferenceQuery { prefix, offset, limit } = query;
     let mut page = References { complete: true, ..References::default() };
     let mut passed = 0;
     for entity in entities {
-        let finder = Finder::new(index, entity.clone(), deadline)?;
+        let finder = Finder::new(index, entity.clone(), budget)?;
         for file in finder.files(index, prefix)? {
             // One more than the page holds tells whether it is the last.
             let wanted = offset.saturating_add(limit).saturating_add(1) - passed;
-            let uses = match finder.first_uses(index, file, wanted, deadline) {
+            let uses = match finder.first_uses(index, file, wanted, budget) {
                 Err(Error::OutOfTime) => {
                     let next_offset = Some(passed.max(offset));
                     return Ok(References { complete: false, next_offset, ..page });
@@ -85,7 +85,7 @@ pub fn references(
             let shown = uses.iter().skip(offset.saturating_sub(passed)).take(room);
             let names = shown.clone().map(|one| (one.place, &entity.name[..]));
             // What was resolved in time is shown, and that is at most a page.
-            let sites = sites_in(index, file, names, &Deadline::default())?;
+            let sites = sites_in(index, file, names, &Budget::default())?;
             let listed = sites.into_iter().zip(shown);
             page.references.extend(listed.map(|(site, one)| Reference { site, basis: one.basis }));
             passed += uses.len();
@@ -111,7 +111,7 @@ pub(crate) struct Finder {
 
 impl Finder {
     /// Asks the index which files to look in. It opens none of them.
-    pub fn new(index: &Index, entity: Entity, deadline: &Deadline) -> Result<Self> {
+    pub fn new(index: &Index, entity: Entity, budget: &Budget) -> Result<Self> {
         let first = entity.first();
         let (mut spellings, mut candidates) = (Vec::new(), index.snapshot().no_files());
         for name in entity.names() {
@@ -131,7 +131,7 @@ impl Finder {
         let class = entity.decls.iter().find_map(|decl| {
             decl.owner().filter(|class| class.name == decl.name && class.kind.is_class())
         });
-        let constructed = class.map(|class| entity_of(index, &class, deadline)).transpose()?;
+        let constructed = class.map(|class| entity_of(index, &class, budget)).transpose()?;
         let key = FxBuildHasher.hash_one((&entity.id, first.place()));
         Ok(Self { entity, constructed, spellings, candidates, key })
     }
@@ -159,18 +159,18 @@ impl Finder {
         index: &Index,
         file: FileId,
         wanted: usize,
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Arc<[Use]>> {
         let mut uses = index.uses.get((self.key, file)).unwrap_or_default();
         let is_enough = |uses: &Uses| uses.is_whole || uses.found.len() >= wanted;
         if is_enough(&uses) {
             return Ok(uses.found);
         }
-        let places = self.places(index, index.snapshot().file(file), deadline)?;
+        let places = self.places(index, index.snapshot().file(file), budget)?;
         while !is_enough(&uses) {
             let end = places.len().min(2 * uses.resolved + FIRST_BATCH);
             let batch = &places[uses.resolved..end];
-            let meanings = meanings(index, file, batch, deadline)?;
+            let meanings = meanings(index, file, batch, budget)?;
             let new = batch
                 .iter()
                 .zip(&meanings)
@@ -184,16 +184,16 @@ impl Finder {
     }
 
     /// Where the file spells the symbol, but for its own declarations.
-    fn places(&self, index: &Index, file: File, deadline: &Deadline) -> Result<Vec<Place>> {
+    fn places(&self, index: &Index, file: File, budget: &Budget) -> Result<Vec<Place>> {
         let (first, language) = (self.entity.first(), file.language());
         if !index.file(first.file()).profile.may_be_named_in(language.profile()) {
             return Ok(Vec::new());
         }
         let mut places = Vec::new();
         for block in file.open()?.blocks() {
-            let (text, mut hits) = (block_text(block, deadline)?, Vec::new());
+            let (text, mut hits) = (block_text(block, budget)?, Vec::new());
             for spelling in &self.spellings {
-                hits.extend(spelling.hits(&text, language, deadline)?);
+                hits.extend(spelling.hits(&text, language, budget)?);
             }
             if !hits.is_empty() {
                 let lines = LineIndex::from_line(block.lines.start, &text);

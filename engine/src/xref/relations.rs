@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use concord_languages::resolve::{Codebase, Decl, reachable};
-use concord_model::{Deadline, FileId, Flags, Kind, Name, Symbol};
+use concord_model::{Budget, FileId, Flags, Kind, Name, Symbol};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -43,16 +43,16 @@ impl<T> Default for Relations<T> {
 }
 
 /// The relatives of `entity`, as they are shown.
-pub fn relations(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<Relations> {
+pub fn relations(index: &Index, entity: &Entity, budget: &Budget) -> Result<Relations> {
     let relative = |(decl, site): (&Decl, Site)| {
-        deadline.check()?;
+        budget.check()?;
         let qualified = qualified_name(index, decl)?;
         Ok(Relative { name: decl.name.clone(), qualified, site, is_generated: decl.step.is_some() })
     };
     let shown = |decls: &[Decl]| -> Result<Vec<Relative>> {
-        decls.iter().zip(sites_of_each(index, decls, deadline)?).map(relative).collect()
+        decls.iter().zip(sites_of_each(index, decls, budget)?).map(relative).collect()
     };
-    let related = related_decls(index, entity, deadline)?;
+    let related = related_decls(index, entity, budget)?;
     Ok(Relations {
         bases: shown(&related.bases)?,
         derived: shown(&related.derived)?,
@@ -63,16 +63,12 @@ pub fn relations(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<
 }
 
 /// The declarations of the relatives of `entity`.
-pub fn related_decls(
-    index: &Index,
-    entity: &Entity,
-    deadline: &Deadline,
-) -> Result<Relations<Decl>> {
-    let overridden = overridden(index, entity, deadline)?;
+pub fn related_decls(index: &Index, entity: &Entity, budget: &Budget) -> Result<Relations<Decl>> {
+    let overridden = overridden(index, entity, budget)?;
     Ok(Relations {
         bases: bases_of(index, entity)?,
-        derived: derived_from(index, entity, deadline)?,
-        overrides: overrides(index, entity, &overridden, deadline)?,
+        derived: derived_from(index, entity, budget)?,
+        overrides: overrides(index, entity, &overridden, budget)?,
         overridden,
         made: made_by(entity.first()),
     })
@@ -100,24 +96,20 @@ fn bases_of(index: &Index, entity: &Entity) -> Result<Vec<Decl>> {
 }
 
 /// The classes that derive directly from `entity`.
-pub(super) fn derived_from(
-    index: &Index,
-    entity: &Entity,
-    deadline: &Deadline,
-) -> Result<Vec<Decl>> {
+pub(super) fn derived_from(index: &Index, entity: &Entity, budget: &Budget) -> Result<Vec<Decl>> {
     if !can_be_base(entity) {
         return Ok(Vec::new());
     }
     // A template may have no definition but its specialisations.
     let primary = entity.decls.iter().find(|decl| !decl.flags.contains(Flags::SPECIALIZATION));
-    derived(index, primary.unwrap_or(entity.first()), deadline)
+    derived(index, primary.unwrap_or(entity.first()), budget)
 }
 
 /// The virtual methods that `entity` overrides, nearest first.
-pub(super) fn overridden(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<Vec<Decl>> {
+pub(super) fn overridden(index: &Index, entity: &Entity, budget: &Budget) -> Result<Vec<Decl>> {
     let methods = in_class(entity).collect_vec();
     let mut above = counterparts(index, &methods, |class| {
-        deadline.check()?;
+        budget.check()?;
         bases(index, class)
     })?;
     // A method is virtual if any that it overrides is, whatever it says itself.
@@ -129,13 +121,13 @@ fn overrides(
     index: &Index,
     entity: &Entity,
     overridden: &[Decl],
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Decl>> {
     let inherits =
         |method: &Decl| overridden.iter().any(|other| other.arity.most == method.arity.most);
     let methods =
         in_class(entity).filter(|method| is_virtual(method) || inherits(method)).collect_vec();
-    let mut below = counterparts(index, &methods, |class| derived(index, class, deadline))?;
+    let mut below = counterparts(index, &methods, |class| derived(index, class, budget))?;
     below.sort_by_key(|method| (method.file(), method.place()));
     Ok(below)
 }
@@ -149,7 +141,7 @@ pub fn bases(index: &Index, class: &Decl) -> Result<Vec<Decl>> {
 }
 
 /// The definitions of the classes that have `class` among their [`bases`].
-pub fn derived(index: &Index, class: &Decl, deadline: &Deadline) -> Result<Vec<Decl>> {
+pub fn derived(index: &Index, class: &Decl, budget: &Budget) -> Result<Vec<Decl>> {
     if class.is_local() {
         return Ok(Vec::new());
     }
@@ -162,10 +154,10 @@ pub fn derived(index: &Index, class: &Decl, deadline: &Deadline) -> Result<Vec<D
         let (mut names, mut pending) =
             (FxHashSet::from_iter([class.name.clone()]), vec![class.name.clone()]);
         while !pending.is_empty() {
-            for candidates in deriving(index, class, &std::mem::take(&mut pending), deadline)? {
+            for candidates in deriving(index, class, &std::mem::take(&mut pending), budget)? {
                 let Some(first) = candidates.first() else { continue };
                 let bases =
-                    index.language(first.file()).bases_of_each(index, &candidates, deadline)?;
+                    index.language(first.file()).bases_of_each(index, &candidates, budget)?;
                 for (other, _) in
                     candidates.iter().zip(bases).filter(|(_, bases)| bases.iter().any(is_it))
                 {
@@ -189,7 +181,7 @@ fn deriving(
     index: &Index,
     class: &Decl,
     names: &[Name],
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Vec<Decl>>> {
     let (snapshot, home) = (index.snapshot(), index.file(class.file()));
     let is_private = class.flags.contains(Flags::FILE_LOCAL) && home.is_translation_unit();
@@ -199,7 +191,7 @@ fn deriving(
     let blobs = snapshot.terms().deriving(&names)?.into_iter().flatten();
     let files = blobs.flat_map(|blob| snapshot.holders_of_symbols(blob)).filter(sees_it);
     let in_file = |file| {
-        deadline.check()?;
+        budget.check()?;
         let symbols = index.symbols(file)?;
         let found = names.iter().flat_map(|name| symbols.deriving_from(name));
         Ok(found.sorted_by_key(|decl| decl.index).dedup().collect())

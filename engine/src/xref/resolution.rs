@@ -1,7 +1,7 @@
 //! What the name at a place means, and where a click on it leads.
 
 use concord_languages::resolve::{Codebase, Decl, Lines, Meaning, word_at};
-use concord_model::{Basis, Deadline, FileId, Place};
+use concord_model::{Basis, Budget, FileId, Place};
 use itertools::Itertools;
 
 use super::entity::Entity;
@@ -37,26 +37,21 @@ pub(super) fn meanings(
     index: &Index,
     file: FileId,
     places: &[Place],
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Meaning>> {
     if places.is_empty() {
         return Ok(Vec::new());
     }
-    Ok(index.language(file).resolve(index, index.file(file), places, deadline)?)
+    Ok(index.language(file).resolve(index, index.file(file), places, budget)?)
 }
 
 /// The symbols that the name at `place` may mean.
-pub fn resolve(
-    index: &Index,
-    file: FileId,
-    place: Place,
-    deadline: &Deadline,
-) -> Result<Resolution> {
-    let meaning = meanings(index, file, &[place], deadline)?.pop().unwrap_or_default();
+pub fn resolve(index: &Index, file: FileId, place: Place, budget: &Budget) -> Result<Resolution> {
+    let meaning = meanings(index, file, &[place], budget)?.pop().unwrap_or_default();
     let mut entities: Vec<Entity> = Vec::new();
     for decl in &meaning.decls {
         if !entities.iter().any(|entity| entity.contains(decl)) {
-            entities.push(entity_of(index, decl, deadline)?);
+            entities.push(entity_of(index, decl, budget)?);
         }
     }
     let all = entities.iter().take(1).flat_map(Entity::best).cloned().collect_vec();
@@ -75,9 +70,9 @@ pub fn resolve(
 }
 
 /// Where a click at `place` leads.
-pub fn jump(index: &Index, file: FileId, place: Place, deadline: &Deadline) -> Result<Jump> {
+pub fn jump(index: &Index, file: FileId, place: Place, budget: &Budget) -> Result<Jump> {
     let Resolution { mut entities, basis, is_definition, targets } =
-        resolve(index, file, place, deadline)?;
+        resolve(index, file, place, budget)?;
     // Where the spelling is all there is to go by, a name that is defined once needs no asking.
     let is_sole_namesake = entities.len() == 1 && !index.language(file).has_lookup_rules();
     if entities.is_empty() || !(basis.is_certain() || is_sole_namesake) {

@@ -2,7 +2,7 @@
 
 use concord_languages::resolve::{Codebase, Decl, Lines};
 use concord_model::words::word_end;
-use concord_model::{Deadline, FileId, Name, Place};
+use concord_model::{Budget, FileId, Name, Place};
 use itertools::Itertools;
 use serde::Serialize;
 
@@ -60,7 +60,7 @@ pub fn sites_in<'a>(
     index: &Index,
     file: FileId,
     names: impl IntoIterator<Item = (Place, &'a str)>,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Site>> {
     let mut names = names.into_iter().peekable();
     if names.peek().is_none() {
@@ -69,7 +69,7 @@ pub fn sites_in<'a>(
     let (mut lines, table) = (Lines::new(index, file), index.symbols(file)?.table);
     let (file, functions) = (index.snapshot().file(file), table.functions());
     let site = |(place, name): (Place, &str)| {
-        deadline.check()?;
+        budget.check()?;
         let text = lines.get(place.line)?;
         let start = text.floor_char_boundary(place.offset_in_line());
         let spelled = if text[start..].starts_with(name) { name.len() } else { 0 };
@@ -93,18 +93,18 @@ pub fn sites_in<'a>(
 pub fn sites<'a>(
     index: &Index,
     decls: impl IntoIterator<Item = &'a Decl>,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Site>> {
     let is_same =
         |a: &&Decl, b: &&Decl| (a.file(), a.place(), &a.name) == (b.file(), b.place(), &b.name);
-    sites_of_each(index, decls.into_iter().dedup_by(is_same), deadline)
+    sites_of_each(index, decls.into_iter().dedup_by(is_same), budget)
 }
 
 /// One site for each of `decls`, even where several share a place.
 pub fn sites_of_each<'a>(
     index: &Index,
     decls: impl IntoIterator<Item = &'a Decl>,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Site>> {
     let mut sites = Vec::new();
     for (file, decls) in &decls.into_iter().chunk_by(|decl| decl.file()) {
@@ -112,7 +112,7 @@ pub fn sites_of_each<'a>(
             index,
             file,
             decls.map(|decl| (decl.place(), decl.name.as_str())),
-            deadline,
+            budget,
         )?);
     }
     Ok(sites)

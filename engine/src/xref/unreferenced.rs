@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use concord_languages::resolve::{Codebase, Decl};
 use concord_model::words::fold;
-use concord_model::{Deadline, FileId, Flags, Kind, Name, Occurrence, Place, Symbol};
+use concord_model::{Budget, FileId, Flags, Kind, Name, Occurrence, Place, Symbol};
 use concord_store::{File, Fragment, Placement, WordQuery};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -33,13 +33,13 @@ pub fn unreferenced(
     index: &Index,
     file: File,
     lines: Range<u32>,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<FxHashSet<Place>> {
-    let deadline = deadline.within(MARKING_TIME);
+    let budget = budget.within(MARKING_TIME);
     let mut survey = Survey {
         index,
         file,
-        deadline,
+        budget,
         unused: FxHashMap::default(),
         counted_bytes: 0,
         resolved_bytes: 0,
@@ -69,7 +69,7 @@ pub fn unreferenced(
 struct Survey<'a> {
     index: &'a Index,
     file: File<'a>,
-    deadline: Deadline,
+    budget: Budget,
     /// For each file that was read, the names that it only declares.
     unused: FxHashMap<FileId, FxHashSet<Name>>,
     counted_bytes: u64,
@@ -87,7 +87,7 @@ impl<'a> Survey<'a> {
 
     /// `files` are all those whose code spells the name.
     fn is_unreferenced(&mut self, decl: &Decl, files: &[File]) -> Result<bool> {
-        self.deadline.check()?;
+        self.budget.check()?;
         let namesakes = self.index.namesakes(&decl.name)?;
         let declaring = namesakes
             .iter()
@@ -125,16 +125,16 @@ impl<'a> Survey<'a> {
 
     /// Whether no call through a base, and no name in `files`, can reach `decl`.
     fn has_no_reference(&self, decl: &Decl, files: &[File]) -> Result<bool> {
-        let entity = entity_of(self.index, decl, &self.deadline)?;
+        let entity = entity_of(self.index, decl, &self.budget)?;
         let is_virtual = entity.decls.iter().any(|decl| decl.flags.contains(Flags::VIRTUAL));
-        if is_virtual || !overridden(self.index, &entity, &self.deadline)?.is_empty() {
+        if is_virtual || !overridden(self.index, &entity, &self.budget)?.is_empty() {
             return Ok(false);
         } else if files.is_empty() {
             return Ok(true);
         }
-        let finder = Finder::new(self.index, entity, &self.deadline)?;
+        let finder = Finder::new(self.index, entity, &self.budget)?;
         for file in files {
-            if !finder.first_uses(self.index, file.id, 1, &self.deadline)?.is_empty() {
+            if !finder.first_uses(self.index, file.id, 1, &self.budget)?.is_empty() {
                 return Ok(false);
             }
         }

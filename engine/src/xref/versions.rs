@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use concord_languages::resolve::Lines;
-use concord_model::{Deadline, Kind};
+use concord_model::{Budget, Kind};
 use concord_store::Tree;
 use itertools::Itertools;
 
@@ -32,11 +32,11 @@ pub enum Change {
 }
 
 /// The symbol `id` in each tree, in the order of the trees.
-pub fn versions<'a>(index: &'a Index, id: &str, deadline: &Deadline) -> Result<Vec<Version<'a>>> {
+pub fn versions<'a>(index: &'a Index, id: &str, budget: &Budget) -> Result<Vec<Version<'a>>> {
     let (mut versions, mut latest) = (Vec::new(), None);
     for tree in index.snapshot().trees() {
-        let entity = with_id(index, tree, id, deadline)?;
-        let digest = entity.as_ref().map(|entity| digest(index, entity, deadline)).transpose()?;
+        let entity = with_id(index, tree, id, budget)?;
+        let digest = entity.as_ref().map(|entity| digest(index, entity, budget)).transpose()?;
         let change = match (latest, digest) {
             (_, None) => Change::Absent,
             (None, _) => Change::First,
@@ -50,7 +50,7 @@ pub fn versions<'a>(index: &'a Index, id: &str, deadline: &Deadline) -> Result<V
 }
 
 /// Of the text of its definitions, however they are spaced and wherever they stand.
-fn digest(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<u64> {
+fn digest(index: &Index, entity: &Entity, budget: &Budget) -> Result<u64> {
     let mut sum = 0u64;
     let decls = entity.best().filter(|decl| decl.kind != Kind::Namespace);
     for (file, decls) in &decls.chunk_by(|decl| decl.file()) {
@@ -58,7 +58,7 @@ fn digest(index: &Index, entity: &Entity, deadline: &Deadline) -> Result<u64> {
         for decl in decls {
             let mut hasher = DefaultHasher::new();
             for line in decl.first_line..=decl.last_line {
-                deadline.check()?;
+                budget.check()?;
                 let bytes = lines.get(line)?.bytes().filter(|byte| !byte.is_ascii_whitespace());
                 bytes.for_each(|byte| byte.hash(&mut hasher));
             }

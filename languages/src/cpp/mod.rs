@@ -10,7 +10,7 @@ mod resolve;
 
 use std::ops::Range;
 
-use concord_model::{Analysis, Deadline, FileId, Name, Place, Result};
+use concord_model::{Analysis, Budget, FileId, Name, Place, Result};
 use rustc_hash::FxHashSet;
 
 use crate::link::{Graph, Linker};
@@ -84,9 +84,9 @@ impl LanguageSupport for CFamily {
         codebase: &dyn Codebase,
         file: SourceFile,
         places: &[Place],
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Vec<Meaning>, Error> {
-        resolve::meanings(codebase, file, places, deadline)
+        resolve::meanings(codebase, file, places, budget)
     }
 
     fn bases(&self, codebase: &dyn Codebase, class: &Decl) -> Result<Vec<Decl>> {
@@ -97,13 +97,13 @@ impl LanguageSupport for CFamily {
         &self,
         codebase: &dyn Codebase,
         classes: &[Decl],
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Vec<Vec<Decl>>, Error> {
         let Some(first) = classes.first() else { return Ok(Vec::new()) };
-        let mut resolver = Resolver::new(codebase, first.file())?.until(deadline);
+        let mut resolver = Resolver::new(codebase, first.file())?.until(budget);
         let bases = |class| {
             let bases = resolver.bases_of(class)?;
-            deadline.check()?;
+            budget.check()?;
             Ok(bases)
         };
         classes.iter().map(bases).collect()

@@ -7,7 +7,7 @@ mod resolve;
 
 use std::ops::Range;
 
-use concord_model::{Analysis, Deadline, Place, Result};
+use concord_model::{Analysis, Budget, Place, Result};
 
 use crate::profile::{Linkage, Profile};
 use crate::resolve::{Codebase, Error, Meaning, SourceFile};
@@ -46,9 +46,9 @@ impl LanguageSupport for LlvmIr {
         codebase: &dyn Codebase,
         file: SourceFile,
         places: &[Place],
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Vec<Meaning>, Error> {
-        resolve::meanings(codebase, file, places, deadline)
+        resolve::meanings(codebase, file, places, budget)
     }
 
     fn is_intrinsic(&self, name: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::ops::Range;
 
-use concord_model::{Deadline, Kind, LineIndex, Place, Result};
+use concord_model::{Budget, Kind, LineIndex, Place, Result};
 use rustc_hash::FxHashMap;
 
 use super::lexical::without_block_comments;
@@ -50,13 +50,13 @@ pub fn meanings(
     codebase: &dyn Codebase,
     file: SourceFile,
     places: &[Place],
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Meaning>, Error> {
     let (mut block, symbols) = (Block::new(1, String::new()), codebase.symbols(file.id)?);
     let functions = symbols.table.functions();
     let mut scopes: FxHashMap<Scope, Definitions> = FxHashMap::default();
     let meaning = |place: &Place| {
-        deadline.check()?;
+        budget.check()?;
         if block.lines.line(place.line).is_none() {
             let (first_line, text) = codebase.text(file.id, place.line..=place.line)?;
             block = Block::new(first_line, text);

@@ -5,7 +5,7 @@ use concord_model::OutOfTime;
 /// Source that makes no sense is no error: its names just mean nothing.
 #[derive(Debug)]
 pub enum Error {
-    /// The deadline passed.
+    /// The budget was spent.
     OutOfTime,
     /// The index could not be read.
     Index(concord_model::Error),

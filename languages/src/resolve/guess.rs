@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
-use concord_model::{Basis, Deadline, FileId, Flags, Kind, Name, Place, Result};
+use concord_model::{Basis, Budget, FileId, Flags, Kind, Name, Place, Result};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -126,14 +126,14 @@ pub fn by_name(
     codebase: &dyn Codebase,
     file: SourceFile,
     places: &[Place],
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Meaning>, Error> {
     let (mut lines, symbols) = (Lines::new(codebase, file.id), codebase.symbols(file.id)?);
     // What holds of a name holds at each of its places, so it is worked out once.
     let (mut declarations, mut guesses) = (FxHashMap::default(), FxHashMap::default());
     let mut meanings = Vec::new();
     for &place in places {
-        deadline.check()?;
+        budget.check()?;
         let text = lines.get(place.line)?;
         let name = Name::from(&text[word_at(text, place)]);
         let by_line = declarations

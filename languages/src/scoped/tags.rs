@@ -13,9 +13,9 @@ use itertools::Itertools;
 use regex::bytes::Regex;
 use tree_sitter::{Node, ParseOptions, Parser, Query, QueryCursor, StreamingIterator, Tree};
 
-use crate::budget::Budget;
 use crate::limits;
 use crate::profile::Profile;
+use crate::quota::Quota;
 use crate::support::LanguageSupport;
 
 /// Tree-sitter reports its progress after so many steps.
@@ -64,11 +64,11 @@ impl Tagged {
         }
         let mut parser = Parser::new();
         parser.set_language(&(self.grammar)()).expect("the grammar fits the library");
-        let budget = Budget::new(limits::grammar_cost(text.len()));
+        let quota = Quota::new(limits::grammar_cost(text.len()));
         let mut cause = String::new();
-        let mut spend = |_: &_| match budget
+        let mut spend = |_: &_| match quota
             .work(STEPS_IN_A_REPORT as u64)
-            .and(budget.hold(STEPS_IN_A_REPORT * STEP_BYTES))
+            .and(quota.hold(STEPS_IN_A_REPORT * STEP_BYTES))
         {
             Ok(()) => ControlFlow::Continue(()),
             Err(limit) => {

@@ -11,7 +11,7 @@ mod resolve;
 
 use std::ops::Range;
 
-use concord_model::{Analysis, Deadline, Place, Result};
+use concord_model::{Analysis, Budget, Place, Result};
 
 use crate::cpp;
 use crate::link::{Graph, Linker};
@@ -63,9 +63,9 @@ impl LanguageSupport for TableGen {
         codebase: &dyn Codebase,
         file: SourceFile,
         places: &[Place],
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Vec<Meaning>, Error> {
-        resolve::meanings(codebase, file, places, deadline)
+        resolve::meanings(codebase, file, places, budget)
     }
 
     fn bases(&self, codebase: &dyn Codebase, class: &Decl) -> Result<Vec<Decl>> {

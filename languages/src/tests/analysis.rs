@@ -191,7 +191,7 @@ fn languages_read_by_tag_queries() {
 }
 
 #[test]
-fn a_table_hides_nothing_and_costs_no_budget() {
+fn a_table_hides_nothing_and_costs_no_quota() {
     for row in ["1,", "'a',", "[1, -2.5],\n", "{\"k\": 1},"] {
         let rows = row.repeat((3 << 20) / row.len());
         let text = format!("const table = [{rows} {{ inner() {{}} }}];\nfunction after() {{}}");

@@ -22,7 +22,7 @@ struct Outline {
 /// A file's definitions and declarations.
 #[utoipa::path(get, path = "/api/v2/outline", responses((status = 200, description = "In the order of their lines", body = Outline), Failures), params(InFile))]
 pub fn outline(context: &Context) -> Result<Response> {
-    Ok(Json(Outline { symbols: context.engine.outline(InFile::of(context)?, &context.deadline)? })
+    Ok(Json(Outline { symbols: context.engine.outline(InFile::of(context)?, &context.budget)? })
         .into_response())
 }
 

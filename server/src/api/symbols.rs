@@ -69,12 +69,12 @@ fn sites(relatives: Vec<Relative>) -> Vec<Site> {
 
 impl Symbol {
     fn new(context: &Context, entity: &Entity) -> Result<Self> {
-        let Context { engine, deadline, .. } = context;
-        deadline.check()?;
+        let Context { engine, budget, .. } = context;
+        budget.check()?;
         // A hover card needs no relatives, which can take long to find.
         let is_brief = context.flag("brief");
         let relations =
-            if is_brief { Default::default() } else { engine.relations(entity, deadline)? };
+            if is_brief { Default::default() } else { engine.relations(entity, budget)? };
         Ok(Self {
             id: entity.id.clone(),
             name: entity.name.clone(),
@@ -82,8 +82,8 @@ impl Symbol {
             kind: entity.kind,
             aliases: entity.aliases.clone(),
             description: engine.describe(entity)?,
-            definitions: engine.definitions(entity, deadline)?,
-            declarations: engine.declarations(entity, deadline)?,
+            definitions: engine.definitions(entity, budget)?,
+            declarations: engine.declarations(entity, budget)?,
             omitted_files: entity.omitted_files,
             bases: sites(relations.bases),
             derived: sites(relations.derived),
@@ -119,7 +119,7 @@ struct At {
 pub fn resolve(context: &Context) -> Result<Response> {
     let (file, At { line, column }) = (InFile::of(context)?, read(context)?);
     let place = Place::new(line.get(), column.get());
-    let resolution = context.engine.resolve(file, place, &context.deadline)?;
+    let resolution = context.engine.resolve(file, place, &context.budget)?;
     let symbols =
         resolution.entities.iter().map(|entity| Symbol::new(context, entity)).try_collect()?;
     Ok(Json(Resolved { symbols, certain: resolution.basis.is_certain() }).into_response())
@@ -133,7 +133,7 @@ pub fn symbol(context: &Context) -> Result<Response> {
     let name = context.params.required("name")?;
     let paging = Paged::of(context, USUAL_SYMBOLS)?;
     let entities =
-        context.engine.symbols(&context.trees()?, SymbolQuery::Name(name), &context.deadline)?;
+        context.engine.symbols(&context.trees()?, SymbolQuery::Name(name), &context.budget)?;
     let rest = entities.get(paging.offset..).unwrap_or_default();
     let (mut symbols, mut site_count) = (Vec::new(), 0);
     for entity in rest.iter().take(paging.limit) {
@@ -158,13 +158,13 @@ pub fn references(context: &Context) -> Result<Response> {
     let entities = engine.symbols(
         &context.trees()?,
         SymbolQuery::Id(params.required("symbol")?),
-        &context.deadline,
+        &context.budget,
     )?;
     let prefix = params.get("path").unwrap_or_default();
     Ok(Json(engine.references(
         &entities,
         ReferenceQuery { prefix, offset: paging.offset, limit: paging.limit },
-        &context.deadline,
+        &context.budget,
     )?)
     .into_response())
 }

@@ -39,7 +39,7 @@ pub fn content(context: &Context) -> Result<Response> {
     let wants_bytes =
         accepts("application/octet-stream") || (file.is_binary() && !accepts("text/plain"));
     if wants_bytes {
-        Ok(([(header::CONTENT_TYPE, "application/octet-stream")], file.bytes(&context.deadline)?)
+        Ok(([(header::CONTENT_TYPE, "application/octet-stream")], file.bytes(&context.budget)?)
             .into_response())
     } else if file.is_binary() {
         Err(Error {
@@ -47,7 +47,7 @@ pub fn content(context: &Context) -> Result<Response> {
             message: "the file is no text; accept application/octet-stream".into(),
         })
     } else {
-        Ok(([(header::CONTENT_TYPE, "text/plain; charset=utf-8")], file.text(&context.deadline)?)
+        Ok(([(header::CONTENT_TYPE, "text/plain; charset=utf-8")], file.text(&context.budget)?)
             .into_response())
     }
 }
@@ -55,7 +55,7 @@ pub fn content(context: &Context) -> Result<Response> {
 /// `/file/defs`: a file's definitions, each with its line.
 pub fn definitions(context: &Context) -> Result<Value> {
     let file = file(context)?;
-    let (text, table) = (file.text(&context.deadline)?, context.engine.analysis(file)?);
+    let (text, table) = (file.text(&context.budget)?, context.engine.analysis(file)?);
     let lines = text.split('\n').collect_vec();
     let definitions = table
         .outline()

@@ -17,10 +17,10 @@ struct CallerList<'a> {
 
 /// The callers of the function that the name at `at` means.
 pub fn callers(context: &Context) -> Result<Response> {
-    let (engine, deadline) = (&context.engine, &context.deadline);
-    let resolution = engine.resolve(context.file()?, context.place()?, deadline)?;
+    let (engine, budget) = (&context.engine, &context.budget);
+    let resolution = engine.resolve(context.file()?, context.place()?, budget)?;
     let found = match resolution.entities.first() {
-        Some(function) => engine.callers(function, deadline)?,
+        Some(function) => engine.callers(function, budget)?,
         None => Callers::default(),
     };
     render(&CallerList { context, found })

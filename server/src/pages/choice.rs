@@ -38,7 +38,7 @@ pub fn page(context: &Context, choice: Choice) -> Result<Response> {
     let start = context.params.number("start")?.unwrap_or(0);
     let end = start.saturating_add(PAGE_SYMBOLS);
     let shown = choice.entities.get(start..end.min(choice.entities.len())).unwrap_or_default();
-    let sites = context.engine.first_sites(shown, &context.deadline)?;
+    let sites = context.engine.first_sites(shown, &context.budget)?;
     let query = Query::Term(Term::new(Field::Refs, Pattern::Code(choice.name.into())));
     let page = render(&ChoicePage {
         frame: Frame::new(context, choice.name),

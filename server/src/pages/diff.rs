@@ -53,7 +53,7 @@ impl Side {
         } else if file.size() > MOST_BYTES as u64 {
             return Err(too_long());
         }
-        Ok(Some(file.text(&context.deadline)?))
+        Ok(Some(file.text(&context.budget)?))
     }
 
     fn address(&self, context: &Context) -> String {
@@ -96,7 +96,7 @@ pub fn diff(context: &Context) -> Result<Response> {
         "n" | "new" => return Ok(Redirect::to(&sides[1].address(context)).into_response()),
         "t" | "text" => {
             let [old, new] = texts.map(Option::unwrap_or_default);
-            let diff = compare([&old, &new], &context.deadline)?;
+            let diff = compare([&old, &new], &context.budget)?;
             let text = diff
                 .unified_diff()
                 .context_radius(radius)
@@ -114,8 +114,8 @@ pub fn diff(context: &Context) -> Result<Response> {
         table: Table::new(
             sides.each_ref().map(|side| (side.label(), side.address(context))),
             texts,
-            &mut Layout { is_unified, radius, room: context.deadline.answer_bytes() },
-            &context.deadline,
+            &mut Layout { is_unified, radius, room: context.budget.answer_bytes() },
+            &context.budget,
         )?,
         views: vec![
             if is_unified {
@@ -152,7 +152,7 @@ pub fn commit(context: &Context) -> Result<Response> {
         repository.commit(&params.parsed("r", "a commit's hash")?.unwrap_or(repository.head()))?;
     let start = params.number("start")?.unwrap_or(0);
     let mut layout =
-        Layout { is_unified: false, radius: CONTEXT_LINES, room: context.deadline.answer_bytes() };
+        Layout { is_unified: false, radius: CONTEXT_LINES, room: context.budget.answer_bytes() };
     let table = |change: &concord_engine::git::Change| {
         let mut unread = None;
         let mut side = |path: &Option<String>, commit: Option<&String>| {
@@ -172,7 +172,7 @@ pub fn commit(context: &Context) -> Result<Response> {
         };
         let (old, new) =
             (side(&change.old, commit.parent.as_ref())?, side(&change.new, Some(&commit.id))?);
-        let mut table = Table::new([old.0, new.0], [old.1, new.1], &mut layout, &context.deadline)?;
+        let mut table = Table::new([old.0, new.0], [old.1, new.1], &mut layout, &context.budget)?;
         table.notice = table.notice.or(unread);
         Ok(table)
     };

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use askama::Template;
-use concord_engine::Deadline;
+use concord_engine::Budget;
 use itertools::Itertools;
 use similar::{DiffTag, TextDiff};
 
@@ -37,14 +37,14 @@ pub fn too_long() -> Error {
 }
 
 /// The differences between the lines of two texts.
-pub fn compare<'a>(texts: [&'a str; 2], deadline: &Deadline) -> Result<TextDiff<'a, 'a, str>> {
+pub fn compare<'a>(texts: [&'a str; 2], budget: &Budget) -> Result<TextDiff<'a, 'a, str>> {
     let counts = texts.map(|text| text.lines().count());
     if counts.iter().any(|&count| count > MOST_LINES)
         || texts.iter().any(|text| text.len() > MOST_BYTES)
     {
         return Err(too_long());
     }
-    let _room = deadline.reserve(LINE_BYTES * (counts[0] + counts[1]))?;
+    let _room = budget.reserve(LINE_BYTES * (counts[0] + counts[1]))?;
     let [old, new] = texts.map(|text| text.split_inclusive('\n').collect_vec());
     Ok(TextDiff::configure().timeout(DIFF_TIME).newline_terminated(true).diff_slices(&old, &new))
 }
@@ -107,12 +107,12 @@ impl Table {
         sides: [(String, String); 2],
         texts: [Option<String>; 2],
         layout: &mut Layout,
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Self> {
         let (is_unified, is_binary) = (layout.is_unified, texts.contains(&None));
         let mut table = Self { sides, is_unified, is_binary, notice: None, hunks: Vec::new() };
         let [Some(old), Some(new)] = &texts else { return Ok(table) };
-        match compare([old, new], deadline) {
+        match compare([old, new], budget) {
             Ok(diff) => table.fill(&diff, layout),
             Err(error) if error.status.is_client_error() => table.notice = Some(error.message),
             Err(error) => return Err(error),

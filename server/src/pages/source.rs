@@ -138,11 +138,11 @@ fn from_index(
     if count > WHOLE_FILE_LINES && !context.flag("whole") && !is_chunk {
         wanted.end = CHUNK_LINES + 1;
     }
-    let (marks, most_bytes) = (marks(context, file, &wanted)?, context.deadline.answer_bytes());
+    let (marks, most_bytes) = (marks(context, file, &wanted)?, context.budget.answer_bytes());
     let mut listing = Listing::new(file.language(), Some(&marks), wanted.clone(), most_bytes);
     for block in blob.blocks() {
         if wanted.start < block.lines.end && block.lines.start < listing.end() {
-            listing.append(block.lines.start, &block_text(block, &context.deadline)?);
+            listing.append(block.lines.start, &block_text(block, &context.budget)?);
         }
     }
     page.cut_at = Some(listing.end()).filter(|&end| end < wanted.end && end <= count);
@@ -161,21 +161,21 @@ fn from_history(context: &Context, wanted: Range<u32>, page: &mut SourcePage) ->
     let revision = context.revision()?.unwrap_or(repository.head());
     let text = repository.text(&revision, page.path)?;
     let language = page.file.map_or(Language::of_path(page.path), |file| file.language());
-    let indexed_text = page.file.map(|file| file.text(&context.deadline)).transpose()?;
+    let indexed_text = page.file.map(|file| file.text(&context.budget)).transpose()?;
     page.file = page.file.filter(|_| indexed_text == text);
     page.is_binary = text.is_none();
     let Some(text) = text else { return Ok(()) };
 
     let blame = if page.is_blamed { repository.blame(&revision, page.path)? } else { Vec::new() };
     let margin = |(index, line): (usize, &BlameLine)| {
-        context.deadline.check()?;
+        context.budget.check()?;
         let starts_run = index == 0 || blame[index - 1].commit.id != line.commit.id;
         let address = context.links.revision("commit", page.tree, "", &line.commit.id);
         Ok(BlameMargin { line, starts_run, address }.render()?)
     };
     let margins = blame.iter().enumerate().map(margin).collect::<Result<Vec<_>>>()?;
     let marks = page.file.map(|file| marks(context, file, &wanted)).transpose()?;
-    let most_bytes = context.deadline.answer_bytes();
+    let most_bytes = context.budget.answer_bytes();
     let mut listing = Listing::new(language, marks.as_ref(), wanted.clone(), most_bytes);
     listing.margins = &margins;
     listing.append(1, &text);
@@ -188,7 +188,7 @@ fn from_history(context: &Context, wanted: Range<u32>, page: &mut SourcePage) ->
 
 fn marks(context: &Context, file: File, lines: &Range<u32>) -> Result<Marks> {
     let Annotations { definitions, includes } =
-        context.engine.annotations(file, lines.clone(), &context.deadline)?;
+        context.engine.annotations(file, lines.clone(), &context.budget)?;
     let mut marks = Marks { version: version(file), ..Marks::default() };
     for definition in definitions {
         marks.definitions.entry(definition.place).or_insert(definition);

@@ -54,7 +54,7 @@ pub fn symbol(context: &Context) -> Result<Response> {
         Some(id) => SymbolQuery::Id(id),
         None => SymbolQuery::Name(params.required("name")?),
     };
-    match &context.engine.choices(&context.trees()?, query, &context.deadline)?[..] {
+    match &context.engine.choices(&context.trees()?, query, &context.budget)?[..] {
         [entity] => page(context, entity),
         entities => choice::page(
             context,
@@ -64,8 +64,8 @@ pub fn symbol(context: &Context) -> Result<Response> {
 }
 
 fn page(context: &Context, entity: &Entity) -> Result<Response> {
-    let Context { engine, params, links, deadline, .. } = context;
-    let versions = engine.versions(&entity.id, deadline)?;
+    let Context { engine, params, links, budget, .. } = context;
+    let versions = engine.versions(&entity.id, budget)?;
     let spans_trees = params.get("all").is_some();
     let sought = if spans_trees {
         versions.iter().filter_map(|version| version.entity.clone()).collect()
@@ -75,14 +75,14 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
     let (prefix, start) =
         (params.get("path").unwrap_or_default(), params.number("start")?.unwrap_or(0));
     let query = ReferenceQuery { prefix, offset: start, limit: PAGE_REFERENCES };
-    let found = engine.references(&sought, query, deadline)?;
+    let found = engine.references(&sought, query, budget)?;
     let (certain, uncertain): (Vec<_>, Vec<_>) =
         found.references.into_iter().partition(|reference| reference.basis.is_certain());
     let listed = |references: Vec<Reference>| {
         SiteList::new(links, references.into_iter().map(|reference| reference.site).collect())
     };
 
-    let related = engine.relations(entity, deadline)?;
+    let related = engine.relations(entity, budget)?;
     let rows = |relatives: Vec<Relative>| {
         relatives.into_iter().map(|relative| RelativeRow::new(context, relative)).collect()
     };
@@ -95,13 +95,13 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
         tree: &entity.location.tree,
         entity,
         description: engine.describe(entity)?,
-        hierarchy: Picture::new(context, &engine.hierarchy(entity, deadline)?),
+        hierarchy: Picture::new(context, &engine.hierarchy(entity, budget)?),
         callers: entity.kind.is_function().then(|| context.callers(&entity.location)),
         places: vec![
-            (heading, SiteList::new(links, engine.definitions(entity, deadline)?).without_scopes()),
+            (heading, SiteList::new(links, engine.definitions(entity, budget)?).without_scopes()),
             (
                 "Declarations",
-                SiteList::new(links, engine.declarations(entity, deadline)?).without_scopes(),
+                SiteList::new(links, engine.declarations(entity, budget)?).without_scopes(),
             ),
         ],
         relations: vec![

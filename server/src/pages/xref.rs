@@ -38,7 +38,7 @@ pub fn xref(context: &Context) -> Result<Response> {
 }
 
 fn jump(context: &Context) -> Result<Response> {
-    let address = match context.engine.jump(context.file()?, context.place()?, &context.deadline)? {
+    let address = match context.engine.jump(context.file()?, context.place()?, &context.budget)? {
         Jump::Definition(location) => context.links.line(&location),
         Jump::Symbol(entity) => context.links.symbol(&entity),
         Jump::Guesses { name, entities } => {

@@ -41,7 +41,7 @@ pub struct Rows<'a> {
     pub(super) remaining: FileSet,
     /// How many files were opened.
     pub(super) opened: usize,
-    /// The deadline ended the walk.
+    /// The budget ended the walk.
     pub(super) is_cut_short: bool,
 }
 
@@ -103,7 +103,7 @@ impl<'a> Rows<'a> {
 
     fn scanner(&self) -> Scanner<'_> {
         let Self { index, program, plan, options, .. } = self;
-        Scanner { index, program, plan, deadline: &options.deadline }
+        Scanner { index, program, plan, budget: &options.deadline }
     }
 
     fn open(&mut self, file: File, depth: Depth) -> Result<Scan> {
@@ -141,7 +141,7 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// A file that the deadline interrupts ends the walk, and leaves no row.
+    /// A file that the budget interrupts ends the walk, and leaves no row.
     fn in_time<T: Default>(&mut self, step: fn(&mut Self) -> Result<T>) -> Result<T> {
         let outcome = step(self);
         if let Err(Error::OutOfTime) = outcome {

@@ -13,12 +13,12 @@ mod scopes;
 use concord_model::{Analysis, Symbol};
 use rustc_hash::FxHashMap;
 
-use crate::budget::{Budget, OverBudget};
 use crate::cpp::parse::tokenize_without_tables;
 pub use crate::cpp::parse::{
     Code, Token, TokenKind, is_builtin_type, last_name, looks_like_macro, spell, tokenize,
 };
 use crate::limits;
+use crate::quota::{OverQuota, Quota};
 pub use conditionals::reading;
 pub(crate) use scopes::symbol_bytes;
 
@@ -27,27 +27,27 @@ pub const READINGS: usize = 4;
 
 /// The symbols of one file.
 pub fn analyse(text: &str) -> Analysis {
-    let budget = Budget::new(limits::cpp_cost(text.len()));
-    let tokens = tokenize_without_tables(text, 0, &[], &budget);
-    tokens.and_then(|tokens| analyse_within(&tokens, &budget)).unwrap_or_else(too_costly)
+    let quota = Quota::new(limits::cpp_cost(text.len()));
+    let tokens = tokenize_without_tables(text, 0, &[], &quota);
+    tokens.and_then(|tokens| analyse_within(&tokens, &quota)).unwrap_or_else(too_costly)
 }
 
 /// The symbols of a file that is already in tokens.
 pub fn analyse_tokens(tokens: &[Token]) -> Analysis {
     let size = tokens.iter().map(|token| token.text.len()).sum();
-    analyse_within(tokens, &Budget::new(limits::cpp_cost(size))).unwrap_or_else(too_costly)
+    analyse_within(tokens, &Quota::new(limits::cpp_cost(size))).unwrap_or_else(too_costly)
 }
 
-fn too_costly(limit: OverBudget) -> Analysis {
+fn too_costly(limit: OverQuota) -> Analysis {
     Analysis::without_symbols(format!("symbols were not read, since they take {limit}"))
 }
 
-/// The symbols of `tokens`, which are paid for from `budget` as they are made.
-pub(crate) fn analyse_within(tokens: &[Token], budget: &Budget) -> Result<Analysis, OverBudget> {
+/// The symbols of `tokens`, which are paid for from `quota` as they are made.
+pub(crate) fn analyse_within(tokens: &[Token], quota: &Quota) -> Result<Analysis, OverQuota> {
     let mut analysis = Analysis::default();
     for arm in 0..READINGS {
         let (code, has_more) = conditionals::reading(tokens, arm);
-        let reading = scopes::read(&Code::new(code), budget)?;
+        let reading = scopes::read(&Code::new(code), quota)?;
         if arm == 0 {
             analysis = reading;
         } else {

@@ -6,22 +6,22 @@ use concord_model::{Analysis, Flags, Kind, MacroUse, Name, Role, Symbol};
 use rustc_hash::FxHashSet;
 
 use super::directives::header_include;
-use crate::budget::{Budget, OverBudget};
 use crate::cpp::parse::{Code, DeclaratorContext, Shape, Specifiers, is_access, looks_like_macro};
 use crate::limits;
+use crate::quota::{OverQuota, Quota};
 
 /// The symbols of code that has no directives.
-pub fn read(code: &Code, budget: &Budget) -> Result<Analysis, OverBudget> {
+pub fn read(code: &Code, quota: &Quota) -> Result<Analysis, OverQuota> {
     let mut reader = Reader {
         code,
         analysis: Analysis::default(),
         namespaces: FxHashSet::default(),
-        budget,
+        quota,
         qualified_lengths: Vec::new(),
     };
     reader.statements(code.all(), Scope::default());
-    // The reader only stops at a spent budget. This tells why.
-    budget.work(0).map(|()| reader.analysis)
+    // The reader only stops at a spent quota. This tells why.
+    quota.work(0).map(|()| reader.analysis)
 }
 
 /// The memory that `symbol` takes.
@@ -38,7 +38,7 @@ pub(super) struct Reader<'c, 'a> {
     pub analysis: Analysis,
     /// Names that this file shows to be namespaces.
     pub namespaces: FxHashSet<&'a str>,
-    budget: &'c Budget,
+    quota: &'c Quota,
     /// For each symbol, the length of its name with those of all its scopes.
     qualified_lengths: Vec<usize>,
 }
@@ -88,17 +88,17 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
-    /// Counts a step, and tells whether anything is left of the budget.
+    /// Counts a step, and tells whether anything is left of the quota.
     pub fn may_go_on(&self) -> bool {
-        self.budget.work(1).is_ok()
+        self.quota.work(1).is_ok()
     }
 
     /// Pays for `symbol` and adds it. Its whole qualified name counts, since the index spells that out.
     pub fn add(&mut self, symbol: Symbol) -> u32 {
         let scopes = symbol.parent.map_or(0, |parent| self.qualified_lengths[parent as usize]);
         self.qualified_lengths.push(scopes + symbol.qualifier.len() + symbol.name.len());
-        // A budget that is passed stays so, which the next `may_go_on` finds.
-        _ = self.budget.hold(scopes + symbol_bytes(&symbol));
+        // A quota that is passed stays so, which the next `may_go_on` finds.
+        _ = self.quota.hold(scopes + symbol_bytes(&symbol));
         self.analysis.push(symbol)
     }
 

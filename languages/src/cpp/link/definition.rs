@@ -4,9 +4,9 @@ use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tally::Tally;
-use crate::budget::OverBudget;
 use crate::cpp::analyse::directives::opens_parameters;
 use crate::cpp::parse::{Token, TokenKind};
+use crate::quota::OverQuota;
 
 /// A macro's parameters and body.
 #[derive(Default)]
@@ -75,8 +75,8 @@ impl<'a> Definition<'a> {
         arguments: &[Argument<'a>],
         arena: &'a Bump,
         tally: &mut Tally,
-    ) -> Result<Vec<Token<'a>>, OverBudget> {
-        tally.budget.work(1 + self.body.len() as u64)?;
+    ) -> Result<Vec<Token<'a>>, OverQuota> {
+        tally.quota.work(1 + self.body.len() as u64)?;
         let (line, column) = (site.line, site.column);
         let has_rest = arguments.last().is_some_and(|rest| !rest.written.is_empty());
         let mut out: Vec<Token> = Vec::with_capacity(self.body.len());
@@ -94,7 +94,7 @@ impl<'a> Definition<'a> {
                 _ if token.text == "__VA_OPT__" => {
                     let end = group_length(self.body[at + 1..].iter().map(|(token, _)| token));
                     let end = end.map_or(self.body.len(), |length| at + 1 + length);
-                    tally.budget.work((end - at) as u64)?;
+                    tally.quota.work((end - at) as u64)?;
                     (at, option_end) = if has_rest { (at + 2, Some(end - 1)) } else { (end, None) };
                     continue;
                 }
@@ -118,7 +118,7 @@ impl<'a> Definition<'a> {
                     // GNU's `, ## __VA_ARGS__` drops the comma before nothing.
                     None if left.text == "," => _ = out.pop(),
                     Some((right, rest)) if left.text != "," => {
-                        tally.budget.hold(left.text.len() + right.text.len())?;
+                        tally.quota.hold(left.text.len() + right.text.len())?;
                         let text = arena.alloc_str(&[left.text, right.text].concat());
                         let place = if left.start() == site.start() { right } else { &*left };
                         *left = Token { text, line: place.line, column: place.column, ..*left };

@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::definition::{Argument, Definition};
 use super::tally::Tally;
-use crate::budget::{Budget, OverBudget};
 use crate::cpp::parse::{Token, tokenize};
 use crate::limits;
+use crate::quota::{OverQuota, Quota};
 
 /// Why expansion was given up. Its text is the note that the file gets.
 #[derive(Debug, thiserror::Error)]
 pub enum Limit {
     #[error("macros were not expanded, since they take {0}")]
-    Budget(OverBudget),
+    Quota(OverQuota),
     #[error("macros were not expanded, since the included fragments are over {} MiB", limits::FRAGMENT_BYTES >> 20)]
     Fragments,
     #[error(
@@ -25,9 +25,9 @@ pub enum Limit {
     Depth,
 }
 
-impl From<OverBudget> for Limit {
-    fn from(limit: OverBudget) -> Self {
-        Self::Budget(limit)
+impl From<OverQuota> for Limit {
+    fn from(limit: OverQuota) -> Self {
+        Self::Quota(limit)
     }
 }
 
@@ -55,7 +55,7 @@ enum Pending<'a> {
 
 impl<'a> Expander<'a> {
     /// One that knows only the macros of `headers`. Pasted names are kept in `arena`.
-    pub fn new(arena: &'a Bump, headers: FromHeaders<'a>, budget: &'a Budget) -> Self {
+    pub fn new(arena: &'a Bump, headers: FromHeaders<'a>, quota: &'a Quota) -> Self {
         Self {
             arena,
             own: FxHashMap::default(),
@@ -63,7 +63,7 @@ impl<'a> Expander<'a> {
             from_headers: FxHashMap::default(),
             active: Vec::new(),
             shields_operand: None,
-            tally: Tally { budget, held: 0, paid: 0 },
+            tally: Tally { quota, held: 0, paid: 0 },
         }
     }
 
@@ -164,7 +164,7 @@ impl<'a> Expander<'a> {
         depth: usize,
     ) -> Result<Vec<Argument<'a>>, Limit> {
         let Some(parameters) = definition.parameters else { return Ok(Vec::new()) };
-        self.tally.budget.work(parameters as u64)?;
+        self.tally.quota.work(parameters as u64)?;
         let mut lists = vec![Vec::new(); parameters.max(1)];
         let (mut index, mut nesting) = (0, 0);
         self.next(pending);

@@ -18,12 +18,12 @@ use concord_model::{Analysis, IncludePlace, Name, Place, Result, Role};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::budget::{Budget, OverBudget};
 use crate::cpp::analyse::{analyse_within, symbol_bytes};
 use crate::cpp::lexical::FAMILY;
 use crate::cpp::parse::tokenize_without_tables;
 use crate::limits;
 use crate::link::{Contribution, Graph, Linker, Unit, digest};
+use crate::quota::{OverQuota, Quota};
 use expansion::Limit;
 use headers::{Headers, found_includes};
 use preprocessor::{Input, Preprocessor};
@@ -84,7 +84,7 @@ impl<'a> Macros<'a> {
     /// The symbols that each file of `unit` has once the macros in `texts` are expanded.
     fn expand(&self, unit: &Unit, texts: &[String]) -> Result<Vec<Analysis>, Limit> {
         let graph = self.graph;
-        let budget = Budget::new(limits::cpp_cost(texts.iter().map(String::len).sum()));
+        let quota = Quota::new(limits::cpp_cost(texts.iter().map(String::len).sum()));
         let positions: FxHashMap<usize, usize> = unit.inputs.iter().copied().zip(0..).collect();
         // Lines are numbered through all the inputs, so that a symbol's line tells its file.
         let (mut inputs, mut offsets, mut offset) = (Vec::new(), Vec::new(), 0);
@@ -99,7 +99,7 @@ impl<'a> Macros<'a> {
             );
             let places = needs.macro_uses.iter().map(|one| one.place);
             inputs.push(Input {
-                tokens: tokenize_without_tables(text, offset, &[], &budget)?,
+                tokens: tokenize_without_tables(text, offset, &[], &quota)?,
                 size: text.len(),
                 sites: places.map(|place| Place::new(place.line + offset, place.column)).collect(),
                 fragments: fragments.collect(),
@@ -115,10 +115,10 @@ impl<'a> Macros<'a> {
             })
         };
         let arena = Bump::new();
-        let mut preprocessor = Preprocessor::new(&arena, &inputs, &from_headers, &budget);
-        let mut analysis = analyse_within(&preprocessor.root()?, &budget)?;
+        let mut preprocessor = Preprocessor::new(&arena, &inputs, &from_headers, &quota);
+        let mut analysis = analyse_within(&preprocessor.root()?, &quota)?;
         analysis.problems.extend(preprocessor.problem);
-        Ok(split(analysis, &offsets, &budget)?)
+        Ok(split(analysis, &offsets, &quota)?)
     }
 
     /// The includes of `file` that lead to files of the tree, as they are written.
@@ -192,15 +192,15 @@ pub fn expand_alone(text: &str) {
     let fragments = needs.includes.iter().map(|include| (include.line, 0)).collect();
     let (tokens, found) = (crate::cpp::parse::tokenize(text), FxHashSet::default());
     let inputs = [Input { tokens, size: text.len(), sites, fragments, found }];
-    let (arena, budget) = (Bump::new(), Budget::new(limits::cpp_cost(text.len())));
-    if let Ok(tokens) = Preprocessor::new(&arena, &inputs, &|_| None, &budget).root() {
-        _ = analyse_within(&tokens, &budget).and_then(|all| split(all, &[0], &budget));
+    let (arena, quota) = (Bump::new(), Quota::new(limits::cpp_cost(text.len())));
+    if let Ok(tokens) = Preprocessor::new(&arena, &inputs, &|_| None, &quota).root() {
+        _ = analyse_within(&tokens, &quota).and_then(|all| split(all, &[0], &quota));
     }
 }
 
 /// Deals symbols out to the files whose lines start after `offsets`. A scope that another file
 /// opens is repeated, for lookup only.
-fn split(all: Analysis, offsets: &[u32], budget: &Budget) -> Result<Vec<Analysis>, OverBudget> {
+fn split(all: Analysis, offsets: &[u32], quota: &Quota) -> Result<Vec<Analysis>, OverQuota> {
     let mut files = vec![Analysis::default(); offsets.len()];
     let mut moved: FxHashMap<(usize, u32), u32> = FxHashMap::default();
     let file_of = |line: u32| offsets.partition_point(|&offset| offset < line).max(1) - 1;
@@ -211,7 +211,7 @@ fn split(all: Analysis, offsets: &[u32], budget: &Budget) -> Result<Vec<Analysis
             chain.take_while(|&index| !moved.contains_key(&(file, index))).collect();
         for &index in missing.iter().rev() {
             let mut symbol = all.symbols[index as usize].clone();
-            budget.hold(symbol_bytes(&symbol))?;
+            quota.hold(symbol_bytes(&symbol))?;
             symbol.parent = symbol.parent.map(|parent| moved[&(file, parent)]);
             if file_of(symbol.line) == file {
                 let line = symbol.line;

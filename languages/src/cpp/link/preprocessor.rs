@@ -13,10 +13,10 @@ use super::condition;
 use super::definition::{Definition, group_length};
 use super::expansion::{Expander, FromHeaders, Limit};
 use super::tally::BYTES_IN_A_STEP;
-use crate::budget::Budget;
 use crate::cpp::analyse::directives::{Part, is_include, parts, runs};
 use crate::cpp::parse::{Token, spell, tokenize_without_tables};
 use crate::limits;
+use crate::quota::Quota;
 
 /// How much of a condition a note quotes.
 const QUOTED_BYTES: usize = 80;
@@ -96,10 +96,10 @@ pub fn exports<'a>(
     found: &FxHashSet<&str>,
     undefined_by_include: impl Fn(u32) -> &'a [Name],
 ) -> FxHashMap<Name, Name> {
-    let (budget, arena) = (Budget::new(limits::cpp_cost(text.len())), Bump::new());
-    // A header that passes its budget here did so when it was analysed, and has a note.
-    let tokens = tokenize_without_tables(text, 0, &[], &budget).unwrap_or_default();
-    let (mut expander, mut arms) = (Expander::new(&arena, &|_| None, &budget), Arms::default());
+    let (quota, arena) = (Quota::new(limits::cpp_cost(text.len())), Bump::new());
+    // A header that passes its quota here did so when it was analysed, and has a note.
+    let tokens = tokenize_without_tables(text, 0, &[], &quota).unwrap_or_default();
+    let (mut expander, mut arms) = (Expander::new(&arena, &|_| None, &quota), Arms::default());
     let mut exports = FxHashMap::default();
     for part in parts(&tokens) {
         let Part::Directive { name, arguments } = part else { continue };
@@ -132,10 +132,10 @@ impl<'a> Preprocessor<'a> {
         arena: &'a Bump,
         inputs: &'a [Input<'a>],
         headers: FromHeaders<'a>,
-        budget: &'a Budget,
+        quota: &'a Quota,
     ) -> Self {
         Self {
-            expander: Expander::new(arena, headers, budget),
+            expander: Expander::new(arena, headers, quota),
             inputs,
             out: Vec::new(),
             problem: None,
@@ -183,7 +183,7 @@ impl<'a> Preprocessor<'a> {
             return Err(Limit::Depth);
         }
         let steps = 1 + input.tokens.len() + input.size / BYTES_IN_A_STEP;
-        self.expander.tally.budget.work(steps as u64)?;
+        self.expander.tally.quota.work(steps as u64)?;
         let mut arms = Arms::default();
         for part in parts(&input.tokens) {
             match part {

@@ -7,7 +7,7 @@
 use concord_model::Place;
 
 use super::lexer::{Token, TokenKind, for_each_token};
-use crate::budget::{Budget, OverBudget};
+use crate::quota::{OverQuota, Quota};
 
 /// So many rows of a table are kept.
 const KEPT_ROWS: usize = 32;
@@ -21,8 +21,8 @@ pub fn tokenize_without_tables<'a>(
     text: &'a str,
     line_offset: u32,
     mut wanted: &[Place],
-    budget: &Budget,
-) -> Result<Vec<Token<'a>>, OverBudget> {
+    quota: &Quota,
+) -> Result<Vec<Token<'a>>, OverQuota> {
     let mut reader = Reader {
         tokens: Vec::with_capacity(text.len() / 4),
         list: List { holds: Holds::Anything, item_start: 0, items: 0 },
@@ -32,7 +32,7 @@ pub fn tokenize_without_tables<'a>(
     let (mut paid, mut outcome) = (0, Ok(()));
     for_each_token(text, |mut token| {
         if reader.tokens.len() == paid {
-            outcome = budget.hold(TOKEN_BYTES);
+            outcome = quota.hold(TOKEN_BYTES);
             if outcome.is_err() {
                 return;
             }

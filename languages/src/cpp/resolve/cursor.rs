@@ -1,6 +1,6 @@
 //! From a place in a file to the declarations that its name means.
 
-use concord_model::{Basis, Deadline, Flags, Kind, Name, Place, Result};
+use concord_model::{Basis, Budget, Flags, Kind, Name, Place, Result};
 use itertools::Itertools;
 
 use super::context::Context;
@@ -11,12 +11,12 @@ use super::namesakes::{MOST_COMPARED, shortlist};
 use super::postfix::selector;
 use super::resolver::{LIBRARY_FILE, Resolver};
 use super::types::likeliest;
-use crate::budget::Budget;
 use crate::cpp::analyse;
 use crate::cpp::parse::{
     Code, Token, for_each_token, is_class_key, looks_like_macro, tokenize_without_tables,
 };
 use crate::limits;
+use crate::quota::Quota;
 use crate::resolve::{
     Clues, Codebase, Decl, Error, Family, Fit, Meaning, NEARBY_TOKENS, SourceFile, nearest,
     records_named,
@@ -30,27 +30,27 @@ pub fn meanings(
     codebase: &dyn Codebase,
     file: SourceFile,
     places: &[Place],
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Meaning>, Error> {
     let (Some(first), Some(last)) = (places.first(), places.last()) else { return Ok(Vec::new()) };
     let symbols = codebase.symbols(file.id)?;
     let lines = lines_around(&symbols, first.line).0..=lines_around(&symbols, last.line).1;
     let (first_line, text) = codebase.text(file.id, lines)?;
-    let budget = Budget::new(limits::cpp_cost(text.len()));
-    let Ok(tokens) = tokenize_without_tables(&text, first_line - 1, places, &budget) else {
+    let quota = Quota::new(limits::cpp_cost(text.len()));
+    let Ok(tokens) = tokenize_without_tables(&text, first_line - 1, places, &quota) else {
         // The file has no symbols for the same reason, and a note that says so.
         return Ok(places.iter().map(|_| Meaning::default()).collect());
     };
 
     let mut excerpts = Excerpts::new(tokens, symbols, places);
-    let mut resolver = Resolver::new(codebase, file.id)?.until(deadline);
+    let mut resolver = Resolver::new(codebase, file.id)?.until(budget);
     let mut meanings = Vec::new();
     for &place in places {
         meanings.push(match excerpts.holding(place) {
             Some((excerpt, at)) => resolver.answer(|resolver| resolver.meaning(excerpt, at))?,
             None => Meaning::default(),
         });
-        deadline.check()?;
+        budget.check()?;
     }
     Ok(meanings)
 }

@@ -54,7 +54,7 @@ impl Resolver<'_> {
         frames.insert(innermost.unwrap_or(0), Frame::Namespace(own.clone()));
         scope.frames = frames.into();
         for directive in types.directives() {
-            let opened = self.with_own_budget(|this| this.opened_by(&directive, &scope));
+            let opened = self.with_own_quota(|this| this.opened_by(&directive, &scope));
             self.openings().add(own.clone(), opened);
             self.gathered.remove(&own);
         }
@@ -68,15 +68,15 @@ impl Resolver<'_> {
             for &file in self.visible.clone().opening.iter().rev() {
                 let Some(symbols) = self.symbols(file) else { continue };
                 for directive in symbols.directives() {
-                    self.with_own_budget(|this| this.follow(&directive));
+                    self.with_own_quota(|this| this.follow(&directive));
                 }
             }
         }
         self.openings.get_or_insert_default()
     }
 
-    /// Directives are read once for all questions, so they must not use up the first one's budget.
-    fn with_own_budget<T: Default>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+    /// Directives are read once for all questions, so they must not use up the first one's quota.
+    fn with_own_quota<T: Default>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let outer = (std::mem::take(&mut self.steps), std::mem::take(&mut self.depth));
         let outcome = self.nested(read);
         (self.steps, self.depth) = outer;

@@ -175,7 +175,7 @@ impl<'a> Excerpt<'a> {
         let start = code.tokens.partition_point(|token| token.start() < decl.place());
         let has_parameters = decl.kind.is_function() || decl.kind == Kind::Typedef;
         let end = declaration_end(code, start).min(code.tokens.len());
-        let locals = Locals::read(code, start..end, has_parameters, &resolver.deadline);
+        let locals = Locals::read(code, start..end, has_parameters, &resolver.budget);
         let mut scope = resolver.scope_within(decl);
         let statements = locals.type_statements.iter().cloned();
         let statements = statements.filter_map(|range| code.tokens.get(range));

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use concord_model::Deadline;
+use concord_model::Budget;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::Ty;
@@ -120,13 +120,8 @@ fn is_local_name(code: &Code, Declarator { qualifier, name, .. }: Declarator) ->
 }
 
 impl<'a> Locals<'a> {
-    /// `range` runs from a declaration's name to its end. If the deadline passes, some are missing.
-    pub fn read(
-        code: &Code<'a>,
-        range: Range<usize>,
-        is_function: bool,
-        deadline: &Deadline,
-    ) -> Self {
+    /// `range` runs from a declaration's name to its end. If the budget is spent, some are missing.
+    pub fn read(code: &Code<'a>, range: Range<usize>, is_function: bool, budget: &Budget) -> Self {
         let locals = Self { range: range.clone(), ..Self::default() };
         let mut reader = Reader { code, locals, limit: range.end };
         let parameters = code.find(range.clone(), &["("]);
@@ -135,7 +130,7 @@ impl<'a> Locals<'a> {
                 code.text(range.start) == "operator" && parameters == range.start + 1;
             reader.function(if is_call_operator { code.after(parameters) } else { parameters });
         }
-        reader.scan(range, deadline);
+        reader.scan(range, budget);
         reader.locals.link_namesakes();
         reader.locals
     }
@@ -187,7 +182,7 @@ struct Reader<'c, 'a> {
 }
 
 impl Reader<'_, '_> {
-    fn scan(&mut self, range: Range<usize>, deadline: &Deadline) {
+    fn scan(&mut self, range: Range<usize>, budget: &Budget) {
         const TOKENS_BETWEEN_CHECKS: usize = 256;
         let code = self.code;
         // For each open brace, where it closes and what it holds.
@@ -195,7 +190,7 @@ impl Reader<'_, '_> {
         // A brace that is still to come, and is known to hold no statements.
         let mut announced = None;
         let (mut starts_statement, mut label_end) = (false, None);
-        for at in range.take_while(|at| at % TOKENS_BETWEEN_CHECKS != 0 || !deadline.has_passed()) {
+        for at in range.take_while(|at| at % TOKENS_BETWEEN_CHECKS != 0 || !budget.has_passed()) {
             if is_label(code, at) {
                 self.locals.labels.entry(code.text(at)).or_insert(at);
             }

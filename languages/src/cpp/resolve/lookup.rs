@@ -149,7 +149,7 @@ impl Resolver<'_> {
         let (mut decls, mut files_read) = (Vec::new(), 0);
         let (mut has_namespace, mut has_class) = (false, false);
         for holder in self.holders(path, name, in_sight) {
-            if (!in_sight && files_read >= HIDDEN_FILES) || self.deadline.has_passed() {
+            if (!in_sight && files_read >= HIDDEN_FILES) || self.budget.has_passed() {
                 break;
             }
             // A namespace or a class needs only its best declaration.

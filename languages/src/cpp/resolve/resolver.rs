@@ -1,9 +1,9 @@
-//! The state of the lookups from one file, and the budget that they share.
+//! The state of the lookups from one file, and the quota that they share.
 
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
-use concord_model::{Deadline, FileId, Name, Place, Result};
+use concord_model::{Budget, FileId, Name, Place, Result};
 use rustc_hash::FxHashMap;
 
 use super::guesses::Guesses;
@@ -54,7 +54,7 @@ pub struct Resolver<'e> {
     pub(super) results: Interner<Ty>,
     /// The arguments that each pack holds.
     pub(super) packs: Interner<Vec<Ty>>,
-    pub(super) deadline: Deadline,
+    pub(super) budget: Budget,
     pub(super) steps: u32,
     pub(super) depth: u32,
     /// A damaged file reads as empty, and fails the answer at the end.
@@ -83,26 +83,26 @@ impl<'e> Resolver<'e> {
             declared_types: FxHashMap::default(),
             results: Interner::default(),
             packs: Interner::default(),
-            deadline: Deadline::default(),
+            budget: Budget::default(),
             steps: 0,
             depth: 0,
             failure: None,
         })
     }
 
-    /// Makes it give up when `deadline` passes. The caller must then discard the answer.
-    pub fn until(self, deadline: &Deadline) -> Self {
-        Self { deadline: deadline.clone(), ..self }
+    /// Makes it give up when `budget` is spent. The caller must then discard the answer.
+    pub fn until(self, budget: &Budget) -> Self {
+        Self { budget: budget.clone(), ..self }
     }
 
-    /// Runs one question, with a fresh budget.
+    /// Runs one question, with a fresh quota.
     pub(super) fn answer<T>(&mut self, question: impl FnOnce(&mut Self) -> T) -> Result<T> {
         self.steps = 0;
         let answer = question(self);
         self.failure.take().map_or(Ok(answer), Err)
     }
 
-    /// Runs `step` unless the budget is spent.
+    /// Runs `step` unless the quota is spent.
     pub(super) fn nested<T: Default>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
         if self.is_spent() || self.depth >= DEPTH {
             return T::default();
@@ -119,9 +119,9 @@ impl<'e> Resolver<'e> {
         self.visible.files.contains(&decl.file())
     }
 
-    /// Whether the question's budget is used up. What is found after that must not be remembered.
+    /// Whether the question's quota is used up. What is found after that must not be remembered.
     pub(super) fn is_spent(&self) -> bool {
-        self.steps >= STEPS || self.deadline.has_passed()
+        self.steps >= STEPS || self.budget.has_passed()
     }
 
     /// The value of `outcome`. An error is kept for the end of the question.

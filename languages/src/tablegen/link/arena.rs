@@ -1,4 +1,4 @@
-//! The memory that evaluation works in, and the budgets that it pays from.
+//! The memory that evaluation works in, and the quotas that it pays from.
 
 use std::fmt::Display;
 
@@ -6,8 +6,8 @@ use bumpalo::Bump;
 use bumpalo::collections::{String as BumpString, Vec as BumpVec};
 
 use super::fault::{Fault, Outcome};
-use crate::budget::{Budget, Cost, OverBudget};
 use crate::limits::{TABLEGEN_ROOT, TABLEGEN_STATEMENT, TableGenLimits};
+use crate::quota::{Cost, OverQuota, Quota};
 
 /// Looking at this many names or bytes costs about as much as evaluating one expression.
 const SCANNED_IN_A_STEP: usize = 16;
@@ -18,8 +18,8 @@ pub const ENTRY_BYTES: usize = 96;
 /// Holds all values until their root is done. Each is paid for before it is made.
 pub struct Arena<'a> {
     bump: &'a Bump,
-    root: Budget,
-    statement: Budget,
+    root: Quota,
+    statement: Quota,
 }
 
 /// The fault of a statement that `does` more than it may, as in "takes more than 9 steps".
@@ -35,30 +35,30 @@ pub fn root_limit(does: impl Display) -> Box<Fault> {
     })
 }
 
-fn budget(TableGenLimits { steps, bytes, .. }: TableGenLimits) -> Budget {
-    Budget::new(Cost { steps, bytes })
+fn quota(TableGenLimits { steps, bytes, .. }: TableGenLimits) -> Quota {
+    Quota::new(Cost { steps, bytes })
 }
 
 impl<'a> Arena<'a> {
     /// One for a new root.
     pub fn new(bump: &'a Bump) -> Self {
-        Self { bump, root: budget(TABLEGEN_ROOT), statement: budget(TABLEGEN_STATEMENT) }
+        Self { bump, root: quota(TABLEGEN_ROOT), statement: quota(TABLEGEN_STATEMENT) }
     }
 
-    /// Gives the next statement at the top a budget of its own.
+    /// Gives the next statement at the top a quota of its own.
     pub fn start_statement(&mut self) {
-        self.statement = budget(TABLEGEN_STATEMENT);
+        self.statement = quota(TABLEGEN_STATEMENT);
     }
 
     /// The root does not pay for what a statement is refused.
-    fn pay(&self, cost: impl Fn(&Budget) -> Result<(), OverBudget>) -> Outcome<()> {
+    fn pay(&self, cost: impl Fn(&Quota) -> Result<(), OverQuota>) -> Outcome<()> {
         cost(&self.statement).map_err(|over| statement_limit(format_args!("takes {over}")))?;
         cost(&self.root).map_err(|over| root_limit(format_args!("takes {over}")))
     }
 
     /// Pays for `steps` steps.
     pub fn work(&self, steps: usize) -> Outcome<()> {
-        self.pay(|budget| budget.work(steps as u64))
+        self.pay(|quota| quota.work(steps as u64))
     }
 
     /// Pays for looking at `count` names or bytes.
@@ -68,7 +68,7 @@ impl<'a> Arena<'a> {
 
     /// Pays for `bytes` that are held elsewhere.
     pub fn hold(&self, bytes: usize) -> Outcome<()> {
-        self.pay(|budget| budget.hold(bytes))
+        self.pay(|quota| quota.hold(bytes))
     }
 
     /// Moves `value` in.

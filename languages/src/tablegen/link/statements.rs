@@ -47,7 +47,7 @@ struct Setting<'a> {
     lets: Option<&'a Lets<'a>>,
     /// Within a multiclass: the `defm` that it is run for, and what `NAME` is.
     defm: Option<(&'a Defm<'a>, &'a str)>,
-    /// Within a loop or a multiclass, where one statement's budget serves all that it holds.
+    /// Within a loop or a multiclass, where one statement's quota serves all that it holds.
     is_repeated: bool,
     /// Within any block, where a `defvar` is local.
     is_nested: bool,

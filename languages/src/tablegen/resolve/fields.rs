@@ -1,6 +1,6 @@
 //! Finds where a field of a class or a record is declared.
 
-use concord_model::{Deadline, FileId, Flags, Kind, Name, Result};
+use concord_model::{Budget, FileId, Flags, Kind, Name, Result};
 use rustc_hash::FxHashMap;
 
 use super::globals::Globals;
@@ -41,12 +41,12 @@ impl Fields {
         globals: &mut Globals,
         record: &Decl,
         name: &str,
-        deadline: &Deadline,
+        budget: &Budget,
     ) -> Result<Option<Decl>, Error> {
         let known = self.by_name.entry(name.into()).or_default();
         let mut pending = vec![Visit::Enter(record.clone())];
         while let Some(visit) = pending.pop() {
-            deadline.check()?;
+            budget.check()?;
             match visit {
                 Visit::Enter(class) if known.inherited.contains_key(&class) => {}
                 Visit::Enter(class) => {

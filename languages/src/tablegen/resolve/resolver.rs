@@ -1,6 +1,6 @@
 //! Takes a place in a file to the declarations that the name there stands for.
 
-use concord_model::{Basis, Deadline, FileId, Kind, LineIndex, Place, Result};
+use concord_model::{Basis, Budget, FileId, Kind, LineIndex, Place, Result};
 
 use super::embedded::cpp_meaning;
 use super::fields::Fields;
@@ -25,15 +25,15 @@ pub fn meanings(
     codebase: &dyn Codebase,
     file: SourceFile,
     places: &[Place],
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Meaning>, Error> {
     let (_, text) = &codebase.text(file.id, 1..=u32::MAX)?;
     let (tokens, lines) = (&all_branches(text), &LineIndex::new(text));
-    let statements = statements_around(places, parse(tokens, lines), deadline)?;
+    let statements = statements_around(places, parse(tokens, lines), budget)?;
     let (scopes, globals) = (&Scopes::new(&statements), Globals::new(codebase));
     let fields = Fields::default();
     let mut resolver =
-        Resolver { codebase, file, deadline, text, tokens, lines, scopes, globals, fields };
+        Resolver { codebase, file, budget, text, tokens, lines, scopes, globals, fields };
     places.iter().map(|&place| resolver.meaning(place)).collect()
 }
 
@@ -41,11 +41,11 @@ pub fn meanings(
 fn statements_around(
     places: &[Place],
     statements: impl Iterator<Item = Statement>,
-    deadline: &Deadline,
+    budget: &Budget,
 ) -> Result<Vec<Statement>, Error> {
     let mut around = Vec::new();
     for statement in statements {
-        deadline.check()?;
+        budget.check()?;
         let next = places.partition_point(|place| place.line < statement.start.line);
         let Some(place) = places.get(next) else { break };
         if place.line <= statement.end.line {
@@ -58,7 +58,7 @@ fn statements_around(
 struct Resolver<'a> {
     codebase: &'a dyn Codebase,
     file: SourceFile<'a>,
-    deadline: &'a Deadline,
+    budget: &'a Budget,
     text: &'a str,
     tokens: &'a [Token<'a>],
     lines: &'a LineIndex,
@@ -72,7 +72,7 @@ type Found = Result<Option<Decl>, Error>;
 
 impl Resolver<'_> {
     fn meaning(&mut self, place: Place) -> Result<Meaning, Error> {
-        self.deadline.check()?;
+        self.budget.check()?;
         let Some(bytes) = self.lines.line(place.line) else { return Ok(Meaning::default()) };
         let line = self.text[bytes.clone()].trim_end_matches('\n');
         let word = word_at(line, place);
@@ -136,7 +136,7 @@ impl Resolver<'_> {
     }
 
     fn field(&mut self, record: &Decl, name: &str) -> Found {
-        self.fields.get(&mut self.globals, record, name, self.deadline)
+        self.fields.get(&mut self.globals, record, name, self.budget)
     }
 
     /// The field `name` of the class or record around `place`.

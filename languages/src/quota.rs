@@ -1,4 +1,4 @@
-//! What the analysis of one file, or one unit of linking, may cost.
+//! A quota: what the analysis of one file, or one unit of linking, may cost.
 
 use std::cell::Cell;
 use std::fmt;
@@ -14,35 +14,35 @@ pub struct Cost {
 
 /// Counts what a job spends. The count depends only on the input, so a job that runs out does so
 /// at the same place on every machine.
-pub struct Budget {
+pub struct Quota {
     limit: Cost,
     spent: Cell<Cost>,
 }
 
 /// The limit that a job passed.
 #[derive(Clone, Copy, Debug)]
-pub enum OverBudget {
+pub enum OverQuota {
     Steps(u64),
     Bytes(usize),
 }
 
-impl Budget {
+impl Quota {
     /// One of which nothing is spent yet.
     pub fn new(limit: Cost) -> Self {
         Self { limit, spent: Cell::default() }
     }
 
     /// Counts `steps` more steps.
-    pub fn work(&self, steps: u64) -> Result<(), OverBudget> {
+    pub fn work(&self, steps: u64) -> Result<(), OverQuota> {
         self.spend(Cost { steps, bytes: 0 })
     }
 
     /// Counts `bytes` more bytes. Call it before they are allocated.
-    pub fn hold(&self, bytes: usize) -> Result<(), OverBudget> {
+    pub fn hold(&self, bytes: usize) -> Result<(), OverQuota> {
         self.spend(Cost { steps: 0, bytes })
     }
 
-    fn spend(&self, cost: Cost) -> Result<(), OverBudget> {
+    fn spend(&self, cost: Cost) -> Result<(), OverQuota> {
         let Cost { steps, bytes } = self.spent.get();
         let spent = Cost {
             steps: steps.saturating_add(cost.steps),
@@ -50,16 +50,16 @@ impl Budget {
         };
         self.spent.set(spent);
         if spent.steps > self.limit.steps {
-            Err(OverBudget::Steps(self.limit.steps))
+            Err(OverQuota::Steps(self.limit.steps))
         } else if spent.bytes > self.limit.bytes {
-            Err(OverBudget::Bytes(self.limit.bytes))
+            Err(OverQuota::Bytes(self.limit.bytes))
         } else {
             Ok(())
         }
     }
 }
 
-impl fmt::Display for OverBudget {
+impl fmt::Display for OverQuota {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Steps(limit) => write!(out, "more than {limit} steps"),

@@ -10,7 +10,7 @@ const MODEST_BYTES: usize = 16 << 20;
 
 /// When a request gives up, and says that its answer is partial. By default, never.
 #[derive(Clone, Debug, Default)]
-pub struct Deadline {
+pub struct Budget {
     end: Option<Instant>,
     memory: Option<MemoryLimits>,
     /// Set once, for all its clones, when it is cancelled or finds no memory.
@@ -34,13 +34,13 @@ pub enum Shortage {
     Memory,
 }
 
-/// The failure of work whose [`Deadline`] is spent.
+/// The failure of work whose [`Budget`] is spent.
 #[derive(Clone, Copy, Debug)]
 pub struct OutOfTime;
 
 /// Checks a budget now and then.
 pub struct Pace<'a> {
-    deadline: &'a Deadline,
+    budget: &'a Budget,
     steps: u8,
 }
 
@@ -48,7 +48,7 @@ impl Pace<'_> {
     /// Counts one step, and fails soon after the budget is spent.
     pub fn step(&mut self) -> Result<(), OutOfTime> {
         self.steps = self.steps.wrapping_add(1);
-        if self.steps == 0 { self.deadline.check() } else { Ok(()) }
+        if self.steps == 0 { self.budget.check() } else { Ok(()) }
     }
 }
 
@@ -62,7 +62,7 @@ impl MemoryLimits {
     }
 }
 
-impl Deadline {
+impl Budget {
     /// One that is spent when `time` has gone by.
     pub fn after(time: Duration) -> Self {
         Self::default().within(time)
@@ -110,7 +110,7 @@ impl Deadline {
 
     /// For a loop whose steps are too quick to be worth a check each.
     pub fn pace(&self) -> Pace<'_> {
-        Pace { deadline: self, steps: 0 }
+        Pace { budget: self, steps: 0 }
     }
 
     /// Claims room for a large allocation, which a later check would notice too late.
@@ -139,7 +139,7 @@ mod tests {
         let limits = MemoryLimits { heap_bytes: 1000 << 20, answer_bytes: 0 };
         let request = || {
             heap::start_job();
-            Deadline::default().with_memory(limits)
+            Budget::default().with_memory(limits)
         };
         let _others = request().reserve(740 << 20).unwrap();
 
@@ -154,7 +154,7 @@ mod tests {
 
     #[test]
     fn a_part_ends_with_the_whole_but_not_the_other_way() {
-        let whole = Deadline::after(Duration::from_secs(3600));
+        let whole = Budget::after(Duration::from_secs(3600));
         assert!(whole.within(Duration::ZERO).has_passed() && !whole.has_passed());
         let part = whole.within(Duration::MAX);
         whole.cancel();
