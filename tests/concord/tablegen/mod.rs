@@ -355,3 +355,15 @@ fn a_conditional_may_open_a_block_or_follow_a_comment() {
         "A1 Ron Rplain b",
     );
 }
+
+#[test]
+fn a_multiclass_gives_its_parent_a_number_with_its_sign() {
+    check_records(
+        "class C<bits<5> given> { bits<5> F = given; }
+        multiclass Base<bits<5> x> { def _#!eq(x, -1)#_#!cast<int>({0b1, x})#_#C<x>.F; }
+        multiclass Heir : Base<-1>;
+        defm direct : Base<-1>;
+        defm heir : Heir;",
+        "direct_0_63_31 heir_1_63_31",
+    );
+}

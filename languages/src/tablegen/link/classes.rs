@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::arena::ENTRY_BYTES;
 use super::evaluator::{Evaluator, Global, Instance};
 use super::fault::{Outcome, fault, quoted};
-use super::values::{Arguments, Class, Layer, Moment, Record, Scope, Value};
+use super::values::{Arguments, Class, Layer, Moment, Passing, Record, Scope, Value};
 use crate::tablegen::parse::tree::{ClassRef, Id, Ident, id};
 
 impl<'a> Evaluator<'a> {
@@ -61,7 +61,7 @@ impl<'a> Evaluator<'a> {
     /// The record of `Class<arguments>`. The same arguments give the same record.
     pub fn instance(&mut self, given: &'a ClassRef, caller: Scope<'a>) -> Outcome<&'a Record<'a>> {
         let class = self.class(&given.name)?;
-        let arguments = self.arguments(class.parameters, given, caller)?;
+        let arguments = self.arguments(class.parameters, given, caller, Passing::Converted)?;
         let key = match self.instance_key(given, arguments) {
             Ok(key) => Some(key),
             Err(fault) if fault.is_limit => return Err(fault),

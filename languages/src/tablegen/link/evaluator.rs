@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use super::arena::{Arena, ENTRY_BYTES, statement_limit};
 use super::fault::{Outcome, fault, quoted};
 use super::values::{
-    ANONYMOUS, Arguments, Binding, Class, DagPart, Frame, Moment, Record, Scope, Thunk, Value,
+    ANONYMOUS, Arguments, Binding, Bits, Class, DagPart, Frame, Moment, Passing, Record, Scope,
+    Thunk, Value,
 };
 use crate::limits::TABLEGEN_DEPTH;
 use crate::tablegen::parse::tree::{
@@ -131,8 +132,12 @@ impl<'a> Evaluator<'a> {
         expr: &'a Expr,
         scope: Scope<'a>,
     ) -> Outcome<&'a Thunk<'a>> {
+        self.arena.put(self.unforced(item, expr, scope))
+    }
+
+    fn unforced(&self, item: &'a Item, expr: &'a Expr, scope: Scope<'a>) -> Thunk<'a> {
         let (ty, moment) = (item.declared_type(), self.moment);
-        self.arena.put(Thunk { expr, scope, ty, moment, value: Cell::new(None) })
+        Thunk { expr, scope, ty, passing: Passing::Converted, moment, value: Cell::new(None) }
     }
 
     /// `scope`, after a `defvar`.
@@ -147,6 +152,7 @@ impl<'a> Evaluator<'a> {
         parameters: &'a [Item],
         given: &'a ClassRef,
         caller: Scope<'a>,
+        passing: Passing,
     ) -> Outcome<Arguments<'a>> {
         self.arena.scan(given.arguments.len() * (parameters.len() + 1))?;
         let thunks = self.arena.slice(parameters.iter().map(|_| Cell::new(None)))?;
@@ -155,7 +161,8 @@ impl<'a> Evaluator<'a> {
                 parameters.iter().position(|parameter| parameter.name.id == name.id)
             });
             if let Some(index) = index.filter(|&index| index < parameters.len()) {
-                thunks[index].set(Some(self.thunk(&parameters[index], value, caller)?));
+                let thunk = Thunk { passing, ..self.unforced(&parameters[index], value, caller) };
+                thunks[index].set(Some(self.arena.put(thunk)?));
             }
         }
         Ok(thunks)
@@ -180,7 +187,12 @@ impl<'a> Evaluator<'a> {
         }
         let mut value = self.at(thunk.moment, |this| this.value(thunk.expr, thunk.scope))?;
         if let Some(&ty) = thunk.ty {
-            value = self.converted(value, ty)?;
+            value = match (value, self.converted(value, ty)?) {
+                (Value::Int(given), Value::Bits(bits)) if thunk.passing == Passing::Inherited => {
+                    Value::Bits(self.arena.put(Bits { number: Some(given), ..*bits })?)
+                }
+                (_, converted) => converted,
+            };
         }
         thunk.value.set(Some(value));
         Ok(value)

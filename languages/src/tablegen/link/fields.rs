@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::arena::ENTRY_BYTES;
 use super::evaluator::Evaluator;
 use super::fault::{Outcome, fault, quoted};
-use super::values::{Binding, Class, Layer, Record, Scope, Value};
+use super::values::{Binding, Class, Layer, Passing, Record, Scope, Value};
 use crate::tablegen::parse::tree::{Base, Expr, Id, Ident, Item, ItemKind, Type};
 
 /// An item that sets or changes a field, with the scope of its value.
@@ -117,6 +117,12 @@ impl<'a> Evaluator<'a> {
             (Value::Unset, Type { lists: 0, base: Base::Bits(width) }) => {
                 self.bits(std::iter::repeat_n(None, width))
             }
+            // Only the bits of an inherited argument reach a field, and not its sign.
+            (Value::Bits(bits), Type { lists: 0, base: Base::Bits(width) })
+                if bits.each.len() == width =>
+            {
+                self.bits(bits.each.iter().copied())
+            }
             _ => self.converted(value, ty),
         }
     }
@@ -161,7 +167,7 @@ impl<'a> Evaluator<'a> {
             let caller =
                 if index == 0 { layer.scope } else { self.scope_in_body(search.record, earlier)? };
             let (name, parameters) = (search.record.name, class.parameters);
-            let arguments = self.arguments(parameters, parent, caller)?;
+            let arguments = self.arguments(parameters, parent, caller, Passing::Converted)?;
             let scope = self.template_scope(name, parameters, arguments, class.layer.scope)?;
             let later = search.found.len();
             self.nested(|this| this.search(Layer { scope, ..class.layer }, search))?;

@@ -10,8 +10,8 @@ use super::fault::{Outcome, fault, quoted};
 use super::files::Files;
 use super::symbols::Named;
 use super::values::{
-    ANONYMOUS, Binding, Class, DefinedMulticlass, Defm, Layer, Lets, Location, Moment, Record,
-    Scope, Value,
+    ANONYMOUS, Binding, Class, DefinedMulticlass, Defm, Layer, Lets, Location, Moment, Passing,
+    Record, Scope, Value,
 };
 use crate::limits::{
     EXPANSION_DEPTH, TABLEGEN_DEPTH, TABLEGEN_NESTING, TABLEGEN_ROOT, TABLEGEN_STATEMENT,
@@ -379,7 +379,7 @@ impl<'a> Run<'a> {
         let level = std::iter::successors(Some(step), |defm| defm.outer).count();
         let within =
             Setting { defm: Some((step, name)), is_repeated: true, is_nested: true, ..setting };
-        self.instantiate(multiclasses, name, within, level)
+        self.instantiate(multiclasses, Passing::Converted, name, within, level)
     }
 
     /// Runs each of `multiclasses`, whose arguments are given in the scope of `caller`. `level`
@@ -387,6 +387,7 @@ impl<'a> Run<'a> {
     fn instantiate(
         &mut self,
         multiclasses: &'a [ClassRef],
+        passing: Passing,
         name: &'a str,
         caller: Setting<'a>,
         level: usize,
@@ -407,11 +408,11 @@ impl<'a> Run<'a> {
             }
             self.evaluator.moment = moment;
             let parameters = &syntax.template_arguments;
-            let arguments = self.evaluator.arguments(parameters, given, caller.scope)?;
+            let arguments = self.evaluator.arguments(parameters, given, caller.scope, passing)?;
             let scope = self.evaluator.template_scope(name, parameters, arguments, scope)?;
             let depth = caller.depth + 1;
             let within = Setting { file, scope, lets, read: Some(read), depth, ..caller };
-            self.instantiate(&syntax.parents, name, within, level + 1)?;
+            self.instantiate(&syntax.parents, Passing::Inherited, name, within, level + 1)?;
             self.block(&syntax.statements, within)?;
         }
         Ok(())

@@ -220,12 +220,22 @@ pub enum Binding<'a> {
     Fields(&'a Record<'a>, &'a Layer<'a>),
 }
 
+/// How a template argument is handed over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Passing {
+    Converted,
+    /// `llvm-tblgen` does not convert what a multiclass gives its parent. So -1 gains the width of
+    /// a `bits<5>`, but still equals -1 and not 31. AMDGPU's instructions depend on that.
+    Inherited,
+}
+
 /// A value that is worked out at its first use.
 pub struct Thunk<'a> {
     pub expr: &'a Expr,
     pub scope: Scope<'a>,
     /// What it is converted to, if it is declared.
     pub ty: Option<&'a Type>,
+    pub passing: Passing,
     pub moment: Moment,
     pub value: Cell<Option<Value<'a>>>,
 }
