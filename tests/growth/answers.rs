@@ -6,7 +6,8 @@ use crate::support::Project;
 /// The file at `path` is `head` and then `line(n)` for each `n`.
 #[track_caller]
 fn check(address: &str, path: &str, head: &str, line: impl Fn(usize) -> String) {
-    check_growth(100, |size| {
+    // In a smaller index a lookup is cheaper, since the term dictionary has no full block yet.
+    check_growth(400, |size| {
         let lines: String = (0..size).map(&line).collect();
         let project = Project::indexed(&format!("//- t/{path}\n{head}{lines}"));
         let site = project.site();

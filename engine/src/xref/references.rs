@@ -23,8 +23,8 @@ use crate::index::{Index, Use, Uses};
 use crate::matching::{Candidates, TextMatcher};
 use crate::query::{Field, Pattern, Term};
 
-/// Places are resolved this many at a time at first, and then in ever larger batches.
-const FIRST_BATCH: usize = 256;
+/// At least this many places of a file are resolved together.
+const LEAST_BATCH: usize = 256;
 
 /// A place that refers to a symbol.
 #[derive(Serialize, utoipa::ToSchema)]
@@ -168,7 +168,10 @@ impl Finder {
         }
         let places = self.places(index, index.snapshot().file(file), budget)?;
         while !is_enough(&uses) {
-            let end = places.len().min(2 * uses.resolved + FIRST_BATCH);
+            // Each batch reads the file again, so there must be few.
+            let lacking = wanted - uses.found.len();
+            let size = lacking.max(uses.resolved).max(LEAST_BATCH);
+            let end = places.len().min(uses.resolved.saturating_add(size));
             let batch = &places[uses.resolved..end];
             let meanings = meanings(index, file, batch, budget)?;
             let new = batch
