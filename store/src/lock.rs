@@ -15,7 +15,14 @@ pub struct Lock {
     pub(super) storage: Storage,
     /// The version of the analysers that the holder runs.
     pub(super) analyser: u16,
-    _file: File,
+    file: File,
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing would not do: a child that another thread is starting holds the file too.
+        _ = self.file.unlock();
+    }
 }
 
 impl Lock {
@@ -35,7 +42,7 @@ impl Lock {
         if matches!(Manifest::read(&storage), Err(Error::NoIndex(_))) {
             Manifest::empty(analyser).publish(&storage)?;
         }
-        Ok(Self { storage, analyser, _file: file })
+        Ok(Self { storage, analyser, file })
     }
 
     /// As [`Self::take`], where there must be an index already.
