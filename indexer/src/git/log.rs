@@ -182,6 +182,8 @@ impl View {
             })?;
             if let [status @ [b'R' | b'C', ..], old, ..] =
                 change.split(|&byte| byte == 0).collect_vec()[..]
+                // The commits of a file outside the tree may be those of a hidden one.
+                && self.tree_path(&bytes_text(old)).is_some()
             {
                 let (parent, is_rename) = (parent.clone(), status[0] == b'R');
                 sources

@@ -15,8 +15,9 @@ use super::command::Git;
 use super::commit::Revision;
 use super::objects::TreeEntry;
 
-/// A replaced commit is found only by this many digits or more, so that it cannot be guessed.
-const REPLACED_DIGITS: usize = 7;
+/// A commit that no log of the tree lists, such as one that was replaced, is found only by this many
+/// digits or more, so that it cannot be guessed.
+const UNLISTED_DIGITS: usize = 7;
 
 /// The questions to which [`View::reaches`] said yes. A page may ask one for each of its files.
 static REACHED: LazyLock<Cache<blake3::Hash, ()>> = LazyLock::new(|| Cache::new(4096));
@@ -43,7 +44,7 @@ impl View {
     /// difference: they are not found, and they do not make a short hash ambiguous.
     pub fn resolve(&self, revision: &Revision) -> Result<Option<String>> {
         let digits = &revision.0;
-        let replaced = self.replaced.iter().filter(|_| digits.len() >= REPLACED_DIGITS);
+        let replaced = self.replaced.iter().filter(|_| digits.len() >= UNLISTED_DIGITS);
         let tips = [&self.commit].into_iter().chain(&self.siblings).chain(replaced);
         let tips = tips.map(String::as_str).collect_vec();
         let objects = if digits.len() == self.commit.len() {
@@ -53,11 +54,24 @@ impl View {
         };
         let mut found = Vec::new();
         for object in objects.lines() {
-            found.extend(self.reaches(&tips, object)?.then(|| object.to_owned()));
+            if self.reaches(&tips, object)?
+                && (digits.len() >= UNLISTED_DIGITS || self.is_in_log(object)?)
+            {
+                found.push(object.to_owned());
+            }
         }
         found.into_iter().at_most_one().map_err(|_| {
             Error::NotInHistory(format!("several commits start with {digits}; give more digits"))
         })
+    }
+
+    /// Whether `commit` is one that changed the tree's own folder.
+    fn is_in_log(&self, commit: &str) -> Result<bool> {
+        Ok(self.prefix.is_empty()
+            || self
+                .git
+                .read(&["rev-list", "-1", commit], Some(&self.prefix), "")?
+                .starts_with(commit.as_bytes()))
     }
 
     fn reaches(&self, tips: &[&str], object: &str) -> Result<bool> {

@@ -147,12 +147,14 @@ fn a_folder_of_a_checkout_shows_nothing_of_the_others() {
     for address in [
         format!("/commit/t/?r={elsewhere}"),
         format!("/raw/t/b.c?r={elsewhere}"),
+        format!("/raw/t/a.c?r={elsewhere:.6}"),
         format!("/xref/t/keys/?r={first}"),
         format!("/raw/t/keys%2F%2Fa.pem?r={first}"),
     ] {
         let reply = site.get(&address);
         assert!(reply.status == 404 && !reply.text().contains("walrus"), "{address}");
     }
+    assert_eq!(super::messages(&site, "/t/b.c"), ["Publish"]);
     assert!(
         site.main_of(&format!("/commit/t/?r={moved}")).contains(&format!("{first}\">its parent"))
     );
