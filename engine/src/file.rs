@@ -48,8 +48,7 @@ impl FileExt for File<'_> {
     }
 
     fn bytes(&self, budget: &Budget) -> Result<Vec<u8>> {
-        // For a moment, the stored form is held too.
-        let _room = budget.reserve(2 * self.size() as usize)?;
+        let _room = budget.reserve(self.size() as usize)?;
         Ok(self.open()?.bytes()?)
     }
 }

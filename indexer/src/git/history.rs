@@ -10,6 +10,7 @@ use concord_languages::Language;
 use concord_model::{Error, Result};
 use itertools::Itertools;
 
+use super::command::Git;
 use super::commit::{BlameLine, Commit, Revision};
 use super::objects::TreeEntry;
 use super::process::Timeout;
@@ -178,19 +179,24 @@ impl Repository {
     /// The content of the file at `path` in `revision`, whatever it was called then.
     pub fn bytes(&self, revision: &Revision, path: &str) -> Result<Vec<u8>> {
         let (view, commit) = self.locate(revision, path)?;
-        view.explain(file(view, &commit, path).and_then(|entry| content(view, &entry)))
+        // Bytes are passed on as they are, so they may be as many as a file that is indexed.
+        let git = Git { allowance: None, ..view.git.clone() };
+        view.explain(file(view, &commit, path).and_then(|entry| content(&git, &entry)))
     }
 
     /// As [`Self::bytes`], decoded as the index was. `None` if the file is binary.
     pub fn text(&self, revision: &Revision, path: &str) -> Result<Option<String>> {
-        let (bytes, encoding) = (self.bytes(revision, path)?, self.view_of(path)?.encoding);
-        Ok(text::decode(&bytes, encoding).map(|decoded| decoded.text.into()))
+        let (view, commit) = self.locate(revision, path)?;
+        let bytes =
+            view.explain(file(view, &commit, path).and_then(|entry| content(&view.git, &entry)))?;
+        Ok(text::decode(&bytes, view.encoding).map(|decoded| decoded.text.into()))
     }
 
     /// Each line of a file, with the commit that last changed it, across renames.
     pub fn blame(&self, revision: &Revision, path: &str) -> Result<Vec<BlameLine>> {
         let (view, commit) = self.locate(revision, path)?;
-        let blame = |entry: TreeEntry| view.blame(&commit, &entry.path, &content(view, &entry)?);
+        let blame =
+            |entry: TreeEntry| view.blame(&commit, &entry.path, &content(&view.git, &entry)?);
         view.explain(file(view, &commit, path).and_then(blame))
     }
 }
@@ -207,14 +213,17 @@ fn file(view: &View, commit: &str, path: &str) -> Result<TreeEntry> {
             }
         }
     }
+    if entry.as_ref().is_some_and(|entry| entry.pointer == Some(Language::Submodule)) {
+        return Err(Error::NotInHistory(format!("{path:?} is a submodule, and has no text")));
+    }
     let missing = || Error::NotInHistory(format!("the commit {commit} has no file {path:?}"));
     entry.filter(TreeEntry::is_blob).ok_or_else(missing)
 }
 
-fn content(view: &View, entry: &TreeEntry) -> Result<Vec<u8>> {
+fn content(git: &Git, entry: &TreeEntry) -> Result<Vec<u8>> {
     match entry.size.unwrap_or(0) {
         size if size > limits::FILE_BYTES => Err(Error::NotInHistory(limits::too_large())),
-        size if size > view.git.room() => Err(view.git.too_much()),
-        _ => view.git.read(&["cat-file", "blob", &entry.object], None, ""),
+        size if size > git.room() => Err(git.too_much()),
+        _ => git.read(&["cat-file", "blob", &entry.object], None, ""),
     }
 }

@@ -209,6 +209,9 @@ fn a_request_reads_only_so_much_from_git() {
     project.git("t", "rm -q large.bin");
     project.index();
     let site = project.site();
-    assert!(site.main_of(&format!("/raw/t/large.bin?r={commit}")).contains("one request may read"));
+    assert_eq!(site.get(&format!("/raw/t/large.bin?r={commit}")).status, 200);
+    assert!(
+        site.main_of(&format!("/xref/t/large.bin?r={commit}")).contains("one request may read")
+    );
     assert!(site.main_of("/xref/t/long.txt?a=true").contains("has no blame"));
 }
