@@ -102,6 +102,19 @@ fn stalled_readers_cannot_take_the_memory_that_others_need() {
     assert!((0..1000).any(is_served));
 }
 
+#[test]
+fn no_route_reads_a_whole_file_that_memory_has_no_room_for() {
+    let project = Project::new("");
+    project.write("t/a.txt", format!("{}\n", " ".repeat(999)).repeat(54_000) + "needle\n");
+    let server = small_server(&project);
+    for address in
+        ["/xref/t/a.txt?mo=50000000", "/s?full=needle", "/api/v1/file/content?path=/t/a.txt"]
+    {
+        assert_eq!(server.get(address).0, 503, "{address}");
+    }
+    assert_eq!(server.get("/xref/t/a.txt").0, 200);
+}
+
 #[cfg(unix)]
 #[test]
 fn idle_connections_make_way_for_new_ones() {

@@ -50,7 +50,9 @@ pub fn annotations<'a>(
     let is_written =
         |symbol: &&Symbol| symbol.is_definition() && !symbol.flags.contains(Flags::PASTED);
     let (mut definitions, mut names) = (Vec::new(), FxHashSet::default());
+    let mut pace = budget.pace();
     for symbol in table.outline().filter(is_written) {
+        pace.step()?;
         let is_first_of_name = names.insert(&symbol.name);
         if lines.contains(&symbol.line) {
             definitions.push(Definition {

@@ -25,6 +25,8 @@ const MOST_FILES: usize = 8;
 /// How much source is read to count names, and how much to resolve them, for one page.
 const COUNTED_BYTES: u64 = 2 << 20;
 const RESOLVED_BYTES: u64 = 1 << 20;
+/// The index is asked about this many definitions at once.
+const BATCH: usize = 256;
 /// A page does not wait longer than this for its marks.
 const MARKING_TIME: Duration = Duration::from_millis(500);
 
@@ -47,18 +49,14 @@ pub fn unreferenced(
     let (mut unreferenced, mut referenced) = (FxHashSet::default(), FxHashSet::default());
     let is_shown = |symbol: &Symbol| symbol.is_definition() && lines.contains(&symbol.line);
     let decls = index.symbols(file.id)?.matching(is_shown).collect_vec();
-    let is_used_by_name = |decl: &&Decl| file.language().support().is_used_by_name(decl);
-    let names = decls.iter().filter(is_used_by_name).map(|decl| decl.name.as_str());
-    let rare = survey.rare_names(&names.unique().collect_vec())?;
-    index.load_namesakes(rare.keys().copied().collect())?;
-    for decl in &decls {
-        if is_used_by_name(&decl)
-            && let Some(files) = rare.get(decl.name.as_str())
-            && survey.is_found_unreferenced(decl, files)?
-        {
-            unreferenced.insert(decl.place());
-        } else {
-            referenced.insert(decl.place());
+    for batch in decls.chunks(BATCH) {
+        let verdicts = match survey.verdicts(batch) {
+            Err(Error::OutOfTime) => vec![false; batch.len()],
+            verdicts => verdicts?,
+        };
+        for (decl, is_unreferenced) in batch.iter().zip(verdicts) {
+            let places = if is_unreferenced { &mut unreferenced } else { &mut referenced };
+            places.insert(decl.place());
         }
     }
     // One use of a macro may make several symbols.
@@ -77,12 +75,18 @@ struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    /// False also once the time for marks is spent.
-    fn is_found_unreferenced(&mut self, decl: &Decl, files: &[File]) -> Result<bool> {
-        match self.is_unreferenced(decl, files) {
-            Err(Error::OutOfTime) => Ok(false),
-            outcome => outcome,
-        }
+    /// Whether each of `decls` is unreferenced.
+    fn verdicts(&mut self, decls: &[Decl]) -> Result<Vec<bool>> {
+        self.budget.check()?;
+        let language = self.file.language().support();
+        let names = decls.iter().filter(|decl| language.is_used_by_name(decl));
+        let rare = self.rare_names(&names.map(|decl| decl.name.as_str()).unique().collect_vec())?;
+        self.index.load_namesakes(rare.keys().copied().collect())?;
+        let verdict = |decl: &Decl| match rare.get(decl.name.as_str()) {
+            Some(files) if language.is_used_by_name(decl) => self.is_unreferenced(decl, files),
+            _ => Ok(false),
+        };
+        decls.iter().map(verdict).collect()
     }
 
     /// `files` are all those whose code spells the name.

@@ -61,16 +61,17 @@ pub fn definitions(context: &Context) -> Result<Value> {
         .outline()
         .filter(|symbol| symbol.is_definition())
         .sorted_by_key(|symbol| symbol.place());
-    Ok(definitions.map(|symbol| {
+    definitions.map(|symbol| {
+        context.budget.check()?;
         let line = lines.get(symbol.line as usize - 1).copied().unwrap_or_default();
         let line = &line[..line.floor_char_boundary(concord_engine::limits::LINE_BYTES)];
         let (start, scope) = (symbol.column as usize - 1, table.scope_path(symbol).join("::"));
-        json!({
+        Ok(json!({
             "type": symbol.kind, "signature": symbol.kind.is_function().then(|| format!("({})", symbol.signature)), "text": line,
             "symbol": symbol.name, "lineStart": start, "lineEnd": start + symbol.name.len(), "line": symbol.line,
             "namespace": (!scope.is_empty()).then_some(scope),
-        })
-    }).collect())
+        }))
+    }).collect()
 }
 
 /// `/file/genre`: OpenGrok's word for what a file holds.
@@ -154,6 +155,7 @@ pub fn list(context: &Context) -> Result<Value> {
         return Err(Error::not_found(format!("the tree {} has no folder {folder:?}", tree.name)));
     }
     for entry in context.engine.list(tree, &folder) {
+        context.budget.check()?;
         match entry {
             FolderEntry::Folder { name, modified } => {
                 add(format!("/{}/{folder}{name}", tree.name), modified, None)

@@ -3,6 +3,7 @@
 use askama::Template;
 use axum::http::{HeaderName, HeaderValue, header};
 use axum::response::{IntoResponse, Redirect, Response};
+use concord_engine::FileExt;
 use concord_engine::query::{Field, Term, opengrok};
 use concord_engine::{Order, Page, Query, Tree};
 use itertools::Itertools;
@@ -145,7 +146,7 @@ pub fn single_hit(context: &Context, query: &Query, page: &Page) -> Result<Optio
             )
         }
         (_, [hit]) => {
-            let text = context.engine.file_by_id(row.file).open()?.text()?;
+            let text = context.engine.file_by_id(row.file).text(&context.budget)?;
             let before: usize =
                 text.split_inclusive('\n').take(line.line as usize - 1).map(str::len).sum();
             format!(
@@ -163,7 +164,7 @@ pub fn match_offset(context: &Context, offset: usize) -> Result<Response> {
     let ((tree, path), params) = (context.tree_and_path(), &context.params);
     let text = match context.revision()? {
         Some(revision) => context.repository()?.text(&revision, path)?.unwrap_or_default(),
-        None => context.file()?.open()?.text()?,
+        None => context.file()?.text(&context.budget)?,
     };
     let line_ends = text.encode_utf16().take(offset).filter(|&unit| unit == u16::from(b'\n'));
     // OpenGrok adds the line that it found. That is surer, as its offset counts carriage returns.

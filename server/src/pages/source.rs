@@ -190,7 +190,9 @@ fn marks(context: &Context, file: File, lines: &Range<u32>) -> Result<Marks> {
     let Annotations { definitions, includes } =
         context.engine.annotations(file, lines.clone(), &context.budget)?;
     let mut marks = Marks { version: version(file), ..Marks::default() };
+    let mut pace = context.budget.pace();
     for definition in definitions {
+        pace.step()?;
         marks.definitions.entry(definition.place).or_insert(definition);
     }
     for IncludeLink { line, target, file } in includes {
