@@ -16,4 +16,4 @@ USER concord
 ENV CONCORD_INDEX=/index
 EXPOSE 8080
 ENTRYPOINT ["concord"]
-CMD ["serve", "--listen", "0.0.0.0:8080", "--host", "localhost", "--wait"]
+CMD ["serve", "--listen", "0.0.0.0:8080", "--wait"]

@@ -88,7 +88,15 @@ pub fn router(opening: Opening, settings: Settings, heap_bytes: Option<usize>) -
 }
 
 async fn check_host(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
-    match app.settings.hosts.as_ref().map(|names| host::check(&request, names)) {
+    // A probe comes by any address, and learns nothing of the code.
+    let is_probe = matches!(request.uri().path(), "/healthz" | "/readyz");
+    match app
+        .settings
+        .hosts
+        .as_ref()
+        .filter(|_| !is_probe)
+        .map(|names| host::check(&request, names))
+    {
         Some(Err(error)) => refusal(request.uri().path(), &error),
         _ => next.run(request).await,
     }

@@ -111,6 +111,7 @@ fn a_foreign_host_name_is_refused_unless_it_is_configured() {
         ["example.org", "localhost.example.org", "127.0.0.1.example.org", ""].map(status),
         [403; 4]
     );
+    assert_eq!(site.get_with("/healthz", &[("host", "10.1.2.3")]).status, 200);
 }
 
 /// Every reply must be the one that an index without the hidden trees gives.
