@@ -2,6 +2,9 @@
 
 pub use concord_languages::limits::*;
 
+/// Released, and so kept. [`cpp_cost`] has taken its place, and counts bytes too.
+pub const EXPANDED_TOKENS: usize = 8_000_000;
+
 /// Larger files are skipped.
 pub const FILE_BYTES: u64 = 256 << 20;
 
