@@ -166,6 +166,7 @@ def main() -> None:
                 syncs += 1
                 sync(scratch, syncs)
             tally = sum((one.result() for one in tallies), Counter[str]())
+            files = sum(row["files"] for row in get(HTTPConnection(server.address), "/api/v2/trees")[1]["trees"])
             memory, (times, refusals) = watching.result(), probing.result()
     fifths = [memory[len(memory) * part // 5 : len(memory) * (part + 1) // 5] for part in range(5)]
     print(f"{syncs} syncs; answers: {dict(tally)}")
@@ -174,7 +175,10 @@ def main() -> None:
         f"median {statistics.median(times):.2f} s, slowest {max(times):.2f} s",
     )
     print("Most memory in each fifth of the run, in MB:", *(f"{max(part, default=0):.0f}" for part in fifths))
-    sys.exit(any(outcome.startswith(("wrong", "500")) for outcome in tally))
+    limit = ((512 << 20) + 2048 * files) / 1e6
+    print(f"The default limit on allocations is {limit:.0f} MB, and the process may be twice that")
+    is_wrong = any(outcome.startswith(("wrong", "500")) for outcome in tally)
+    sys.exit(is_wrong or max(memory) > 2 * limit or refusals > len(times) / 10)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 //! What one request may spend. Every loop that can be long asks it whether to go on.
 
+use std::cell::Cell;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -8,6 +11,14 @@ use crate::heap::{self, Reservation};
 /// A request that has taken less than this may go on while memory is scarce.
 const MODEST_BYTES: usize = 16 << 20;
 
+/// Work that gives way runs for the first of these times, and then pauses for the second.
+const TURN: Duration = Duration::from_millis(2);
+const PAUSE: Duration = Duration::from_millis(40);
+
+thread_local! {
+    static LAST_PAUSE: Cell<Instant> = Cell::new(Instant::now());
+}
+
 /// When a request gives up, and says that its answer is partial. By default, never.
 #[derive(Clone, Debug, Default)]
 pub struct Budget {
@@ -15,6 +26,8 @@ pub struct Budget {
     memory: Option<MemoryLimits>,
     /// Set once, for all its clones, when it is cancelled or finds no memory.
     stop: Arc<OnceLock<Shortage>>,
+    /// How many requests wait that it gives way to, once it gives way at all.
+    waiting: Arc<OnceLock<Arc<AtomicUsize>>>,
 }
 
 /// The memory that a request has to fit in.
@@ -89,6 +102,11 @@ impl Budget {
         _ = self.stop.set(Shortage::Time);
     }
 
+    /// From now on, its checks leave most of the processor to others while any are `waiting`.
+    pub fn give_way(&self, waiting: Arc<AtomicUsize>) {
+        _ = self.waiting.set(waiting);
+    }
+
     /// What has run out, if anything has.
     pub fn shortage(&self) -> Option<Shortage> {
         if self.memory.is_some_and(MemoryLimits::are_passed) {
@@ -103,9 +121,17 @@ impl Budget {
         self.shortage().is_some()
     }
 
-    /// Fails once it is spent.
+    /// Fails once it is spent. It may pause first, if it gives way to others.
     pub fn check(&self) -> Result<(), OutOfTime> {
-        if self.has_passed() { Err(OutOfTime) } else { Ok(()) }
+        if self.has_passed() {
+            return Err(OutOfTime);
+        }
+        let is_awaited = self.waiting.get().is_some_and(|waiting| waiting.load(Relaxed) > 0);
+        if is_awaited && LAST_PAUSE.get().elapsed() > TURN {
+            std::thread::sleep(PAUSE);
+            LAST_PAUSE.set(Instant::now());
+        }
+        Ok(())
     }
 
     /// For a loop whose steps are too quick to be worth a check each.

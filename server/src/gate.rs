@@ -1,8 +1,11 @@
 //! Shares the cores out, so that slow requests never hold up quick ones.
 //!
 //! Every request starts in the quick lane, in order of arrival. One that outstays its time there
-//! moves to the slow lane, or is refused if that is full.
+//! moves to the slow lane, or is refused if that is full. Slow requests give way while any request
+//! waits for a seat.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -19,6 +22,24 @@ pub struct Gate {
     quick: Arc<Semaphore>,
     slow: Arc<Semaphore>,
     queue_time: Duration,
+    /// How many requests wait for a seat.
+    waiting: Arc<AtomicUsize>,
+}
+
+/// Counts one request as waiting, until it is dropped.
+struct Waiting<'a>(&'a AtomicUsize);
+
+impl<'a> Waiting<'a> {
+    fn new(count: &'a AtomicUsize) -> Self {
+        count.fetch_add(1, Relaxed);
+        Self(count)
+    }
+}
+
+impl Drop for Waiting<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
+    }
 }
 
 /// The server drops a request's future when its client leaves.
@@ -43,6 +64,7 @@ impl Gate {
             quick: lane(QUICK_SEATS_PER_CORE * cores()),
             slow: lane(slow_seats),
             queue_time: QUEUE_TIME,
+            waiting: Arc::default(),
         }
     }
 
@@ -55,8 +77,10 @@ impl Gate {
         let busy = || {
             Error::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy; try again in a moment")
         };
-        let _cancel = CancelOnDrop(budget);
+        let _cancel = CancelOnDrop(budget.clone());
+        let waiting = Waiting::new(&self.waiting);
         let seat = timeout(self.queue_time, self.quick.clone().acquire_owned()).await;
+        drop(waiting);
         let seat = Arc::new(Mutex::new(seat.ok().and_then(Result::ok).ok_or_else(busy)?));
         // The thread shares the seat, so it stays taken until the work has really ended.
         let held = seat.clone();
@@ -69,6 +93,7 @@ impl Gate {
             Err(_) => {
                 let slow = self.slow.clone().try_acquire_owned().map_err(|_| busy())?;
                 *seat.lock().expect("no holder panics") = slow;
+                budget.give_way(self.waiting.clone());
                 task.await
             }
         };
