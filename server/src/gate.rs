@@ -156,6 +156,7 @@ mod tests {
     async fn a_request_that_gets_no_seat_is_refused() {
         let gate = Gate { queue_time: Duration::ZERO, ..Arc::into_inner(gate(0, 1)).unwrap() };
         assert_eq!(gate.run(Budget::default(), || ()).await.unwrap_err().status, 503);
+        assert_eq!(gate.waiting.load(Relaxed), 0);
     }
 
     #[tokio::test]
