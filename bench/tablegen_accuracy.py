@@ -20,7 +20,7 @@ from urllib.parse import urlencode
 RECORD = re.compile(r"^([\w.]+)  \|(.*)\|$", re.MULTILINE)
 
 
-def tblgen(program: str, llvm: Path, root: Path, action: str, check: bool = True) -> subprocess.CompletedProcess:
+def tblgen(program: str, llvm: Path, root: Path, action: str, check: bool = True) -> subprocess.CompletedProcess[str]:
     folders = [f"-I{folder}" for folder in (llvm / "include", llvm, root.parent)]
     return subprocess.run([program, *folders, action, root], check=check, capture_output=True, text=True)
 
