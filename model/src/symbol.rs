@@ -92,6 +92,12 @@ bitflags::bitflags! {
         const PASTED = 1 << 10;
         /// A name that generated code or IR has for a TableGen record.
         const ALIAS = 1 << 11;
+        /// A method that may be called on a constant object.
+        const CONST = 1 << 12;
+        /// A constructor or a conversion that no implicit conversion uses.
+        const EXPLICIT = 1 << 13;
+        /// A member that belongs to no object.
+        const STATIC = 1 << 14;
     }
 }
 
@@ -126,12 +132,12 @@ pub struct Symbol {
     pub parent: Option<u32>,
     /// The `A::B` of `void A::B::f()`, without template arguments.
     pub qualifier: Name,
-    /// The declared or returned type, or the name that an alias or a macro stands for.
+    /// The declared, returned or underlying type, or the name that an alias or a macro stands for.
     pub ty: Name,
     pub bases: Vec<Name>,
     /// A template's parameters, as `T`, `T=default` or `...Pack`.
     pub parameters: Vec<Name>,
-    /// A function's parameters as written, without their defaults.
+    /// A function's parameters as written, without their defaults, or a boolean constant's value.
     pub signature: Name,
     pub arity: Arity,
     /// Set on each line that helps to make a TableGen record.
@@ -194,7 +200,7 @@ impl Symbol {
         let defaults = self.parameters.iter().filter_map(|parameter| parameter.split_once('='));
         let defaults = defaults.filter(|(name, _)| self.bases.iter().any(|base| base == name));
         let texts = self.bases.iter().map(Name::as_str).chain(defaults.map(|(_, default)| default));
-        let is_alias = self.kind == Kind::Typedef && !self.ty.ends_with('*');
+        let is_alias = self.kind == Kind::Typedef && !self.ty.ends_with(['*', ']', '&']);
         let aliased = Some(self.ty.as_str()).filter(|_| is_alias);
         texts.chain(aliased).flat_map(|text| {
             words(text).filter(|word| !text[word.end..].starts_with("::")).map(|word| &text[word])

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use concord_model::{Flags, Kind, Name, Role, Symbol};
 
+use super::declarations::SharedType;
 use super::scopes::{Reader, Scope, Statement};
 use crate::cpp::parse::{Specifiers, is_class_key, looks_like_macro};
 
@@ -44,9 +45,11 @@ impl<'a> Reader<'_, 'a> {
         }
         // `struct {} a, b;` declares variables too. They come first, as one may be the parent.
         let first_declared = self.analysis.symbols.len();
-        let ty = head.name.clone().map(|name| code.spell(name)).unwrap_or_default();
+        let unnamed = || Name::from(if head.kind == Kind::Enum { "int" } else { "" });
+        let name = head.name.clone().map_or_else(unnamed, |name| code.spell(name));
+        let ty = SharedType { name: &name, is_const: false };
         let next =
-            if self.has_declarators(end) { self.declarators(&statement, end, &ty) } else { end };
+            if self.has_declarators(end) { self.declarators(&statement, end, ty) } else { end };
         let mut parent = named;
         if let Some(holder) = self.analysis.symbols.get_mut(first_declared)
             && named.is_none()
@@ -177,6 +180,7 @@ impl<'a> Reader<'_, 'a> {
         }
         if head.kind == Kind::Enum {
             symbol.flags.set(Flags::TRANSPARENT, !head.is_scoped_enum);
+            symbol.ty = code.spell(head.bases.clone());
         } else {
             symbol.bases = code.items(head.bases.clone()).map(|base| self.base(base)).collect();
         }

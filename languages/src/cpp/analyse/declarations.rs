@@ -6,10 +6,19 @@ use concord_model::{Arity, Flags, Kind, Name, Role, Symbol};
 use itertools::Itertools;
 
 use super::scopes::{Reader, Statement};
-use crate::cpp::parse::{Declarator, DeclaratorContext, Shape, Specifiers, looks_like_macro};
+use crate::cpp::parse::{
+    Declarator, DeclaratorContext, Marks, Shape, Specifiers, looks_like_macro,
+};
 
 /// A longer initialiser is not kept to tell the type of an `auto`.
 const LONGEST_DEDUCED: usize = 40;
+
+/// The type that the declarators of one statement share.
+#[derive(Clone, Copy)]
+pub(super) struct SharedType<'t> {
+    pub name: &'t str,
+    pub is_const: bool,
+}
 
 /// A function from its parameters on.
 #[derive(Default)]
@@ -18,6 +27,8 @@ struct Tail {
     end: usize,
     has_code: bool,
     is_defined: bool,
+    /// It says so after a result type.
+    overrides: bool,
     returns: Option<Range<usize>>,
     body: Range<usize>,
 }
@@ -37,21 +48,33 @@ impl<'a> Reader<'_, 'a> {
             return self.recover(at..shape.stop, &statement);
         };
         let ty = declaration.spell_type(code);
-        let end = self.declarator(&statement, ty.as_deref(), declaration.declarator, shape.stop);
+        let marks = declaration.declarator.marks(code, at);
+        let end =
+            self.declarator(&statement, ty.as_deref(), marks, declaration.declarator, shape.stop);
         match ty {
-            Some(ty) if code.text(end - 1) == "," => self.declarators(&statement, end, &ty),
+            Some(name) if code.text(end - 1) == "," => {
+                let ty = SharedType { name: &name, is_const: marks.consts & 1 != 0 };
+                self.declarators(&statement, end, ty)
+            }
             _ => end,
         }
     }
 
     /// Reads declarators of the type `ty`, up to the statement's end.
-    pub fn declarators(&mut self, statement: &Statement<'a>, mut at: usize, ty: &str) -> usize {
+    pub fn declarators(
+        &mut self,
+        statement: &Statement<'a>,
+        mut at: usize,
+        ty: SharedType,
+    ) -> usize {
         let code = self.code;
         while self.may_go_on()
             && let Some(shape) = statement.shape(code, at)
             && let Some(declarator) = shape.declarator(code)
         {
-            at = self.declarator(statement, Some(ty), declarator, shape.stop);
+            let mut marks = declarator.marks(code, at);
+            marks.consts |= u8::from(ty.is_const);
+            at = self.declarator(statement, Some(ty.name), marks, declarator, shape.stop);
             if code.text(at - 1) != "," {
                 return at;
             }
@@ -77,6 +100,7 @@ impl<'a> Reader<'_, 'a> {
         &mut self,
         statement: &Statement,
         ty: Option<&str>,
+        marks: Marks,
         declarator: Declarator,
         stop: usize,
     ) -> usize {
@@ -84,18 +108,24 @@ impl<'a> Reader<'_, 'a> {
         let mut symbol = self.symbol(statement, declarator.name, Kind::Variable, stop);
         symbol.name = declarator.spell_name(code);
         symbol.qualifier = code.qualifier(declarator.qualifier..declarator.name);
-        symbol.ty = Name::from(ty.unwrap_or("")) + &"*".repeat(declarator.indirections);
+        symbol.ty = marks.spell(ty.unwrap_or(""));
         symbol.flags.set(Flags::CALLABLE, declarator.is_callable);
-        if statement.specifiers.contains(Specifiers::STATIC) && statement.scope.class.is_none() {
-            symbol.flags |= Flags::FILE_LOCAL;
+        if statement.specifiers.contains(Specifiers::STATIC) {
+            symbol.flags |=
+                if statement.scope.class.is_some() { Flags::STATIC } else { Flags::FILE_LOCAL };
         }
         match declarator.parameters {
             Some(open) if !statement.specifiers.contains(Specifiers::TYPEDEF) => {
                 let tail = self.tail(code.inside(open), stop, statement);
+                if ty.is_none() && symbol.name.starts_with("operator ") {
+                    symbol.ty = code.spell(declarator.name + 1..open);
+                } else if matches!(ty, Some("auto" | "decltype(auto)")) {
+                    symbol.ty = self.result_type(&tail).unwrap_or(symbol.ty);
+                }
                 self.function(statement, symbol, ty.is_some(), &tail);
                 tail.end
             }
-            _ => self.variable(statement, symbol, ty == Some("auto"), stop),
+            _ => self.variable(statement, symbol, ty.unwrap_or(""), stop),
         }
     }
 
@@ -104,7 +134,7 @@ impl<'a> Reader<'_, 'a> {
         &mut self,
         statement: &Statement,
         mut symbol: Symbol,
-        is_auto: bool,
+        ty: &str,
         stop: usize,
     ) -> usize {
         let (code, has) = (self.code, |specifier| statement.specifiers.contains(specifier));
@@ -120,8 +150,15 @@ impl<'a> Reader<'_, 'a> {
         } else if has(Specifiers::EXTERN) && stop == last {
             symbol.role = Role::Declaration;
         }
-        if is_auto && code.text(stop) == "=" && last - stop < LONGEST_DEDUCED {
-            symbol.ty = format!("decltype({})", code.spell(stop + 1..last)).into();
+        if code.text(stop) == "=" && last - stop < LONGEST_DEDUCED {
+            let value = || code.spell(stop + 1..last);
+            let is_constant = has(Specifiers::STATIC) || has(Specifiers::INLINE);
+            match ty {
+                "auto" => symbol.ty = format!("decltype({})", value()).into(),
+                // A trait's value chooses among specialisations and overloads.
+                "bool" if is_constant => symbol.signature = value(),
+                _ => {}
+            }
         }
         symbol.last_line = code.line(last).max(symbol.line);
         self.add(symbol);
@@ -134,13 +171,13 @@ impl<'a> Reader<'_, 'a> {
         let owner = symbol.qualifier.rsplit("::").next().filter(|owner| !owner.is_empty());
         let class = owner.or(statement.scope.class.filter(|_| !is_friend));
         let is_structor = class == Some(&symbol.name) || symbol.name.starts_with('~');
-        let conversion = symbol.name.strip_prefix("operator ").filter(|_| !has_type);
+        let is_conversion = symbol.name.starts_with("operator ");
         let is_member = class.is_some_and(|class| {
             is_structor || owner.is_none() || !self.namespaces.contains(class)
         });
         symbol.kind = if is_member { Kind::Method } else { Kind::Function };
         symbol.role = if tail.is_defined { Role::Definition } else { Role::Declaration };
-        if !has_type && !is_structor && conversion.is_none() {
+        if !has_type && !is_structor && !is_conversion {
             // With no type it is a macro's use, or else a function in old C.
             self.suspect_macro(tail.parameters.start.saturating_sub(2));
             if !tail.has_code {
@@ -149,18 +186,19 @@ impl<'a> Reader<'_, 'a> {
                 symbol.role = Role::Lookup;
             }
         }
-        symbol.ty = match conversion {
-            _ if is_structor => Name::default(),
-            Some(target) => target.into(),
-            None => self.result_type(symbol.ty, tail),
-        };
+        if is_structor {
+            symbol.ty = Name::default();
+        }
         symbol.signature = self.signature(tail.parameters.clone());
         symbol.arity = self.arity(tail.parameters.clone());
         symbol.last_line = self.code.line(tail.end - 1).max(symbol.line);
         let is_specialised = statement.parameters.as_ref().is_some_and(Vec::is_empty);
         symbol.flags.set(Flags::SPECIALIZATION, is_specialised);
         symbol.flags.set(Flags::HAS_CODE, tail.has_code);
-        symbol.flags.set(Flags::VIRTUAL, statement.specifiers.contains(Specifiers::VIRTUAL));
+        let has = |specifier| statement.specifiers.contains(specifier);
+        symbol.flags.set(Flags::VIRTUAL, has(Specifiers::VIRTUAL) || tail.overrides);
+        symbol.flags.set(Flags::CONST, has(Specifiers::CONST));
+        symbol.flags.set(Flags::EXPLICIT, has(Specifiers::EXPLICIT));
         if is_friend {
             symbol.flags |= Flags::FRIEND;
             // A friend is a member of the nearest namespace.
@@ -173,19 +211,15 @@ impl<'a> Reader<'_, 'a> {
         self.add(symbol);
     }
 
-    /// The type after `->`, or that of a short `return` in an `auto` function, or else `written`.
-    fn result_type(&self, written: Name, tail: &Tail) -> Name {
+    /// What an `auto` function gives: the type after `->`, or that of a short `return`.
+    fn result_type(&self, tail: &Tail) -> Option<Name> {
         let code = self.code;
         if let Some(returns) = tail.returns.clone() {
-            code.spell(returns)
-        } else if matches!(written.trim_end_matches('*'), "auto" | "decltype(auto)")
-            && let Some(value) = code.returned(tail.body.clone())
-            && value.len() < LONGEST_DEDUCED
-        {
-            format!("decltype({})", code.spell(value)).into()
-        } else {
-            written
+            return Some(code.spell(returns));
         }
+        let value =
+            code.returned(tail.body.clone()).filter(|value| value.len() < LONGEST_DEDUCED)?;
+        Some(format!("decltype({})", code.spell(value)).into())
     }
 
     /// The parameters as they are written, without their defaults.
@@ -221,6 +255,10 @@ impl<'a> Reader<'_, 'a> {
                     tail.returns.insert(at + 1..code.find(at..statement.limit, &ends)).end
                 }
                 "requires" => code.after_constraint(at),
+                "override" | "final" => {
+                    tail.overrides = true;
+                    at + 1
+                }
                 "default" | "delete" => {
                     tail.is_defined = true;
                     at + 1
@@ -267,9 +305,10 @@ impl<'a> Reader<'_, 'a> {
                 // As in a class, the parentheses cannot be an initialiser.
                 let shape =
                     Shape::read(code, head.start..code.after(open), DeclaratorContext::Member)?;
-                let head = shape.declaration(code)?;
-                let ty = head.spell_type(code);
-                return Some(self.declarator(statement, ty.as_deref(), head.declarator, next));
+                let declaration = shape.declaration(code)?;
+                let (ty, declarator) = (declaration.spell_type(code), declaration.declarator);
+                let marks = declarator.marks(code, head.start);
+                return Some(self.declarator(statement, ty.as_deref(), marks, declarator, next));
             }
         }
         None

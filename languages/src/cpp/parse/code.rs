@@ -252,13 +252,22 @@ impl<'a> Code<'a> {
     pub fn template_parameters(&self, list: Range<usize>) -> Vec<Name> {
         let parameter = |item: Range<usize>| {
             let equals = self.find(item.clone(), &["="]);
-            let is_named = equals > item.start + 1 && self.is_identifier(equals - 1);
+            let is_named = equals > item.start + 1
+                && self.is_identifier(equals - 1)
+                && self.text(equals - 2) != "::";
             let is_pack = self.find(item.start..equals, &["..."]) < equals;
             let mut text = Name::from(if is_pack { "..." } else { "" });
             text.push_str(if is_named { self.text(equals - 1) } else { "" });
             if equals < item.end {
+                // In `enable_if_t<C, int> = 0`, all that matters is whether the type is valid.
+                let is_condition =
+                    !is_named && equals > item.start + 2 && self.text(item.start) != "template";
                 text.push('=');
-                text.push_str(&self.spell(equals + 1..item.end));
+                text.push_str(&self.spell(if is_condition {
+                    item.start..equals
+                } else {
+                    equals + 1..item.end
+                }));
             }
             text
         };

@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use super::code::Code;
 use super::declarator::{self, Declarator};
+use super::marks::Marks;
 use super::shape::{DeclaratorContext, Piece, PieceKind, Shape, operator_end, type_length};
 use super::specifiers::{is_builtin_type, is_decltype};
 use super::spelling::{looks_like_macro, spell};
@@ -62,6 +63,13 @@ impl Declaration {
 }
 
 impl Declarator {
+    /// What it adds to its type, where its tokens or those of that type begin at `start`.
+    pub fn marks(&self, code: &Code, start: usize) -> Marks {
+        let pointers = self.indirections.min(u8::MAX.into()) as u8;
+        let is_array = pointers > 0 && !self.is_callable && code.text(self.name + 1) == "[";
+        Marks { pointers, is_array, ..Marks::read(code, start..self.qualifier) }
+    }
+
     /// `row`, `~Row`, `operator<<` or `operator bool`, however it is spaced.
     pub fn spell_name(&self, code: &Code) -> Name {
         let at = self.name;

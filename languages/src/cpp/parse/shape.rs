@@ -137,12 +137,15 @@ impl Shape {
         if let Some(end) = code.after_attribute(at) {
             return Some(end);
         }
+        let follows_parameters = self.last() == Some(PieceKind::Parameters);
         if let Some(specifier) = Specifiers::of(word) {
             self.specifiers |= specifier;
+            if word == "const" && follows_parameters {
+                self.specifiers |= Specifiers::CONST;
+            }
             let takes_condition = matches!(word, "noexcept" | "throw" | "explicit");
             return Some(if takes_condition { code.after_call(at) } else { at + 1 });
         }
-        let follows_parameters = self.last() == Some(PieceKind::Parameters);
         let precedes_name = code.is_word(at + 1) || code.text(at + 1) == "::";
         match word {
             "override" | "final" if follows_parameters => self.specifiers |= Specifiers::VIRTUAL,

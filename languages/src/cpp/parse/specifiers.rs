@@ -12,6 +12,9 @@ bitflags::bitflags! {
         const FRIEND = 1 << 3;
         const VIRTUAL = 1 << 4;
         const INLINE = 1 << 5;
+        const EXPLICIT = 1 << 6;
+        /// After a function's parameters.
+        const CONST = 1 << 7;
     }
 }
 
@@ -25,11 +28,10 @@ impl Specifiers {
             "friend" => Self::FRIEND,
             "virtual" => Self::VIRTUAL,
             "inline" | "constexpr" | "__inline" | "__inline__" => Self::INLINE,
+            "explicit" => Self::EXPLICIT,
             "const" | "volatile" | "mutable" | "register" | "thread_local" | "consteval"
-            | "constinit" | "explicit" | "typename" | "noexcept" | "throw" | "__restrict"
-            | "__restrict__" | "_Noreturn" | "_Thread_local" | "__thread" | "__extension__" => {
-                Self::empty()
-            }
+            | "constinit" | "typename" | "noexcept" | "throw" | "__restrict" | "__restrict__"
+            | "_Noreturn" | "_Thread_local" | "__thread" | "__extension__" => Self::empty(),
             _ => return None,
         })
     }
