@@ -4,6 +4,7 @@
 //! that makes [`Language`]. It does no I/O: it reads other files only through what it is handed.
 
 pub mod cpp;
+pub mod evaluate;
 mod includes;
 pub mod limits;
 pub mod link;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use concord_model::{Analysis, Budget, FileId, Name, Place, Result};
 use rustc_hash::FxHashSet;
 
+use crate::evaluate::Evaluate;
 use crate::link::{Graph, Linker};
 use crate::profile::Profile;
 use crate::resolve::{self, Codebase, Decl, Meaning, Scopes, SourceFile, by_name, names_in_code};
@@ -33,6 +34,11 @@ pub trait LanguageSupport: Sync {
 
     /// What finds the symbols of its family that take several files, if there are any.
     fn linker<'a>(&self, _graph: &'a Graph<'a>) -> Option<Box<dyn Linker + 'a>> {
+        None
+    }
+
+    /// What works out the fields of its records, if linking gives it records.
+    fn evaluator(&self) -> Option<Evaluate> {
         None
     }
 
