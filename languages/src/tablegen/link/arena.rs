@@ -1,9 +1,11 @@
 //! The memory that evaluation works in, and the quotas that it pays from.
 
+use std::cell::Cell;
 use std::fmt::Display;
 
 use bumpalo::Bump;
 use bumpalo::collections::{String as BumpString, Vec as BumpVec};
+use concord_model::Budget;
 
 use super::fault::{Fault, Outcome};
 use crate::limits::{TABLEGEN_ROOT, TABLEGEN_STATEMENT, TableGenLimits};
@@ -15,11 +17,18 @@ const SCANNED_IN_A_STEP: usize = 16;
 /// About what one entry of a hash table takes, with the table's room to grow.
 pub const ENTRY_BYTES: usize = 96;
 
+/// A request's budget is checked after this many steps, and before this many bytes are taken.
+const UNCHECKED_STEPS: usize = 4096;
+const UNCHECKED_BYTES: usize = 1 << 20;
+
 /// Holds all values until their root is done. Each is paid for before it is made.
 pub struct Arena<'a> {
     bump: &'a Bump,
     root: Quota,
     statement: Quota,
+    /// That of the request which waits, if one does.
+    budget: Option<Budget>,
+    unchecked_steps: Cell<usize>,
 }
 
 /// The fault of a statement that `does` more than it may, as in "takes more than 9 steps".
@@ -42,7 +51,23 @@ fn quota(TableGenLimits { steps, bytes, .. }: TableGenLimits) -> Quota {
 impl<'a> Arena<'a> {
     /// One for a new root.
     pub fn new(bump: &'a Bump) -> Self {
-        Self { bump, root: quota(TABLEGEN_ROOT), statement: quota(TABLEGEN_STATEMENT) }
+        Self {
+            bump,
+            root: quota(TABLEGEN_ROOT),
+            statement: quota(TABLEGEN_STATEMENT),
+            budget: None,
+            unchecked_steps: Cell::new(0),
+        }
+    }
+
+    /// Gives a request the quota of a whole root. All work fails once its `budget` is spent.
+    pub fn start_request(&mut self, budget: &Budget) {
+        *self = Self { budget: Some(budget.clone()), ..Self::new(self.bump) };
+    }
+
+    /// The memory that it has claimed.
+    pub fn bytes(&self) -> usize {
+        self.bump.allocated_bytes()
     }
 
     /// Gives the next statement at the top a quota of its own.
@@ -58,7 +83,15 @@ impl<'a> Arena<'a> {
 
     /// Pays for `steps` steps.
     pub fn work(&self, steps: usize) -> Outcome<()> {
-        self.pay(|quota| quota.work(steps as u64))
+        self.pay(|quota| quota.work(steps as u64))?;
+        if let Some(budget) = &self.budget {
+            self.unchecked_steps.update(|unchecked| unchecked + steps);
+            if self.unchecked_steps.get() > UNCHECKED_STEPS {
+                budget.check().map_err(|_| statement_limit("is stopped"))?;
+                self.unchecked_steps.set(0);
+            }
+        }
+        Ok(())
     }
 
     /// Pays for looking at `count` names or bytes.
@@ -68,7 +101,13 @@ impl<'a> Arena<'a> {
 
     /// Pays for `bytes` that are held elsewhere.
     pub fn hold(&self, bytes: usize) -> Outcome<()> {
-        self.pay(|quota| quota.hold(bytes))
+        self.pay(|quota| quota.hold(bytes))?;
+        match &self.budget {
+            Some(budget) if bytes > UNCHECKED_BYTES => {
+                budget.reserve(bytes).map(drop).map_err(|_| statement_limit("is stopped"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Moves `value` in.
