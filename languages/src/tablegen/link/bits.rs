@@ -1,5 +1,7 @@
 //! Makes, joins, picks and changes values of `bits<n>`.
 
+use concord_model::Name;
+
 use super::evaluator::Evaluator;
 use super::fault::{Outcome, fault};
 use super::values::{Bit, Bits, Value};
@@ -7,15 +9,15 @@ use super::values::{Bit, Bits, Value};
 /// The width of an `int`.
 const INT_BITS: usize = 64;
 
-fn bit_of(number: i64, index: usize) -> Bit {
-    Some(index < INT_BITS && number >> index & 1 == 1)
+fn bit_of<'a>(number: i64, index: usize) -> Bit<'a> {
+    Bit::Known(index < INT_BITS && number >> index & 1 == 1)
 }
 
 fn number_of(bits: &[Bit]) -> Option<i64> {
-    let number = bits
-        .iter()
-        .rev()
-        .try_fold(0_u64, |high, &bit| Some(high.checked_mul(2)? | u64::from(bit?)));
+    let number = bits.iter().rev().try_fold(0_u64, |high, &bit| match bit {
+        Bit::Known(bit) => Some(high.checked_mul(2)? | u64::from(bit)),
+        _ => None,
+    });
     number.map(u64::cast_signed)
 }
 
@@ -28,11 +30,11 @@ fn index_below(width: usize, index: Value) -> Outcome<usize> {
 
 impl<'a> Evaluator<'a> {
     /// The value of `bits`, of which the least significant is first.
-    pub fn bits(&self, bits: impl ExactSizeIterator<Item = Bit>) -> Outcome<Value<'a>> {
+    pub fn bits(&self, bits: impl ExactSizeIterator<Item = Bit<'a>>) -> Outcome<Value<'a>> {
         self.stored_bits(self.arena.slice(bits)?)
     }
 
-    fn stored_bits(&self, each: &'a [Bit]) -> Outcome<Value<'a>> {
+    fn stored_bits(&self, each: &'a [Bit<'a>]) -> Outcome<Value<'a>> {
         self.arena.put(Bits { each, number: number_of(each) }).map(Value::Bits)
     }
 
@@ -56,9 +58,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn each_bit(&self, value: Value<'a>, width: usize) -> Outcome<&'a [Bit]> {
+    fn each_bit(&self, value: Value<'a>, width: usize) -> Outcome<&'a [Bit<'a>]> {
         match value {
-            Value::Unset => self.arena.slice(std::iter::repeat_n(None, width)),
+            Value::Unset => self.arena.slice(std::iter::repeat_n(Bit::Unset, width)),
             _ => match self.as_bits(value, width)? {
                 Value::Bits(bits) => Ok(bits.each),
                 other => other.mismatch("bits"),
@@ -81,12 +83,39 @@ impl<'a> Evaluator<'a> {
         let mut picked = self.arena.room(indexes.len())?;
         for &index in indexes.iter().rev() {
             picked.push(match whole {
-                Value::Unset => None,
+                Value::Unset => Bit::Unset,
                 Value::Bits(bits) => bits.each[index_below(bits.each.len(), index)?],
                 _ => bit_of(whole.int()?, index_below(INT_BITS, index)?),
             });
         }
         self.stored_bits(picked.into_bump_slice())
+    }
+
+    /// `bits`, which are those of `field`, as the other fields of its record see them.
+    pub fn referring_to(&self, field: &'a Name, bits: &'a Bits<'a>) -> Outcome<Value<'a>> {
+        self.arena.scan(bits.each.len())?;
+        if !bits.each.contains(&Bit::Unset) {
+            return Ok(Value::Bits(bits));
+        }
+        self.bits(bits.each.iter().enumerate().map(|(index, &bit)| match bit {
+            Bit::Unset => Bit::Of(field, index as u32),
+            _ => bit,
+        }))
+    }
+
+    /// The final value of `field`, whose `bits` may be copies of its others.
+    pub fn with_own_bits(&self, field: &Name, bits: &'a Bits<'a>) -> Outcome<Value<'a>> {
+        let original = |bit: Bit<'a>| match bit {
+            Bit::Of(name, index) if name == field => {
+                bits.each.get(index as usize).copied().filter(|&bit| bit != Bit::Unset)
+            }
+            _ => None,
+        };
+        self.arena.scan(bits.each.len())?;
+        if bits.each.iter().all(|&bit| original(bit).is_none()) {
+            return Ok(Value::Bits(bits));
+        }
+        self.bits(bits.each.iter().map(|&bit| original(bit).unwrap_or(bit)))
     }
 
     /// `old`, after `let old{indexes} = new`.

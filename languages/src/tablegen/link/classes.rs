@@ -11,7 +11,7 @@ use crate::tablegen::parse::tree::{ClassRef, Id, Ident, id};
 impl<'a> Evaluator<'a> {
     /// Adds a class, in place of any that only announced it.
     pub fn define_class(&mut self, class: Class<'a>) -> Outcome<()> {
-        if self.classes.insert(class.id, self.arena.put(class)?).is_some() {
+        if self.classes.insert(class.name.id, self.arena.put(class)?).is_some() {
             // What was learnt of the announced class no longer holds.
             self.declarations = Default::default();
             self.constants = Default::default();
@@ -42,13 +42,13 @@ impl<'a> Evaluator<'a> {
         self.arena.work(1 + parents.len())?;
         for parent in parents {
             let Some(&class) = self.classes.get(&parent.name.id) else { continue };
-            let derives = match self.derives.get(&(class.id, ancestor)) {
+            let derives = match self.derives.get(&(class.name.id, ancestor)) {
                 Some(&known) => known,
                 None => {
-                    let derives = class.id == ancestor
+                    let derives = class.name.id == ancestor
                         || self.nested(|this| this.any_derives(class.layer.parents, ancestor))?;
                     self.arena.hold(ENTRY_BYTES)?;
-                    *self.derives.entry((class.id, ancestor)).or_insert(derives)
+                    *self.derives.entry((class.name.id, ancestor)).or_insert(derives)
                 }
             };
             if derives {
@@ -75,8 +75,9 @@ impl<'a> Evaluator<'a> {
         let scope = self.template_scope(name, class.parameters, arguments, class.layer.scope)?;
         let record = self.arena.put(Record {
             name,
+            place: class.name.place,
             own: Layer { scope, ..class.layer },
-            instance_of: Some(class.id),
+            instance_of: Some(class.name.id),
             defm: None,
             moment: Moment { is_final: true, ..self.moment },
         })?;

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::arena::{Arena, ENTRY_BYTES, statement_limit};
 use super::fault::{Outcome, fault, quoted};
 use super::values::{
-    ANONYMOUS, Arguments, Binding, Bits, Class, DagPart, Frame, Moment, Passing, Record, Scope,
-    Thunk, Value,
+    ANONYMOUS, Arguments, Assignment, Binding, Bits, Class, DagPart, Frame, Layer, Moment, Passing,
+    Record, Scope, Thunk, Value,
 };
 use crate::limits::TABLEGEN_DEPTH;
 use crate::tablegen::parse::tree::{
@@ -50,7 +50,7 @@ pub struct Evaluator<'a> {
     /// By class and field, the item that first gives the class that field.
     pub declarations: FxHashMap<(Id, Id), Option<&'a Item>>,
     /// By class and field, the item that sets it to a literal whatever the class's arguments are.
-    pub constants: FxHashMap<(Id, Id), &'a Item>,
+    pub constants: FxHashMap<(Id, Id), Assignment<'a>>,
     /// Whether a class derives from another.
     pub derives: FxHashMap<(Id, Id), bool>,
     /// The fields that have been asked for. One has no value while it is being worked out.
@@ -60,6 +60,8 @@ pub struct Evaluator<'a> {
     /// That of the value being worked out.
     pub moment: Moment,
     pub name_id: Id,
+    /// Whether a person reads its values, and not only the names that are made of them.
+    pub is_for_reader: bool,
     anonymous_names: usize,
     depth: usize,
 }
@@ -81,9 +83,20 @@ impl<'a> Evaluator<'a> {
             regexes: FxHashMap::default(),
             moment: Moment::default(),
             name_id: id("NAME"),
+            is_for_reader: false,
             anonymous_names: 0,
             depth: 0,
         }
+    }
+
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> usize {
+        fn of<K, V>(table: &FxHashMap<K, V>) -> usize {
+            table.capacity() * size_of::<(K, V)>()
+        }
+        let of_classes = of(&self.declarations) + of(&self.constants) + of(&self.derives);
+        let of_records = of(&self.globals) + of(&self.instances) + of(&self.fields);
+        self.arena.bytes() + of_classes + of_records + size_of_val(&self.defs[..])
     }
 
     /// Runs `step` one level deeper, within the limit on recursion.
@@ -217,10 +230,31 @@ impl<'a> Evaluator<'a> {
                     }
                     return thunks[index].get().map(|thunk| self.force(thunk)).transpose();
                 }
-                Binding::Fields(record, layer) if self.declaration(layer, name.id)?.is_some() => {
-                    return self.field(record, name).map(Some);
+                Binding::Fields(record, layer) => {
+                    if let Some(declaration) = self.declaration(layer, name.id)? {
+                        return match self.loop_variable(record, name.id)? {
+                            Some(value) => Ok(Some(value)),
+                            None => self.own_field(record, declaration).map(Some),
+                        };
+                    }
                 }
                 _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// The variable of a `foreach` around `record`. `llvm-tblgen` fills those in by name before it
+    /// resolves fields, so one hides a field of its name, even from the record's classes.
+    fn loop_variable(&self, record: &Record<'a>, name: Id) -> Outcome<Option<Value<'a>>> {
+        for Layer { scope, .. } in record.layers() {
+            self.arena.scan(scope.map_or(0, |frame| frame.size))?;
+            for frame in std::iter::successors(scope, |frame| frame.outer) {
+                if let Binding::Value(id, value) = frame.binding
+                    && id == name
+                {
+                    return Ok(Some(value));
+                }
             }
         }
         Ok(None)
@@ -242,6 +276,19 @@ impl<'a> Evaluator<'a> {
         self.nested(|this| this.evaluate(expr, scope, false))
     }
 
+    /// The identifiers that `expr` uses.
+    pub fn names_in(&self, expr: &Expr) -> Outcome<Vec<Id>> {
+        let (mut names, mut parts) = (Vec::new(), 0);
+        expr.walk(&mut |part| {
+            parts += 1;
+            if let Expr::Ident(name) = part {
+                names.push(name.id);
+            }
+        });
+        self.arena.work(parts)?;
+        Ok(names)
+    }
+
     /// Whether the condition `expr` is true.
     pub fn holds(&mut self, expr: &'a Expr, scope: Scope<'a>) -> Outcome<bool> {
         Ok(self.value(expr, scope)?.int()? != 0)
@@ -249,8 +296,12 @@ impl<'a> Evaluator<'a> {
 
     /// In a record's name and after `#`, an identifier that is no local stands for its own text.
     pub fn name(&mut self, expr: &'a Expr, scope: Scope<'a>) -> Outcome<&'a str> {
-        let value = self.nested(|this| this.evaluate(expr, scope, true))?;
+        let value = self.pasted(expr, scope)?;
         self.text(value)
+    }
+
+    fn pasted(&mut self, expr: &'a Expr, scope: Scope<'a>) -> Outcome<Value<'a>> {
+        self.nested(|this| this.evaluate(expr, scope, true))
     }
 
     /// `value` as it is pasted into a name.
@@ -290,7 +341,8 @@ impl<'a> Evaluator<'a> {
             Expr::Unset => Ok(Value::Unset),
             &Expr::Int(number) => Ok(Value::Int(number)),
             &Expr::Binary(number, width) => self.bits_of(number, width),
-            Expr::Str(text) => Ok(Value::Str(text)),
+            Expr::Code(text) if self.is_for_reader => Ok(Value::Code(text)),
+            Expr::Str(text) | Expr::Code(text) => Ok(Value::Str(text)),
             Expr::Ident(name) => match self.local(name, scope)? {
                 Some(value) => Ok(value),
                 None if is_name => Ok(Value::Str(&name.text)),
@@ -328,9 +380,15 @@ impl<'a> Evaluator<'a> {
             lists.insert(0, first);
             return self.concatenated_lists(&lists);
         }
+        let mut is_code = matches!(first, Value::Code(_));
         let first = self.text(first)?;
-        let rest = self.operands(&parts[1..], |this, part| this.name(part, scope))?;
-        self.arena.joined([first].into_iter().chain(rest.iter().copied()), "").map(Value::Str)
+        let rest = self.operands(&parts[1..], |this, part| {
+            let value = this.pasted(part, scope)?;
+            is_code |= matches!(value, Value::Code(_));
+            this.text(value)
+        })?;
+        let text = self.arena.joined([first].into_iter().chain(rest.iter().copied()), "")?;
+        Ok(if is_code { Value::Code(text) } else { Value::Str(text) })
     }
 
     /// The field, elements or bits of `whole` that `suffix` picks.
@@ -343,6 +401,8 @@ impl<'a> Evaluator<'a> {
         self.arena.work(1)?;
         match (suffix, whole) {
             (Suffix::Field(name), Value::Record(record)) => self.field(record, name),
+            // An encoding may take bits from a record that pseudo instructions leave unset.
+            (Suffix::Field(_), Value::Unset) if self.is_for_reader => Ok(Value::Unset),
             (Suffix::Field(_), _) => whole.mismatch("a record"),
             (Suffix::Elements(indexes), _) => {
                 let indexes = self.value(indexes, scope)?;

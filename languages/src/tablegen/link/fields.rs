@@ -5,14 +5,8 @@ use itertools::Itertools;
 use super::arena::ENTRY_BYTES;
 use super::evaluator::Evaluator;
 use super::fault::{Outcome, fault, quoted};
-use super::values::{Binding, Class, Layer, Passing, Record, Scope, Value};
+use super::values::{Assignment, Binding, Bit, Class, Layer, Passing, Record, Scope, Value};
 use crate::tablegen::parse::tree::{Base, Expr, Id, Ident, Item, ItemKind, Type};
-
-/// An item that sets or changes a field, with the scope of its value.
-struct Assignment<'a> {
-    item: &'a Item,
-    scope: Scope<'a>,
-}
 
 /// The search for what makes one field of one record.
 struct Search<'a> {
@@ -50,12 +44,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn declaration_in_class(&mut self, class: &Class<'a>, field: Id) -> Outcome<Option<&'a Item>> {
-        if let Some(&known) = self.declarations.get(&(class.id, field)) {
+        if let Some(&known) = self.declarations.get(&(class.name.id, field)) {
             return Ok(known);
         }
         let item = self.nested(|this| this.declaration(&class.layer, field))?;
         self.arena.hold(ENTRY_BYTES)?;
-        self.declarations.insert((class.id, field), item);
+        self.declarations.insert((class.name.id, field), item);
         Ok(item)
     }
 
@@ -64,6 +58,32 @@ impl<'a> Evaluator<'a> {
         match self.optional_field(record, name.id)? {
             Some(value) => Ok(value),
             None => fault(format!("{} has no field {}", quoted(record.name), quoted(&name.text))),
+        }
+    }
+
+    /// A field as its own record reads it, where bits that are unset stand for themselves.
+    pub fn own_field(
+        &mut self,
+        record: &'a Record<'a>,
+        declaration: &'a Item,
+    ) -> Outcome<Value<'a>> {
+        let name = &declaration.name;
+        let ty = declaration.declared_type().map(|&ty| self.unaliased(ty));
+        let value = match ty {
+            // Some of its bits are set from others, which are filled in when it is done.
+            Some(ty @ Type { lists: 0, base: Base::Bits(_) })
+                if self.fields.get(&(record, name.id)) == Some(&None) =>
+            {
+                self.converted_for_field(Value::Unset, ty)?
+            }
+            _ => self.field(record, name)?,
+        };
+        match (value, ty) {
+            (Value::Bits(bits), _) => self.referring_to(&name.text, bits),
+            (Value::Unset, Some(Type { lists: 0, base: Base::Bit })) => {
+                self.bits([Bit::Field(&name.text)].into_iter())
+            }
+            _ => Ok(value),
         }
     }
 
@@ -96,26 +116,38 @@ impl<'a> Evaluator<'a> {
         outcome.map(Some)
     }
 
-    fn final_value(&mut self, record: &'a Record<'a>, declaration: &Item) -> Outcome<Value<'a>> {
-        let mut search = Search { record, field: declaration.name.id, found: Vec::new() };
+    /// What has a say in `field`. The one with the last word is first.
+    pub fn assignments(
+        &mut self,
+        record: &'a Record<'a>,
+        field: Id,
+    ) -> Outcome<Vec<Assignment<'a>>> {
+        let mut search = Search { record, field, found: Vec::new() };
         for layer in record.layers().collect_vec().into_iter().rev() {
             self.search(layer, &mut search)?;
         }
+        Ok(search.found)
+    }
+
+    fn final_value(&mut self, record: &'a Record<'a>, declaration: &Item) -> Outcome<Value<'a>> {
         let mut value = Value::Unset;
-        for assignment in search.found.iter().rev() {
+        for assignment in self.assignments(record, declaration.name.id)?.iter().rev() {
             value = self.assigned(value, assignment)?;
             if let Some(&ty) = declaration.declared_type() {
                 value = self.converted_for_field(value, ty)?;
             }
         }
-        Ok(value)
+        match value {
+            Value::Bits(bits) => self.with_own_bits(&declaration.name.text, bits),
+            _ => Ok(value),
+        }
     }
 
     /// A field of `bits<n>` is never unset as a whole. Each of its bits is.
     fn converted_for_field(&mut self, value: Value<'a>, ty: Type) -> Outcome<Value<'a>> {
         match (value, self.unaliased(ty)) {
             (Value::Unset, Type { lists: 0, base: Base::Bits(width) }) => {
-                self.bits(std::iter::repeat_n(None, width))
+                self.bits(std::iter::repeat_n(Bit::Unset, width))
             }
             // Only the bits of an inherited argument reach a field, and not its sign.
             (Value::Bits(bits), Type { lists: 0, base: Base::Bits(width) })
@@ -134,7 +166,7 @@ impl<'a> Evaluator<'a> {
             if sets(item, search.field) && !search.is_done() {
                 let before = Layer { body: &layer.body[..index], ..layer };
                 let scope = self.scope_in_body(search.record, before)?;
-                search.found.push(Assignment { item, scope });
+                search.found.push(Assignment { item, file: layer.file, scope });
             }
         }
         for lets in std::iter::successors(layer.lets, |lets| lets.outer) {
@@ -142,7 +174,7 @@ impl<'a> Evaluator<'a> {
             for item in lets.items.iter().rev() {
                 if sets(item, search.field) && !search.is_done() {
                     self.arena.hold(size_of::<Assignment>())?;
-                    search.found.push(Assignment { item, scope: lets.scope });
+                    search.found.push(Assignment { item, file: lets.file, scope: lets.scope });
                 }
             }
         }
@@ -157,9 +189,9 @@ impl<'a> Evaluator<'a> {
             if self.declaration_in_class(class, search.field)?.is_none() {
                 continue;
             }
-            let key = (class.id, search.field);
-            if let Some(&item) = self.constants.get(&key) {
-                search.found.push(Assignment { item, scope: None });
+            let key = (class.name.id, search.field);
+            if let Some(&constant) = self.constants.get(&key) {
+                search.found.push(constant);
                 break;
             }
             // A parent's arguments see the fields of the parents before it.
@@ -172,12 +204,12 @@ impl<'a> Evaluator<'a> {
             let later = search.found.len();
             self.nested(|this| this.search(Layer { scope, ..class.layer }, search))?;
             // Every record is asked for its namespace, and this spares most of them the search.
-            if let [Assignment { item, .. }] = search.found[later..]
+            if let [Assignment { item, file, .. }] = search.found[later..]
                 && matches!(item.value, Expr::Str(_) | Expr::Int(_))
                 && search.is_done()
             {
                 self.arena.hold(ENTRY_BYTES)?;
-                self.constants.insert(key, item);
+                self.constants.insert(key, Assignment { item, file, scope: None });
             }
             break;
         }
@@ -194,7 +226,7 @@ impl<'a> Evaluator<'a> {
 
     /// What `assignment` makes of a field whose value was `old`.
     fn assigned(&mut self, old: Value<'a>, assignment: &Assignment<'a>) -> Outcome<Value<'a>> {
-        let &Assignment { item, scope } = assignment;
+        let &Assignment { item, scope, .. } = assignment;
         let new = self.value(&item.value, scope)?;
         let both = match &item.kind {
             ItemKind::LetBits(indexes) => {
@@ -208,7 +240,7 @@ impl<'a> Evaluator<'a> {
         match old {
             Value::Unset => Ok(new),
             Value::List(_) => self.concatenated_lists(&both),
-            Value::Str(_) => self.concatenated_strings(&both),
+            Value::Str(_) | Value::Code(_) => self.concatenated_strings(&both),
             Value::Dag(_) => self.concatenated_dags(&both),
             _ => old.mismatch("a list, a string or a dag"),
         }

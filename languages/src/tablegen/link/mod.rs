@@ -12,6 +12,7 @@ mod fault;
 mod fields;
 mod files;
 mod operators;
+mod print;
 mod roots;
 mod statements;
 mod symbols;

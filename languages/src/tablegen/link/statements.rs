@@ -10,8 +10,8 @@ use super::fault::{Outcome, fault, quoted};
 use super::files::Files;
 use super::symbols::Named;
 use super::values::{
-    ANONYMOUS, Binding, Class, DefinedMulticlass, Defm, Layer, Lets, Location, Moment, Passing,
-    Record, Scope, Value,
+    ANONYMOUS, Binding, Class, DefinedMulticlass, Defm, Layer, Lets, Moment, Passing, Record,
+    Scope, Value,
 };
 use crate::limits::{
     EXPANSION_DEPTH, TABLEGEN_DEPTH, TABLEGEN_NESTING, TABLEGEN_ROOT, TABLEGEN_STATEMENT,
@@ -26,7 +26,7 @@ const STEPS_TO_INCLUDE: usize = 100;
 
 /// The running of one root, and what it has made.
 pub struct Run<'a> {
-    evaluator: Evaluator<'a>,
+    pub evaluator: Evaluator<'a>,
     files: &'a Files,
     multiclasses: FxHashMap<Id, &'a DefinedMulticlass<'a>>,
     macros: FxHashSet<&'a str>,
@@ -62,6 +62,15 @@ struct Setting<'a> {
 impl<'a> Run<'a> {
     /// Runs the first of `files`.
     pub fn of_root(evaluator: Evaluator<'a>, files: &'a Files) -> Self {
+        Self::new(evaluator, files, files.list_instances())
+    }
+
+    /// The same, but it always makes the records that have no name, such as patterns.
+    pub fn with_anonymous(evaluator: Evaluator<'a>, files: &'a Files) -> Self {
+        Self::new(evaluator, files, true)
+    }
+
+    fn new(evaluator: Evaluator<'a>, files: &'a Files, needs_anonymous: bool) -> Self {
         let mut run = Self {
             evaluator,
             files,
@@ -72,7 +81,7 @@ impl<'a> Run<'a> {
             records: Vec::new(),
             faults: BTreeMap::new(),
         };
-        let top = Setting { needs_anonymous: files.list_instances(), ..Setting::default() };
+        let top = Setting { needs_anonymous, ..Setting::default() };
         // At the top, every fault is noted where it happens.
         _ = run.block(files.statements(0), top);
         run
@@ -158,9 +167,9 @@ impl<'a> Run<'a> {
             Form::Directive(_) | Form::Check(_) | Form::Empty => {}
             Form::Include(target) => setting.scope = self.include(target, *setting)?,
             Form::Class(class) => self.evaluator.define_class(Class {
-                id: class.name.id,
+                name: &class.name,
                 parameters: &class.template_arguments,
-                layer: Layer { parents: &class.parents, lets, body: &class.body, scope },
+                layer: Layer { file, parents: &class.parents, lets, body: &class.body, scope },
             })?,
             Form::Multiclass(syntax) => {
                 let multiclass = DefinedMulticlass { syntax, file, scope, lets, read };
@@ -200,7 +209,8 @@ impl<'a> Run<'a> {
             }
             Form::Foreach(..) | Form::If(..) => {}
             Form::Let(items, body) => {
-                let lets = Some(self.evaluator.arena.put(Lets { items, scope, outer: lets })?);
+                let lets =
+                    Some(self.evaluator.arena.put(Lets { file, items, scope, outer: lets })?);
                 self.block(body, Setting { lets, is_nested: true, ..*setting })?;
             }
         }
@@ -272,15 +282,7 @@ impl<'a> Run<'a> {
     fn uses_name(&self, expr: &'a Expr, scope: Scope<'a>) -> Outcome<bool> {
         let (mut pending, mut seen) = (vec![(expr, scope)], FxHashSet::default());
         while let Some((expr, scope)) = pending.pop() {
-            let (mut names, mut parts) = (Vec::new(), 0);
-            expr.walk(&mut |part| {
-                parts += 1;
-                if let Expr::Ident(name) = part {
-                    names.push(name.id);
-                }
-            });
-            self.evaluator.arena.work(parts)?;
-            for name in names {
+            for name in self.evaluator.names_in(expr)? {
                 if name == self.evaluator.name_id {
                     return Ok(true);
                 }
@@ -308,7 +310,8 @@ impl<'a> Run<'a> {
         let (Setting { lets, scope, .. }, index) = (setting, self.evaluator.defs.len());
         let record = self.evaluator.arena.put(Record {
             name,
-            own: Layer { parents: &def.parents, lets, body: &def.body, scope },
+            place: def.name.place,
+            own: Layer { file: setting.file, parents: &def.parents, lets, body: &def.body, scope },
             instance_of: None,
             defm: setting.defm.map(|(defm, _)| defm),
             moment: Moment { read: index, run: index, is_final: true },
@@ -318,17 +321,15 @@ impl<'a> Run<'a> {
         if name.is_empty() || name.contains(ANONYMOUS) {
             return Ok(());
         } else if is_new {
-            self.add_named(record, (setting.file, def.name.place))?;
+            self.add_named(record)?;
         }
         // The record stands, even if a class that it names is missing.
         self.evaluator.arena.scan(def.parents.len())?;
         def.parents.iter().try_for_each(|parent| self.evaluator.class(&parent.name).map(drop))
     }
 
-    fn add_named(&mut self, record: &'a Record<'a>, def: Location) -> Outcome<()> {
-        let mut steps = vec![def];
-        steps.extend(record.defms().map(|defm| defm.place));
-        steps.reverse();
+    fn add_named(&mut self, record: &'a Record<'a>) -> Outcome<()> {
+        let steps = record.steps();
         let (top_file, top) = steps[0];
         let more_than = |limit| format!("makes more than {limit} records");
         if !self.files.is_wanted(top_file) {
@@ -370,7 +371,13 @@ impl<'a> Run<'a> {
         let (multiclasses, classes) = defm.parents.split_at(
             defm.parents.iter().skip(1).position(is_class).map_or(defm.parents.len(), |at| at + 1),
         );
-        let layer = Layer { parents: classes, lets: setting.lets, body: &[], scope: setting.scope };
+        let layer = Layer {
+            file: setting.file,
+            parents: classes,
+            lets: setting.lets,
+            body: &[],
+            scope: setting.scope,
+        };
         let step = self.evaluator.arena.put(Defm {
             place: (setting.file, defm.name.place),
             layer,

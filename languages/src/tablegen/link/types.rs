@@ -2,7 +2,7 @@
 
 use super::evaluator::Evaluator;
 use super::fault::Outcome;
-use super::values::{Bits, Value};
+use super::values::{Bit, Bits, Value};
 use crate::tablegen::parse::tree::{Base, Type};
 
 impl<'a> Evaluator<'a> {
@@ -17,7 +17,7 @@ impl<'a> Evaluator<'a> {
     pub fn converted(&mut self, value: Value<'a>, ty: Type) -> Outcome<Value<'a>> {
         let Type { lists, base } = self.unaliased(ty);
         match (value, lists, base) {
-            (Value::Bits(Bits { each: [None], .. }), 0, Base::Bit) => Ok(Value::Unset),
+            (Value::Bits(Bits { each: [Bit::Unset], .. }), 0, Base::Bit) => Ok(Value::Unset),
             (Value::Bits(_), 0, Base::Bit | Base::Int) => Ok(value.as_number()),
             (Value::Int(_) | Value::Bits(_), 0, Base::Bits(width)) => self.as_bits(value, width),
             (Value::List(items), 1.., Base::Bit | Base::Int | Base::Bits(_)) => {
@@ -37,9 +37,13 @@ impl<'a> Evaluator<'a> {
     /// `!cast`.
     pub fn cast(&mut self, value: Value<'a>, ty: Type) -> Outcome<Value<'a>> {
         match (value, self.unaliased(ty)) {
-            (Value::Unset, _) => Ok(value),
+            (Value::Unset, _) | (Value::Code(_), Type { lists: 0, base: Base::String }) => {
+                Ok(value)
+            }
             (_, Type { lists: 0, base: Base::String }) => self.text(value).map(Value::Str),
-            (Value::Str(name), Type { lists: 0, base: Base::Named(_) }) => self.global(name),
+            (Value::Str(name) | Value::Code(name), Type { lists: 0, base: Base::Named(_) }) => {
+                self.global(name)
+            }
             _ => self.converted(value, ty),
         }
     }
@@ -47,7 +51,7 @@ impl<'a> Evaluator<'a> {
     /// `!isa`: whether the type of `value` converts to `ty`.
     pub fn has_type(&mut self, value: Value<'a>, ty: Type) -> Outcome<bool> {
         let Type { lists, base } = self.unaliased(ty);
-        Ok(match (value, lists, base) {
+        Ok(match (value.as_plain(), lists, base) {
             (Value::Int(_), 0, Base::Bit | Base::Int | Base::Bits(_))
             | (Value::Bits(_), 0, Base::Int)
             | (Value::Str(_), 0, Base::String)

@@ -3,10 +3,11 @@
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 
-use concord_model::Place;
+use concord_model::{Name, Place};
 
 use super::fault::{Outcome, fault};
-use crate::tablegen::parse::tree::{ClassRef, Definition, Expr, Id, Item, Type};
+pub use crate::evaluate::Location;
+use crate::tablegen::parse::tree::{ClassRef, Definition, Expr, Id, Ident, Item, Type};
 
 /// What an expression stands for. Two are `==` if they are alike in every part.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,21 +17,31 @@ pub enum Value<'a> {
     Int(i64),
     Bits(&'a Bits<'a>),
     Str(&'a str),
+    /// A string that is printed as `[{text}]`. Only an evaluator that `is_for_reader` makes one.
+    Code(&'a str),
     List(&'a [Value<'a>]),
     /// The operator, and then the arguments.
     Dag(&'a [DagPart<'a>]),
     Record(&'a Record<'a>),
 }
 
-/// `None` if it is unset.
-pub type Bit = Option<bool>;
+/// One of a [`Bits`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Bit<'a> {
+    Known(bool),
+    Unset,
+    /// The bit of a field at this index, which is unset. So an encoding tells where its operands go.
+    Of(&'a Name, u32),
+    /// The same, for a field that is a single `bit`.
+    Field(&'a Name),
+}
 
 /// A `bits<n>` of any width.
 #[derive(PartialEq, Eq, Hash)]
 pub struct Bits<'a> {
     /// The least significant is first.
-    pub each: &'a [Bit],
-    /// `None` if a bit is unset, or the number needs more than 64.
+    pub each: &'a [Bit<'a>],
+    /// `None` if a bit is not known, or the number needs more than 64.
     pub number: Option<i64>,
 }
 
@@ -45,6 +56,11 @@ impl<'a> Value<'a> {
     /// 1 or 0.
     pub fn of_bool(holds: bool) -> Self {
         Self::Int(holds.into())
+    }
+
+    /// Whether it is `?`, or a field of type `bit` that is.
+    pub fn is_unset(self) -> bool {
+        matches!(self, Self::Unset | Self::Bits(Bits { each: [Bit::Field(_)], .. }))
     }
 
     /// The number that it must be.
@@ -64,9 +80,20 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// Code as a string. Other values stay as they are.
+    pub fn as_plain(self) -> Self {
+        if let Self::Code(text) = self { Self::Str(text) } else { self }
+    }
+
+    /// A string that is made from `sources`, and so is code if any of them is.
+    pub fn made_from(text: &'a str, sources: &[Self]) -> Self {
+        let is_code = sources.iter().any(|source| matches!(source, Self::Code(_)));
+        if is_code { Self::Code(text) } else { Self::Str(text) }
+    }
+
     /// The string that it must be.
     pub fn string(self) -> Outcome<&'a str> {
-        if let Self::Str(text) = self { Ok(text) } else { self.mismatch("a string") }
+        if let Self::Str(text) = self.as_plain() { Ok(text) } else { self.mismatch("a string") }
     }
 
     /// The elements of the list that it must be.
@@ -81,7 +108,7 @@ impl<'a> Value<'a> {
 
     /// How many bytes it takes to compare it, if it is a string.
     pub fn text_bytes(self) -> usize {
-        if let Self::Str(text) = self { text.len() } else { 0 }
+        if let Self::Str(text) = self.as_plain() { text.len() } else { 0 }
     }
 
     /// The fault of its standing where something else is `wanted`.
@@ -89,7 +116,7 @@ impl<'a> Value<'a> {
         let found = match self {
             Self::Unset => "an unset value",
             Self::Int(_) | Self::Bits(_) => "a number",
-            Self::Str(_) => "a string",
+            Self::Str(_) | Self::Code(_) => "a string",
             Self::List(_) => "a list",
             Self::Dag(_) => "a dag",
             Self::Record(_) => "a record",
@@ -105,6 +132,8 @@ pub const ANONYMOUS: char = '\0';
 /// A record's fields are worked out when they are asked for, from its layers.
 pub struct Record<'a> {
     pub name: &'a str,
+    /// Of its name, in the file of `own`.
+    pub place: Place,
     pub own: Layer<'a>,
     /// The class that `own` is, if `Class<arguments>` made the record.
     pub instance_of: Option<Id>,
@@ -117,6 +146,14 @@ impl<'a> Record<'a> {
     /// The `defm`s above it, innermost first.
     pub fn defms(&self) -> impl Iterator<Item = &'a Defm<'a>> + use<'a> {
         std::iter::successors(self.defm, |defm| defm.outer)
+    }
+
+    /// The places of the `defm`s above it, outermost first, and then that of its `def`.
+    pub fn steps(&self) -> Vec<Location> {
+        let mut steps = vec![(self.own.file, self.place)];
+        steps.extend(self.defms().map(|defm| defm.place));
+        steps.reverse();
+        steps
     }
 
     /// Its own layer, and then those of its `defm`s, each of which overrides the ones before.
@@ -156,6 +193,8 @@ pub struct Moment {
 /// then its body. The last word counts.
 #[derive(Clone, Copy)]
 pub struct Layer<'a> {
+    /// The file that its parents and its body are written in.
+    pub file: usize,
     pub parents: &'a [ClassRef],
     pub lets: Option<&'a Lets<'a>>,
     pub body: &'a [Item],
@@ -164,13 +203,27 @@ pub struct Layer<'a> {
 
 /// The items of one `let ... in`, and the `let`s around it.
 pub struct Lets<'a> {
+    pub file: usize,
     pub items: &'a [Item],
     pub scope: Scope<'a>,
     pub outer: Option<&'a Lets<'a>>,
 }
 
-/// A file among the unit's inputs, and a line and column in it.
-pub type Location = (usize, Place);
+/// An item that sets or changes a field.
+#[derive(Clone, Copy)]
+pub struct Assignment<'a> {
+    pub item: &'a Item,
+    pub file: usize,
+    /// That of its value.
+    pub scope: Scope<'a>,
+}
+
+impl Assignment<'_> {
+    /// Where it names the field.
+    pub fn location(&self) -> Location {
+        (self.file, self.item.name.place)
+    }
+}
 
 /// A `defm` that is being run, and those that it is run for.
 pub struct Defm<'a> {
@@ -182,7 +235,7 @@ pub struct Defm<'a> {
 
 /// A class, with the scope that it was defined in.
 pub struct Class<'a> {
-    pub id: Id,
+    pub name: &'a Ident,
     pub parameters: &'a [Item],
     pub layer: Layer<'a>,
 }
@@ -238,4 +291,11 @@ pub struct Thunk<'a> {
     pub passing: Passing,
     pub moment: Moment,
     pub value: Cell<Option<Value<'a>>>,
+}
+
+impl Thunk<'_> {
+    /// Whether it stands for `parameter` because no argument was given.
+    pub fn is_default_of(&self, parameter: &Item) -> bool {
+        std::ptr::eq(self.expr, &parameter.value)
+    }
 }

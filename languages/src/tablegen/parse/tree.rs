@@ -170,6 +170,8 @@ pub enum Expr {
     /// A binary literal and its width.
     Binary(i64, usize),
     Str(Name),
+    /// `[{text}]`.
+    Code(Name),
     Ident(Ident),
     /// The elements, and their type if it is written.
     List(Vec<Expr>, Option<Box<TypeRef>>),
@@ -223,7 +225,8 @@ impl Expr {
         visit(self);
         let mut walk = |part: &'a Self| part.walk(visit);
         match self {
-            Self::Unset | Self::Int(_) | Self::Binary(..) | Self::Str(_) | Self::Ident(_) => {}
+            Self::Unset | Self::Int(_) | Self::Binary(..) | Self::Ident(_) => {}
+            Self::Str(_) | Self::Code(_) => {}
             Self::List(parts, _) | Self::Bits(parts) | Self::Paste(parts) => {
                 parts.iter().for_each(walk)
             }

@@ -156,11 +156,12 @@ impl Parser<'_> {
 
     /// Strings that follow each other are one.
     fn string(&mut self) -> Expr {
+        let is_code = self.peek().starts_with('[');
         let mut string = unquoted(self.advance());
         while self.peek().starts_with('"') {
             string.push_str(&unquoted(self.advance()));
         }
-        Expr::Str(string)
+        if is_code { Expr::Code(string) } else { Expr::Str(string) }
     }
 
     fn dag(&mut self) -> Expr {

@@ -45,7 +45,7 @@ impl<'a> Evaluator<'a> {
 
     fn index_of(&self, parts: &[DagPart], key: Value) -> Outcome<usize> {
         let arguments = &parts[1..];
-        let found = if let Value::Str(name) = key {
+        let found = if let Value::Str(name) = key.as_plain() {
             self.arena.scan(arguments.len() * (1 + name.len()))?;
             arguments.iter().position(|argument| argument.name == Some(name))
         } else {

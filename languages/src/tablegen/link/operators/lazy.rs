@@ -142,7 +142,7 @@ impl<'a> Evaluator<'a> {
         let comparisons_each = items.len().max(1).ilog2() as usize;
         let mut keyed = self.arena.room(items.len())?;
         for (index, &item) in items.iter().enumerate() {
-            let key = self.call(key_of, item)?;
+            let key = self.call(key_of, item)?.as_plain();
             self.arena.work(comparisons_each)?;
             self.arena.scan(comparisons_each * key.text_bytes())?;
             let key =

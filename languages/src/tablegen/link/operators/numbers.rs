@@ -12,7 +12,7 @@ pub fn equals<'a>(a: Value<'a>, b: Value<'a>) -> bool {
 
 /// What `!eq` compares of `value`, if it can.
 pub fn comparable(value: Value) -> Option<Value> {
-    match value.as_number() {
+    match value.as_number().as_plain() {
         Value::Bits(_) | Value::List(_) | Value::Dag(_) => None,
         scalar => Some(scalar),
     }
@@ -29,11 +29,12 @@ pub fn operation(name: &str, operands: &[Value]) -> Outcome<Option<i64>> {
         count @ 0..64 => Ok(shifted(operands[0].int()?, count as u32)),
         count => fault(format!("it shifts by {count} bits")),
     };
-    let order = |wanted: fn(Ordering) -> bool| match (operands[0], operands[1]) {
-        (Value::Str(a), Value::Str(b)) => Ok(wanted(a.cmp(b)).into()),
-        (a, b) => Ok(wanted(a.int()?.cmp(&b.int()?)).into()),
-    };
-    let size = || match operands[0] {
+    let order =
+        |wanted: fn(Ordering) -> bool| match (operands[0].as_plain(), operands[1].as_plain()) {
+            (Value::Str(a), Value::Str(b)) => Ok(wanted(a.cmp(b)).into()),
+            (a, b) => Ok(wanted(a.int()?.cmp(&b.int()?)).into()),
+        };
+    let size = || match operands[0].as_plain() {
         Value::Str(text) => Ok(text.len() as i64),
         Value::Dag(parts) => Ok(parts.len() as i64 - 1),
         list => Ok(list.list()?.len() as i64),
@@ -63,7 +64,7 @@ pub fn operation(name: &str, operands: &[Value]) -> Outcome<Option<i64>> {
         ("ge", 2) => order(Ordering::is_ge),
         ("size", 1) => size(),
         ("empty", 1) => size().map(|size| (size == 0).into()),
-        ("initialized", 1) => Ok((!matches!(operands[0], Value::Unset)).into()),
+        ("initialized", 1) => Ok((!operands[0].is_unset()).into()),
         _ => return Ok(None),
     };
     number.map(Some)

@@ -3,7 +3,7 @@
 use super::numbers::equals;
 use crate::tablegen::link::evaluator::Evaluator;
 use crate::tablegen::link::fault::{Outcome, fault};
-use crate::tablegen::link::values::{DagPart, Value};
+use crate::tablegen::link::values::Value;
 
 /// `text` from the byte `start` on.
 fn from(text: &str, start: i64) -> Outcome<&str> {
@@ -21,25 +21,24 @@ impl<'a> Evaluator<'a> {
         Ok(Some(match (name, operands) {
             ("strconcat", _) => self.concatenated_strings(operands)?,
             ("interleave", &[items, separator]) => {
-                let texts = self.map(items.list()?, |this, &item| this.text(item))?;
-                Value::Str(self.arena.joined(texts.iter().copied(), separator.string()?)?)
+                let items = items.list()?;
+                let texts = self.map(items, |this, &item| this.text(item))?;
+                let text = self.arena.joined(texts.iter().copied(), separator.string()?)?;
+                // To `llvm-tblgen`, the first item never makes it code.
+                Value::made_from(text, items.get(1..).unwrap_or_default())
             }
             ("repr", &[Value::Record(_)]) => return fault("`!repr` of a record is not known"),
             ("repr", &[value]) => Value::Str(self.repr(value)?),
             ("tolower", &[text]) => self.recased(text, str::make_ascii_lowercase)?,
             ("toupper", &[text]) => self.recased(text, str::make_ascii_uppercase)?,
-            ("subst", &[Value::Str(old), Value::Str(new), Value::Str(text)]) if !old.is_empty() => {
-                Value::Str(self.arena.joined(text.split(old), new)?)
-            }
-            ("subst", &[old, new, value]) if equals(value, old) => new,
-            ("subst", &[_, _, value]) => value,
+            ("subst", &[old, new, value]) => self.substituted(old, new, value)?,
             ("substr", [text, start, length @ ..]) => {
                 let rest = from(text.string()?, start.int()?)?;
                 let length = length.first().map_or(Ok(i64::MAX), |length| length.int())?;
                 let Ok(length) = usize::try_from(length) else {
                     return fault("a length is negative");
                 };
-                Value::Str(&rest[..rest.floor_char_boundary(length)])
+                Value::made_from(&rest[..rest.floor_char_boundary(length)], &[*text])
             }
             ("find", [text, sought, start @ ..]) => {
                 let start = start.first().map_or(Ok(0), |start| start.int())?;
@@ -56,43 +55,21 @@ impl<'a> Evaluator<'a> {
     /// `!strconcat`.
     pub fn concatenated_strings(&self, strings: &[Value<'a>]) -> Outcome<Value<'a>> {
         let texts = strings.iter().map(|text| text.string()).collect::<Outcome<Vec<_>>>()?;
-        self.arena.joined(texts.iter().copied(), "").map(Value::Str)
+        Ok(Value::made_from(self.arena.joined(texts.iter().copied(), "")?, strings))
+    }
+
+    fn substituted(&self, old: Value<'a>, new: Value<'a>, value: Value<'a>) -> Outcome<Value<'a>> {
+        match [old, new, value].map(Value::as_plain) {
+            [Value::Str(old), Value::Str(new), Value::Str(text)] if !old.is_empty() => {
+                self.arena.joined(text.split(old), new).map(Value::Str)
+            }
+            _ => Ok(if equals(value, old) { new } else { value }),
+        }
     }
 
     fn recased(&self, text: Value<'a>, change: fn(&mut str)) -> Outcome<Value<'a>> {
         let copy = self.arena.string(text.string()?)?;
         change(copy);
         Ok(Value::Str(copy))
-    }
-
-    /// `value` as `llvm-tblgen` prints it within a record.
-    fn repr(&mut self, value: Value<'a>) -> Outcome<&'a str> {
-        let (open, parts, close) = match value {
-            Value::Unset => return Ok("?"),
-            Value::Int(_) | Value::Record(_) => return self.text(value),
-            Value::Str(text) => return self.arena.joined(["\"", text, "\""], ""),
-            Value::Bits(bits) => {
-                let digits = bits.each.iter().rev().map(|bit| match bit {
-                    Some(true) => "1",
-                    Some(false) => "0",
-                    None => "?",
-                });
-                ("{ ", self.arena.slice(digits)?, " }")
-            }
-            Value::List(items) => {
-                ("[", self.map(items, |this, &item| this.nested(|this| this.repr(item)))?, "]")
-            }
-            Value::Dag(parts) => {
-                let parts = self.map(parts, |this, &part| this.repr_of_dag_part(part))?;
-                let space = if parts.len() > 1 { " " } else { "" };
-                (self.arena.joined(["(", parts[0], space], "")?, &parts[1..], ")")
-            }
-        };
-        self.arena.joined([open, self.arena.joined(parts.iter().copied(), ", ")?, close], "")
-    }
-
-    fn repr_of_dag_part(&mut self, DagPart { value, name }: DagPart<'a>) -> Outcome<&'a str> {
-        let value = self.nested(|this| this.repr(value))?;
-        name.map_or(Ok(value), |name| self.arena.joined([value, name], ":$"))
     }
 }
