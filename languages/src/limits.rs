@@ -41,6 +41,11 @@ pub const TABLEGEN_RECORDS: (usize, usize) = (TABLEGEN_ROOT.records, TABLEGEN_ST
 /// Released, and so kept: their bytes.
 pub const TABLEGEN_BYTES: (usize, usize) = (TABLEGEN_ROOT.bytes, TABLEGEN_STATEMENT.bytes);
 
+/// Of all the values that are shown for one record, with those of its patterns.
+pub const TABLEGEN_SHOWN_BYTES: usize = 4 << 20;
+/// A wider encoding is shown only as a field.
+pub const TABLEGEN_ENCODING_BITS: usize = 1024;
+
 /// Of TableGen's brackets and blocks, as they are written.
 pub const TABLEGEN_NESTING: usize = 200;
 /// Of TableGen's calls, as they are evaluated.

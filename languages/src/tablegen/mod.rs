@@ -14,6 +14,7 @@ use std::ops::Range;
 use concord_model::{Analysis, Budget, Place, Result};
 
 use crate::cpp;
+use crate::evaluate::Evaluate;
 use crate::link::{Graph, Linker};
 use crate::profile::Profile;
 use crate::resolve::{Codebase, Decl, Error, Meaning, SourceFile};
@@ -44,6 +45,10 @@ impl LanguageSupport for TableGen {
 
     fn linker<'a>(&self, graph: &'a Graph<'a>) -> Option<Box<dyn Linker + 'a>> {
         Some(Box::new(link::Roots::new(graph)))
+    }
+
+    fn evaluator(&self) -> Option<Evaluate> {
+        Some(link::evaluate)
     }
 
     fn names(&self, text: &str) -> Vec<Range<usize>> {

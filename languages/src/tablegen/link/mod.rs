@@ -1,7 +1,8 @@
 //! Evaluates TableGen far enough to know each named record, and the lines that make it.
 //!
 //! A *root* is a file that no other includes. Each is run with all that it includes, as
-//! `llvm-tblgen` would run it, but a field is evaluated only if a name depends on it.
+//! `llvm-tblgen` would run it, but a field is evaluated only if a name depends on it. `show` runs
+//! a root again on request, for all the fields of one record.
 
 mod aliases;
 mod arena;
@@ -14,6 +15,7 @@ mod files;
 mod operators;
 mod print;
 mod roots;
+mod show;
 mod statements;
 mod symbols;
 mod types;
@@ -28,6 +30,7 @@ use crate::link::{Contribution, Linker, Unit};
 use arena::Arena;
 use evaluator::Evaluator;
 pub use roots::Roots;
+pub use show::evaluate;
 use statements::Run;
 
 /// A file's report lists this many of its faults, and counts the rest.
