@@ -14,6 +14,7 @@ use concord_store::{File, Snapshot, SymbolTerm, Tree};
 use rustc_hash::FxHashSet;
 
 use crate::cache::Cache;
+use crate::evaluations::Evaluations;
 use crate::file::FileExt;
 
 /// About what one symbol of a table takes.
@@ -24,6 +25,7 @@ pub struct Index {
     snapshot: Arc<Snapshot>,
     /// These depend on the content alone, so every restricted view shares them.
     tables: Cache<BlobId, Arc<Table>>,
+    pub(crate) evaluations: Evaluations,
     /// By the name of a scope and of its member.
     holders: Cache<(Name, Name), Arc<[Holder]>>,
     namesakes: Cache<Name, Arc<[(Name, Holder)]>>,
@@ -65,11 +67,12 @@ pub struct Use {
 }
 
 impl Index {
-    /// With empty caches, which can hold 300 MiB in all.
+    /// With empty caches, which can hold 300 MiB in all, apart from the evaluations.
     pub fn new(snapshot: Snapshot) -> Self {
         Self {
             snapshot: Arc::new(snapshot),
             tables: Cache::new(192, |table| SYMBOL_BYTES * table.symbols.len()),
+            evaluations: Evaluations::default(),
             holders: Cache::new(16, |holders| size_of_val(&holders[..])),
             namesakes: Cache::new(16, |holders| size_of_val(&holders[..])),
             includes: Cache::new(16, |includes| size_of_val(&includes.files[..])),
@@ -87,6 +90,7 @@ impl Index {
         Self {
             snapshot: Arc::new(self.snapshot.restricted(visible)),
             tables: self.tables.clone(),
+            evaluations: self.evaluations.clone(),
             holders: self.holders.separate(),
             namesakes: self.namesakes.separate(),
             includes: self.includes.separate(),
@@ -100,6 +104,7 @@ impl Index {
     /// Frees what the caches of all its views hold.
     pub fn clear_caches(&self) {
         self.tables.clear();
+        self.evaluations.clear();
         self.holders.clear();
         self.namesakes.clear();
         self.includes.clear();

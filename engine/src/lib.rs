@@ -8,6 +8,7 @@ mod cache;
 mod completion;
 mod engine;
 mod error;
+mod evaluations;
 mod file;
 mod hints;
 mod history;

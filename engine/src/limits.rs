@@ -24,3 +24,7 @@ pub const CALLER_REFERENCES: usize = 1000;
 pub const HIERARCHY_LEVELS: usize = 6;
 /// The bases of this many classes of one level are sought.
 pub const HIERARCHY_CLASSES: usize = 12;
+/// This many runs of TableGen roots are kept for their records' fields, each on its own thread.
+pub const EVALUATIONS: usize = 16;
+/// They take this much in all.
+pub const EVALUATION_BYTES: usize = 256 << 20;
