@@ -15,6 +15,7 @@ use crate::completion::{self, Completion};
 use crate::error::Result;
 use crate::index::Index;
 use crate::query::{Field, Query};
+use crate::records::{answer::Record, fields};
 use crate::search::{self, Facet, Options, Page, Paging, Row, Rows};
 use crate::suggest::{self, Suggestion};
 use crate::xref::callers::{self, Callers};
@@ -269,5 +270,19 @@ impl Engine {
     /// The symbol `id` in each tree, and where its definition changed.
     pub fn versions(&self, id: &str, budget: &Budget) -> Result<Vec<Version<'_>>> {
         versions::versions(&self.index, id, budget)
+    }
+}
+
+/// Records.
+impl Engine {
+    /// The final fields of a record, with some of the `patterns` that select it. `None` if `entity`
+    /// is no record, or only a `def` that helps to make some.
+    pub fn record(
+        &self,
+        entity: &Entity,
+        patterns: Range<usize>,
+        budget: &Budget,
+    ) -> Result<Option<Record>> {
+        fields::record(&self.index, entity, patterns, budget)
     }
 }

@@ -18,6 +18,7 @@ mod line;
 mod matching;
 mod qualified;
 pub mod query;
+mod records;
 #[doc(hidden)]
 pub mod released;
 mod search;
@@ -38,6 +39,7 @@ pub use error::{Error, Result};
 pub use file::{FileExt, block_text};
 pub use line::Line;
 pub use query::Query;
+pub use records::answer::{BitField, BitKind, Gap, Pattern, Record, RecordField, ValueText};
 pub use search::{Facet, Fold, FoldedFile, Options, Order, Page, Paging, Row, Rows};
 pub use suggest::Suggestion;
 pub use xref::callers::{Caller, Callers};
