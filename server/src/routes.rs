@@ -48,6 +48,7 @@ const ROUTES: &[(&str, Handler)] = &[
     ("/api/v2/resolve", api::resolve),
     ("/api/v2/symbol", api::symbol),
     ("/api/v2/references", api::references),
+    ("/api/v2/record", api::record),
     ("/api/v2/complete", api::complete),
     ("/api/v2/files", api::files),
     ("/api/v2/trees", api::trees),

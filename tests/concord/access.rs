@@ -121,6 +121,7 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
     project.write("origin/base.h", "struct Widget { virtual int size(); };\nint unused();\n");
     project
         .write("origin/use.cpp", "#include \"base.h\"\nint use(Widget &w) { return w.size(); }\n");
+    project.write("origin/parts.td", "def Gear { int Teeth = 8; }\n");
     let open = project.commit("origin", "Add the widget");
     project.git("origin", "checkout -q -b closed");
     project.write(
@@ -131,6 +132,7 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
         "origin/secret.cpp",
         "#include \"base.h\"\nstruct WidgetSecret : Widget { int size(); };\nint widgit;\n",
     );
+    project.write("origin/parts.td", "def Gear { int Teeth = 9; }\ndef Spring;\n");
     let closed = project.commit("origin", "Add the secret widget");
     let config = |refs| format!("[[tree]]\nname = 't'\ngit = 'origin'\nrefs = {refs}\n");
     let lone = Project::new("");
@@ -167,6 +169,12 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
             format!("/symbol?id={id}"),
             format!("/symbol?id={id}&tree=t@trunk&all=on"),
         ]);
+    }
+    for name in ["Gear", "Spring"] {
+        let found = whole.api(&format!("symbol?name={name}"));
+        let id = found["symbols"][0]["id"].as_str().unwrap();
+        let trees = ["", "&tree=t@closed", "&tree=t@trunk"];
+        addresses.extend(trees.map(|tree| format!("/api/v2/record?symbol={id}{tree}")));
     }
     let placed = "/xref/T/ /xref/T/F /xref/T/F?a=true /more/T/F?q=Widget /history/T/F /history/T/ \
         /rss/T/ /raw/T/F /download/T/F /callers/T/F?at=1.29 /callers/T/F?at=2.5 /xref/T/F?at=2.29 /commit/T/?r=C /xref/T/F?r=C \
@@ -208,7 +216,7 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
     }
     // An address can show a leak only if the hidden tree changes its reply.
     assert!(revealing.len() > addresses.len() / 2);
-    for route in ["/api/v2/references", "/symbol?id", "/callers/", "/diff/"] {
+    for route in ["/api/v2/references", "/api/v2/record", "/symbol?id", "/callers/", "/diff/"] {
         assert!(revealing.iter().any(|address| address.starts_with(route)), "{route}");
     }
     let metrics = site.get_with("/metrics", &[BOT]);

@@ -19,6 +19,7 @@ mod operations;
 mod pages;
 mod parameters;
 mod plain_scan;
+mod records;
 mod released;
 mod search;
 mod shape;

@@ -32,6 +32,7 @@ fn a_missing_or_blank_parameter_is_named() {
         ("/api/v2/resolve?tree=t&path=a.c&line=1", "column"),
         ("/api/v2/symbol", "name"),
         ("/api/v2/references", "symbol"),
+        ("/api/v2/record", "symbol"),
         ("/api/v1/file/content", "path"),
         ("/symbol", "name"),
         ("/callers/t/a.c", "at"),

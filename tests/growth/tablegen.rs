@@ -59,3 +59,31 @@ fn linking_many_roots_that_share_a_file() {
         file("class C0;", "class CN;", 10) + "\n" + &roots.collect::<String>()
     });
 }
+
+/// Asks a fresh server for the record `A`, which must have `size` elements in its list `key`.
+#[track_caller]
+fn check_record(key: &'static str, fixture: impl Fn(usize) -> String) {
+    check_growth(90, |size| {
+        let project = Project::indexed(&fixture(size));
+        let site = project.site();
+        let id = site.api("symbol?name=A")["symbols"][0]["id"].as_str().unwrap().to_owned();
+        move || {
+            let record = site.api(&format!("record?symbol={id}&limit=1000"));
+            assert_eq!(record[key].as_array().unwrap().len(), size);
+            drop(project);
+        }
+    });
+}
+
+#[test]
+fn fields_of_a_record() {
+    check_record("fields", |size| file("class C {", "int FN = N;", size) + "} def A : C;");
+}
+
+#[test]
+fn patterns_of_an_instruction() {
+    let first = "class Instruction; def A : Instruction;
+        class Pattern<dag to> { dag PatternToMatch = (A); list<dag> ResultInstrs = [to]; }
+        class Rule<dag to> : Pattern<to>;";
+    check_record("patterns", |size| file(first, "def : Rule<(A N)>;", size));
+}

@@ -4,11 +4,13 @@ mod failure;
 mod files;
 mod openapi;
 mod params;
+mod record;
 mod search;
 mod symbols;
 
 pub use failure::error;
 pub use files::{files, outline, trees};
 pub use openapi::{document, openapi};
+pub use record::record;
 pub use search::{complete, hits, search};
 pub use symbols::{references, resolve, symbol};

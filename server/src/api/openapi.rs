@@ -4,7 +4,7 @@ use axum::Json;
 use axum::response::{IntoResponse, Response};
 use utoipa::OpenApi;
 
-use super::{files, search, symbols};
+use super::{files, record, search, symbols};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -18,6 +18,7 @@ use crate::error::Result;
         symbols::resolve,
         symbols::symbol,
         symbols::references,
+        record::record,
         files::outline,
         files::files,
         files::trees
