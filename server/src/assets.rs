@@ -13,10 +13,11 @@ macro_rules! assets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../static/", $name)))),*] };
 }
 
-const ASSETS: [(&str, &str); 14] = assets![
+const ASSETS: [(&str, &str); 15] = assets![
     "concord.css",
     "source.css",
     "symbol.css",
+    "record.css",
     "icon.svg",
     "main.js",
     "page.js",

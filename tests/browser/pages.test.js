@@ -132,7 +132,7 @@ test("the help page's examples all find something", () =>
 for (const colorScheme of ["light", "dark"]) {
   test(`nothing serious for axe, and nothing too wide for a phone, in ${colorScheme}`, () =>
     visit("/", async (page) => {
-      const pages = ["/", "/help", "/api", "/search?q=getNode", "/search?q=absent", "/xref/toyc-2.0/", "/symbol?name=toy::Value", "/symbol?name=getOperand"];
+      const pages = ["/", "/help", "/api", "/search?q=getNode", "/search?q=absent", "/xref/toyc-2.0/", "/symbol?name=toy::Value", "/symbol?name=getOperand", "/symbol?name=MIN32rr"];
       const sources = [`${GRAPH}#8`, `${GRAPH}?a=true`, "/history/toyc-2.0/README.md", "/commit/toyc-2.0/"];
       for (const route of [...pages, ...sources]) {
         await page.goto(route, { waitUntil: "networkidle" });

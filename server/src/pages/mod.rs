@@ -18,6 +18,7 @@ mod home;
 mod more;
 mod raw;
 mod readme;
+mod record;
 mod request;
 mod search;
 mod source;

@@ -11,6 +11,7 @@ use super::filters;
 use super::frame::{Frame, render};
 use super::hierarchy::Picture;
 use super::hits::SiteList;
+use super::record::RecordPart;
 use crate::context::Context;
 use crate::error::Result;
 
@@ -39,6 +40,7 @@ struct SymbolPage<'a> {
     start: usize,
     previous: Option<String>,
     next: Option<String>,
+    record: Option<RecordPart<'a>>,
 }
 
 struct RelativeRow {
@@ -121,6 +123,7 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
         start,
         previous: (start > 0).then(|| from(start.saturating_sub(PAGE_REFERENCES))),
         next: found.next_offset.map(from),
+        record: RecordPart::new(context, entity)?,
     })
 }
 

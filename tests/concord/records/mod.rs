@@ -1,6 +1,8 @@
 //! A TableGen record's final fields. The values that are expected are `llvm-tblgen` 19's.
 
+mod faults;
 mod fields;
+mod patterns;
 mod roots;
 
 use serde_json::Value;
