@@ -51,6 +51,8 @@ pub enum Command {
         #[arg(long)]
         uncertain: bool,
     },
+    /// Print a TableGen record's final fields, its encoding and the patterns that select it.
+    Record(RecordLookup),
     /// Fetch and index what a configuration file lists.
     Sync(Sync),
     /// Verify the index, and list what was skipped and why.
@@ -191,6 +193,25 @@ pub struct Lookup {
     /// Print tree/path:line:column:text.
     #[arg(long)]
     pub vimgrep: bool,
+    /// When to use colour.
+    #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
+    pub color: ColorChoice,
+}
+
+/// The arguments of `record`.
+#[derive(Args)]
+pub struct RecordLookup {
+    /// A bare name, or any tail of a qualified one.
+    pub name: String,
+    /// Look only in this tree. It may be repeated.
+    #[arg(long)]
+    pub tree: Vec<String>,
+    /// Print the fields that have their defaults too.
+    #[arg(long)]
+    pub all: bool,
+    /// Print a line of JSON for each record, as /api/v2/record does.
+    #[arg(long)]
+    pub json: bool,
     /// When to use colour.
     #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
     pub color: ColorChoice,

@@ -5,6 +5,7 @@ mod check;
 mod index;
 mod manual;
 mod output;
+mod record;
 mod search;
 mod serve;
 mod status;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
         Command::Search(arguments) => search::run(&index, &arguments),
         Command::Def(lookup) => symbols::definitions(&index, &lookup),
         Command::Refs { lookup, uncertain } => symbols::references(&index, &lookup, uncertain),
+        Command::Record(lookup) => record::run(&index, &lookup),
         Command::Sync(arguments) => sync::run(&index, &arguments),
         Command::Check { repair } => check::run(&index, repair),
         Command::Completions { shell } => manual::completions(shell),

@@ -2,6 +2,7 @@
 
 mod faults;
 mod fields;
+mod fronts;
 mod patterns;
 mod roots;
 

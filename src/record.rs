@@ -1,0 +1,99 @@
+//! `concord record`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstyle::Style;
+use anyhow::Result;
+use concord_engine::{Budget, Engine, Entity, Pattern, Record, RecordField, Site, SymbolQuery};
+
+use crate::args::RecordLookup;
+use crate::output::{self, HIT, Output, PATH, counted, printable};
+use crate::status::Status;
+
+/// Prints each record that has a name.
+pub fn run(index: &Path, lookup: &RecordLookup) -> Result<Status> {
+    let (engine, budget) = (Engine::open(index)?, Budget::default());
+    let trees = engine.trees_named(&lookup.tree)?;
+    let entities = engine.symbols(&trees, SymbolQuery::Name(&lookup.name), &budget)?;
+    let (mut output, mut printed) = (Output::new(lookup.color), 0);
+    for entity in &entities {
+        let Some(record) = engine.record(entity, 0..usize::MAX, &budget)? else { continue };
+        if lookup.json {
+            writeln!(output.out, "{}", output::json(&record)?)?;
+        } else {
+            write!(output.out, "{}", if printed > 0 { "\n" } else { "" })?;
+            print(&mut output, entity, &record, lookup.all)?;
+        }
+        printed += 1;
+    }
+    output.out.flush()?;
+    if entities.is_empty() {
+        eprintln!("concord: no symbol has that name; names are in exact case");
+    } else if printed == 0 {
+        eprintln!("concord: that is no record with fields; for a `defm`, name one that it makes");
+    }
+    Ok(Status::done_if(printed > 0))
+}
+
+fn print(output: &mut Output, entity: &Entity, record: &Record, wants_all: bool) -> io::Result<()> {
+    write!(output.out, "def ")?;
+    output.text(HIT, &entity.qualified)?;
+    write!(output.out, " {{")?;
+    end_line(output, &record.tree, &entity.location.path, entity.location.place.line)?;
+    let (shown, folded): (Vec<_>, Vec<_>) =
+        record.fields.iter().partition(|field| wants_all || !field.is_default);
+    shown.into_iter().try_for_each(|field| print_field(output, field))?;
+    if !folded.is_empty() {
+        writeln!(output.out, "  // and {}, which --all shows", counted(folded.len(), "default"))?;
+    }
+    writeln!(output.out, "}}")?;
+    if !record.encoding.is_empty() {
+        let values = Vec::from_iter(record.encoding.iter().map(|bits| bits.value.as_str()));
+        output.text(Style::new(), &format!("encoding {}", values.join(" ")))?;
+        writeln!(output.out)?;
+    }
+    record.patterns.iter().try_for_each(|pattern| print_pattern(output, pattern))?;
+    for gap in &record.gaps {
+        let Site { tree, path, line, .. } = &gap.site;
+        eprintln!("concord: {}", printable(&format!("{tree}/{path}:{line}: {}", gap.cause)));
+    }
+    Ok(())
+}
+
+fn print_field(output: &mut Output, field: &RecordField) -> io::Result<()> {
+    let RecordField { name, ty, value, error, site, .. } = field;
+    let value = match (value, error) {
+        (Some(value), _) => format!(" = {};", value.text),
+        (_, error) => format!(" is not evaluated: {}", error.as_deref().unwrap_or_default()),
+    };
+    print_lines(output, &format!("  {}{value}", format!("{ty} {name}").trim_start()))?;
+    end_line(output, &site.tree, &site.path, site.line)
+}
+
+fn print_pattern(output: &mut Output, pattern: &Pattern) -> io::Result<()> {
+    let mut text = String::from(if pattern.is_disabled { "disabled pattern" } else { "pattern" });
+    let parts = [("", &pattern.source), (" gives", &pattern.result), (" if", &pattern.predicates)];
+    for (word, value) in parts {
+        text.extend(value.iter().map(|value| format!("{word} {}", value.text)));
+    }
+    text.extend(pattern.error.iter().map(|error| format!(" is partly evaluated: {error}")));
+    print_lines(output, &text)?;
+    let site = &pattern.sites[0];
+    end_line(output, &site.tree, &site.path, site.line)
+}
+
+/// Code keeps its line ends, which are the only control characters that reach a terminal.
+fn print_lines(output: &mut Output, text: &str) -> io::Result<()> {
+    for (index, line) in text.split('\n').enumerate() {
+        write!(output.out, "{}", if index > 0 { "\n" } else { "" })?;
+        output.text(Style::new(), line)?;
+    }
+    Ok(())
+}
+
+fn end_line(output: &mut Output, tree: &str, path: &str, line: u32) -> io::Result<()> {
+    write!(output.out, "  // ")?;
+    output.text(PATH, &format!("{tree}/{path}:{line}"))?;
+    writeln!(output.out)
+}
