@@ -232,3 +232,41 @@ fn files_under_other_names_get_the_right_language() {
         ["llvm", "cxx", "cxx", "plain", "plain"]
     );
 }
+
+#[test]
+fn macros_that_stand_for_a_type_or_for_parameters() {
+    cpp(
+        "static const Elf(Sym) *«first(void) { return 0; } Elf(Addr) «base; LIST_OF(box) *«all(void) {}
+         int ‹shut ARGS((int id)); int «shut ARGS((int id)) { return 0; } int «idle ATTRIBUTE((unused));
+         typedef long (CALL *«reader) ARGS((char *, long)); struct «wire { int «tag; } PACKED;",
+        "function first, variable base, function all, function shut, function shut, variable idle,
+         typedef reader, struct wire, field wire::tag",
+    );
+}
+
+#[test]
+fn c_among_objective_c() {
+    cpp(
+        "@interface Pot : NSObject <Hot>
+         { int heat; }
+         @property (copy) int size;
+         - (int)boil:(int)by;
+         @end
+         typedef NS_ENUM(long, «State) { «Cold, «Warm = 2 };
+         @implementation Pot
+         static int «inside(int v) { return v; }
+         + (int)boil:(int)by { int warmth = by; }
+         @end
+         int «after;",
+        "enum State, enumerator Cold, enumerator Warm, function inside, variable after",
+    );
+}
+
+#[test]
+fn rare_declarations() {
+    cpp(
+        "auto [«low, «high] = span(); struct «class { int «id; };
+         static int (*«pick(kind, spare))() char kind; int (*spare)(); { return spare; }",
+        "variable low, variable high, struct class, field class::id, function pick",
+    );
+}

@@ -48,8 +48,13 @@ impl<'a> Reader<'_, 'a> {
         let unnamed = || Name::from(if head.kind == Kind::Enum { "int" } else { "" });
         let name = head.name.clone().map_or_else(unnamed, |name| code.spell(name));
         let ty = SharedType { name: &name, is_const: false };
-        let next =
-            if self.has_declarators(end) { self.declarators(&statement, end, ty) } else { end };
+        let next = if self.is_attribute(&statement, &head, end) {
+            end + 1
+        } else if self.has_declarators(end) {
+            self.declarators(&statement, end, ty)
+        } else {
+            end
+        };
         let mut parent = named;
         if let Some(holder) = self.analysis.symbols.get_mut(first_declared)
             && named.is_none()
@@ -192,6 +197,31 @@ impl<'a> Reader<'_, 'a> {
             base.start += 1;
         }
         self.code.spell(base)
+    }
+
+    /// Whether the word at `at` is a macro after a named class, as in `struct wire { ... } PACKED;`.
+    fn is_attribute(&self, statement: &Statement, head: &ClassHead, at: usize) -> bool {
+        head.name.is_some()
+            && statement.specifiers.is_empty()
+            && self.code.text(at + 1) == ";"
+            && looks_like_macro(self.code.text(at))
+            && self.code.is_identifier(at)
+    }
+
+    /// Reads `typedef NS_ENUM(int, Name) { ... }`, where a macro stands for the head of an enum.
+    pub fn enum_behind_macro(&mut self, statement: &Statement<'a>, at: usize) -> Option<usize> {
+        let code = self.code;
+        let open = code.after_call(at + 1);
+        let is_head =
+            code.text(at) == "typedef" && code.text(at + 2) == "(" && code.text(open) == "{";
+        if !is_head || !looks_like_macro(code.text(at + 1)) || !code.is_identifier(open - 2) {
+            return None;
+        }
+        let mut symbol = self.symbol(statement, open - 2, Kind::Enum, code.after(open));
+        symbol.flags |= Flags::TRANSPARENT;
+        let scope = Scope { parent: Some(self.add(symbol)), ..statement.scope };
+        self.enumerators(code.inside(open), &Statement { scope, ..statement.clone() });
+        Some(code.after(open))
     }
 
     /// Whether declarators follow a class's body, and not the next statement after a lost `;`.

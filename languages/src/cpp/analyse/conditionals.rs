@@ -13,7 +13,7 @@ const DEEPEST_CHOICE: usize = 32;
 pub fn reading<'a>(tokens: &[Token<'a>], choice: usize) -> (Vec<Token<'a>>, bool) {
     let mut code = Vec::with_capacity(tokens.len());
     let mut open: Vec<Conditional> = Vec::new();
-    let mut has_more = false;
+    let (mut has_more, mut settled) = (false, 0);
     for part in parts(tokens) {
         let is_off = open.last().is_some_and(|conditional| conditional.is_off);
         match part {
@@ -25,6 +25,14 @@ pub fn reading<'a>(tokens: &[Token<'a>], choice: usize) -> (Vec<Token<'a>>, bool
                 open.push(conditional);
             }
             Part::Directive { name: "else" | "elif" | "elifdef" | "elifndef", arguments } => {
+                // The tokens may be an excerpt that starts within the conditional.
+                if open.is_empty() {
+                    open.push(Conditional {
+                        arms: vec![settled],
+                        within_off: false,
+                        is_off: false,
+                    });
+                }
                 if let Some(conditional) = open.last_mut() {
                     conditional.start_arm(arguments, code.len());
                 }
@@ -32,6 +40,9 @@ pub fn reading<'a>(tokens: &[Token<'a>], choice: usize) -> (Vec<Token<'a>>, bool
             Part::Directive { name: "endif", .. } => {
                 if let Some(conditional) = open.pop().filter(|_| open.len() < DEEPEST_CHOICE) {
                     has_more |= conditional.choose(&mut code, choice);
+                }
+                if open.is_empty() {
+                    settled = code.len();
                 }
             }
             Part::Directive { .. } => {}

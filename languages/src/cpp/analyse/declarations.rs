@@ -44,6 +44,9 @@ impl<'a> Reader<'_, 'a> {
         if let Some(end) = self.old_style_function(&statement, at..shape.stop) {
             return end;
         }
+        if let Some(end) = self.structured_binding(&statement, &shape) {
+            return end;
+        }
         let Some(declaration) = shape.declaration(code) else {
             return self.recover(at..shape.stop, &statement);
         };
@@ -80,6 +83,20 @@ impl<'a> Reader<'_, 'a> {
             }
         }
         self.skip(at, statement)
+    }
+
+    /// Reads `auto [a, b] = whole;`, if `shape` is the start of that.
+    fn structured_binding(&mut self, statement: &Statement, shape: &Shape) -> Option<usize> {
+        let code = self.code;
+        if code.text_before(shape.stop) != "]" {
+            return None;
+        }
+        let open = shape.type_id(code).filter(|written| written.is_auto(code))?.end;
+        let end = (code.text(open) == "[").then(|| self.statement_end(open, statement))?;
+        for name in code.items_inside(open).filter(|name| code.is_identifier(name.start)) {
+            self.add(self.symbol(statement, name.start, Kind::Variable, end));
+        }
+        Some(end)
     }
 
     /// Where to go on after a statement whose `head` could not be read. A macro or a line is dropped.
@@ -293,8 +310,13 @@ impl<'a> Reader<'_, 'a> {
     /// Reads `int add(a, b) int a; int b; { ... }`, if `head` is the start of that.
     fn old_style_function(&mut self, statement: &Statement, head: Range<usize>) -> Option<usize> {
         let code = self.code;
-        let open = code.find(head.clone(), &["("]);
-        let mut next = code.after(open);
+        let mut open = code.find(head.clone(), &["("]);
+        let mut head_end = code.after(open);
+        // It may give a pointer to a function, as `int (*pick(kind))()` does.
+        if code.text(open + 1) == "*" && code.text(head_end) == "(" {
+            (open, head_end) = (code.find(code.inside(open), &["("]), code.after(head_end));
+        }
+        let mut next = head_end;
         let is_name = |name: Range<usize>| name.len() == 1 && code.is_word(name.start);
         if next >= head.end || !code.items_inside(open).all(is_name) {
             return None;
@@ -303,8 +325,7 @@ impl<'a> Reader<'_, 'a> {
             next = self.statement_end(next, statement);
             if code.text(next) == "{" {
                 // As in a class, the parentheses cannot be an initialiser.
-                let shape =
-                    Shape::read(code, head.start..code.after(open), DeclaratorContext::Member)?;
+                let shape = Shape::read(code, head.start..head_end, DeclaratorContext::Member)?;
                 let declaration = shape.declaration(code)?;
                 let (ty, declarator) = (declaration.spell_type(code), declaration.declarator);
                 let marks = declarator.marks(code, head.start);

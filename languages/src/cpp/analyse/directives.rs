@@ -117,13 +117,16 @@ pub fn opens_parameters(rest: &[Token]) -> bool {
     rest.first().is_some_and(|token| token.text == "(" && !token.spaced)
 }
 
-/// The name in an opening `#ifndef NAME`, `#define NAME`.
+/// The name in an opening `#ifndef NAME`, `#define NAME`. If the conditional ends there, it only
+/// gives the macro a default.
 fn guard<'a>(tokens: &[Token<'a>]) -> Option<&'a str> {
     let mut parts = parts(tokens);
-    match (parts.next()?, parts.next()?) {
+    match (parts.next()?, parts.next()?, parts.next()?) {
+        (_, _, Part::Directive { name: "endif", .. }) => None,
         (
             Part::Directive { name: "ifndef" | "if", arguments: condition },
             Part::Directive { name: "define", arguments: [name] | [name, _] },
+            _,
         ) => condition.iter().any(|token| token.text == name.text).then_some(name.text),
         _ => None,
     }

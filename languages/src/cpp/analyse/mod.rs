@@ -8,6 +8,7 @@ mod classes;
 mod conditionals;
 mod declarations;
 pub mod directives;
+mod objective_c;
 mod scopes;
 
 use concord_model::{Analysis, Symbol};

@@ -158,6 +158,8 @@ impl<'a> Reader<'_, 'a> {
                 {
                     return at + 2;
                 }
+                "@" | "-" | "+" if let Some(end) = self.objective_c(&statement, at) => return end,
+                "typedef" if let Some(end) = self.enum_behind_macro(&statement, at) => return end,
                 "export" if next == "{" => return self.linkage_block(&statement, at + 1),
                 "export" => at + 1,
                 "template" if next == "<" => self.template_head(&mut statement, at + 1),

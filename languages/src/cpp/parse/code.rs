@@ -85,7 +85,28 @@ impl<'a> Code<'a> {
         // These two are keywords only after a declarator.
         let is_called =
             || self.text(at + 1) == "(" && matches!(self.text(at), "final" | "override");
-        self.tokens.get(at).is_some_and(Token::is_identifier) || is_called()
+        self.tokens.get(at).is_some_and(|token| {
+            token.is_word() && (token.is_identifier() || is_called() || self.is_name_in_c(at))
+        })
+    }
+
+    /// Whether the word at `at` is a keyword of C++ alone, and stands where C++ has no use for it.
+    fn is_name_in_c(&self, at: usize) -> bool {
+        let (before, after) = (self.text_before(at), self.text(at + 1));
+        let is_in_template_head = matches!(before, "<" | "," | ">") && matches!(after, "," | "=");
+        let ends_name = matches!(after, ";" | "," | ")" | "=" | "->" | "." | "==" | "!=");
+        match self.text(at) {
+            _ if before == "operator" => false,
+            "class" | "typename" if is_in_template_head => false,
+            "delete" if before == "=" => false,
+            "template" => ends_name,
+            "class" | "typename" | "delete" | "new" | "private" | "protected" | "public"
+            | "namespace" | "virtual" | "friend" | "using" | "try" | "catch" | "export"
+            | "explicit" | "concept" => {
+                ends_name || matches!(before, "." | "->" | "struct" | "union")
+            }
+            _ => false,
+        }
     }
 
     /// Whether the token at `at` is the first of its line, or past the end.

@@ -170,6 +170,17 @@ impl Shape {
                 (PieceKind::Identifier, code.after(at + 1))
             }
             _ if is_builtin_type(word) => (PieceKind::Builtin, at + 1),
+            _ if next == "(" && self.pieces.is_empty() && self.makes_type(code, at) => {
+                (PieceKind::Identifier, code.after(at + 1))
+            }
+            _ if self.pieces.len() > 1
+                && self.last() != Some(PieceKind::Parameters)
+                && wraps_parameters(code, at) =>
+            {
+                let end = code.after(at + 1);
+                self.pieces.push(Piece { kind: PieceKind::Parameters, tokens: at + 2..end });
+                return Some(end);
+            }
             // C takes C++'s keywords as names.
             _ if code.is_word(at) => (PieceKind::Identifier, at + 1),
             "<" => (PieceKind::TemplateArguments, code.after_angles(at)?),
@@ -202,6 +213,24 @@ impl Shape {
         Some(end)
     }
 
+    /// Whether the call at `at` is a macro that stands for a type, as in `ElfW(Sym) *first`.
+    fn makes_type(&self, code: &Code, at: usize) -> bool {
+        let (name, after) = (code.text(at), code.after(at + 1));
+        let is_pointer = matches!(code.text(after), "*" | "&");
+        let declared = (after..).find(|&at| !matches!(code.text(at), "*" | "&")).unwrap_or(after);
+        // A loop's macro is followed by a statement, and an attribute's by a type.
+        let is_spelled_as_type = name.starts_with(char::is_uppercase) && !looks_like_macro(name);
+        let is_declared = code.is_identifier(declared)
+            && !looks_like_macro(code.text(declared))
+            && !code.is_word(declared + 1)
+            && !code.starts_line(after);
+        self.context != DeclaratorContext::TypeName
+            && code.is_identifier(at)
+            && is_declared
+            && (is_spelled_as_type || (is_pointer && looks_like_macro(name)))
+            && code.inside(at + 1).all(|at| code.is_word(at) || matches!(code.text(at), "," | "*"))
+    }
+
     /// Whether the `(` at `open` wraps a declarator, as in `(*callback)()`.
     fn wraps_declarator(&self, code: &Code, open: usize) -> bool {
         let is_list = code.find(code.inside(open), &[","]) < code.partner(open);
@@ -209,8 +238,9 @@ impl Shape {
             return false;
         }
         let after = code.after(open);
-        let is_suffixed =
-            matches!(code.text(after), "(" | "[") && code.after_attribute(after).is_none();
+        let is_suffixed = (matches!(code.text(after), "(" | "[")
+            && code.after_attribute(after).is_none())
+            || wraps_parameters(code, after);
         let is_pointer = matches!(code.text(open + 1), "*" | "&" | "^");
         let is_named = self.pieces.len() > 1 && self.last() == Some(PieceKind::Identifier);
         if self.context == DeclaratorContext::Block {
@@ -235,6 +265,22 @@ impl Shape {
         let is_word = first.kind == Identifier && first.tokens.len() == 1;
         precedes_type && is_word && looks_like_macro(code.text(first.tokens.start))
     }
+}
+
+/// Whether the macro at `at` holds a list of parameters, as `ARGS((int id))` does in old C.
+fn wraps_parameters(code: &Code, at: usize) -> bool {
+    let (outer, inner) = (at + 1, at + 2);
+    let is_parameter = || {
+        let first = code.text(inner + 1);
+        matches!(first, ")")
+            || is_builtin_type(first)
+            || (code.is_word(inner + 1) && (code.is_word(inner + 2) || code.text(inner + 2) == "*"))
+    };
+    (code.text(outer), code.text(inner)) == ("(", "(")
+        && code.after(inner) == code.partner(outer)
+        && looks_like_macro(code.text(at))
+        && code.after_attribute(at).is_none()
+        && is_parameter()
 }
 
 /// How many of the first `pieces` name a type, as `int` and `::a<b>::c` do.
