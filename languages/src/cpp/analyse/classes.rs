@@ -62,6 +62,15 @@ impl<'a> Reader<'_, 'a> {
         {
             holder.flags |= Flags::NAMES_CLASS;
             parent = Some(first_declared as u32);
+            // In `typedef struct {} Row, *RowPtr`, the others have the type of the first.
+            let first = if holder.kind == Kind::Typedef {
+                holder.name.clone()
+            } else {
+                format!("decltype({})", holder.name).into()
+            };
+            for other in &mut self.analysis.symbols[first_declared + 1..] {
+                other.ty = first.clone() + &other.ty;
+            }
         }
 
         let scope = Scope { parent: parent.or(statement.scope.parent), ..statement.scope };

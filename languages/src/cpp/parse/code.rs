@@ -1,6 +1,7 @@
 //! Tokens with their brackets paired.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use concord_model::Name;
 
@@ -15,6 +16,8 @@ pub struct Code<'a> {
     pub tokens: Vec<Token<'a>>,
     /// For a bracket, the index of its partner. For any other token, its own.
     partners: Vec<u32>,
+    /// For each token, the bracket that it stands in.
+    openers: OnceLock<Vec<Option<u32>>>,
 }
 
 impl<'a> Code<'a> {
@@ -41,7 +44,7 @@ impl<'a> Code<'a> {
         for opener in open.into_iter().filter(|&opener| tokens[opener].text == "{") {
             partners[opener] = tokens.len() as u32;
         }
-        Self { tokens, partners }
+        Self { tokens, partners, openers: OnceLock::new() }
     }
 
     /// The tokens of `text`, such as a stored type or signature.
@@ -122,6 +125,21 @@ impl<'a> Code<'a> {
     /// The other half of the bracket at `at`, or else `at`.
     pub fn partner(&self, at: usize) -> usize {
         self.partners.get(at).map_or(at, |&partner| partner as usize)
+    }
+
+    /// The innermost bracket that opens before `at`, and closes after it.
+    pub(crate) fn enclosing(&self, at: usize) -> Option<usize> {
+        let openers = self.openers.get_or_init(|| {
+            let mut open: Vec<u32> = Vec::new();
+            let opener = |at| {
+                while open.pop_if(|&mut opener| self.partner(opener as usize) <= at).is_some() {}
+                let opener = open.last().copied();
+                open.extend((self.partner(at) > at).then_some(at as u32));
+                opener
+            };
+            self.all().map(opener).collect()
+        });
+        openers.get(at)?.map(|opener| opener as usize)
     }
 
     /// What the bracket at `open` holds.

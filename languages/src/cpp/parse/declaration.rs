@@ -23,7 +23,6 @@ const MOST_SUSPECTS: usize = 5;
 pub struct TypeId {
     /// The `a::b<c>` of `const a::b<c> *`.
     pub name: Range<usize>,
-    pub pointers: isize,
     /// The token after it.
     pub end: usize,
 }
@@ -110,15 +109,11 @@ impl Shape {
         if !code.is_identifier(first) && !is_builtin_type(word) && !is_decltype(word) {
             return None;
         }
-        let mut written = TypeId { name, pointers: 0, end: self.stop };
-        for piece in rest {
-            match piece.kind {
-                PieceKind::Pointer => written.pointers += 1,
-                PieceKind::Reference => {}
-                _ => return Some(TypeId { end: piece.tokens.start, ..written }),
-            }
-        }
-        Some(written)
+        let is_mark =
+            |piece: &&Piece| matches!(piece.kind, PieceKind::Pointer | PieceKind::Reference);
+        let end =
+            rest.iter().find(|piece| !is_mark(piece)).map_or(self.stop, |piece| piece.tokens.start);
+        Some(TypeId { name, end })
     }
 
     /// Reads it as a type and a declarator. In a file or a class, a function may have no type.

@@ -217,7 +217,8 @@ impl Shape {
     fn makes_type(&self, code: &Code, at: usize) -> bool {
         let (name, after) = (code.text(at), code.after(at + 1));
         let is_pointer = matches!(code.text(after), "*" | "&");
-        let declared = (after..).find(|&at| !matches!(code.text(at), "*" | "&")).unwrap_or(after);
+        let declared =
+            (after..).find(|&at| !matches!(code.text(at), "*" | "&" | "const")).unwrap_or(after);
         // A loop's macro is followed by a statement, and an attribute's by a type.
         let is_spelled_as_type = name.starts_with(char::is_uppercase) && !looks_like_macro(name);
         let is_declared = code.is_identifier(declared)
@@ -299,7 +300,7 @@ pub(super) fn type_length(pieces: &[Piece]) -> usize {
 }
 
 /// The end of the name that starts with `operator`, which is where its parameters open.
-pub(super) fn operator_end(code: &Code, at: usize) -> Option<usize> {
+pub fn operator_end(code: &Code, at: usize) -> Option<usize> {
     let first = at + 1;
     let mut end = if code.is_word(first) { first } else { code.after(first) };
     while code.text(end) != "(" {
