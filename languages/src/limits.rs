@@ -13,6 +13,9 @@ pub fn cpp_cost(size: usize) -> Cost {
     Cost { steps: 50_000_000, bytes: (384 << 20) + 4 * size.min(ANALYSIS_BYTES) }
 }
 
+/// What the macros of one function's body may cost when a name in it is resolved.
+pub const BODY_EXPANSION: Cost = Cost { steps: 5_000_000, bytes: 64 << 20 };
+
 /// The text of a C or C++ file and of all the fragments that it includes.
 pub const FRAGMENT_BYTES: usize = 128 << 20;
 

@@ -8,7 +8,10 @@ use rustc_hash::FxHashSet;
 use crate::evaluate::Evaluate;
 use crate::link::{Graph, Linker};
 use crate::profile::Profile;
-use crate::resolve::{self, Codebase, Decl, Meaning, Scopes, SourceFile, by_name, names_in_code};
+use crate::resolve::{
+    self, Codebase, Decl, Meaning, Overload, Scopes, Session, Sought, SourceFile, by_name,
+    names_in_code,
+};
 
 /// All that Concord knows of one language. Only [`Self::profile`] is required: the other methods
 /// have what suits a language whose names are matched by spelling alone.
@@ -53,6 +56,17 @@ pub trait LanguageSupport: Sync {
         by_name(codebase, file, places, budget)
     }
 
+    /// What takes the place of [`Self::resolve`] and [`Self::bases`], in a language whose files
+    /// have much in common. It starts with `file`.
+    fn session<'a>(
+        &self,
+        _codebase: &'a dyn Codebase,
+        _file: FileId,
+        _budget: &Budget,
+    ) -> Option<Box<dyn Session + 'a>> {
+        None
+    }
+
     /// Whether [`Self::resolve`] follows the language's rules, so that a name which it can only match
     /// by spelling is one whose lookup failed.
     fn has_lookup_rules(&self) -> bool {
@@ -62,21 +76,6 @@ pub trait LanguageSupport: Sync {
     /// The definitions of what `class` derives from directly.
     fn bases(&self, _codebase: &dyn Codebase, _class: &Decl) -> Result<Vec<Decl>> {
         Ok(Vec::new())
-    }
-
-    /// The bases of each of `classes`, which are in one file. An alias has those that a class would
-    /// get by deriving from it.
-    fn bases_of_each(
-        &self,
-        codebase: &dyn Codebase,
-        classes: &[Decl],
-        budget: &Budget,
-    ) -> Result<Vec<Vec<Decl>>, resolve::Error> {
-        let bases = |class| {
-            budget.check()?;
-            Ok(self.bases(codebase, class)?)
-        };
-        classes.iter().map(bases).collect()
     }
 
     /// The scopes around `decl`, with any that its own file does not spell out.
@@ -89,6 +88,18 @@ pub trait LanguageSupport: Sync {
         Ok(Some(class.file()))
     }
 
+    /// The declarations of one name in one scope, sorted into the functions that they declare.
+    fn overloads(
+        &self,
+        _codebase: &dyn Codebase,
+        functions: &[Decl],
+        _budget: &Budget,
+    ) -> Result<Vec<Overload>> {
+        let signature =
+            functions.iter().take(1).map(|first| format!("({})", first.signature)).collect();
+        Ok(vec![Overload { signature, decls: functions.into() }])
+    }
+
     /// Those of `functions` that have the parameters of one of `models`.
     fn with_same_parameters(&self, functions: Vec<Decl>, _models: &[&Decl]) -> Vec<Decl> {
         functions
@@ -99,9 +110,34 @@ pub trait LanguageSupport: Sync {
         false
     }
 
+    /// The word by which a text search finds the places that spell `name`.
+    fn spelled_part<'a>(&self, name: &'a str) -> &'a str {
+        name
+    }
+
+    /// How to find the uses of `decl` that do not spell its name, if it has any that can be found.
+    fn unspelled_uses<'a>(&self, _decl: &'a Decl) -> Option<Sought<'a>> {
+        None
+    }
+
     /// Whether every use of `decl` spells its name. Only then can it be called unreferenced.
     fn is_used_by_name(&self, _decl: &Decl) -> bool {
         false
+    }
+
+    /// Whether the language itself may use `decl`, where no listing of references can show it.
+    fn is_used_implicitly(&self, _decl: &Decl) -> bool {
+        false
+    }
+
+    /// Whether `text` may have a macro that puts names together. It is quick, and may err towards yes.
+    fn may_paste(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// The arguments in a file from which its own macros may put `name` together.
+    fn pasted_parts(&self, _text: &str, _name: &str) -> Vec<Place> {
+        Vec::new()
     }
 
     /// Names that a file declares and surely spells nowhere else.

@@ -1,7 +1,11 @@
 //! How far an answer can be trusted.
 
 /// What an answer rests on, weakest first. Each step towards an answer can only lower it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::Display,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Basis {
     /// Only the spelling agrees.
     #[default]

@@ -15,6 +15,7 @@ mod place;
 mod sets;
 mod symbol;
 pub mod unspaced;
+mod usage;
 pub mod words;
 
 pub use analysis::{Analysis, Functions};
@@ -30,4 +31,5 @@ pub use origin::{History, NestedCheckout, Origin, ReplacedCommit};
 pub use place::{LineIndex, Place};
 pub use sets::{BlobSet, FileSet, IdSet};
 pub use symbol::{Arity, Flags, Kind, Name, Role, Step, Symbol};
+pub use usage::Usage;
 pub use words::Occurrence;

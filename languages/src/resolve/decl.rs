@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use concord_model::{Analysis, FileId, Flags, Kind, Name, Place, Symbol};
-use itertools::Either;
+use itertools::{Either, Itertools};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A name with more declarations than this in one file is indexed by their scopes too.
@@ -22,6 +22,8 @@ pub struct Table {
     /// Definitions, by each word of their bases.
     by_base: OnceLock<FxHashMap<Name, Vec<u32>>>,
     directives: OnceLock<Vec<u32>>,
+    /// In the order of their parents.
+    by_parent: OnceLock<Vec<u32>>,
 }
 
 impl Deref for Table {
@@ -42,6 +44,7 @@ impl Table {
             by_owner: OnceLock::new(),
             by_base: OnceLock::new(),
             directives: OnceLock::new(),
+            by_parent: OnceLock::new(),
         })
     }
 
@@ -180,6 +183,11 @@ impl Decl {
         (self.home.file, self.home.table.local_to, self.index)
     }
 
+    /// What tells it from all others that are not local.
+    pub fn id(&self) -> (FileId, u32) {
+        (self.home.file, self.index)
+    }
+
     /// The file that it is written in.
     pub fn file(&self) -> FileId {
         self.home.file
@@ -195,6 +203,19 @@ impl Decl {
         self.parent.map(|parent| self.home.get(parent))
     }
 
+    /// The symbols that are written directly in it, in order.
+    pub fn children(&self) -> impl Iterator<Item = Self> {
+        let table = &self.home.table;
+        let parent_of = |index: &u32| table.symbols[*index as usize].parent;
+        let all = table
+            .by_parent
+            .get_or_init(|| (0..table.symbols.len() as u32).sorted_by_key(parent_of).collect());
+        let rest = &all[all.partition_point(|index| parent_of(index) < Some(self.index))..];
+        rest.iter()
+            .take_while(move |index| parent_of(index) == Some(self.index))
+            .map(|&index| self.home.get(index))
+    }
+
     /// Its enclosing symbols, innermost first.
     pub fn ancestors(&self) -> impl Iterator<Item = Self> + use<> {
         std::iter::successors(self.enclosing(), Self::enclosing)
@@ -203,6 +224,11 @@ impl Decl {
     /// The scope whose member it is. A plain enum or an inline namespace is passed over.
     pub fn owner(&self) -> Option<Self> {
         self.ancestors().find(|parent| parent.qualifies_members())
+    }
+
+    /// The class in which it is written, if it is a member of one.
+    pub fn owner_class(&self) -> Option<Self> {
+        self.owner().filter(|owner| owner.kind.is_class())
     }
 
     /// The names of the scopes around it, as far as its own file tells.
@@ -263,15 +289,13 @@ pub struct Scopes {
 /// The declarations that `next` leads to from `start`, in any number of steps, nearest first.
 pub fn reachable<E>(
     start: &Decl,
-    next: impl Fn(&Decl) -> Result<Vec<Decl>, E>,
+    mut next: impl FnMut(&Decl) -> Result<Vec<Decl>, E>,
 ) -> Result<Vec<Decl>, E> {
     let mut found = vec![start.clone()];
-    let mut seen = FxHashSet::from_iter([(start.file(), start.index)]);
+    let mut seen = FxHashSet::from_iter([start.id()]);
     let mut at = 0;
     while let Some(decl) = found.get(at) {
-        found.extend(
-            next(decl)?.into_iter().filter(|other| seen.insert((other.file(), other.index))),
-        );
+        found.extend(next(decl)?.into_iter().filter(|other| seen.insert(other.id())));
         at += 1;
     }
     Ok(found.split_off(1))

@@ -1,18 +1,21 @@
 //! A resolver's answer.
 
-use concord_model::Basis;
+use concord_model::{Basis, Usage};
 
 use super::decl::Decl;
 
-/// The declarations that the name at some place stands for.
-#[derive(Default)]
+/// The declarations that the name or the sign at some place stands for.
+#[derive(Clone, Default)]
 pub struct Meaning {
     /// Likeliest first.
     pub decls: Vec<Decl>,
     /// The overloads that the call fits. Empty if any may be meant.
     pub overloads: Vec<Decl>,
-    /// If it is a class's name, a constructor is called.
-    pub is_construction: bool,
+    /// A rule of thumb had a part in choosing the overloads.
+    pub is_overload_guessed: bool,
+    pub usage: Usage,
+    /// The class of the object, where the call would go to an override of that object's.
+    pub receiver: Option<Decl>,
     /// Private, so that nothing can raise it.
     basis: Basis,
 }
@@ -33,13 +36,31 @@ impl Meaning {
         Self { overloads, ..self }
     }
 
+    /// The same, in this role.
+    pub fn with_usage(self, usage: Usage) -> Self {
+        Self { usage, ..self }
+    }
+
+    /// The same, but no more than inferred if it `is_doubted`.
+    pub fn doubted_if(self, is_doubted: bool) -> Self {
+        Self {
+            basis: if is_doubted { self.basis.min(Basis::Inferred) } else { self.basis },
+            ..self
+        }
+    }
+
     /// What its likeliest declaration rests on.
     pub fn basis(&self) -> Basis {
         self.basis
     }
 
-    /// What the declaration at `position` rests on. Behind the first, only the name agrees.
+    /// What the declaration at `position` rests on. Behind the first, only the name agrees, unless
+    /// the call fits it too.
     pub fn basis_of(&self, position: usize) -> Basis {
-        if position == 0 { self.basis } else { Basis::Name }
+        match position {
+            0 => self.basis,
+            _ if self.overloads.contains(&self.decls[position]) => self.basis.min(Basis::Inferred),
+            _ => Basis::Name,
+        }
     }
 }

@@ -11,6 +11,7 @@ mod lines;
 mod meaning;
 mod names;
 mod records;
+mod session;
 
 pub use codebase::{Closure, Codebase, Holder, Includers, SourceFile};
 pub use decl::{Decl, Family, Scopes, Symbols, Table, reachable};
@@ -22,3 +23,4 @@ pub use meaning::Meaning;
 pub use names::word_at;
 pub(crate) use names::{names_in, names_in_code};
 pub use records::{Fit, records_named, steps_named};
+pub use session::{Bases, Overload, Session, Sought};
