@@ -1,88 +1,17 @@
-//! Types, scopes and what a lookup finds.
+//! Scopes, and what a lookup in one finds.
 
-use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
 use concord_model::{FileId, Name};
-use rustc_hash::FxHashMap;
 
+use super::ty::{ClassId, Ty};
 use crate::resolve::{Decl, Symbols};
 
 /// The names of nested namespaces.
 pub type Path = Rc<[Name]>;
 
-/// A [`Class`], by its place in the resolver's list.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct ClassId(pub u32);
-
-/// References and `const` make no difference to lookup, so they are dropped. An array is a pointer.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Ty {
-    pub base: Base,
-    pub pointers: u8,
-}
-
-/// A type without its pointers.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Base {
-    #[default]
-    Unknown,
-    /// A built-in type or a constant, known by a hash of its spelling.
-    Atom(u32),
-    /// A class or an enum.
-    Class(ClassId),
-    /// By the number of its result.
-    Function(u32),
-    /// The arguments of a parameter pack, by number.
-    Pack(u32),
-}
-
-impl Ty {
-    /// The built-in type or the constant that is spelled so.
-    pub fn atom(spelling: &str) -> Self {
-        Self { base: Base::Atom(rustc_hash::FxBuildHasher.hash_one(spelling) as u32), pointers: 0 }
-    }
-
-    /// The type of an object of `class`.
-    pub fn of_class(class: ClassId) -> Self {
-        Self { base: Base::Class(class), pointers: 0 }
-    }
-
-    /// Whether it could be worked out.
-    pub fn is_known(self) -> bool {
-        self.base != Base::Unknown
-    }
-
-    /// Itself, if it could be worked out.
-    pub fn known(self) -> Option<Self> {
-        self.is_known().then_some(self)
-    }
-
-    /// The class that it is or points to.
-    pub fn class(self) -> Option<ClassId> {
-        if let Base::Class(class) = self.base { Some(class) } else { None }
-    }
-
-    /// The same with more pointers, or with fewer if `pointers` is negative.
-    pub fn indirect(self, pointers: isize) -> Self {
-        let pointers = (isize::from(self.pointers) + pointers).clamp(0, u8::MAX.into()) as u8;
-        Self { pointers, ..self }
-    }
-}
-
 /// Parameters, each with the type that it has.
 pub type Bindings = Vec<(Name, Ty)>;
-
-/// A class, with its template arguments.
-pub struct Class {
-    /// The primary template, if it is one.
-    pub decl: Decl,
-    pub arguments: Vec<Ty>,
-    pub outer: Option<ClassId>,
-    /// The definition that the arguments select, and the scope within it.
-    pub body: Option<(Decl, Scope)>,
-    pub bases: Option<Rc<[ClassId]>>,
-}
 
 /// A declaration, and the class in which it was found.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -90,6 +19,9 @@ pub struct Member {
     pub decl: Decl,
     pub owner: Option<ClassId>,
 }
+
+/// What one name means in one scope.
+pub type Members = Rc<[Member]>;
 
 /// One level of a [`Scope`].
 #[derive(Clone)]
@@ -107,9 +39,12 @@ pub enum Frame {
 /// Where a name is looked up from.
 #[derive(Clone)]
 pub struct Scope {
+    /// What this file includes is in sight.
     pub file: FileId,
     /// Outermost first.
     pub frames: Rc<[Frame]>,
+    /// It is the body of a `const` method.
+    pub is_const: bool,
 }
 
 impl Default for Scope {
@@ -121,12 +56,12 @@ impl Default for Scope {
 impl Scope {
     /// The top of `file`.
     pub fn global(file: FileId) -> Self {
-        Self { file, frames: Rc::new([Frame::Namespace(Rc::new([]))]) }
+        Self { file, frames: Rc::new([Frame::Namespace(Rc::new([]))]), is_const: false }
     }
 
     /// The scope of `frame`, within this one.
     pub fn with(&self, frame: Frame) -> Self {
-        Self { file: self.file, frames: self.frames.iter().cloned().chain([frame]).collect() }
+        Self { frames: self.frames.iter().cloned().chain([frame]).collect(), ..*self }
     }
 
     /// The classes that it is in, outermost first.
@@ -138,6 +73,11 @@ impl Scope {
     /// The innermost class that it is in.
     pub fn class(&self) -> Option<ClassId> {
         self.classes().next_back()
+    }
+
+    /// The type of `*this`.
+    pub fn this(&self) -> Option<Ty> {
+        self.class().map(|class| Ty::from(class).with_const(self.is_const).lvalue())
     }
 
     /// The namespaces that it is in, outermost first.
@@ -155,7 +95,7 @@ impl Scope {
 }
 
 /// Which declarations a lookup may find.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Want {
     Anything,
     /// A type or a namespace, as before `::`.
@@ -168,7 +108,7 @@ pub enum Found {
     #[default]
     Nothing,
     /// Never empty. Several are overloads, or a type and its other declarations.
-    Members(Vec<Member>),
+    Members(Members),
     /// A template parameter of this declaration.
     Parameter(Decl, Ty),
     Argument(Ty),
@@ -176,8 +116,8 @@ pub enum Found {
     Local(usize),
 }
 
-impl From<Vec<Member>> for Found {
-    fn from(members: Vec<Member>) -> Self {
+impl From<Members> for Found {
+    fn from(members: Members) -> Self {
         if members.is_empty() { Self::Nothing } else { Self::Members(members) }
     }
 }
@@ -188,8 +128,19 @@ pub enum Value {
     Object(Ty),
     Type(Ty),
     Namespace(Path),
-    /// Overloads, with the template arguments that were written.
-    Functions(Vec<Member>, Vec<Ty>),
+    Functions(Callee),
+}
+
+/// The overloads that a name stands for, before its arguments are known.
+#[derive(Clone, Default)]
+pub struct Callee {
+    pub members: Members,
+    /// The template arguments, if any are written.
+    pub written: Option<Vec<Ty>>,
+    /// What a method would be called on.
+    pub object: Option<Ty>,
+    /// The name, if it is to be sought in the namespaces of the arguments too.
+    pub open_name: Option<Name>,
 }
 
 impl Default for Value {
@@ -216,22 +167,5 @@ pub fn with_bindings(scope: &Scope, decl: &Decl, bindings: Bindings) -> Scope {
         scope.clone()
     } else {
         scope.with(Frame::Parameters(decl.clone(), Rc::new(bindings)))
-    }
-}
-
-/// Gives each distinct value a number.
-#[derive(Default)]
-pub struct Interner<T> {
-    pub values: Vec<T>,
-    numbers: FxHashMap<T, u32>,
-}
-
-impl<T: Clone + Eq + Hash> Interner<T> {
-    /// The place of `value` among the values, where it is added if it is new.
-    pub fn number(&mut self, value: T) -> u32 {
-        *self.numbers.entry(value).or_insert_with_key(|value| {
-            self.values.push(value.clone());
-            self.values.len() as u32 - 1
-        })
     }
 }
