@@ -7,11 +7,11 @@ use concord_model::{FileId, Name};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::model::{Path, path_of};
+use super::scope::{Path, path_of};
 use crate::resolve::{Decl, Symbols, Table};
 
 /// With more overloads than this that take the arguments' count, their types are not compared.
-pub const MOST_COMPARED: usize = 100;
+pub const MOST_COMPARED: usize = 300;
 
 /// `decls`, but of those that are alike no more than it takes to see that they are too many to compare.
 pub fn shortlist(mut decls: Vec<Decl>) -> Vec<Decl> {
@@ -63,8 +63,12 @@ impl Namesakes {
     }
 
     /// All that are called `name`, by their written path.
-    pub fn by_path(&mut self, symbols: &Symbols, name: &str) -> Rc<FxHashMap<Path, Vec<Decl>>> {
-        let Some(key) = key(symbols, name) else { return Rc::default() };
+    pub fn by_path(
+        &mut self,
+        symbols: &Symbols,
+        name: &str,
+    ) -> Option<Rc<FxHashMap<Path, Vec<Decl>>>> {
+        let key = key(symbols, name)?;
         let group = || {
             let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
             symbols
@@ -72,7 +76,7 @@ impl Namesakes {
                 .for_each(|decl| groups.entry(path_of(&decl)).or_default().push(decl));
             Rc::new(groups)
         };
-        self.by_path.entry(key).or_insert_with(group).clone()
+        Some(self.by_path.entry(key).or_insert_with(group).clone())
     }
 }
 

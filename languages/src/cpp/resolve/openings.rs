@@ -3,7 +3,7 @@
 use concord_model::{Name, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::model::Path;
+use super::scope::Path;
 use crate::resolve::Decl;
 
 /// A graph with an edge from the scope of each directive to the namespace that it names.
