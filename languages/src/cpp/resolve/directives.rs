@@ -1,37 +1,38 @@
 //! Reads the using-directives in sight, and follows them.
 
-use concord_model::Name;
+use concord_model::{FileId, Name};
 use itertools::Itertools;
 
-use super::model::{Frame, Path, Scope, Value};
+use super::library::LIBRARY;
 use super::openings::{Openings, function_namespace};
-use super::resolver::{LIBRARY, Resolver};
+use super::resolver::Resolver;
+use super::scope::{Frame, Path, Scope, Value};
 use crate::resolve::{Decl, Symbols};
 
 /// Up to this many open namespaces are each asked for a name. Of more, only those that may have it.
 const FEW_NAMESPACES: usize = 32;
 
 impl Resolver<'_> {
-    /// `path`, and those of the namespaces that it opens which may declare `name`.
-    pub fn namespaces_for(&mut self, path: &Path, name: &str) -> Vec<Path> {
-        if let Some(few) = self.openings().all_opened(path, FEW_NAMESPACES) {
+    /// `path`, and those of the namespaces that it opens for `file` which may declare `name`.
+    pub fn namespaces_for(&mut self, path: &Path, name: &str, file: FileId) -> Vec<Path> {
+        if let Some(few) = self.openings(file).all_opened(path, FEW_NAMESPACES) {
             return few;
         }
         let mut owners = self.or_fail(self.codebase.owners(name));
         owners.extend(LIBRARY.named(name).map(|decl| Name::from(decl.owner_name())));
         let mut paths = vec![path.clone()];
         for owner in owners.iter().unique() {
-            if self.is_spent() {
+            if self.budget.has_passed() {
                 break;
             }
-            paths.extend(self.openings().opened_named(path, owner).cloned());
+            paths.extend(self.openings(file).opened_named(path, owner).cloned());
         }
         paths
     }
 
     /// The last names of the namespaces whose members `scope` sees with no qualifier.
     pub fn open_namespaces(&mut self, scope: &Scope) -> Vec<Name> {
-        let openings = &*self.openings();
+        let openings = &*self.openings(scope.file);
         let local = scope.namespaces().flat_map(|path| openings.opened_in(path));
         let all = scope.namespaces().chain(local).chain(&openings.outside_functions);
         all.filter_map(|path| path.last().cloned()).collect()
@@ -55,42 +56,45 @@ impl Resolver<'_> {
         scope.frames = frames.into();
         for directive in types.directives() {
             let opened = self.with_own_quota(|this| this.opened_by(&directive, &scope));
-            self.openings().add(own.clone(), opened);
-            self.gathered.remove(&own);
+            self.openings(scope.file).add(own.clone(), opened);
+            self.view(scope.file).gathered.remove(&own);
         }
         scope
     }
 
-    /// What the directives in sight open. Each may rest on earlier ones, so they take effect in turn.
-    pub fn openings(&mut self) -> &mut Openings {
-        if self.openings.is_none() {
-            self.openings = Some(Openings::default());
-            for &file in self.visible.clone().opening.iter().rev() {
-                let Some(symbols) = self.symbols(file) else { continue };
+    /// What the directives in sight of `file` open. Each may rest on earlier ones, so they take
+    /// effect in turn.
+    pub fn openings(&mut self, file: FileId) -> &mut Openings {
+        if self.view(file).openings.is_none() {
+            self.view(file).openings = Some(Openings::default());
+            for &opener in self.view(file).closure.clone().opening.iter().rev() {
+                let Some(symbols) = self.symbols(opener) else { continue };
                 for directive in symbols.directives() {
-                    self.with_own_quota(|this| this.follow(&directive));
+                    self.with_own_quota(|this| this.follow(&directive, file));
                 }
             }
         }
-        self.openings.get_or_insert_default()
+        self.view(file).openings.get_or_insert_default()
     }
 
-    /// Directives are read once for all questions, so they must not use up the first one's quota.
+    /// Directives are read once for all questions, so they neither use up the first one's quota nor
+    /// taint its answer.
     fn with_own_quota<T: Default>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = (std::mem::take(&mut self.steps), std::mem::take(&mut self.depth));
+        let outer = (std::mem::take(&mut self.steps), std::mem::take(&mut self.depth), self.taints);
         let outcome = self.nested(read);
-        (self.steps, self.depth) = outer;
+        (self.steps, self.depth, self.taints) = outer;
         outcome
     }
 
-    fn follow(&mut self, directive: &Decl) {
-        let scope = self.scope_around(directive);
+    /// The directive is read as `file` sees it, so that no other view is needed for this one.
+    fn follow(&mut self, directive: &Decl, file: FileId) {
+        let scope = Scope { file, ..self.scope_around(directive) };
         let opened = self.opened_by(directive, &scope);
         if let Some(class) = directive.enclosing().filter(|parent| parent.kind.is_class()) {
-            self.openings().in_classes.entry(class).or_default().push(opened);
-        } else if self.openings().add(scope.namespace(), opened.clone()) {
-            self.openings().outside_functions.push(opened);
-            self.gathered = Default::default();
+            self.openings(file).in_classes.entry(class).or_default().push(opened);
+        } else if self.openings(file).add(scope.namespace(), opened.clone()) {
+            self.openings(file).outside_functions.push(opened);
+            self.view(file).gathered = Default::default();
         }
     }
 

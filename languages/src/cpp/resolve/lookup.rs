@@ -2,34 +2,16 @@
 
 use std::rc::Rc;
 
-use concord_model::{Categories, Flags, Kind, Name, Role};
+use concord_model::{Categories, FileId, Flags, Kind, Name, Role};
 use itertools::Itertools;
 
-use super::model::{ClassId, Found, Frame, Member, Path, Scope, Want, path_of};
+use super::library::LIBRARY_FILE;
 use super::namesakes::shortlist;
-use super::resolver::{LIBRARY, Resolver};
-use crate::cpp::lexical::FAMILY;
-use crate::resolve::{Decl, Distance, Family, Holder, SourceFile, Symbols, distance};
-
-/// Of the files out of sight that declare a name, this many of the nearest are read.
-const HIDDEN_FILES: usize = 6;
-
-/// Where a declaration is, seen from the code that names it. The likeliest is first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Origin {
-    SameFile,
-    OtherFile,
-    /// A header does not see the file that includes it.
-    Includer,
-}
-
-/// The order in which files are read for a name. Earlier fields count for more.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct HolderRank {
-    is_other_file: bool,
-    only_declares: bool,
-    distance: Distance,
-}
+use super::resolver::Resolver;
+use super::scope::{Found, Frame, Member, Members, Path, Scope, Want, path_of};
+use super::ty::ClassId;
+use super::view::Sight;
+use crate::resolve::{Decl, Family};
 
 impl Want {
     /// Whether `decl` is of a sort that is wanted.
@@ -43,7 +25,7 @@ impl Want {
 }
 
 impl Resolver<'_> {
-    /// An unqualified name. What the reader includes goes before all else.
+    /// An unqualified name. What its file includes goes before all else.
     pub fn lookup(&mut self, scope: &Scope, name: &str, want: Want) -> Found {
         for frame in scope.frames.iter().rev() {
             let bound = |bindings: &[(Name, _)]| {
@@ -56,184 +38,154 @@ impl Resolver<'_> {
                 Frame::Arguments(bindings) => bound(bindings).map(Found::Argument),
                 Frame::Class(class) => Some(self.member(*class, name, want).into()),
                 Frame::Namespace(path) => {
-                    Some(self.in_namespace(path, name, want, scope, true).into())
+                    Some(self.in_namespace(path, name, want, Sight::of(scope.file)).into())
                 }
                 Frame::Local(symbols) => {
                     let decls = self.namesakes.within(symbols, None, name);
-                    Some(self.members(decls, None, want).into())
+                    Some(self.members(&decls, None, want).into())
                 }
             };
             if let Some(found) = found.filter(|found| !matches!(found, Found::Nothing)) {
                 return found;
             }
         }
-        let namespaces = scope.namespaces().rev();
-        let mut hidden = namespaces.map(|path| self.in_namespace(path, name, want, scope, false));
-        hidden.find(|members| !members.is_empty()).unwrap_or_default().into()
+        self.out_of_view(&scope.namespaces().rev().collect_vec(), name, want, scope.file).into()
     }
 
     /// A name after `path::`.
-    pub fn qualified(&mut self, path: &Path, name: &str, want: Want, scope: &Scope) -> Vec<Member> {
-        let visible = self.in_namespace(path, name, want, scope, true);
-        if visible.is_empty() { self.in_namespace(path, name, want, scope, false) } else { visible }
+    pub fn qualified(&mut self, path: &Path, name: &str, want: Want, file: FileId) -> Members {
+        let visible = self.in_namespace(path, name, want, Sight::of(file));
+        if visible.is_empty() { self.out_of_view(&[path], name, want, file) } else { visible }
     }
 
-    /// The members of `path` and of the namespaces that it opens, in the files in sight or in the others.
-    pub fn in_namespace(
-        &mut self,
-        path: &Path,
-        name: &str,
-        want: Want,
-        scope: &Scope,
-        in_sight: bool,
-    ) -> Vec<Member> {
-        let mut decls = self.gathered(path, name, in_sight);
-        decls.sort_by_key(|decl| match decl.file() {
-            file if file == scope.file => Origin::SameFile,
-            file if file == self.reader.id => Origin::Includer,
-            _ => Origin::OtherFile,
-        });
-        self.members(decls, None, want)
+    /// A name that `file` does not include. A header may rely on what its reader includes, and any
+    /// file on an include that could not be followed.
+    fn out_of_view(&mut self, paths: &[&Path], name: &str, want: Want, file: FileId) -> Members {
+        let mut sights = vec![Sight::beyond(file)];
+        let mut is_declared =
+            |path: &&Path| !self.holders(path.last().map_or("", Name::as_str), name).is_empty();
+        // A directive of the reader's could open any other namespace, but few headers rely on that.
+        if paths.iter().any(&mut is_declared) || !self.is_self_contained(file) {
+            self.taints += 1;
+            sights.insert(0, Sight::of(self.reader.id));
+        }
+        let all = sights.into_iter().cartesian_product(paths);
+        let mut found = all.map(|(sight, path)| self.in_namespace(path, name, want, sight));
+        found.find(|members| !members.is_empty()).unwrap_or_default()
     }
 
-    fn gathered(&mut self, path: &Path, name: &str, in_sight: bool) -> Vec<Decl> {
-        let key = (Name::from(name), in_sight);
-        if let Some(known) = self.gathered.get(path).and_then(|names| names.get(&key)) {
+    /// A file that includes nothing is likely a fragment of another.
+    fn is_self_contained(&mut self, file: FileId) -> bool {
+        self.view(file).closure.files.len() != 1
+    }
+
+    /// The members of `path` and of the namespaces that it opens.
+    pub fn in_namespace(&mut self, path: &Path, name: &str, want: Want, sight: Sight) -> Members {
+        let decls = self.gathered(path, name, sight);
+        self.members(&decls, None, want)
+    }
+
+    fn gathered(&mut self, path: &Path, name: &str, sight: Sight) -> Rc<[Decl]> {
+        let key = (Name::from(name), sight.is_included);
+        let known = self.view(sight.file).gathered.get(path).and_then(|names| names.get(&key));
+        if let Some(known) = known {
             return known.clone();
         }
         let mut decls = Vec::new();
-        for path in self.namespaces_for(path, name) {
-            decls.extend(self.declared(&path, name, in_sight).iter().cloned());
+        for path in self.namespaces_for(path, name, sight.file) {
+            decls.extend(self.declared(&path, name, sight).iter().cloned());
         }
-        let decls = shortlist(decls);
+        let mut decls = shortlist(decls);
+        decls.sort_by_key(|decl| decl.file() != sight.file);
+        let decls: Rc<[Decl]> = decls.into();
         if !self.is_spent() {
-            self.gathered.entry(path.clone()).or_default().insert(key, decls.clone());
+            self.view(sight.file)
+                .gathered
+                .entry(path.clone())
+                .or_default()
+                .insert(key, decls.clone());
         }
         decls
     }
 
     /// The wanted ones of `decls`, with each `using` replaced by what it names.
-    pub fn members(&mut self, decls: Vec<Decl>, owner: Option<ClassId>, want: Want) -> Vec<Member> {
-        let (usings, plain): (Vec<_>, Vec<_>) = decls
-            .into_iter()
-            .filter(|decl| want.accepts(decl))
-            .partition(|decl| decl.kind == Kind::Using);
-        let mut members = plain.into_iter().map(|decl| Member { decl, owner }).collect_vec();
-        let may_overload = members.iter().all(|member| member.decl.kind.is_function());
-        for decl in usings.into_iter().filter(|_| may_overload).unique_by(|using| using.ty.clone())
-        {
-            let using = Member { decl, owner };
-            if let Found::Members(named) = self.nested(|this| this.named_by_using(&using, want)) {
-                members.extend(named);
-            }
-        }
-        members
-    }
-
-    /// What the scope `path` itself declares as `name`, in the files in sight or in the others.
-    pub fn declared(&mut self, path: &Path, name: &str, in_sight: bool) -> Rc<[Decl]> {
-        let key = (path.clone(), Name::from(name), in_sight);
-        if let Some(known) = self.declared.get(&key) {
-            return known.clone();
-        }
-        let mut decls = if in_sight { self.declared_in(&LIBRARY, path, name) } else { Vec::new() };
+    pub fn members(&mut self, decls: &[Decl], owner: Option<ClassId>, want: Want) -> Members {
         if decls.is_empty() {
-            decls = self.declared_in_tree(path, name, in_sight);
+            return Members::default();
         }
-        let decls: Rc<[Decl]> = decls.into();
-        self.declared.insert(key, decls.clone());
-        decls
-    }
-
-    fn declared_in_tree(&mut self, path: &Path, name: &str, in_sight: bool) -> Vec<Decl> {
-        let (mut decls, mut files_read) = (Vec::new(), 0);
-        let (mut has_namespace, mut has_class) = (false, false);
-        for holder in self.holders(path, name, in_sight) {
-            if (!in_sight && files_read >= HIDDEN_FILES) || self.budget.has_passed() {
-                break;
-            }
-            // A namespace or a class needs only its best declaration.
-            let is_settled = match holder.kind {
-                Kind::Namespace => has_namespace,
-                kind => has_class && kind.is_class() && holder.role != Role::Definition,
-            };
-            if is_settled {
-                continue;
-            }
-            files_read += 1;
-            let Some(symbols) = self.symbols(holder.file) else { continue };
-            for decl in self.declared_in(&symbols, path, name) {
-                if in_sight || !decl.flags.contains(Flags::FILE_LOCAL) {
-                    has_namespace |= decl.kind == Kind::Namespace;
-                    has_class |= decl.kind.is_class();
-                    decls.push(decl);
-                }
+        let wanted = decls.iter().filter(|decl| want.accepts(decl));
+        let (usings, mut members): (Vec<_>, Vec<_>) = wanted
+            .map(|decl| Member { decl: decl.clone(), owner })
+            .partition(|member| member.decl.kind == Kind::Using);
+        let may_overload = members.iter().all(|member| member.decl.kind.is_function());
+        for using in usings.iter().filter(|_| may_overload).unique_by(|using| &using.decl.ty) {
+            if let Found::Members(named) = self.nested(|this| this.named_by_using(using, want)) {
+                members.extend(named.iter().cloned());
             }
         }
-        decls.into_iter().unique().collect()
-    }
-
-    fn declared_in(&mut self, symbols: &Symbols, path: &Path, name: &str) -> Vec<Decl> {
-        let by_path = self.namesakes.by_path(symbols, name);
-        let written_as = |start: usize| by_path.get(&path[start..]).into_iter().flatten();
-        // `struct A::B {` may stand after `using namespace`, and so lack the start of its path.
-        let shortened = (1..=path.len()).flat_map(written_as);
-        let shortened =
-            shortened.filter(|decl| decl.is_out_of_line() && decl.family() == Family::Type);
-        let all = written_as(0).chain(shortened);
-        let members = all.filter(|decl| !matches!(decl.family(), Family::Macro | Family::Record));
-        members.cloned().sorted_by_key(|decl| decl.index).collect()
-    }
-
-    /// Definitions first, and then the nearest.
-    fn holders(&mut self, path: &Path, name: &str, in_sight: bool) -> Vec<Holder> {
-        let owner = path.last().map_or("", Name::as_str);
-        let mut holders = self.or_fail(self.codebase.holders(self.reader.tree, owner, name));
-        let (codebase, reader) = (self.codebase, self.reader);
-        holders.retain(|holder| {
-            let file = codebase.file(holder.file);
-            self.visible.files.contains(&file.id) == in_sight
-                && holder.kind != Kind::Macro
-                && file.profile.family == FAMILY
-                && (in_sight || may_reach(reader, file, holder.kind))
-        });
-        holders.sort_by_cached_key(|holder| HolderRank {
-            is_other_file: holder.file != reader.id,
-            only_declares: holder.role != Role::Definition,
-            distance: distance(reader, codebase.file(holder.file)),
-        });
-        holders
+        members.into()
     }
 
     /// The definition of the class or enum that `decl` declares or specialises, or else `decl`.
     pub fn primary(&mut self, decl: &Decl) -> Decl {
-        let is_primary = |other: &Decl| {
-            other.is_definition()
-                && !other.flags.contains(Flags::SPECIALIZATION)
-                && (other.kind.is_class() || other.kind == Kind::Enum)
-        };
         if is_primary(decl) || decl.is_local() {
             return decl.clone();
         }
+        let defined = self.remembered(
+            |memos| &mut memos.primaries,
+            decl.clone(),
+            |this| this.definition_of(decl),
+        );
+        defined.unwrap_or_else(|| decl.clone())
+    }
+
+    fn definition_of(&mut self, decl: &Decl) -> Option<Decl> {
         let path = path_of(decl);
-        for in_sight in [true, false] {
-            let declared = self.declared(&path, &decl.name, in_sight);
-            if let Some(defined) = declared.iter().find(|other| is_primary(other)) {
-                return defined.clone();
-            }
+        let defined = |this: &mut Self, sight| {
+            this.declared(&path, &decl.name, sight).iter().find(|other| is_primary(other)).cloned()
+        };
+        let own = Sight::of(decl.file());
+        if let Some(found) = defined(self, own).or_else(|| self.sole_definition(decl, &path)) {
+            return Some(found);
         }
+        self.taints += 1;
+        let reader = self.reader.id;
         let announces =
             |other: &&Decl| other.kind.is_class() && !other.flags.contains(Flags::SPECIALIZATION);
-        self.declared(&path, &decl.name, true).iter().find(announces).unwrap_or(decl).clone()
+        defined(self, Sight::of(reader))
+            .or_else(|| defined(self, Sight::beyond(reader)))
+            .or_else(|| self.declared(&path, &decl.name, own).iter().find(announces).cloned())
+    }
+
+    /// The class that a header announces is the one that a header defines, if only one does.
+    fn sole_definition(&mut self, decl: &Decl, path: &Path) -> Option<Decl> {
+        /// With more files than this, most hold specialisations, which are not worth reading.
+        const MOST_FILES: usize = 8;
+        let codebase = self.codebase;
+        let is_public = |file| {
+            let file = codebase.file(file);
+            !file.is_translation_unit() && !file.categories.contains(Categories::TEST)
+        };
+        if decl.file() == LIBRARY_FILE || !is_public(decl.file()) {
+            return None;
+        }
+        let holders = self.holders(path.last().map_or("", Name::as_str), &decl.name);
+        let defining = holders.iter().filter(|holder| holder.role == Role::Definition);
+        let files = defining
+            .map(|holder| holder.file)
+            .filter(|&file| is_public(file))
+            .dedup()
+            .collect_vec();
+        let tables = files.iter().filter(|_| files.len() <= MOST_FILES);
+        let tables = tables.filter_map(|&file| self.symbols(file)).collect_vec();
+        let mut defined =
+            |symbols| self.declared_in(symbols, path, &decl.name).into_iter().find(is_primary);
+        tables.iter().filter_map(&mut defined).exactly_one().ok()
     }
 }
 
-/// Whether `reader` may mean a name of this `kind` in a `file` that it does not include.
-fn may_reach(reader: SourceFile, file: SourceFile, kind: Kind) -> bool {
-    // Another source file's types are its own, and a test's names are too.
-    let is_shared = !file.is_translation_unit() || kind.is_function() || kind == Kind::Variable;
-    let is_test = |file: SourceFile| file.categories.contains(Categories::TEST);
-    let is_foreign_test = is_test(file) && (!is_test(reader) || file.is_translation_unit());
-    let may_include_reader = !reader.is_translation_unit() && file.folder() == reader.folder();
-    (is_shared && !is_foreign_test) || may_include_reader
+fn is_primary(decl: &Decl) -> bool {
+    decl.is_definition()
+        && !decl.flags.contains(Flags::SPECIALIZATION)
+        && (decl.kind.is_class() || decl.kind == Kind::Enum)
 }

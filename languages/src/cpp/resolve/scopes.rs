@@ -1,10 +1,11 @@
 //! The scope that a declaration stands in.
 
-use concord_model::{FileId, Flags, Kind, Name, Result};
+use concord_model::{Flags, Kind};
 
-use super::model::{ClassId, Frame, Member, Scope, Ty, Value, with_bindings};
-use super::resolver::{LIBRARY_FILE, Resolver};
-use crate::resolve::{Decl, Scopes};
+use super::resolver::Resolver;
+use super::scope::{Frame, Member, Scope, Value, with_bindings};
+use super::ty::{ClassId, Ty};
+use crate::resolve::Decl;
 
 /// The name of a template parameter that is stored as `T` or `T=default`, and its default.
 pub fn split_parameter(parameter: &str) -> (&str, &str) {
@@ -18,128 +19,95 @@ pub fn with_parameters(scope: Scope, decl: &Decl) -> Scope {
     with_bindings(&scope, decl, names.map(|name| (name, Ty::default())).collect())
 }
 
+/// The class in which `decl` is declared as a friend, if it is one.
+pub fn befriending(decl: &Decl) -> Option<Decl> {
+    let earlier = (0..decl.index).rev().filter(|_| decl.flags.contains(Flags::FRIEND));
+    let mut classes =
+        earlier.map(|index| decl.home.get(index)).filter(|other| other.kind.is_class());
+    classes.find(|class| class.is_definition() && class.spans(decl.line))
+}
+
 impl Resolver<'_> {
     /// Where the text of `decl` stands, which its qualifier does not change.
-    pub fn scope_before(&mut self, decl: &Decl) -> Scope {
-        match (decl.enclosing(), decl.home.table.local_to) {
+    fn scope_before(&mut self, decl: &Decl) -> Scope {
+        let is_friend = decl.flags.contains(Flags::FRIEND);
+        let parent = if is_friend { befriending(decl) } else { None };
+        match (parent.or_else(|| decl.enclosing()), decl.home.table.local_to) {
             (Some(parent), _) => self.scope_within(&parent),
-            (None, Some(function)) => self.local_scopes.get(&function).cloned().unwrap_or_default(),
+            (None, Some(function)) => {
+                self.taints += 1;
+                self.local_scopes.get(&function).cloned().unwrap_or_default()
+            }
             (None, None) => Scope::global(decl.file()),
         }
     }
 
-    /// The scope that `decl` is a member of.
+    /// The scope that `decl` is a member of. For a friend, it is the class that names it.
     pub fn scope_around(&mut self, decl: &Decl) -> Scope {
-        let before = self.scope_before(decl);
-        let scope = match &decl.qualifier[..] {
-            "" => return before,
-            "::" => Scope::global(decl.file()),
-            qualifier => match self.nested(|this| this.evaluate_name(qualifier, &before)) {
-                Value::Namespace(path) => {
-                    let frames =
-                        (0..=path.len()).map(|length| Frame::Namespace(path[..length].into()));
-                    Scope { file: decl.file(), frames: frames.collect() }
-                }
-                value => value.ty().class().map_or(before, |class| self.body(class).1),
+        if decl.qualifier.is_empty() && !decl.flags.contains(Flags::FRIEND) {
+            return Scope { file: decl.file(), ..self.scope_before(decl) };
+        }
+        self.remembered(
+            |memos| &mut memos.scopes_around,
+            decl.clone(),
+            |this| {
+                let before = this.scope_before(decl);
+                let scope = match &decl.qualifier[..] {
+                    "" => before,
+                    "::" => Scope::global(decl.file()),
+                    qualifier => match this.evaluate_name(qualifier, &before) {
+                        Value::Namespace(path) => {
+                            let frames =
+                                (0..=path.len()).map(|end| Frame::Namespace(path[..end].into()));
+                            Scope { frames: frames.collect(), ..before }
+                        }
+                        value => value.ty().class().map_or(before, |class| this.body(class).scope),
+                    },
+                };
+                Scope { file: decl.file(), ..scope }
             },
-        };
-        Scope { file: decl.file(), ..scope }
+        )
     }
 
     /// The scope of what `decl` holds: its members, or its parameters and body.
     pub fn scope_within(&mut self, decl: &Decl) -> Scope {
-        if let Some(scope) = self.scopes.get(decl) {
-            return scope.clone();
-        }
-        let around = self.scope_around(decl);
-        let scope = if decl.kind == Kind::Namespace && decl.qualifies_members() {
-            let path = around.namespace();
-            around.with(Frame::Namespace(path.iter().cloned().chain([decl.name.clone()]).collect()))
-        } else if decl.kind.is_class()
+        let is_class = decl.kind.is_class()
             || decl.kind == Kind::Enum
-            || decl.flags.contains(Flags::NAMES_CLASS)
-        {
-            let class = self.generic_class(decl);
-            self.body(class).1
-        } else {
-            with_parameters(around, decl)
-        };
-        if !self.is_spent() {
-            self.scopes.insert(decl.clone(), scope.clone());
+            || decl.flags.contains(Flags::NAMES_CLASS);
+        if !is_class && decl.kind != Kind::Namespace {
+            let around = self.scope_around(decl);
+            let is_const = decl.flags.contains(Flags::CONST);
+            return Scope { is_const, ..with_parameters(around, decl) };
         }
-        scope
+        self.remembered(
+            |memos| &mut memos.scopes_within,
+            decl.clone(),
+            |this| {
+                if is_class {
+                    let class = this.generic_class(decl);
+                    return Scope { file: decl.file(), ..this.body(class).scope };
+                }
+                let around = this.scope_around(decl);
+                let path = around.namespace().iter().cloned().chain([decl.name.clone()]).collect();
+                if decl.qualifies_members() { around.with(Frame::Namespace(path)) } else { around }
+            },
+        )
     }
 
     /// A class as its own code sees it, with no template arguments known.
     pub fn generic_class(&mut self, decl: &Decl) -> ClassId {
-        let outer = self.scope_around(decl).class();
+        let outer =
+            self.scope_around(decl).class().filter(|_| !decl.is_local() || decl.parent.is_some());
         // A fragment repeats the class that includes it, with no members.
         let decl = if decl.line == 0 { self.primary(decl) } else { decl.clone() };
-        self.intern(decl, Vec::new(), outer)
+        self.intern(decl, &[], outer)
     }
 
     /// The scope in which the types of a member's declaration are read.
     pub fn scope_of(&mut self, member: &Member) -> Scope {
         match member.owner {
-            Some(owner) => self.body(owner).1,
+            Some(owner) => self.body(owner).scope,
             None => self.scope_around(&member.decl),
         }
-    }
-
-    fn path_and_classes(&mut self, decl: &Decl) -> (Vec<Name>, Vec<Decl>) {
-        let scope = self.scope_around(decl);
-        let classes: Vec<Decl> = scope.classes().map(|id| self.class(id).decl.clone()).collect();
-        let named = classes.iter().filter(|class| class.qualifies_members());
-        let named = named.map(|class| class.name.clone());
-        let path: Vec<Name> = scope.namespace().iter().cloned().chain(named).collect();
-        let written = decl.written_path();
-        // A qualifier that names nothing known stays as it is written.
-        let is_whole = path.last().map(Name::as_str) == written.last().copied();
-        (if is_whole { path } else { written.into_iter().map(Name::from).collect() }, classes)
-    }
-
-    /// The whole path of the scopes around `decl`, and the outermost class among them.
-    pub fn scopes_of(&mut self, decl: &Decl) -> Result<Scopes> {
-        let (path, classes) = self.answer(|this| this.path_and_classes(decl))?;
-        Ok(Scopes { path, class: classes.into_iter().find(|class| class.file() != LIBRARY_FILE) })
-    }
-
-    /// The file that defines the class which `class` specialises, or repeats in a fragment.
-    pub fn class_home(&mut self, class: &Decl) -> Result<Option<FileId>> {
-        let file = self.answer(|this| this.primary(class))?.file();
-        Ok((file != LIBRARY_FILE).then_some(file))
-    }
-
-    fn written_bases(&mut self, class: &Decl) -> Vec<ClassId> {
-        if class.kind == Kind::Typedef {
-            let scope = self.scope_within(class);
-            return Vec::from_iter(self.type_named(&class.ty, &scope).class());
-        }
-        let outer = self.scope_around(class).class();
-        // An unknown first argument leaves the other parameters to their defaults.
-        let arguments = vec![Ty::default(); class.parameters.len().min(1)];
-        let class = self.intern(class.clone(), arguments, outer);
-        self.bases(class).to_vec()
-    }
-
-    /// The definitions of the classes that `class` derives from: directly, or as the argument of a
-    /// template that derives from its parameter. An alias counts as deriving from its type.
-    pub fn bases_of(&mut self, class: &Decl) -> Result<Vec<Decl>> {
-        self.answer(|this| {
-            let mut bases = this.written_bases(class);
-            for base in bases.clone() {
-                let (decl, _) = this.body(base);
-                let is_parameter = |name: &Name| {
-                    decl.parameters.iter().any(|parameter| split_parameter(parameter).0 == name)
-                };
-                if decl.bases.iter().any(is_parameter) {
-                    let arguments = this.class(base).arguments.clone();
-                    let is_argument = |above: &&ClassId| arguments.contains(&Ty::of_class(**above));
-                    bases.extend(this.bases(base).iter().filter(is_argument));
-                }
-            }
-            let bases = bases.iter().map(|&base| this.class(base).decl.clone());
-            bases.filter(|base| base.file() != LIBRARY_FILE).collect()
-        })
     }
 }
