@@ -1,41 +1,105 @@
-//! Binds template parameters: by position, by default, and by matching a pattern.
+//! Binds a template's parameters, and finds the specialisation that a class's arguments select.
 
 use std::ops::Range;
 use std::rc::Rc;
 
-use concord_model::Name;
+use concord_model::{FileId, Name};
 use itertools::{Either, Itertools};
 
+use super::class::{Body, Class};
 use super::context::Context;
-use super::model::{Base, Bindings, ClassId, Frame, Scope, Ty, path_of, with_bindings};
+use super::patterns::Likeness;
 use super::resolver::Resolver;
+use super::scope::{Bindings, Frame, Scope, path_of, with_bindings};
 use super::scopes::split_parameter;
 use super::siblings::Siblings;
-use crate::cpp::parse::{Code, TypeId};
+use super::ty::{Base, ClassId, Ty};
+use super::view::Sight;
+use crate::cpp::parse::{Code, Reference};
 use crate::resolve::Decl;
 
+/// Whether a template parameter, as it is stored, is a pack.
+pub fn is_pack(parameter: &Name) -> bool {
+    parameter.starts_with('.')
+}
+
+/// What stands for each template parameter of `decl` in a pattern.
+pub fn placeholders(decl: &Decl) -> Vec<Ty> {
+    let placeholder = |(index, parameter)| match is_pack(parameter) {
+        true => Base::Rest(index).into(),
+        false => Base::Parameter(index).into(),
+    };
+    (0..=u8::MAX).zip(&decl.parameters).map(placeholder).collect()
+}
+
+/// `around`, and in it the template parameters of `decl` with one of `types` for each.
+pub fn with_arguments(around: &Scope, decl: &Decl, types: &[Ty]) -> Scope {
+    let names = decl.parameters.iter().map(|parameter| split_parameter(parameter).0.into());
+    let bindings: Bindings =
+        names.zip(types.iter().copied().chain(std::iter::repeat(Ty::default()))).collect();
+    with_bindings(around, decl, bindings)
+}
+
 impl Resolver<'_> {
-    /// `decl`'s parameters, with `arguments` for the first. A pack takes the rest, if any are given.
-    pub fn bind(&mut self, decl: &Decl, arguments: &[Ty]) -> Bindings {
-        let binding = |(index, parameter): (usize, &Name)| {
-            let rest = arguments.get(index..).unwrap_or_default();
-            let is_pack = parameter.starts_with('.') && !arguments.is_empty();
-            let ty =
-                if is_pack { self.pack(rest) } else { rest.first().copied().unwrap_or_default() };
-            (split_parameter(parameter).0.into(), ty)
-        };
-        decl.parameters.iter().enumerate().map(binding).collect()
+    /// A type for each of the first parameters of `decl`, as far as `written` goes. A pack takes the rest.
+    pub fn by_parameter(&mut self, decl: &Decl, written: &[Ty]) -> Vec<Ty> {
+        let mut types = self.unpacked(written.to_vec());
+        match decl.parameters.iter().position(is_pack).filter(|&pack| pack <= types.len()) {
+            Some(pack) => {
+                let rest = types.split_off(pack);
+                types.push(self.pack(&rest));
+            }
+            None => types.truncate(decl.parameters.len()),
+        }
+        types
     }
 
-    fn pack(&mut self, types: &[Ty]) -> Ty {
-        let types = self.unpacked(types.iter().copied());
-        Ty { base: Base::Pack(self.packs.number(types)), pointers: 0 }
+    /// A type for each parameter of the first of `decls`: those that are `written`, and then the
+    /// defaults that any of them gives.
+    pub fn with_defaults(&mut self, decls: &[&Decl], written: &[Ty], around: &Scope) -> Vec<Ty> {
+        let mut types = self.by_parameter(decls[0], written);
+        for index in types.len()..decls[0].parameters.len() {
+            let mut defaults =
+                decls.iter().filter_map(|decl| self.default_argument(decl, index, &types, around));
+            let default = defaults.next().unwrap_or_default();
+            types.push(default);
+        }
+        types
+    }
+
+    /// The default of the parameter numbered `index`, if it has one, where the others are `types`.
+    pub fn default_argument(
+        &mut self,
+        decl: &Decl,
+        index: usize,
+        types: &[Ty],
+        around: &Scope,
+    ) -> Option<Ty> {
+        let parameter = decl.parameters.get(index)?;
+        let (_, default) = split_parameter(parameter);
+        if default.is_empty() {
+            return is_pack(parameter).then(|| self.pack(&[]));
+        }
+        let code = Code::of(default);
+        let scope = Scope { file: decl.file(), ..with_arguments(around, decl, types) };
+        Some(self.nested(|this| this.template_argument(&Context::new(&code, &scope), code.all())))
+    }
+
+    /// The pack that holds `types`.
+    pub fn pack(&mut self, types: &[Ty]) -> Ty {
+        match self.unpacked(types.to_vec())[..] {
+            [only] if matches!(only.base, Base::Rest(_)) => only,
+            ref types => Base::Pack(self.list_of(types)).into(),
+        }
     }
 
     /// `types`, with each pack's arguments in its place.
-    pub fn unpacked(&self, types: impl IntoIterator<Item = Ty>) -> Vec<Ty> {
+    pub fn unpacked(&self, types: Vec<Ty>) -> Vec<Ty> {
+        if !types.iter().any(|ty| matches!(ty.base, Base::Pack(_))) {
+            return types;
+        }
         let unpack = |ty: Ty| match ty.base {
-            Base::Pack(pack) => self.packs.values[pack as usize].clone(),
+            Base::Pack(pack) => self.list(pack).iter().map(|part| part.marked(ty.marks)).collect(),
             _ => vec![ty],
         };
         types.into_iter().flat_map(unpack).collect()
@@ -44,180 +108,156 @@ impl Resolver<'_> {
     /// The template arguments in `list`. An empty list is an empty pack, which tells it from none.
     pub fn template_arguments(&mut self, context: &Context, list: Range<usize>) -> Vec<Ty> {
         let types =
-            context.code.items(list).map(|argument| self.type_of(context, argument)).collect_vec();
+            context.code.items(list).map(|argument| self.template_argument(context, argument));
+        let types = types.collect_vec();
         let types = self.unpacked(types);
         if types.is_empty() { vec![self.pack(&[])] } else { types }
     }
 
-    /// Whether each of `types` fits its pattern in `list`, where a last `P...` takes the rest.
-    fn all_match(
-        &mut self,
-        context: &Context,
-        list: Range<usize>,
-        types: &[Ty],
-        bindings: &mut Bindings,
-        is_exact: bool,
-    ) -> bool {
-        let types = self.unpacked(types.iter().copied());
-        let mut is_match = true;
-        for (index, pattern) in context.code.items(list.clone()).enumerate() {
-            let is_pack = context.code.text(pattern.end - 1) == "...";
-            let ty = if is_pack {
-                Some(self.pack(types.get(index..).unwrap_or_default()))
-            } else {
-                types.get(index).copied()
-            };
-            is_match &= ty.is_some_and(|ty| {
-                self.nested(|this| this.matches(context, pattern, ty, bindings, is_exact))
-            });
-        }
-        is_match && (!list.is_empty() || types.is_empty())
-    }
-
-    /// Gives each parameter from number `first` on its default, unless it has a type.
-    pub fn bind_defaults(
-        &mut self,
-        decl: &Decl,
-        bindings: &mut Bindings,
-        first: usize,
-        around: &Scope,
-    ) {
-        for (index, parameter) in decl.parameters.iter().enumerate().skip(first) {
-            let (_, default) = split_parameter(parameter);
-            if !default.is_empty() && bindings.get(index).is_some_and(|(_, ty)| !ty.is_known()) {
-                let scope = with_bindings(around, decl, bindings.clone());
-                bindings[index].1 = self.nested(|this| this.type_named(default, &scope));
-            }
-        }
-    }
-
-    /// The definition that a class's arguments select, and the scope within it.
-    pub fn body(&mut self, class: ClassId) -> (Decl, Scope) {
-        if let Some(body) = &self.class(class).body {
-            return body.clone();
-        }
-        let (primary, arguments) =
-            (self.class(class).decl.clone(), self.class(class).arguments.clone());
-        let around = match self.class(class).outer {
-            Some(outer) => self.body(outer).1,
-            None => self.nested(|this| this.scope_around(&primary)),
-        };
-        let within = |decl: &Decl, bindings| {
-            let scope = with_bindings(&around, decl, bindings).with(Frame::Class(class));
-            Some((decl.clone(), Scope { file: decl.file(), ..scope }))
+    /// The definition that a class's arguments select.
+    pub fn body(&mut self, class: ClassId) -> Body {
+        let within = |around: &Scope, decl: &Decl, types: &[Ty]| {
+            let scope = with_arguments(around, decl, types).with(Frame::Class(class));
+            let scope = Scope { file: decl.file(), is_const: false, ..scope };
+            Body { decl: decl.clone(), scope, is_doubtful: false }
         };
         // A default or a pattern may need the class itself, and then gets this much of it.
-        let given = self.unpacked(arguments.iter().copied());
-        let has_pack = primary.parameters.iter().any(|parameter| parameter.starts_with('.'));
-        let bound = if given.is_empty() && !has_pack { &given } else { &arguments };
-        let mut bindings = self.bind(&primary, bound);
-        self.classes[class.0 as usize].body = within(&primary, bindings.clone());
-        if !arguments.is_empty() {
-            let siblings = self.siblings(&primary);
-            // Defaults may stand on an earlier declaration only.
-            let others = siblings.announced.iter().filter(|&other| *other != primary);
-            for decl in [&primary].into_iter().chain(others) {
-                let mut own = self.bind(decl, &bindings.iter().map(|&(_, ty)| ty).collect_vec());
-                self.bind_defaults(decl, &mut own, given.len(), &around);
-                bindings.iter_mut().zip(own).for_each(|(binding, (_, ty))| binding.1 = ty);
-            }
-            let all = bindings.iter().map(|&(_, ty)| ty).collect_vec();
-            let (decl, bindings) = self
-                .specialisation(&primary, &siblings, &all, &around)
-                .unwrap_or((primary, bindings));
-            self.classes[class.0 as usize].body = within(&decl, bindings);
-        }
-        self.class(class).body.clone().expect("it was just set")
+        let as_written = |this: &mut Self| {
+            let Class { decl, arguments, .. } = this.class(class).clone();
+            let around = this.scope_outside(class);
+            let types = match &around.frames[..] {
+                _ if !arguments.is_empty() => this.by_parameter(&decl, &arguments),
+                // `template <class T> class List<T>::Node` repeats the parameters of its outer class.
+                [.., Frame::Parameters(_, outer), Frame::Class(_)]
+                    if !decl.qualifier.is_empty() =>
+                {
+                    outer.iter().map(|&(_, ty)| ty).collect()
+                }
+                _ => Vec::new(),
+            };
+            within(&around, &decl, &types)
+        };
+        self.remembered_or(
+            |memos| &mut memos.bodies,
+            class,
+            as_written,
+            |this, as_written| {
+                let Class { decl: primary, arguments, outer, is_pattern } =
+                    this.class(class).clone();
+                if arguments.is_empty() || is_pattern {
+                    return as_written.clone();
+                }
+                let (around, siblings) = (this.scope_outside(class), this.siblings(&primary));
+                // Defaults may stand on an earlier declaration only.
+                let decls = [&primary].into_iter().chain(&siblings.announced).collect_vec();
+                let types = this.with_defaults(&decls, &arguments, &around);
+                let (chosen, is_doubtful) =
+                    this.specialisation(&primary, outer, &siblings, &types, &around);
+                let (decl, types) = chosen.unwrap_or((primary, types));
+                if !this.is_seen_from_parts(class, &decl) {
+                    this.taints += 1;
+                }
+                Body { is_doubtful, ..within(&around, &decl, &types) }
+            },
+        )
     }
 
+    fn scope_outside(&mut self, class: ClassId) -> Scope {
+        let Class { decl, outer, .. } = self.class(class).clone();
+        self.nested(|this| match outer {
+            Some(outer) => this.body(outer).scope,
+            None => this.scope_around(&decl),
+        })
+    }
+
+    /// Whether whoever can name `class` also sees `specialisation`.
+    fn is_seen_from_parts(&mut self, class: ClassId, specialisation: &Decl) -> bool {
+        let parts = self.class(class).arguments.iter().filter_map(|ty| ty.class()).chain([class]);
+        let files: Vec<FileId> = parts.map(|part| self.class(part).decl.file()).collect();
+        files.into_iter().any(|file| self.sees(file, specialisation))
+    }
+
+    /// They are those that the reader sees. A program gives an instance one meaning in all its files,
+    /// so that taints nothing until one of them is chosen.
     fn siblings(&mut self, primary: &Decl) -> Rc<Siblings> {
-        if let Some(known) = self.siblings.get(primary) {
-            return known.clone();
-        }
-        let beside =
-            primary.home.named(&primary.name).filter(|other| other.parent == primary.parent);
-        let all = beside.chain(self.declared(&path_of(primary), &primary.name, true).to_vec());
-        let siblings = Siblings::new(all.filter(|other| other.kind.is_class()).unique());
-        self.siblings.entry(primary.clone()).or_insert(Rc::new(siblings)).clone()
+        let taints = self.taints;
+        let siblings = self.remembered(
+            |memos| &mut memos.siblings,
+            primary.clone(),
+            |this| {
+                this.taints += 1;
+                let beside = primary
+                    .home
+                    .named(&primary.name)
+                    .filter(|other| other.parent == primary.parent);
+                let sights = [primary.file(), this.reader.id].map(Sight::of);
+                let others =
+                    sights.map(|sight| this.declared(&path_of(primary), &primary.name, sight));
+                let all = beside.chain(others.iter().flat_map(|decls| decls.iter().cloned()));
+                Rc::new(Siblings::new(all.filter(|other| other.kind.is_class()).unique()))
+            },
+        );
+        self.taints = taints;
+        siblings
     }
 
-    /// The longest pattern that fits. A template with no definition of its own takes any.
+    /// What a specialisation takes, where its own parameters are `types`.
+    fn pattern(&mut self, decl: &Decl, types: &[Ty], around: &Scope) -> Vec<Ty> {
+        let code = Code::of(&decl.ty);
+        let scope = Scope { file: decl.file(), ..with_arguments(around, decl, types) };
+        self.template_arguments(
+            &Context::new(&code, &scope),
+            1..code.tokens.len().saturating_sub(1),
+        )
+    }
+
+    /// The most specialised that surely fits, and whether another might. A template with no
+    /// definition of its own takes one that only may fit.
     fn specialisation(
         &mut self,
         primary: &Decl,
+        outer: Option<ClassId>,
         siblings: &Siblings,
         arguments: &[Ty],
         around: &Scope,
-    ) -> Option<(Decl, Bindings)> {
+    ) -> (Option<(Decl, Vec<Ty>)>, bool) {
         let candidates = match arguments.first().and_then(|first| first.class()) {
             Some(class) => Either::Left(siblings.for_class(&self.class(class).decl.name)),
             None => Either::Right(siblings.specialisations.iter()),
         };
-        let mut nearest = None;
+        let is_variadic = primary.parameters.iter().any(is_pack);
+        let mut fitting = Vec::new();
         for decl in candidates {
-            if self.is_spent() {
+            let key = (decl.clone(), outer);
+            let pattern = self.remembered(
+                |memos| &mut memos.patterns,
+                key,
+                |this| this.pattern(decl, &placeholders(decl), around).into(),
+            );
+            if pattern.is_empty() {
                 break;
             }
-            let code = Code::of(&decl.ty);
-            let context = Context::new(&code, around);
-            let mut bindings = self.bind(decl, &[]);
-            let patterns = 1..code.tokens.len().saturating_sub(1);
-            if self.all_match(&context, patterns, arguments, &mut bindings, true) {
-                return Some((decl.clone(), bindings));
-            } else if !primary.is_definition() && !decl.parameters.is_empty() {
-                nearest = Some((decl.clone(), bindings));
+            let mut deduced = vec![None; decl.parameters.len()];
+            let mut likeness = self.unify_all(&pattern, arguments, is_variadic, &mut deduced);
+            let types = deduced.iter().map(|ty| ty.unwrap_or_default()).collect_vec();
+            // A condition can be evaluated only now that the parameters are known.
+            if likeness == Likeness::Maybe && !types.is_empty() {
+                let filled = self.nested(|this| this.pattern(decl, &types, around));
+                likeness = self.unify_all(&filled, arguments, false, &mut []);
+            }
+            if likeness != Likeness::No {
+                let is_reference = |ty: Ty| u32::from(ty.marks.reference != Reference::None);
+                let weight: u32 =
+                    pattern.iter().map(|&ty| self.weight(ty) + is_reference(ty)).sum();
+                fitting.push((likeness, weight, decl, types));
             }
         }
-        nearest
-    }
-
-    /// Whether `ty` has the form of `pattern`, whose parameters it binds. Unless `is_exact`, a
-    /// class stands for its bases too, as an argument does.
-    pub fn matches(
-        &mut self,
-        context: &Context,
-        pattern: Range<usize>,
-        ty: Ty,
-        bindings: &mut Bindings,
-        is_exact: bool,
-    ) -> bool {
-        let code = context.code;
-        let Some(written) = TypeId::read(code, pattern.clone()) else {
-            return code.tokens.get(pattern.start).is_some_and(|token| Ty::atom(token.text) == ty);
-        };
-        let mut inner = ty.indirect(-written.pointers);
-        if isize::from(ty.pointers) < written.pointers {
-            return false;
-        }
-        if code.text(written.end) == "(" && written.end < pattern.end {
-            let Base::Function(result) = ty.base else { return false };
-            inner = self.results.values[result as usize].indirect(-written.pointers);
-        }
-        let last = code.last_term(written.name.clone());
-        if written.name.len() == 1
-            && let Some(binding) = bindings.iter_mut().find(|(name, _)| name == code.text(last))
-        {
-            // No type here is `const` or a reference, so such a pattern is for another type.
-            let is_decorated = pattern.len() > 1
-                && written.pointers == 0
-                && !matches!(code.text(written.end), "(" | "...");
-            let agrees = !binding.1.is_known() || binding.1 == inner;
-            binding.1 = binding.1.known().unwrap_or(inner);
-            return agrees && !(is_exact && is_decorated);
-        }
-        let Some(class) = inner.class() else {
-            return inner.is_known() && self.type_of(context, pattern) == ty;
-        };
-        let classes = if is_exact { vec![class] } else { self.lineage(class) };
-        let Some(class) =
-            classes.into_iter().find(|&class| self.class(class).decl.name == code.text(last))
-        else {
-            return false;
-        };
-        let arguments = self.class(class).arguments.clone();
-        let list = last + 2..written.name.end.saturating_sub(1);
-        (inner.pointers == 0 || !is_exact)
-            && (last + 1 == written.name.end
-                || self.all_match(context, list, &arguments, bindings, is_exact))
+        let is_doubtful = fitting
+            .iter()
+            .max_by_key(|one| (one.1, one.0))
+            .is_some_and(|one| one.0 == Likeness::Maybe);
+        fitting.retain(|one| one.0 == Likeness::Yes || !primary.is_definition());
+        let best = fitting.into_iter().rev().max_by_key(|one| (one.0, one.1));
+        (best.map(|(_, _, decl, types)| (decl.clone(), types)), is_doubtful)
     }
 }

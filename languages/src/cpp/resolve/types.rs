@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use concord_model::{Flags, Kind};
 
+use super::builtin::Builtin;
 use super::context::Context;
-use super::model::{Base, Found, Member, Scope, Ty, Value, Want, with_bindings};
 use super::resolver::Resolver;
-use crate::cpp::parse::{Code, TypeId, is_builtin_type};
+use super::scope::{Callee, Found, Frame, Member, Members, Scope, Value, Want};
+use super::templates::with_arguments;
+use super::ty::{Base, Ty};
+use crate::cpp::parse::{Code, Marks, Reference, TypeId, is_builtin_type, last_name};
 use crate::resolve::Family;
 
 impl Resolver<'_> {
@@ -20,84 +23,138 @@ impl Resolver<'_> {
     /// The type or namespace that `text` names.
     pub fn evaluate_name(&mut self, text: &str, scope: &Scope) -> Value {
         let code = Code::of(text);
-        self.chain(&Context::new(&code, scope), code.all(), Want::Type)
+        self.chain(&Context::new(&code, scope), code.all(), Want::Type).0
     }
 
     /// What a `using` declaration names.
     pub fn named_by_using(&mut self, using: &Member, want: Want) -> Found {
         let scope = self.scope_of(using);
         let code = Code::of(&using.decl.ty);
-        let context = Context::new(&code, &scope);
-        match code.tokens.len() {
-            length @ 2.. => self.found_at(&context, length - 1, want).0,
-            _ => Found::Nothing,
+        let last = code.find(code.all(), &["operator"]).min(code.tokens.len().saturating_sub(1));
+        if last == 0 {
+            Found::Nothing
+        } else {
+            self.found_at(&Context::new(&code, &scope), last, want).0
         }
     }
 
-    /// The type written in `range`. A constant, as a template takes one, is an atom.
+    /// The type that is written in `range`, where a parameter's name may follow it.
     pub fn type_of(&mut self, context: &Context, range: Range<usize>) -> Ty {
+        let Some(written) = TypeId::read(context.code, range.clone()) else { return Ty::default() };
+        let named = self.type_at(context, written.name.clone());
+        self.with_declarator(context, named, range, written.end)
+    }
+
+    /// The type whose name, with no marks, is all of `name`.
+    pub fn type_at(&mut self, context: &Context, name: Range<usize>) -> Ty {
         let code = context.code;
-        let Some(written) = TypeId::read(code, range.clone()) else {
-            return if range.len() == 1 { Ty::atom(code.text(range.start)) } else { Ty::default() };
+        match code.text(name.start) {
+            "auto" => Ty::default(),
+            word if is_builtin_type(word) => Builtin::of_words(name.map(|at| code.text(at))).into(),
+            _ => self.nested(|this| this.chain(context, name, Want::Type).0).ty(),
+        }
+    }
+
+    /// `named`, with the marks that stand in `range` before `end`, and any brackets after that.
+    fn with_declarator(
+        &mut self,
+        context: &Context,
+        named: Ty,
+        range: Range<usize>,
+        end: usize,
+    ) -> Ty {
+        let code = context.code;
+        let ty = named.marked(Marks::read(code, range.start..end));
+        let open = code.find(end..range.end, &["(", "["]);
+        let array = Marks { pointers: 1, is_array: true, ..Marks::default() };
+        match (code.text(open), code.text(code.after(open))) {
+            _ if open >= range.end => ty,
+            ("[", _) => ty.marked(array),
+            (_, "[") => ty.marked(array).marked(Marks::read(code, code.inside(open))),
+            _ => self.function_returning(ty),
+        }
+    }
+
+    /// The type or the constant that `range` gives a template.
+    pub fn template_argument(&mut self, context: &Context, range: Range<usize>) -> Ty {
+        let code = context.code;
+        let is_type = |written: &TypeId| {
+            written.end >= range.end || matches!(code.text(written.end), "(" | "[" | "...")
         };
-        let first = written.name.start;
-        let ty = match code.text(first) {
-            _ if written.is_auto(code) => Ty::default(),
-            word if is_builtin_type(word) => Ty::atom(&code.spell(written.name.clone())),
-            "__known" => {
-                let mut choices = code.items(first + 2..written.name.end - 1);
-                choices.find_map(|choice| self.type_of(context, choice).known()).unwrap_or_default()
+        let Some(written) = TypeId::read(code, range.clone()).filter(is_type) else {
+            return as_constant(self.expression(context, range));
+        };
+        let name = written.name.clone();
+        let value = if is_builtin_type(code.text(name.start)) || name != range {
+            Value::Type(self.type_at(context, name.clone()))
+        } else {
+            self.nested(|this| this.chain(context, name.clone(), Want::Anything).0)
+        };
+        match value {
+            Value::Type(named) => self.with_declarator(context, named, range, written.end),
+            Value::Object(ty) if self.as_enum(ty).is_some() && !ty.is_lvalue() => {
+                Ty::opaque(code.text(code.last_term(name)))
             }
-            _ => self.nested(|this| this.chain(context, written.name.clone(), Want::Type)).ty(),
-        };
-        match if written.end < range.end { code.text(written.end) } else { "" } {
-            "(" => self.function_returning(ty.indirect(written.pointers)),
-            _ => ty.indirect(written.pointers),
+            Value::Object(ty) if ty.is_known() => as_constant(ty),
+            // A variable may hide the type, or the tree may not declare it.
+            _ => self.type_at(context, name),
         }
     }
 
     /// The type of a function that gives `result`.
     pub fn function_returning(&mut self, result: Ty) -> Ty {
-        Ty { base: Base::Function(self.results.number(result)), pointers: 0 }
+        Base::Function(self.list_of(&[result])).into()
     }
 
     /// What a name stands for, given the template arguments written after it.
-    pub fn value_of(
-        &mut self,
-        context: &Context,
-        found: Found,
-        arguments: Option<Vec<Ty>>,
-    ) -> Value {
-        let members = match found {
-            Found::Nothing => return Value::default(),
-            Found::Parameter(_, ty) => return Value::Type(ty),
-            Found::Argument(ty) => return Value::Object(ty),
-            Found::Local(local) => {
-                return Value::Object(self.nested(|this| this.type_of_local(context, local)));
+    pub fn value_of(&mut self, context: &Context, found: Found, written: Option<Vec<Ty>>) -> Value {
+        match (found, written) {
+            (Found::Nothing, _) => Value::default(),
+            (Found::Parameter(_, ty), Some(written)) => Value::Type(match ty.class() {
+                Some(template) => {
+                    let template = self.class(template).clone();
+                    self.instantiate(template.decl, &written, template.outer)
+                }
+                None => Ty::default(),
+            }),
+            (Found::Parameter(_, ty), None)
+                if matches!(ty.base, Base::Truth(_) | Base::Number(_)) =>
+            {
+                Value::Object(ty)
             }
-            Found::Members(members) => members,
-        };
+            (Found::Parameter(_, ty), None) => Value::Type(ty),
+            (Found::Argument(ty), _) => Value::Object(ty.lvalue()),
+            (Found::Local(local), _) => Value::Object(self.type_of_local(context, local).lvalue()),
+            (Found::Members(members), written) => self.value_of_members(members, written),
+        }
+    }
+
+    fn value_of_members(&mut self, members: Members, written: Option<Vec<Ty>>) -> Value {
         let member = likeliest(&members);
         let decl = &member.decl;
         match decl.family() {
-            Family::Function => Value::Functions(members, arguments.unwrap_or_default()),
+            Family::Function => Value::Functions(Callee { members, written, ..Callee::default() }),
             Family::Namespace if decl.ty.is_empty() => Value::Namespace(decl.member_path().into()),
             Family::Namespace => {
                 let scope = self.scope_of(member);
                 self.nested(|this| this.evaluate_name(&decl.ty, &scope))
             }
             Family::Type if decl.kind != Kind::Typedef => {
-                Value::Type(self.instance(member, arguments))
+                Value::Type(self.instance(member, written))
             }
-            Family::Type if decl.parameters.is_empty() => Value::Type(self.declared_type(member)),
-            Family::Type => {
-                let (around, arguments) = (self.scope_of(member), arguments.unwrap_or_default());
-                let mut bindings = self.bind(decl, &arguments);
-                self.bind_defaults(decl, &mut bindings, arguments.len(), &around);
-                let scope = with_bindings(&around, decl, bindings);
-                Value::Type(self.nested(|this| this.type_named(&decl.ty, &scope)))
+            family => {
+                let mut arguments = Vec::new();
+                if let Some(written) = written.filter(|_| !decl.parameters.is_empty()) {
+                    let around = self.scope_of(member);
+                    arguments = self.with_defaults(&[decl], &written, &around);
+                }
+                let ty = self.declared_type(member, &arguments);
+                match (family, decl.kind) {
+                    (Family::Type, _) => Value::Type(ty),
+                    (_, Kind::Enumerator) => Value::Object(ty),
+                    _ => Value::Object(ty.lvalue()),
+                }
             }
-            _ => Value::Object(self.declared_type(member)),
         }
     }
 
@@ -106,53 +163,94 @@ impl Resolver<'_> {
         // Within a class, its own name means it, with the arguments that it has.
         if let Some(class) = member.owner.filter(|&class| self.class(class).decl == member.decl) {
             if arguments.is_none() {
-                return Ty::of_class(class);
+                return class.into();
             }
             outer = self.class(class).outer;
         }
         let primary = self.primary(&member.decl);
-        Ty::of_class(self.intern(primary, arguments.unwrap_or_default(), outer))
+        self.instantiate(primary, &arguments.unwrap_or_default(), outer)
     }
 
-    /// The type of a variable, a field or an enumerator, or what a typedef stands for.
-    pub fn declared_type(&mut self, member: &Member) -> Ty {
-        if let Some(&ty) = self.declared_types.get(member) {
-            return ty;
-        }
-        let decl = &member.decl;
-        self.declared_types.insert(member.clone(), Ty::default());
-        let ty = if decl.flags.contains(Flags::NAMES_CLASS) {
-            Ty::of_class(self.intern(decl.clone(), Vec::new(), member.owner))
-        } else if decl.kind == Kind::Enumerator {
-            Ty::atom(&decl.name)
-        } else {
-            let scope = self.scope_of(member);
-            let ty = self.nested(|this| this.type_named(&decl.ty, &scope));
-            // In `typedef struct S S` and `Kind Kind`, the name hides the type that it is given.
-            let ty = ty.known().unwrap_or_else(|| self.hidden_type(member, &scope));
-            if decl.flags.contains(Flags::CALLABLE) { self.function_returning(ty) } else { ty }
-        };
-        if self.is_spent() {
-            self.declared_types.remove(member);
-        } else {
-            self.declared_types.insert(member.clone(), ty);
-        }
-        ty
+    /// The type of a variable or an enumerator, what a typedef stands for, or what a function gives.
+    /// `arguments` has one type for each of its template parameters.
+    pub fn declared_type(&mut self, member: &Member, arguments: &[Ty]) -> Ty {
+        let key = (member.clone(), arguments.to_vec());
+        self.remembered(
+            |memos| &mut memos.declared_types,
+            key,
+            |this| {
+                let decl = &member.decl;
+                if decl.kind == Kind::Enumerator {
+                    return this.type_of_enumerator(member);
+                }
+                let mut scope = with_arguments(&this.scope_of(member), decl, arguments);
+                if decl.flags.contains(Flags::NAMES_CLASS) {
+                    let code = Code::of(&decl.ty);
+                    let marks = Marks {
+                        pointers: decl.ty.matches(['*', '[']).count() as u8,
+                        ..Marks::read(&code, code.all())
+                    };
+                    return Ty::from(this.intern(decl.clone(), &[], member.owner)).marked(marks);
+                } else if decl.kind.is_function() && decl.ty.contains("decltype") {
+                    let named = this.signature(member, arguments).bindings();
+                    let is_const = decl.flags.contains(Flags::CONST);
+                    scope = Scope { is_const, ..scope.with(Frame::Arguments(named.into())) };
+                } else if !decl.kind.is_function() && !decl.signature.is_empty() {
+                    let code = Code::of(&decl.signature);
+                    return Ty::of_truth(
+                        this.expression(&Context::new(&code, &scope), code.all()).truth(),
+                    );
+                }
+                let ty = this
+                    .hidden_type(member, &scope)
+                    .unwrap_or_else(|| this.type_named(&decl.ty, &scope));
+                if decl.flags.contains(Flags::CALLABLE) { this.function_returning(ty) } else { ty }
+            },
+        )
     }
 
-    fn hidden_type(&mut self, member: &Member, scope: &Scope) -> Ty {
-        let decl = &member.decl;
-        if decl.kind != Kind::Typedef || decl.ty.trim_end_matches('*') != decl.name {
-            return Ty::default();
+    fn type_of_enumerator(&mut self, member: &Member) -> Ty {
+        match member.decl.enclosing().filter(|parent| parent.kind == Kind::Enum) {
+            Some(named) => {
+                let outer = member.owner.filter(|&owner| self.class(owner).decl != named);
+                let named = self.primary(&named);
+                member
+                    .owner
+                    .filter(|_| outer.is_none())
+                    .unwrap_or_else(|| self.intern(named, &[], outer))
+                    .into()
+            }
+            None => Builtin::Int.into(),
         }
-        let class = self.primary(decl);
+    }
+
+    /// In `typedef struct S S`, the name hides the type that it is given.
+    fn hidden_type(&mut self, member: &Member, scope: &Scope) -> Option<Ty> {
+        let decl = &member.decl;
+        if decl.kind != Kind::Typedef || decl.ty.contains(':') || last_name(&decl.ty) != decl.name {
+            return None;
+        }
+        let class = Some(self.primary(decl)).filter(|class| class != decl)?;
         let outer =
             scope.class().filter(|_| class.owner().is_some_and(|owner| owner.kind.is_class()));
-        if class == *decl {
-            Ty::default()
-        } else {
-            Ty::of_class(self.intern(class, Vec::new(), outer))
-        }
+        let code = Code::of(&decl.ty);
+        Some(Ty::from(self.intern(class, &[], outer)).marked(Marks::read(&code, code.all())))
+    }
+
+    /// The type that is written after an enum's name, if any is.
+    pub fn underlying_type(&mut self, ty: Ty) -> Option<Ty> {
+        let decl = self.as_enum(ty).filter(|decl| !decl.ty.is_empty())?.clone();
+        let owner = self.class(ty.class()?).outer;
+        Some(self.declared_type(&Member { decl, owner }, &[]))
+    }
+}
+
+/// The value of an expression of type `ty`, as a template takes it.
+fn as_constant(ty: Ty) -> Ty {
+    match ty.base {
+        Base::Truth(_) | Base::Number(_) if !ty.is_guess() => ty.with_reference(Reference::None),
+        Base::Invalid | Base::Parameter(_) | Base::Rest(_) => ty,
+        _ => Ty::default(),
     }
 }
 
