@@ -1,176 +1,269 @@
-//! What calls, operators and loops over ranges give.
+//! Which function a call means, and what it gives.
 
-use std::ops::Range;
-use std::rc::Rc;
-
+use concord_model::{Flags, Kind};
 use itertools::Itertools;
 
+use super::call::Call;
+use super::choice::{Candidate, Choice};
 use super::context::Context;
-use super::model::{Base, Bindings, Found, Frame, Member, Scope, Ty, Value, Want, with_bindings};
+use super::library::{LIBRARY, LIBRARY_FILE};
 use super::resolver::Resolver;
-use crate::cpp::parse::{Code, TypeId};
+use super::scope::{Callee, Member, Scope, Value, Want};
+use super::scopes::befriending;
+use super::ty::{Base, ClassId, Doubt, Ty};
+use super::view::Sight;
+
+/// Where a call could not be settled, the results of so many overloads are compared.
+const RESULTS_COMPARED: usize = 6;
 
 impl Resolver<'_> {
-    /// The result of calling `callee` with the arguments that open at `open`.
-    pub fn call(&mut self, context: &Context, callee: Value, open: usize) -> Ty {
-        match callee {
-            Value::Type(ty) => ty,
-            Value::Object(Ty { base: Base::Function(result), .. }) => {
-                self.results.values[result as usize]
+    /// The types of the values in the brackets at `open`. `None` if a pack hides their number.
+    pub fn arguments(&mut self, context: &Context, open: usize) -> Option<Vec<Ty>> {
+        let code = context.code;
+        let mut types = Vec::new();
+        for argument in code.items_inside(open) {
+            let ty = self.expression(context, argument.clone());
+            if code.text(argument.end - 1) == "..." && !matches!(ty.base, Base::Pack(_)) {
+                return None;
             }
-            Value::Object(ty) => self.operator(ty, "operator()").unwrap_or_default(),
-            Value::Namespace(_) => Ty::default(),
-            Value::Functions(members, written) => {
-                let arguments = context.code.items_inside(open).collect_vec();
-                // The choice among overloads matters here only if their results differ.
-                let is_plain = members.iter().all(|member| member.decl.parameters.is_empty());
-                let overloads =
-                    if is_plain && members.iter().map(|member| &member.decl.ty).all_equal() {
-                        members
-                    } else {
-                        self.fitting(context, members, open)
-                    };
-                self.result_of(context, &overloads, &written, &arguments)
-            }
+            types.push(ty);
         }
+        Some(self.unpacked(types))
     }
 
-    /// The result of the first overload for which it can be told.
-    pub fn result_of(
+    /// The functions that `callee` may be, with the arguments that open at `open`. A lone one is not
+    /// compared with the arguments, unless it is a template whose result is wanted.
+    pub fn overloads_at(
         &mut self,
         context: &Context,
-        overloads: &[Member],
-        written: &[Ty],
-        arguments: &[Range<usize>],
-    ) -> Ty {
-        const OVERLOADS_TRIED: usize = 4;
-        let is_template = |member: &Member| {
-            !member.decl.parameters.is_empty() || member.decl.ty.starts_with("decltype")
-        };
-        let overloads = overloads.iter().filter(|member| member.decl.kind.is_function());
-        let overloads = overloads
-            .sorted_by_key(|member| !written.is_empty() && member.decl.parameters.is_empty())
-            .collect_vec();
-        let typed =
-            if overloads.iter().any(|member| is_template(member)) { arguments } else { &[] };
-        let types = typed.iter().map(|range| self.expression(context, range.clone())).collect_vec();
-
-        // `cast<T>(x)` and its like reach `T` through traits that are too deep to follow.
-        let is_reference = types.first().is_some_and(|ty| ty.class().is_some() && ty.pointers == 0);
-        let target = written.first().filter(|ty| ty.class().is_some() && arguments.len() == 1);
-        let converted =
-            target.map(|&ty| Ty { pointers: ty.pointers.max(u8::from(!is_reference)), ..ty });
-        if let Some(converted) = converted
-            && overloads.iter().any(|member| member.decl.ty.starts_with("decltype"))
+        callee: &Callee,
+        open: usize,
+        for_result: bool,
+    ) -> Choice {
+        let code = context.code;
+        let mut members = callee.members.to_vec();
+        if let Some(name) = callee
+            .open_name
+            .as_ref()
+            .filter(|name| members.is_empty() || self.is_in_many_scopes(name))
         {
-            return converted;
+            let types = code
+                .items_inside(open)
+                .map(|argument| self.expression(context, argument))
+                .collect_vec();
+            members = self.with_associated(members, name, &types, context.scope);
         }
-        let mut results = overloads
-            .iter()
-            .take(OVERLOADS_TRIED)
-            .map(|member| self.nested(|this| this.result(member, written, &types)));
-        let result = results.find(|ty| ty.is_known()).or(converted);
-        // A template that takes a range and gives something unknown most likely adapts it.
-        let range = types.first().copied().filter(|_| result.is_none());
-        result
-            .or_else(|| range.filter(|&ty| self.operator(ty, "begin").is_some()))
-            .unwrap_or_default()
-    }
-
-    fn result(&mut self, function: &Member, written: &[Ty], types: &[Ty]) -> Ty {
-        let decl = &function.decl;
-        let names_values = decl.ty.contains("decltype");
-        if decl.parameters.is_empty() && !names_values {
-            return self.declared_type(function);
+        // A specialisation is no candidate of its own.
+        let is_specialised = |member: &&Member| member.decl.flags.contains(Flags::SPECIALIZATION);
+        let mut functions =
+            members.iter().filter(|member| member.decl.kind.is_function()).collect_vec();
+        if !functions.iter().all(is_specialised) {
+            functions.retain(|member| !is_specialised(member));
         }
-        let around = self.scope_of(function);
-        let mut bindings = self.bind(decl, written);
-        let mut named = Bindings::new();
-        let code = Code::of(&decl.signature);
-        let context = Context::new(&code, &around);
-        for (index, parameter) in code.items(code.all()).enumerate() {
-            let Some(written) = TypeId::read(&code, parameter.clone()) else { continue };
-            let pattern = parameter.start..written.end;
-            let given = types.get(index).copied().unwrap_or_default();
-            self.matches(&context, pattern.clone(), given, &mut bindings, false);
-            if names_values {
-                let scope = with_bindings(&around, decl, bindings.clone());
-                let ty = self.type_of(&Context::new(&code, &scope), pattern).known();
-                named.push((code.text(parameter.end - 1).into(), ty.unwrap_or(given)));
+        let count = code.items_inside(open).count();
+        let has_pack = code.text(code.partner(open) - 1) == "...";
+        if !has_pack && functions.iter().any(|member| member.decl.arity.takes(count)) {
+            functions.retain(|member| member.decl.arity.takes(count));
+        }
+        let needs_types = functions.len() > 1
+            || (for_result && functions.iter().any(|one| !one.decl.parameters.is_empty()));
+        let written = callee.written.as_deref();
+        match needs_types.then(|| self.arguments(context, open)).flatten() {
+            Some(types) => self
+                .choose(&functions, &Call { object: callee.object, written, ..Call::of(&types) }),
+            None => {
+                let untried = |member: &&Member| {
+                    let mut candidate = Candidate::untried(member);
+                    candidate.arguments =
+                        self.by_parameter(&member.decl, written.unwrap_or_default());
+                    candidate
+                };
+                Choice { candidates: functions.iter().map(untried).collect(), is_guess: false }
             }
         }
-        self.bind_defaults(decl, &mut bindings, written.len(), &around);
-        let scope = with_bindings(&around, decl, bindings).with(Frame::Arguments(Rc::new(named)));
-        self.type_named(&decl.ty, &scope)
     }
 
-    /// What the member function `name` gives with no arguments known, if the class has one.
-    pub fn operator(&mut self, ty: Ty, name: &str) -> Option<Ty> {
-        let mut members =
-            self.member(ty.class().filter(|_| ty.pointers == 0)?, name, Want::Anything);
-        // A binary `*` is a product.
-        members.retain(|member| name != "operator*" || member.decl.arity.most == 0);
-        let (code, scope) = (Code::new(Vec::new()), Scope::default());
-        (!members.is_empty())
-            .then(|| self.result_of(&Context::new(&code, &scope), &members, &[], &[]))
+    /// Whether functions called `name` are in several namespaces, so that the arguments could add one.
+    fn is_in_many_scopes(&mut self, name: &str) -> bool {
+        let namesakes = self.or_fail(self.codebase.namesakes(name));
+        let functions = namesakes.iter().filter(|(_, holder)| holder.kind == Kind::Function);
+        !functions.map(|(owner, _)| owner).all_equal() || LIBRARY.named(name).next().is_some()
     }
 
-    /// The type of `x` in `for (auto x : range)`.
-    pub fn element_of(&mut self, range: Ty) -> Ty {
-        if range.pointers > 0 {
-            return range.indirect(-1);
+    /// `found`, with the functions called `name` in the namespaces of the arguments' `types`.
+    pub fn with_associated(
+        &mut self,
+        mut found: Vec<Member>,
+        name: &str,
+        types: &[Ty],
+        scope: &Scope,
+    ) -> Vec<Member> {
+        let classes = self.associated_classes(types);
+        let paths =
+            classes.iter().map(|&class| self.body(class).scope.namespace()).unique().collect_vec();
+        // A template's code sees what its instances' users do.
+        let is_instance = scope.file != self.reader.id;
+        self.taints += u64::from(is_instance && !paths.is_empty());
+        for path in paths {
+            let near = self.declared(&path, name, Sight::of(self.reader.id));
+            found.extend(self.members(&near, None, Want::Anything).iter().cloned());
         }
-        let element = self.operator(range, "begin").map(|iterator| self.pointee(iterator));
-        element.and_then(Ty::known).unwrap_or_else(|| self.held_by(range))
+        let mut found = found
+            .into_iter()
+            .filter(|member| member.decl.kind.is_function())
+            .unique()
+            .collect_vec();
+        // A friend is found through its class, whose template arguments it shares.
+        found.retain_mut(|member| {
+            let Some(befriending) = befriending(&member.decl) else { return true };
+            member.owner =
+                classes.iter().copied().find(|&class| self.body(class).decl == befriending);
+            member.owner.is_some() || types.iter().any(|ty| !ty.is_known())
+        });
+        found
     }
 
-    /// What an iterator or a container holds, where its own declarations are too deep to follow:
-    /// what its first argument yields, if that is an iterator too, or else that argument.
+    /// The classes of `types`, with their bases, template arguments and enclosing classes.
+    fn associated_classes(&mut self, types: &[Ty]) -> Vec<ClassId> {
+        let mut classes = Vec::new();
+        for class in types.iter().filter_map(|ty| ty.class()) {
+            classes.extend(self.lineage(class).ids());
+            classes.extend(self.class(class).arguments.iter().filter_map(|ty| ty.class()));
+            classes.extend(self.class(class).outer);
+        }
+        classes.into_iter().unique().collect()
+    }
+
+    /// The result of calling `callee` with the arguments that open at `open`.
+    pub fn call(&mut self, context: &Context, callee: Value, open: usize) -> Ty {
+        if let Some(known) = context.notes().and_then(|notes| notes.results.get(&open).copied()) {
+            return known;
+        }
+        let cuts = self.cuts;
+        let result = match callee {
+            Value::Type(ty) => self.with_deduced_arguments(context, ty, open),
+            Value::Object(ty @ Ty { base: Base::Function(result), .. }) => {
+                self.list(result)[0].resting_on(ty)
+            }
+            Value::Object(ty) if ty.object_class().is_some() => {
+                let operands =
+                    [vec![ty], self.arguments(context, open).unwrap_or_default()].concat();
+                self.operate(context, Some(open), "()", &operands)
+            }
+            Value::Object(_) | Value::Namespace(_) => Ty::default(),
+            Value::Functions(callee) => {
+                let choice = self.overloads_at(context, &callee, open, true);
+                let result = self.result_of(&choice);
+                let guess = if result.is_vague() {
+                    self.guessed_result(context, &callee, open).known()
+                } else {
+                    None
+                };
+                let result = guess.unwrap_or(result);
+                callee.object.map_or(result, |object| result.resting_on(object))
+            }
+        };
+        if let Some(mut notes) = context.notes().filter(|_| self.cuts == cuts) {
+            notes.results.insert(open, result);
+        }
+        result
+    }
+
+    /// What the chosen function gives. Of several that disagree, the likeliest is a guess.
+    pub fn result_of(&mut self, choice: &Choice) -> Ty {
+        let declared =
+            choice.candidates.iter().filter_map(|one| Some((one.member.as_ref()?, &one.arguments)));
+        let results = declared
+            .take(RESULTS_COMPARED)
+            .map(|(member, arguments)| self.declared_type(member, arguments));
+        let results = results.filter(|ty| ty.is_known() && ty.base != Base::Invalid).collect_vec();
+        let Some(&first) = results.first() else { return Ty::default() };
+        let agree = results.iter().map(|ty| ty.base).all_equal();
+        if first.is_guess() || !agree || (choice.is_guess && choice.candidates.len() > 1) {
+            first.doubted(Doubt::Guess)
+        } else {
+            first.plain()
+        }
+    }
+
+    /// A rule of thumb for a template whose result is too deep to follow.
+    fn guessed_result(&mut self, context: &Context, callee: &Callee, open: usize) -> Ty {
+        let Some(argument) = context.code.items_inside(open).next() else {
+            return Ty::default();
+        };
+        if callee.members.iter().all(|member| member.decl.parameters.is_empty()) {
+            return Ty::default();
+        }
+        let argument = self.expression(context, argument);
+        let target = callee.written.iter().flatten().next().filter(|ty| ty.class().is_some());
+        match target {
+            // `as<T>(x)` most likely converts to `T`.
+            Some(&target) if argument.object_class().is_some() || target.is_pointer() => {
+                target.lvalue()
+            }
+            Some(&target) => target.address(),
+            // One that takes a range most likely adapts it.
+            None if self.method_result(argument, "begin").is_some() => argument,
+            None => Ty::default(),
+        }
+        .doubted(Doubt::Guess)
+    }
+
+    /// What the method `name` gives with no arguments, if the class has one.
+    pub fn method_result(&mut self, object: Ty, name: &str) -> Option<Ty> {
+        let members = self.member(object.object_class()?, name, Want::Anything);
+        let takes_none =
+            |member: &&Member| member.decl.kind.is_function() && member.decl.arity.takes(0);
+        let methods = members.iter().filter(takes_none).collect_vec();
+        let choice = self.choose(&methods, &Call { object: Some(object), ..Call::of(&[]) });
+        (!methods.is_empty()).then(|| self.result_of(&choice).resting_on(object))
+    }
+
+    /// The type of `x` in `for (auto &x : range)`.
+    pub fn element_of(&mut self, context: &Context, range: Ty) -> Ty {
+        if range.is_pointer() {
+            return range.pointee();
+        }
+        let iterator = self.method_result(range, "begin").unwrap_or_else(|| {
+            let mut free = self.with_associated(Vec::new(), "begin", &[range], context.scope);
+            free.retain(|member| member.decl.file() != LIBRARY_FILE);
+            let choice = self.choose(&free.iter().collect_vec(), &Call::of(&[range]));
+            self.result_of(&choice)
+        });
+        self.pointee(iterator).known().unwrap_or_else(|| self.held_by(range))
+    }
+
+    /// The type of `*x`.
+    pub fn pointee(&mut self, ty: Ty) -> Ty {
+        match ty.base {
+            _ if ty.is_pointer() => ty.pointee(),
+            Base::Function(_) => ty,
+            _ => self.method_result(ty, "operator*").map_or_else(Ty::default, |pointee| {
+                if pointee.is_vague() && !pointee.is_pointer() { self.held_by(ty) } else { pointee }
+            }),
+        }
+    }
+
+    /// A guess at what an iterator or a container holds, where its own declarations are too deep to
+    /// follow: what its first argument yields, if that is an iterator too, or else that argument.
     pub fn held_by(&mut self, holder: Ty) -> Ty {
         let arguments = holder.class().map(|class| &self.class(class).arguments);
         let first = arguments.and_then(|all| all.first().copied()).unwrap_or_default();
-        let is_iterator = self.operator(first, "operator++").is_some();
-        if is_iterator { self.nested(|this| this.pointee(first)) } else { first }
+        let is_iterator = self.method_result(first, "operator++").is_some();
+        let held = if is_iterator { self.nested(|this| this.pointee(first)) } else { first };
+        held.lvalue().doubted(Doubt::Guess)
     }
 
     /// The type of the name numbered `position` in `auto [a, b] = whole`.
     pub fn part_of(&mut self, whole: Ty, position: usize) -> Ty {
-        let Some(class) = whole.class() else { return whole.indirect(-1) };
-        match self.fields(class).get(position) {
-            Some(field) => self.declared_type(field),
-            None => self.class(class).arguments.get(position).copied().unwrap_or_default(),
-        }
-    }
-
-    /// Adds the functions of the arguments' namespaces, unless `found` has one that takes them.
-    pub fn with_argument_lookup(
-        &mut self,
-        context: &Context,
-        found: Found,
-        name: usize,
-        open: usize,
-    ) -> Found {
-        let code = context.code;
-        let count = code.items_inside(open).count();
-        let is_free = |member: &Member| member.owner.is_none() && member.decl.kind.is_function();
-        let mut members = match found {
-            Found::Nothing => Vec::new(),
-            Found::Members(members) if members.iter().all(is_free) => members,
-            found => return found,
-        };
-        let is_answered = |Member { decl, .. }: &Member| decl.arity.takes(count) && self.sees(decl);
-        if members.iter().any(is_answered) {
-            return members.into();
-        }
-        for argument in code.items_inside(open) {
-            if let Some(class) = self.expression(context, argument).class() {
-                let path = self.body(class).1.namespace();
-                let near =
-                    self.in_namespace(&path, code.text(name), Want::Anything, context.scope, true);
-                members
-                    .splice(0..0, near.into_iter().filter(|member| member.decl.kind.is_function()));
+        let Some(class) = whole.object_class() else { return whole.pointee() };
+        let part = match self.fields(class).get(position) {
+            Some(field) => self.declared_type(field, &[]),
+            None => {
+                let part = self.class(class).arguments.get(position).copied().unwrap_or_default();
+                if self.is_own_class(whole) { part.doubted(Doubt::Guess) } else { part }
             }
-        }
-        members.into()
+        };
+        part.within(whole)
     }
 }
