@@ -1,14 +1,19 @@
 //! Finds the parameters, variables and types that a function declares, in one pass over its tokens.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
+use std::rc::Rc;
 
-use concord_model::Budget;
+use concord_model::{Budget, Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::model::Ty;
+use super::notes::Notes;
 use super::postfix::operand_start;
-use crate::cpp::parse::{Code, Declarator, DeclaratorContext, Shape, Specifiers, is_class_key};
+use super::ty::Ty;
+use crate::cpp::parse::{
+    Code, Declarator, DeclaratorContext, Marks, Shape, Specifiers, is_class_key, looks_like_macro,
+};
+use crate::resolve::Decl;
 
 /// A parameter or a local variable.
 pub struct Local {
@@ -17,6 +22,9 @@ pub struct Local {
     /// The token at which it goes out of scope.
     pub end: usize,
     pub source: Source,
+    /// What its declarator adds to its type.
+    pub marks: Marks,
+    pub is_parameter: bool,
     /// Its position in a structured binding.
     pub position: Option<usize>,
     /// It points to a function, and `source` gives the result.
@@ -29,8 +37,8 @@ pub struct Local {
 /// Where a local's type comes from.
 #[derive(Clone)]
 pub enum Source {
-    /// A written type, and the pointers that the declarator adds.
-    Declared(Range<usize>, isize),
+    /// The name of a type.
+    Declared(Range<usize>),
     Value(Range<usize>),
     /// The range that a `for` walks.
     Element(Range<usize>),
@@ -53,11 +61,15 @@ impl Source {
 }
 
 /// All that one function or initialiser declares.
-#[derive(Default)]
 pub struct Locals<'a> {
+    /// The function or the variable.
+    pub owner: Decl,
+    pub notes: RefCell<Notes>,
     /// The tokens that were read.
     pub range: Range<usize>,
     pub all: Vec<Local>,
+    /// The line of each `#endif` around it, in order.
+    pub endifs: Rc<[u32]>,
     /// In the order in which they stand.
     by_name: FxHashMap<&'a str, Vec<usize>>,
     labels: FxHashMap<&'a str, usize>,
@@ -121,8 +133,19 @@ fn is_local_name(code: &Code, Declarator { qualifier, name, .. }: Declarator) ->
 
 impl<'a> Locals<'a> {
     /// `range` runs from a declaration's name to its end. If the budget is spent, some are missing.
-    pub fn read(code: &Code<'a>, range: Range<usize>, is_function: bool, budget: &Budget) -> Self {
-        let locals = Self { range: range.clone(), ..Self::default() };
+    pub fn read(code: &Code<'a>, range: Range<usize>, owner: &Decl, budget: &Budget) -> Self {
+        let is_function = owner.kind.is_function() || owner.kind == Kind::Typedef;
+        let locals = Self {
+            owner: owner.clone(),
+            notes: RefCell::default(),
+            range: range.clone(),
+            all: Vec::new(),
+            endifs: Rc::default(),
+            by_name: FxHashMap::default(),
+            labels: FxHashMap::default(),
+            type_statements: Vec::new(),
+            initialised: FxHashSet::default(),
+        };
         let mut reader = Reader { code, locals, limit: range.end };
         let parameters = code.find(range.clone(), &["("]);
         if is_function && parameters < range.end {
@@ -148,6 +171,23 @@ impl<'a> Locals<'a> {
                 open.push(index);
             }
         }
+    }
+
+    /// Whether the name at `at` is a member that a constructor initialises.
+    pub fn is_initialised(&self, at: usize) -> bool {
+        self.initialised.contains(&at)
+    }
+
+    /// The local that an earlier arm of a conditional declares in the place of the one numbered
+    /// `index`, if the name at `at` is past that conditional, and so may mean either.
+    pub fn twin(&self, code: &Code, index: usize, at: usize) -> Option<usize> {
+        let local = &self.all[index];
+        let twin = local
+            .shadows
+            .filter(|&other| self.all[other].end == local.end && !self.all[other].is_parameter)?;
+        let endifs_before = |at| self.endifs.partition_point(|&line| line < code.line(at));
+        let is_same_conditional = endifs_before(self.all[twin].at) == endifs_before(local.at);
+        (is_same_conditional && endifs_before(local.at) < endifs_before(at)).then_some(twin)
     }
 
     /// The label that the name at `at` is or goes to.
@@ -282,6 +322,12 @@ impl Reader<'_, '_> {
             || matches!(code.text(at), "using" | "namespace");
         let statements = &mut self.locals.type_statements;
         if brace.is_none() && !is_alias {
+            // Qt's keyword expands to nothing.
+            let at = if matches!(code.text(at), "emit" | "Q_EMIT") && code.text(at + 2) == "(" {
+                close
+            } else {
+                at
+            };
             self.declaration(at..close, close, Site::Statement);
         } else if !statements.last().is_some_and(|outer| outer.contains(&at)) {
             statements.push(at..code.find(at..close, &[";"]) + 1);
@@ -298,8 +344,10 @@ impl Reader<'_, '_> {
         let (inside, first) = (code.inside(open), self.locals.all.len());
         let site = if code.text(keyword) == "catch" { Site::Parameter } else { Site::Condition };
         let semicolon = code.find(inside.clone(), &[";"]);
-        for start in [inside.start, semicolon + 1].into_iter().filter(|&start| start < inside.end) {
-            self.declaration(start..inside.end, 0, site);
+        let second_end = code.find((semicolon + 1).min(inside.end)..inside.end, &[";"]);
+        // The condition of a `for` must have an initialiser if it declares anything.
+        for part in [inside.start..inside.end, semicolon + 1..second_end] {
+            self.declaration(part, 0, site);
         }
         if first < self.locals.all.len() {
             let end = self.statement_end(keyword);
@@ -347,7 +395,11 @@ impl Reader<'_, '_> {
         let code = self.code;
         let angles = code.after(open);
         let head_end = code.after_angles(angles).unwrap_or(angles);
-        let parameters = code.after_constraint(head_end);
+        let mut parameters = code.after_constraint(head_end);
+        // CUDA's `__device__` and the like stand before them.
+        while code.is_identifier(parameters) && looks_like_macro(code.text(parameters)) {
+            parameters += 1;
+        }
         if !matches!(code.text(parameters), "(" | "{" | "mutable" | "->") {
             return;
         }
@@ -379,10 +431,13 @@ impl Reader<'_, '_> {
         let Some(shape) = site.shape(code, range.clone()) else { return };
         let Some(written) = shape.type_id(code) else { return };
         if written.is_auto(code) && code.text(written.end) == "[" {
-            return self.structured_binding(written.end..range.end, end, site);
+            let marks = Marks::read(code, range.start..written.end);
+            return self.structured_binding(written.end..range.end, marks, end, site);
         }
         let mut next = shape.declaration(code).map(|first| (first.declarator, shape.stop));
         let has_semicolon = next.is_some() && has_semicolon(code, shape.stop..range.end);
+        let shared_const = Marks::read(code, range.start..written.end).consts & 1;
+        let mut start = range.start;
         while let Some((mut declarator, stop)) = next {
             let mut rest = stop..range.end;
             match declarator.parameters {
@@ -400,26 +455,33 @@ impl Reader<'_, '_> {
             let source = if written.is_auto(code) {
                 Source::deduced(code, rest.clone())
             } else {
-                Source::Declared(written.name.clone(), declarator.indirections as isize)
+                Source::Declared(written.name.clone())
             };
-            self.add(declarator.name, end, source).is_callable = declarator.is_callable;
+            let local = self.add(declarator.name, end, source);
+            (local.is_callable, local.is_parameter) =
+                (declarator.is_callable, site == Site::Parameter);
+            local.marks = declarator.marks(code, start);
+            local.marks.consts |= shared_const;
+            local.marks.is_array &= !local.is_parameter;
             let comma = code.find(rest, &[",", ";", ")"]);
             if code.text(comma) != "," {
                 return;
             }
-            let Some(shape) = site.shape(code, comma + 1..range.end) else { return };
+            start = comma + 1;
+            let Some(shape) = site.shape(code, start..range.end) else { return };
             next = shape.declarator(code).map(|declarator| (declarator, shape.stop));
         }
     }
 
     /// Reads the `[a, b] = whole` that starts `range`.
-    fn structured_binding(&mut self, range: Range<usize>, end: usize, site: Site) {
+    fn structured_binding(&mut self, range: Range<usize>, marks: Marks, end: usize, site: Site) {
         let code = self.code;
         let rest = code.after(range.start)..range.end;
         if site.declares(code, range.start, rest.clone(), has_semicolon(code, rest.clone())) {
             let source = Source::deduced(code, rest);
             for (position, name) in code.items_inside(range.start).enumerate() {
-                self.add(name.start, end, source.clone()).position = Some(position);
+                let local = self.add(name.start, end, source.clone());
+                (local.position, local.marks) = (Some(position), marks);
             }
         }
     }
@@ -432,6 +494,8 @@ impl Reader<'_, '_> {
             at,
             end,
             source,
+            marks: Marks::default(),
+            is_parameter: false,
             position: None,
             is_callable: false,
             ty,

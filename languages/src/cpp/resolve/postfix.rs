@@ -1,6 +1,6 @@
 //! Reads a postfix expression, such as `a.b()->c::d`, backwards from its end. No name is looked up.
 
-use crate::cpp::parse::Code;
+use crate::cpp::parse::{Code, operator_end};
 
 /// The keywords of the named casts.
 pub const CASTS: [&str; 4] = ["static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"];
@@ -55,7 +55,18 @@ fn angles_start(code: &Code, close: usize) -> Option<usize> {
 pub fn operand_start(code: &Code, mut end: usize) -> Option<usize> {
     let mut start = None;
     while let Some(last) = end.checked_sub(1) {
+        // The signs of `operator<<` and `operator()` are part of a name.
+        let sign_start = code.partner(last).min(last);
+        let keyword = [1, 2].map(|length| sign_start.wrapping_sub(length));
+        let is_name =
+            |&at: &usize| code.text(at) == "operator" && operator_end(code, at) == Some(end);
+        if let Some(keyword) = keyword.into_iter().find(is_name) {
+            return Some(keyword);
+        }
         match code.text(last) {
+            "++" | "--" if start.is_none() && matches!(code.text(end), "->" | "." | "[") => {
+                end = last
+            }
             ")" | "]" | "}" if code.partner(last) < last => {
                 let open = code.partner(last);
                 let before = code.text_before(open);
