@@ -11,6 +11,8 @@ mod number;
 mod preprocessor;
 mod tally;
 
+pub use expansion::Expander;
+
 use std::sync::OnceLock;
 
 use bumpalo::Bump;
