@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 
 use crate::link::{Graph, Linker};
 use crate::profile::{Linkage, Profile};
-use crate::resolve::{Codebase, Decl, Error, Meaning, Scopes, SourceFile};
+use crate::resolve::{Codebase, Decl, Overload, Scopes, Session, Sought};
 use crate::support::LanguageSupport;
 pub use lexical::{FAMILY, SYNTAX};
 #[cfg(feature = "fuzzing")]
@@ -79,53 +79,62 @@ impl LanguageSupport for CFamily {
         true
     }
 
-    fn resolve(
+    fn session<'a>(
         &self,
-        codebase: &dyn Codebase,
-        file: SourceFile,
-        places: &[Place],
+        codebase: &'a dyn Codebase,
+        file: FileId,
         budget: &Budget,
-    ) -> Result<Vec<Meaning>, Error> {
-        resolve::meanings(codebase, file, places, budget)
-    }
-
-    fn bases(&self, codebase: &dyn Codebase, class: &Decl) -> Result<Vec<Decl>> {
-        Resolver::new(codebase, class.file())?.bases_of(class)
-    }
-
-    fn bases_of_each(
-        &self,
-        codebase: &dyn Codebase,
-        classes: &[Decl],
-        budget: &Budget,
-    ) -> Result<Vec<Vec<Decl>>, Error> {
-        let Some(first) = classes.first() else { return Ok(Vec::new()) };
-        let mut resolver = Resolver::new(codebase, first.file())?.until(budget);
-        let bases = |class| {
-            let bases = resolver.bases_of(class)?;
-            budget.check()?;
-            Ok(bases)
-        };
-        classes.iter().map(bases).collect()
+    ) -> Option<Box<dyn Session + 'a>> {
+        Some(Box::new(Resolver::new(codebase, file, budget)))
     }
 
     fn scopes(&self, codebase: &dyn Codebase, decl: &Decl) -> Result<Scopes> {
         if !decl.is_out_of_line() {
             return Ok(decl.written_scopes());
         }
-        Resolver::new(codebase, decl.file())?.scopes_of(decl)
+        Resolver::new(codebase, decl.file(), &Budget::default()).scopes_of(decl)
     }
 
     fn class_home(&self, codebase: &dyn Codebase, class: &Decl) -> Result<Option<FileId>> {
-        Resolver::new(codebase, class.file())?.class_home(class)
+        Resolver::new(codebase, class.file(), &Budget::default()).class_home(class)
+    }
+
+    fn overloads(
+        &self,
+        codebase: &dyn Codebase,
+        functions: &[Decl],
+        budget: &Budget,
+    ) -> Result<Vec<Overload>> {
+        let Some(first) = functions.first() else { return Ok(Vec::new()) };
+        Resolver::new(codebase, first.file(), budget).overloads_among(functions)
     }
 
     fn with_same_parameters(&self, functions: Vec<Decl>, models: &[&Decl]) -> Vec<Decl> {
         resolve::like_any(functions, models)
     }
 
+    fn spelled_part<'a>(&self, name: &'a str) -> &'a str {
+        if names::is_operator(name) { "operator" } else { name.trim_start_matches('~') }
+    }
+
+    fn unspelled_uses<'a>(&self, decl: &'a Decl) -> Option<Sought<'a>> {
+        names::unspelled_uses(decl)
+    }
+
     fn is_used_by_name(&self, decl: &Decl) -> bool {
         names::is_used_by_name(decl)
+    }
+
+    fn is_used_implicitly(&self, decl: &Decl) -> bool {
+        decl.kind.is_function() && !names::is_used_by_name(decl)
+    }
+
+    fn may_paste(&self, text: &str) -> bool {
+        memchr::memmem::find(text.as_bytes(), b"##").is_some()
+    }
+
+    fn pasted_parts(&self, text: &str, name: &str) -> Vec<Place> {
+        names::pasted_parts(text, name)
     }
 
     fn unused_names(&self, text: &str, analysis: &Analysis) -> FxHashSet<Name> {

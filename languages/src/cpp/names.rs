@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use concord_model::words::is_word;
-use concord_model::{Analysis, Flags, Kind, Name};
+use concord_model::{Analysis, Flags, Kind, Name, Place};
 use rustc_hash::FxHashSet;
 
 use super::lexical::SYNTAX;
 use super::parse::for_each_token;
-use crate::resolve::{Decl, names_in_code};
+use crate::resolve::{Decl, Sought, names_in_code};
 
 /// The words of `text` that a click can resolve.
 pub fn names(text: &str) -> Vec<Range<usize>> {
@@ -23,6 +23,21 @@ fn names_directive(before: &str) -> bool {
     let Some(lead) = before.trim_end_matches([' ', '\t']).strip_suffix('#') else { return false };
     let lead = lead.trim_end_matches([' ', '\t']);
     lead.is_empty() || lead.ends_with('\n')
+}
+
+/// Whether `name` is that of an operator or a conversion function.
+pub fn is_operator(name: &str) -> bool {
+    name.starts_with("operator") && !is_word(name)
+}
+
+/// An operator is used at its sign, and a constructor where an object is made.
+pub fn unspelled_uses(decl: &Decl) -> Option<Sought<'_>> {
+    if is_operator(&decl.name) && !decl.name.contains(' ') {
+        Some(Sought::Operator(&decl.name))
+    } else {
+        (decl.kind == Kind::Method && decl.owner_name() == decl.name)
+            .then(|| Sought::Constructions(&decl.name))
+    }
 }
 
 /// Operators, constructors, overrides and the like are called where no one spells their names.
@@ -45,4 +60,19 @@ pub fn unused(text: &str, analysis: &Analysis) -> FxHashSet<Name> {
         }
     });
     unused
+}
+
+/// The arguments that are a part of `name`, where the rest starts or ends with what stands beside a `##`.
+pub fn pasted_parts(text: &str, name: &str) -> Vec<Place> {
+    let (mut is_pasted, mut parts, mut earlier) = (false, Vec::new(), "");
+    for_each_token(text, |token| {
+        is_pasted |= token.text == "##" && name.starts_with(earlier);
+        is_pasted |= earlier == "##" && name.ends_with(token.text);
+        let is_part = token.is_word() && token.text.len() < name.len() && name.contains(token.text);
+        if is_part && matches!(earlier, "(" | ",") && !token.in_directive {
+            parts.push(token.start());
+        }
+        earlier = token.text;
+    });
+    if is_pasted { parts } else { Vec::new() }
 }
