@@ -9,7 +9,9 @@ use concord_languages::LanguageSupport;
 use concord_languages::resolve::{
     Closure, Codebase, Holder, Includers, SourceFile, Symbols, Table,
 };
-use concord_model::{Basis, BlobId, FileId, FileRange, LanguageId, Name, Place, Result, Role};
+use concord_model::{
+    Basis, BlobId, FileId, FileRange, LanguageId, Name, Place, Result, Role, Usage,
+};
 use concord_store::{File, Snapshot, SymbolTerm, Tree};
 use rustc_hash::FxHashSet;
 
@@ -58,12 +60,18 @@ pub struct Uses {
 }
 
 /// A place whose name may mean some symbol.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Use {
     pub place: Place,
     pub basis: Basis,
+    pub usage: Usage,
     /// No other symbol is likelier there.
     pub is_first_choice: bool,
+    /// Where the overloads that fit are declared. Empty if any may be meant.
+    pub overloads: Box<[(FileId, Place)]>,
+    pub is_overload_guessed: bool,
+    /// Where the class of the object is defined, if the call would go to an override of that object's.
+    pub receiver: Option<(FileId, Place)>,
 }
 
 impl Index {
@@ -81,7 +89,12 @@ impl Index {
                 includers.values().map(|files| size_of_val(files) + size_of_val(&files[..])).sum()
             }),
             derived: Cache::new(8, |derived| size_of_val(&derived[..])),
-            uses: Cache::new(28, |uses| size_of_val(&uses.found[..])),
+            uses: Cache::new(28, |uses| {
+                uses.found
+                    .iter()
+                    .map(|one| size_of_val(one) + size_of_val(&one.overloads[..]))
+                    .sum()
+            }),
         }
     }
 

@@ -3,7 +3,6 @@
 //! `program` compiles a query, `plan` narrows it to candidate files and ranks them by indexed facts
 //! alone, and `rows` opens them through `scan` only until the `page` is full.
 
-mod cores;
 mod facets;
 mod filter;
 mod options;

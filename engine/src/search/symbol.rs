@@ -13,9 +13,10 @@ use crate::index::Index;
 use crate::matching::NameMatcher;
 use crate::qualified::{is_within, split_name};
 use crate::query::{Field, Pattern, Term};
+use crate::xref::finder::Finder;
 use crate::xref::identity::qualified_name;
 use crate::xref::lookup::named;
-use crate::xref::references::Finder;
+use crate::xref::resolvers::Resolvers;
 
 /// A qualified `refs:` term, whose hits are those of the symbols that it names.
 pub struct SymbolMatcher {
@@ -46,17 +47,18 @@ impl SymbolMatcher {
         let mut trees = self.finders.lock().expect("no holder panics");
         if !trees.contains_key(&file.tree.name) {
             let entities = named(index, file.tree, &self.qualified, budget)?;
-            let finders = entities.into_iter().map(|entity| Finder::new(index, entity, budget));
+            let finders = entities.into_iter().map(|entity| Finder::new(index, entity));
             trees.insert(file.tree.name.clone(), finders.collect::<Result<_>>()?);
         }
         let finders = &trees[&file.tree.name];
-        let mut places = Vec::new();
+        let (mut places, mut resolvers) = (Vec::new(), Resolvers::new(index, budget));
         for finder in finders {
             let declared = finder.entity.decls.iter().filter(|decl| decl.file() == file.id);
             places.extend(declared.map(|decl| decl.place()));
             if finder.candidates.contains(file.id) {
-                let uses = finder.first_uses(index, file.id, usize::MAX, budget)?;
-                places.extend(uses.iter().filter(|one| one.is_first_choice).map(|one| one.place));
+                let uses = finder
+                    .first_uses(&mut resolvers, file.id, usize::MAX, |one| one.is_first_choice)?;
+                places.extend(uses.iter().map(|one| one.place));
             }
         }
         Ok((!finders.is_empty()).then_some(places))

@@ -73,7 +73,16 @@ pub fn sites_in<'a>(
         let text = lines.get(place.line)?;
         let start = text.floor_char_boundary(place.offset_in_line());
         let spelled = if text[start..].starts_with(name) { name.len() } else { 0 };
-        let hit = start..word_end(text, start + spelled);
+        // An operator is marked at its sign.
+        let sign = name.trim_start_matches(char::is_alphabetic).bytes();
+        let is_sign = text[start..].starts_with(|c: char| c.is_ascii_punctuation() && c != '_');
+        let signed = if is_sign {
+            sign.zip(text[start..].bytes()).take_while(|(a, b)| a == b && a.is_ascii()).count()
+        } else {
+            0
+        };
+        let hit =
+            start..if signed > spelled { start + signed } else { word_end(text, start + spelled) };
         let mut shown = Line::new(place.line, text, &[hit], limits::LINE_BYTES);
         shown.set_scope(&functions);
         Ok(Site {

@@ -13,9 +13,11 @@ use concord_store::{File, Fragment, Placement, WordQuery};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::entity::Entity;
+use super::finder::Finder;
 use super::identity::entity_of;
-use super::references::Finder;
 use super::relations::overridden;
+use super::resolvers::Resolvers;
 use crate::error::{Error, Result};
 use crate::file::FileExt;
 use crate::index::Index;
@@ -39,6 +41,7 @@ pub fn unreferenced(
 ) -> Result<FxHashSet<Place>> {
     let budget = budget.within(MARKING_TIME);
     let mut survey = Survey {
+        pasting_text: None,
         index,
         file,
         budget,
@@ -63,6 +66,32 @@ pub fn unreferenced(
     Ok(&unreferenced - &referenced)
 }
 
+/// Whether something may use `entity` and be missing from its references: the language itself,
+/// or a call through a base.
+pub fn may_be_used_unnamed(index: &Index, entity: &Entity, budget: &Budget) -> Result<bool> {
+    let language = index.language(entity.first().file());
+    if !language.has_lookup_rules() || entity.is_generated() {
+        return Ok(false);
+    }
+    Ok(language.is_used_implicitly(entity.first())
+        || is_reached_through_base(&mut Resolvers::new(index, budget), entity)?)
+}
+
+/// Whether `entity` overrides a method, or may override one of a base that the tree lacks.
+fn is_reached_through_base(resolvers: &mut Resolvers, entity: &Entity) -> Result<bool> {
+    if entity.decls.iter().any(|decl| decl.flags.contains(Flags::VIRTUAL))
+        || !overridden(resolvers, entity)?.is_empty()
+    {
+        return Ok(true);
+    }
+    let class =
+        entity.decls.iter().filter(|decl| decl.kind == Kind::Method).find_map(Decl::owner_class);
+    Ok(class
+        .map(|class| resolvers.bases(&class))
+        .transpose()?
+        .is_some_and(|bases| bases.has_undeclared))
+}
+
 /// What has been read so far, for the definitions of one file.
 struct Survey<'a> {
     index: &'a Index,
@@ -70,6 +99,8 @@ struct Survey<'a> {
     budget: Budget,
     /// For each file that was read, the names that it only declares.
     unused: FxHashMap<FileId, FxHashSet<Name>>,
+    /// Once it is needed: the file's text if its macros paste names together, and else nothing.
+    pasting_text: Option<String>,
     counted_bytes: u64,
     resolved_bytes: u64,
 }
@@ -83,10 +114,25 @@ impl<'a> Survey<'a> {
         let rare = self.rare_names(&names.map(|decl| decl.name.as_str()).unique().collect_vec())?;
         self.index.load_namesakes(rare.keys().copied().collect())?;
         let verdict = |decl: &Decl| match rare.get(decl.name.as_str()) {
-            Some(files) if language.is_used_by_name(decl) => self.is_unreferenced(decl, files),
+            Some(files) if language.is_used_by_name(decl) => {
+                Ok(self.is_unreferenced(decl, files)? && !self.may_be_pasted(decl)?)
+            }
             _ => Ok(false),
         };
         decls.iter().map(verdict).collect()
+    }
+
+    fn may_be_pasted(&mut self, decl: &Decl) -> Result<bool> {
+        let language = self.file.language().support();
+        let text = match &mut self.pasting_text {
+            Some(text) => text,
+            unread => unread.insert(
+                Some(self.file.open()?.text()?)
+                    .filter(|text| language.may_paste(text))
+                    .unwrap_or_default(),
+            ),
+        };
+        Ok(!language.pasted_parts(text, &decl.name).is_empty())
     }
 
     /// `files` are all those whose code spells the name.
@@ -130,15 +176,15 @@ impl<'a> Survey<'a> {
     /// Whether no call through a base, and no name in `files`, can reach `decl`.
     fn has_no_reference(&self, decl: &Decl, files: &[File]) -> Result<bool> {
         let entity = entity_of(self.index, decl, &self.budget)?;
-        let is_virtual = entity.decls.iter().any(|decl| decl.flags.contains(Flags::VIRTUAL));
-        if is_virtual || !overridden(self.index, &entity, &self.budget)?.is_empty() {
+        let resolvers = &mut Resolvers::new(self.index, &self.budget);
+        if is_reached_through_base(resolvers, &entity)? {
             return Ok(false);
         } else if files.is_empty() {
             return Ok(true);
         }
-        let finder = Finder::new(self.index, entity, &self.budget)?;
+        let finder = Finder::new(self.index, entity)?;
         for file in files {
-            if !finder.first_uses(self.index, file.id, 1, &self.budget)?.is_empty() {
+            if !finder.first_uses(resolvers, file.id, 1, |_| true)?.is_empty() {
                 return Ok(false);
             }
         }

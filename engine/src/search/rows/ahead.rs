@@ -5,8 +5,8 @@ use concord_store::File;
 use itertools::Itertools;
 
 use super::{KEPT_LINES, Rows};
+use crate::cores;
 use crate::error::Result;
-use crate::search::cores;
 use crate::search::program::Reach;
 use crate::search::scan::{Depth, Scan};
 
