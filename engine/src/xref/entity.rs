@@ -1,6 +1,8 @@
 //! A symbol as a reader thinks of it, with all its definitions and declarations.
 
-use concord_languages::resolve::{Codebase, Decl, Family};
+use std::sync::Arc;
+
+use concord_languages::resolve::{Codebase, Decl, Family, Overload};
 use concord_model::{FileId, Flags, Kind, Name, Place};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -9,7 +11,7 @@ use super::sites::Location;
 use crate::index::Index;
 use crate::qualified::is_within;
 
-/// One symbol in one tree. A function stands for all its overloads.
+/// One symbol in one tree. A function stands for all its overloads, unless it is one of them.
 #[derive(Clone)]
 pub struct Entity {
     /// It names no tree, so it also finds the same symbol in others.
@@ -26,6 +28,10 @@ pub struct Entity {
     /// Definitions first. Never empty.
     pub(crate) decls: Vec<Decl>,
     places: FxHashSet<(FileId, Place)>,
+    /// The symbol of which it is an overload, if it is one.
+    pub(super) whole: Option<Arc<Self>>,
+    /// It is one overload among several.
+    pub has_fellows: bool,
 }
 
 impl Entity {
@@ -62,7 +68,49 @@ impl Entity {
             omitted_files: 0,
             places: decls.iter().map(|decl| (decl.file(), decl.place())).collect(),
             decls,
+            whole: None,
+            has_fellows: false,
         }
+    }
+
+    /// One function of `whole`.
+    pub(super) fn overload(
+        index: &Index,
+        whole: &Arc<Self>,
+        overload: Overload,
+        is_sole: bool,
+    ) -> Self {
+        Self {
+            id: format!("{}//{}", whole.id, overload.signature),
+            qualified: whole.qualified.clone(),
+            kind: whole.kind,
+            aliases: whole.aliases.clone(),
+            whole: Some(whole.clone()),
+            has_fellows: !is_sole,
+            ..Self::new(index, &[], overload.decls)
+        }
+    }
+
+    /// The symbol that stands for it and for its fellow overloads.
+    pub fn whole(&self) -> &Self {
+        self.whole.as_deref().unwrap_or(self)
+    }
+
+    /// A function's parameters and what follows them, as its first declaration has them. Empty for
+    /// other kinds.
+    pub fn parameters(&self) -> String {
+        let decl = self.declarations().next().unwrap_or(self.first());
+        let suffix = if decl.flags.contains(Flags::CONST) { " const" } else { "" };
+        if self.kind.is_function() {
+            format!("({}){suffix}", decl.signature)
+        } else {
+            String::new()
+        }
+    }
+
+    /// A function's result, name and parameters on one line.
+    pub fn signature(&self) -> String {
+        format!("{} {}{}", self.first().ty, self.name, self.parameters()).trim_start().into()
     }
 
     /// Whether its definitions are the steps by which a record is made.

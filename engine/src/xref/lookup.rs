@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entity::Entity;
 use super::identity::{entities_in, entity_of};
+use super::overloads::overloads;
 use super::resolution::resolve;
 use crate::error::{Error, Result};
 use crate::index::Index;
@@ -158,6 +159,14 @@ impl<'a> ParsedId<'a> {
 
 /// The symbol that `id` means in `tree`. If its file is not there, the nearest namesake is.
 pub fn with_id(index: &Index, tree: &Tree, id: &str, budget: &Budget) -> Result<Option<Entity>> {
+    // An overload's id goes on with `//` and its parameters.
+    let Some(at) = id.find("//(") else { return whole_with_id(index, tree, id, budget) };
+    let Some(whole) = whole_with_id(index, tree, &id[..at], budget)? else { return Ok(None) };
+    let is_it = |overload: &Entity| overload.id[whole.id.len()..] == id[at..];
+    Ok(overloads(index, &whole, budget)?.into_iter().find(is_it))
+}
+
+fn whole_with_id(index: &Index, tree: &Tree, id: &str, budget: &Budget) -> Result<Option<Entity>> {
     let parsed = ParsedId::new(id).ok_or_else(|| {
         Error::BadQuery(format!("{id:?} is no symbol's id; take one from `resolve` or `symbol`"))
     })?;
