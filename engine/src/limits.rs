@@ -18,8 +18,8 @@ pub const PAGE_ROWS: usize = 1000;
 pub const LINE_BYTES: usize = 1000;
 /// A symbol that is a namespace lists this many of the files that open it, and counts the rest.
 pub const NAMESPACE_FILES: usize = 100;
-/// A function's callers are sought among this many of its references.
-pub const CALLER_REFERENCES: usize = 1000;
+/// The search for a chain of calls gives up once it has reached this many functions from one end.
+pub const CALL_PATH_FUNCTIONS: usize = 50_000;
 /// A hierarchy has this many levels of ancestors.
 pub const HIERARCHY_LEVELS: usize = 6;
 /// The bases of this many classes of one level are sought.
