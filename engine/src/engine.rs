@@ -18,15 +18,19 @@ use crate::query::{Field, Query};
 use crate::records::{answer::Record, fields};
 use crate::search::{self, Facet, Options, Page, Paging, Row, Rows};
 use crate::suggest::{self, Suggestion};
-use crate::xref::callers::{self, Callers};
+use crate::xref::call_path::{self, CallPath};
+use crate::xref::calls::{self, CallQuery, Calls};
+use crate::xref::descendants::{self, Descendants};
 use crate::xref::description::{self, Description};
 use crate::xref::entity::Entity;
 use crate::xref::hierarchy::{self, Hierarchy};
 use crate::xref::lookup::{self, SymbolQuery};
-use crate::xref::references::{self, ReferenceQuery, References};
+use crate::xref::overloads;
+use crate::xref::references::{self, ReferenceQuery, References, Total};
 use crate::xref::relations::{self, Relations};
 use crate::xref::resolution::{self, Jump, Resolution};
-use crate::xref::sites::{self, Site};
+use crate::xref::sites::{self, Location, Site};
+use crate::xref::unreferenced;
 use crate::xref::versions::{self, Version};
 use crate::{hints, history};
 
@@ -232,6 +236,12 @@ impl Engine {
         sites::sites(&self.index, entity.declarations(), budget)
     }
 
+    /// Where a symbol is defined, and where it is only announced. No file is read.
+    pub fn locations(&self, entity: &Entity) -> [Vec<Location>; 2] {
+        let of = |decl| Location::of(&self.index, decl);
+        [entity.definitions().map(of).collect(), entity.declarations().map(of).collect()]
+    }
+
     /// A symbol's definitions, or its declarations if it has none.
     pub fn best_sites(&self, entity: &Entity, budget: &Budget) -> Result<Vec<Site>> {
         sites::sites(&self.index, entity.best(), budget)
@@ -252,9 +262,39 @@ impl Engine {
         references::references(&self.index, entities, query, budget)
     }
 
-    /// The functions that call a symbol.
-    pub fn callers(&self, entity: &Entity, budget: &Budget) -> Result<Callers> {
-        callers::callers(&self.index, entity, budget)
+    /// How many references `entities` have, of those that `query` admits.
+    pub fn total(
+        &self,
+        entities: &[Entity],
+        query: ReferenceQuery,
+        budget: &Budget,
+    ) -> Result<Total> {
+        references::total(&self.index, entities, query, budget)
+    }
+
+    /// Whether something may use a symbol without being among its references.
+    pub fn may_be_used_unnamed(&self, entity: &Entity, budget: &Budget) -> Result<bool> {
+        unreferenced::may_be_used_unnamed(&self.index, entity, budget)
+    }
+
+    /// Each function that a symbol stands for. Other kinds of symbol have none.
+    pub fn overloads(&self, entity: &Entity, budget: &Budget) -> Result<Vec<Entity>> {
+        overloads::overloads(&self.index, entity, budget)
+    }
+
+    /// One page of the functions that call `entities`, or that they call.
+    pub fn calls(&self, entities: &[Entity], query: CallQuery, budget: &Budget) -> Result<Calls> {
+        calls::calls(&self.index, entities, query, budget)
+    }
+
+    /// A shortest chain of calls from one symbol to another of its tree.
+    pub fn call_path(&self, from: &Entity, to: &Entity, budget: &Budget) -> Result<CallPath> {
+        call_path::call_path(&self.index, from, to, budget)
+    }
+
+    /// All that derives from a class, and what likely does.
+    pub fn descendants(&self, entity: &Entity, budget: &Budget) -> Result<Descendants> {
+        descendants::descendants(&self.index, entity, budget)
     }
 
     /// A symbol's bases and derived classes, its overrides, and the records that it makes.

@@ -6,6 +6,7 @@
 mod browse;
 mod cache;
 mod completion;
+mod cores;
 mod engine;
 mod error;
 mod evaluations;
@@ -31,7 +32,7 @@ pub use concord_indexer::git;
 pub use concord_languages::{Content, Language, syntax};
 pub use concord_model::{
     Basis, Budget, Categories, Error as IndexError, FileId, History, Kind, MemoryLimits, Name,
-    Note, NoteKind, OutOfTime, Place, Shortage, heap, words,
+    Note, NoteKind, OutOfTime, Place, Shortage, Usage, heap, words,
 };
 pub use concord_store::{File, Tree};
 pub use engine::Engine;
@@ -42,12 +43,15 @@ pub use query::Query;
 pub use records::answer::{BitField, BitKind, Gap, Pattern, Record, RecordField, ValueText};
 pub use search::{Facet, Fold, FoldedFile, Options, Order, Page, Paging, Row, Rows};
 pub use suggest::Suggestion;
-pub use xref::callers::{Caller, Callers};
+pub use xref::call_path::{CallPath, Step};
+pub use xref::calls::{Call, CallQuery, Calls, Direction};
+pub use xref::descendants::Descendants;
 pub use xref::description::Description;
 pub use xref::entity::Entity;
+pub use xref::finder::FileFilter;
 pub use xref::hierarchy::{Class, Hierarchy};
 pub use xref::lookup::SymbolQuery;
-pub use xref::references::{Reference, ReferenceQuery, References};
+pub use xref::references::{Reference, ReferenceQuery, References, Total};
 pub use xref::relations::{Relations, Relative};
 pub use xref::resolution::{Jump, Resolution};
 pub use xref::sites::{Location, Site};

@@ -6,7 +6,7 @@ use crate::engine::Engine;
 pub use crate::index::Index;
 pub use crate::search::facets;
 pub use crate::suggest::spellings_near;
-pub use crate::xref::callers::function_around;
+pub use crate::xref::calls::function_around;
 use crate::xref::entity::Entity;
 pub use crate::xref::identity::{entity_of, qualified_name};
 pub use crate::xref::lookup::with_id;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use concord_engine::query::Field;
 use concord_engine::released::{self as inside, Index};
 use concord_engine::{
-    Budget as Deadline, Description, Facet, Options, OutlineSymbol, Paging, Query, ReferenceQuery,
-    Result, Site, SymbolQuery,
+    Budget as Deadline, Description, Facet, FileFilter, Options, OutlineSymbol, Paging, Query,
+    ReferenceQuery, Result, Site, SymbolQuery,
 };
 use concord_indexer::git::Repository;
 use concord_indexer::{File, FileId, Snapshot, Tree};
@@ -249,8 +249,9 @@ impl Engine {
         deadline: &Deadline,
     ) -> Result<References> {
         let entities: Vec<_> = entities.iter().map(|entity| entity.inner.clone()).collect();
-        let page =
-            self.inner.references(&entities, ReferenceQuery { prefix, offset, limit }, deadline)?;
+        let files = FileFilter { prefix, without_tests: false };
+        let query = ReferenceQuery { files, usages: &[], offset, limit };
+        let page = self.inner.references(&entities, query, deadline)?;
         let references = page
             .references
             .into_iter()

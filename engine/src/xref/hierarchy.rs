@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::entity::Entity;
 use super::relations::{bases, derived_from};
+use super::resolvers::Resolvers;
 use super::sites::Location;
 use crate::error::Result;
 use crate::index::Index;
@@ -34,7 +35,8 @@ pub struct Class {
 
 /// The hierarchy around `entity`. Bases are sought only for the first classes of each level.
 pub fn hierarchy(index: &Index, entity: &Entity, budget: &Budget) -> Result<Hierarchy> {
-    let (own, derived) = (entity.first(), derived_from(index, entity, budget)?);
+    let (own, derived) =
+        (entity.first(), derived_from(&mut Resolvers::new(index, budget), entity)?);
     let mut edges = derived.iter().map(|child| (own.clone(), child.clone())).collect_vec();
     let mut levels = vec![derived, vec![own.clone()]];
     for _ in 0..HIERARCHY_LEVELS {

@@ -3,16 +3,22 @@
 //! A language says which declarations a name at some place means. Declarations that are one thing
 //! to a reader form an [`Entity`]. Its references are the places that mean one of them.
 
-pub mod callers;
+pub mod call_path;
+pub mod calls;
+pub mod descendants;
 pub mod description;
 pub mod entity;
+pub mod finder;
 pub mod hierarchy;
 pub mod identity;
 pub mod lookup;
+pub mod overloads;
 mod records;
 pub mod references;
 pub mod relations;
 pub mod resolution;
+pub mod resolvers;
+mod scan;
 pub mod sites;
 pub mod unreferenced;
 mod vendored;

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::entity::Entity;
 use super::identity::qualified_name;
 use super::records::made_by;
+use super::resolvers::Resolvers;
 use super::sites::{Site, sites_of_each};
 use crate::error::{Error, Result};
 use crate::index::Index;
@@ -42,17 +43,20 @@ impl<T> Default for Relations<T> {
     }
 }
 
-/// The relatives of `entity`, as they are shown.
-pub fn relations(index: &Index, entity: &Entity, budget: &Budget) -> Result<Relations> {
+/// `decls`, as they are shown.
+pub(super) fn relatives(index: &Index, decls: &[Decl], budget: &Budget) -> Result<Vec<Relative>> {
     let relative = |(decl, site): (&Decl, Site)| {
         budget.check()?;
         let qualified = qualified_name(index, decl)?;
         Ok(Relative { name: decl.name.clone(), qualified, site, is_generated: decl.step.is_some() })
     };
-    let shown = |decls: &[Decl]| -> Result<Vec<Relative>> {
-        decls.iter().zip(sites_of_each(index, decls, budget)?).map(relative).collect()
-    };
+    decls.iter().zip(sites_of_each(index, decls, budget)?).map(relative).collect()
+}
+
+/// The relatives of `entity`, as they are shown.
+pub fn relations(index: &Index, entity: &Entity, budget: &Budget) -> Result<Relations> {
     let related = related_decls(index, entity, budget)?;
+    let shown = |decls| relatives(index, decls, budget);
     Ok(Relations {
         bases: shown(&related.bases)?,
         derived: shown(&related.derived)?,
@@ -64,12 +68,12 @@ pub fn relations(index: &Index, entity: &Entity, budget: &Budget) -> Result<Rela
 
 /// The declarations of the relatives of `entity`.
 pub fn related_decls(index: &Index, entity: &Entity, budget: &Budget) -> Result<Relations<Decl>> {
-    let overridden = overridden(index, entity, budget)?;
+    let resolvers = &mut Resolvers::new(index, budget);
     Ok(Relations {
         bases: bases_of(index, entity)?,
-        derived: derived_from(index, entity, budget)?,
-        overrides: overrides(index, entity, &overridden, budget)?,
-        overridden,
+        derived: derived_from(resolvers, entity)?,
+        overridden: overridden(resolvers, entity)?,
+        overrides: overrides(resolvers, entity, None)?,
         made: made_by(entity.first()),
     })
 }
@@ -96,76 +100,84 @@ fn bases_of(index: &Index, entity: &Entity) -> Result<Vec<Decl>> {
 }
 
 /// The classes that derive directly from `entity`.
-pub(super) fn derived_from(index: &Index, entity: &Entity, budget: &Budget) -> Result<Vec<Decl>> {
+pub(super) fn derived_from(resolvers: &mut Resolvers, entity: &Entity) -> Result<Vec<Decl>> {
     if !can_be_base(entity) {
         return Ok(Vec::new());
     }
     // A template may have no definition but its specialisations.
     let primary = entity.decls.iter().find(|decl| !decl.flags.contains(Flags::SPECIALIZATION));
-    derived(index, primary.unwrap_or(entity.first()), budget)
+    derived_in(resolvers, primary.unwrap_or(entity.first()))
 }
 
 /// The virtual methods that `entity` overrides, nearest first.
-pub(super) fn overridden(index: &Index, entity: &Entity, budget: &Budget) -> Result<Vec<Decl>> {
-    let methods = in_class(entity).collect_vec();
-    let mut above = counterparts(index, &methods, |class| {
-        budget.check()?;
-        bases(index, class)
-    })?;
+pub(super) fn overridden(resolvers: &mut Resolvers, entity: &Entity) -> Result<Vec<Decl>> {
+    let (index, methods) = (resolvers.index, in_class(entity).collect_vec());
+    let Some(class) = methods.first().and_then(|method| method.owner()) else {
+        return Ok(Vec::new());
+    };
+    let classes = reachable(&class, |class| known_bases(resolvers, class))?;
+    let mut above = counterparts(index, &methods, &classes);
     // A method is virtual if any that it overrides is, whatever it says itself.
     above.truncate(above.iter().rposition(is_virtual).map_or(0, |last| last + 1));
     Ok(above)
 }
 
-fn overrides(
-    index: &Index,
+/// The methods that override `entity`: in the classes below `class`, or else below its own.
+pub(super) fn overrides(
+    resolvers: &mut Resolvers,
     entity: &Entity,
-    overridden: &[Decl],
-    budget: &Budget,
+    class: Option<&Decl>,
 ) -> Result<Vec<Decl>> {
+    let overridden = overridden(resolvers, entity)?;
     let inherits =
         |method: &Decl| overridden.iter().any(|other| other.arity.most == method.arity.most);
     let methods =
         in_class(entity).filter(|method| is_virtual(method) || inherits(method)).collect_vec();
-    let mut below = counterparts(index, &methods, |class| derived(index, class, budget))?;
+    let Some(own) = methods.first().and_then(|method| method.owner()) else {
+        return Ok(Vec::new());
+    };
+    let classes = reachable(class.unwrap_or(&own), |class| derived_in(resolvers, class))?;
+    let mut below = counterparts(resolvers.index, &methods, &classes);
     below.sort_by_key(|method| (method.file(), method.place()));
     Ok(below)
 }
 
 /// The definitions of what `class` derives from directly.
 pub fn bases(index: &Index, class: &Decl) -> Result<Vec<Decl>> {
-    if class.bases.is_empty() {
-        return Ok(Vec::new());
-    }
-    Ok(index.language(class.file()).bases(index, class)?)
+    known_bases(&mut Resolvers::new(index, &Budget::default()), class)
+}
+
+fn known_bases(resolvers: &mut Resolvers, class: &Decl) -> Result<Vec<Decl>> {
+    Ok(if class.bases.is_empty() { Vec::new() } else { resolvers.bases(class)?.known })
 }
 
 /// The definitions of the classes that have `class` among their [`bases`].
 pub fn derived(index: &Index, class: &Decl, budget: &Budget) -> Result<Vec<Decl>> {
+    derived_in(&mut Resolvers::new(index, budget), class)
+}
+
+/// As [`derived`], with resolvers that may have learnt something.
+pub(super) fn derived_in(resolvers: &mut Resolvers, class: &Decl) -> Result<Vec<Decl>> {
+    let Resolvers { index, budget, .. } = *resolvers;
     if class.is_local() {
         return Ok(Vec::new());
     }
     let is_it = |base: &Decl| {
         (base.file(), base.parent, &base.name) == (class.file(), class.parent, &class.name)
     };
-    let derived = index.derived.get_or_make((class.file(), class.index), || {
+    let derived = index.derived.get_or_make(class.id(), || {
         let mut derived = Vec::new();
         // A base may be named by an alias, or by an alias of that.
         let (mut names, mut pending) =
             (FxHashSet::from_iter([class.name.clone()]), vec![class.name.clone()]);
         while !pending.is_empty() {
-            for candidates in deriving(index, class, &std::mem::take(&mut pending), budget)? {
-                let Some(first) = candidates.first() else { continue };
-                let bases =
-                    index.language(first.file()).bases_of_each(index, &candidates, budget)?;
-                for (other, _) in
-                    candidates.iter().zip(bases).filter(|(_, bases)| bases.iter().any(is_it))
-                {
-                    if other.kind != Kind::Typedef {
-                        derived.push((other.file(), other.index));
-                    } else if names.insert(other.name.clone()) {
-                        pending.push(other.name.clone());
-                    }
+            for other in deriving(index, class, &std::mem::take(&mut pending), budget)?.concat() {
+                if !resolvers.bases(&other)?.known.iter().any(is_it) {
+                    continue;
+                } else if other.kind != Kind::Typedef {
+                    derived.push(other.id());
+                } else if names.insert(other.name.clone()) {
+                    pending.push(other.name.clone());
                 }
             }
         }
@@ -208,16 +220,8 @@ fn in_class(entity: &Entity) -> impl Iterator<Item = &Decl> {
     entity.decls.iter().filter(|decl| decl.kind == Kind::Method && decl.qualifier.is_empty())
 }
 
-/// The methods with the name of `methods` and the parameters of one of them, in the classes that
-/// `next` leads to from their own.
-fn counterparts(
-    index: &Index,
-    methods: &[&Decl],
-    next: impl Fn(&Decl) -> Result<Vec<Decl>>,
-) -> Result<Vec<Decl>> {
-    let Some(own_class) = methods.first().and_then(|method| method.owner()) else {
-        return Ok(Vec::new());
-    };
+/// The methods of `classes` that have the name of `methods`, and the parameters of one of them.
+fn counterparts(index: &Index, methods: &[&Decl], classes: &[Decl]) -> Vec<Decl> {
     let declared_by = |class: &Decl| {
         let name = &methods[0].name;
         let name =
@@ -228,5 +232,5 @@ fn counterparts(
         let namesakes = class.home.named_in(&owner, &name).filter(is_its_method).collect();
         index.language(class.file()).with_same_parameters(namesakes, methods)
     };
-    Ok(reachable(&own_class, next)?.iter().flat_map(declared_by).collect())
+    classes.iter().flat_map(declared_by).collect()
 }
