@@ -5,14 +5,14 @@ use std::sync::Arc;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use concord_engine::git::{Repository, Revision};
-use concord_engine::{Budget, Engine, Fold, Location, Options, Place, Shortage};
+use concord_engine::{Budget, Engine, FileFilter, Fold, Location, Options, Place, Shortage, Usage};
 use concord_engine::{File, History, Tree};
 use percent_encoding::percent_decode_str;
 
 use crate::error::{Error, Result};
 use crate::links::Links;
 use crate::metrics::Metrics;
-use crate::params::Params;
+use crate::params::{Params, invalid};
 use crate::site::site;
 
 /// One request, with the engine that may answer it.
@@ -69,9 +69,20 @@ impl Context {
         self.links.at("xref", &self.engine, location)
     }
 
-    /// The address of the callers of the function whose name is at `location`.
-    pub fn callers(&self, location: &Location) -> String {
-        self.links.at("callers", &self.engine, location)
+    /// The files that `path` and `tests` let through.
+    pub fn file_filter(&self) -> Result<FileFilter<'_>> {
+        let with_tests = self.params.parsed("tests", "true or false")?.unwrap_or(true);
+        Ok(FileFilter {
+            prefix: self.params.get("path").unwrap_or_default(),
+            without_tests: !with_tests,
+        })
+    }
+
+    /// The roles that `use` parameters name.
+    pub fn usages(&self) -> Result<Vec<Usage>> {
+        let parse =
+            |word: &str| word.parse().map_err(|_| invalid("use", word, &Usage::all_words()));
+        self.params.all("use").flat_map(|words| words.split(',')).map(parse).collect()
     }
 
     /// The trees that `tree` parameters name, or all.

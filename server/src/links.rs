@@ -55,6 +55,12 @@ impl Links {
         format!("{}/symbol?{}", self.base, params.encode())
     }
 
+    /// The tree of a symbol's `callers` or `callees`.
+    pub fn calls(&self, entity: &Entity, show: &str) -> String {
+        let params = Params::default().with("tree", &entity.location.tree).with("id", &entity.id);
+        format!("{}/calls?{}", self.base, params.with("show", show).encode())
+    }
+
     /// The page of whatever `name` means in `tree`.
     pub fn symbol_named(&self, tree: &str, name: &str) -> String {
         format!(

@@ -1,5 +1,6 @@
 //! `/api/v2`. Its OpenAPI document is generated from the handlers and their parameters.
 
+mod calls;
 mod failure;
 mod files;
 mod openapi;
@@ -8,6 +9,7 @@ mod record;
 mod search;
 mod symbols;
 
+pub use calls::{call_path, callees, callers, hierarchy};
 pub use failure::error;
 pub use files::{files, outline, trees};
 pub use openapi::{document, openapi};

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::response::{IntoResponse, Response};
 use utoipa::OpenApi;
 
-use super::{files, record, search, symbols};
+use super::{calls, files, record, search, symbols};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -19,6 +19,10 @@ use crate::error::Result;
         symbols::symbol,
         symbols::references,
         record::record,
+        calls::callers,
+        calls::callees,
+        calls::call_path,
+        calls::hierarchy,
         files::outline,
         files::files,
         files::trees

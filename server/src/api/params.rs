@@ -1,6 +1,6 @@
 //! Reads a request's parameters into a struct, which also describes them in the OpenAPI document.
 
-use concord_engine::{File, Paging, limits};
+use concord_engine::{Entity, File, Paging, SymbolQuery, limits};
 use itertools::Itertools;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -53,6 +53,33 @@ impl InFile {
         context.check_version(file)?;
         Ok(file)
     }
+}
+
+/// The parameter that names a symbol.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct OfSymbol {
+    /// The id of a symbol or of an overload, from resolve or symbol
+    symbol: String,
+}
+
+impl OfSymbol {
+    /// The symbol in each tree that the request names.
+    pub fn of(context: &Context) -> Result<Vec<Entity>> {
+        let Self { symbol } = read(context)?;
+        Ok(context.engine.symbols(&context.trees()?, SymbolQuery::Id(&symbol), &context.budget)?)
+    }
+}
+
+/// The parameters that narrow a listing to some files.
+#[derive(IntoParams)]
+#[into_params(parameter_in = Query)]
+#[expect(dead_code, reason = "the context reads them, as it does for pages")]
+pub struct InFiles {
+    /// A prefix of the paths
+    path: Option<String>,
+    /// False leaves tests out
+    tests: Option<bool>,
 }
 
 /// The parameters of every route that pages.

@@ -1,19 +1,20 @@
 //! `resolve`, `symbol` and `references`.
 
+use std::collections::HashMap;
 use std::num::NonZeroU32;
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use concord_engine::{
-    Description, Entity, Place, ReferenceQuery, References, Relative, Site, SymbolQuery,
+    Basis, Description, Entity, Kind, Name, Place, ReferenceQuery, References, Relative, Site,
+    SymbolQuery, Total, Usage,
 };
-use concord_engine::{Kind, Name};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
 
 use super::failure::Failures;
-use super::params::{InFile, Paged, read};
+use super::params::{InFile, InFiles, OfSymbol, Paged, read};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -36,6 +37,8 @@ struct Symbol {
     description: Description,
     definitions: Vec<Site>,
     declarations: Vec<Site>,
+    /// One for each function. Other kinds have none.
+    overloads: Vec<Overload>,
     omitted_files: usize,
     bases: Vec<Site>,
     derived: Vec<Site>,
@@ -49,8 +52,39 @@ struct Symbol {
 struct Resolved {
     /// Likeliest first.
     symbols: Vec<Symbol>,
-    /// False where only the name agrees.
+    /// Whether the language's rules or a compiler's index give the first.
     certain: bool,
+    /// `imported`, `resolved`, `inferred` or `name`.
+    #[schema(value_type = String)]
+    basis: Basis,
+    /// The role of this use, as in a reference.
+    #[serde(rename = "use")]
+    #[schema(value_type = String)]
+    usage: Usage,
+    /// The overload that is meant, if that is settled.
+    overload: Option<Overload>,
+    /// The ids of the overloads that can be meant, likeliest first.
+    fitting: Vec<String>,
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+struct Overload {
+    id: String,
+    signature: String,
+    /// Only the overload of a place has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comment: Option<String>,
+    definitions: Vec<Site>,
+    declarations: Vec<Site>,
+}
+
+#[derive(Serialize, utoipa::ToSchema)]
+struct Listing {
+    #[serde(flatten)]
+    page: References,
+    /// It is there if it is asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    total: Option<Total>,
 }
 
 #[derive(Serialize, utoipa::ToSchema)]
@@ -67,6 +101,27 @@ fn sites(relatives: Vec<Relative>) -> Vec<Site> {
     distinct.map(|relative| relative.site).collect()
 }
 
+impl Overload {
+    /// `sites` are those of the whole symbol.
+    fn new(entity: &Entity, sites: &HashMap<(&str, Place), &Site>, context: &Context) -> Self {
+        let [definitions, declarations] = context.engine.locations(entity).map(|locations| {
+            let found = locations.iter().filter_map(|at| sites.get(&(&at.path[..], at.place)));
+            found.map(|&site| site.clone()).collect()
+        });
+        Self {
+            id: entity.id.clone(),
+            signature: entity.signature(),
+            comment: None,
+            definitions,
+            declarations,
+        }
+    }
+}
+
+fn by_place<'a>(sites: impl Iterator<Item = &'a Site>) -> HashMap<(&'a str, Place), &'a Site> {
+    sites.map(|site| ((&site.path[..], Place::new(site.line, site.column)), site)).collect()
+}
+
 impl Symbol {
     fn new(context: &Context, entity: &Entity) -> Result<Self> {
         let Context { engine, budget, .. } = context;
@@ -75,15 +130,23 @@ impl Symbol {
         let is_brief = context.flag("brief");
         let relations =
             if is_brief { Default::default() } else { engine.relations(entity, budget)? };
+        let (definitions, declarations) =
+            (engine.definitions(entity, budget)?, engine.declarations(entity, budget)?);
+        let own_sites = by_place(definitions.iter().chain(&declarations));
+        let overloads = engine.overloads(entity, budget)?;
         Ok(Self {
+            overloads: overloads
+                .iter()
+                .map(|one| Overload::new(one, &own_sites, context))
+                .collect(),
             id: entity.id.clone(),
             name: entity.name.clone(),
             qualified: entity.qualified.clone(),
             kind: entity.kind,
             aliases: entity.aliases.clone(),
             description: engine.describe(entity)?,
-            definitions: engine.definitions(entity, budget)?,
-            declarations: engine.declarations(entity, budget)?,
+            definitions,
+            declarations,
             omitted_files: entity.omitted_files,
             bases: sites(relations.bases),
             derived: sites(relations.derived),
@@ -120,9 +183,26 @@ pub fn resolve(context: &Context) -> Result<Response> {
     let (file, At { line, column }) = (InFile::of(context)?, read(context)?);
     let place = Place::new(line.get(), column.get());
     let resolution = context.engine.resolve(file, place, &context.budget)?;
-    let symbols =
+    let symbols: Vec<Symbol> =
         resolution.entities.iter().map(|entity| Symbol::new(context, entity)).try_collect()?;
-    Ok(Json(Resolved { symbols, certain: resolution.basis.is_certain() }).into_response())
+    let overload = resolution.overload().map(|entity| {
+        let Description { signature, comment } = context.engine.describe(entity)?;
+        let sites = by_place(symbols[0].definitions.iter().chain(&symbols[0].declarations));
+        Result::<_>::Ok(Overload {
+            signature,
+            comment: Some(comment),
+            ..Overload::new(entity, &sites, context)
+        })
+    });
+    let resolved = Resolved {
+        overload: overload.transpose()?,
+        fitting: resolution.overloads.iter().map(|overload| overload.id.clone()).collect(),
+        certain: resolution.basis.is_certain(),
+        basis: resolution.basis,
+        usage: resolution.usage,
+        symbols,
+    };
+    Ok(Json(resolved).into_response())
 }
 
 /// The symbols that have a name.
@@ -149,22 +229,23 @@ pub fn symbol(context: &Context) -> Result<Response> {
 }
 
 /// The references to a symbol.
-#[utoipa::path(get, path = "/api/v2/references", responses((status = 200, description = "One page", body = References), Failures), params(
-    ("symbol" = String, Query, description = "An id from resolve or symbol"), ("path" = Option<String>, Query, description = "A prefix of the paths"), ("tree" = Option<Vec<String>>, Query), Paged
+#[utoipa::path(get, path = "/api/v2/references", responses((status = 200, description = "One page", body = Listing), Failures), params(
+    OfSymbol, ("tree" = Option<Vec<String>>, Query), InFiles,
+    ("use" = Option<Vec<String>>, Query, description = "Only these roles: write, call, address, read, base, type, scope, macro or other"),
+    ("total" = Option<bool>, Query, description = "Count them all too"), Paged
 ))]
 pub fn references(context: &Context) -> Result<Response> {
-    let (params, engine) = (&context.params, &context.engine);
-    let paging = Paged::of(context, USUAL_REFERENCES)?;
-    let entities = engine.symbols(
-        &context.trees()?,
-        SymbolQuery::Id(params.required("symbol")?),
-        &context.budget,
-    )?;
-    let prefix = params.get("path").unwrap_or_default();
-    Ok(Json(engine.references(
-        &entities,
-        ReferenceQuery { prefix, offset: paging.offset, limit: paging.limit },
-        &context.budget,
-    )?)
-    .into_response())
+    let Context { engine, budget, .. } = context;
+    let (paging, usages) = (Paged::of(context, USUAL_REFERENCES)?, context.usages()?);
+    let query = ReferenceQuery {
+        files: context.file_filter()?,
+        usages: &usages,
+        offset: paging.offset,
+        limit: paging.limit,
+    };
+    let entities = OfSymbol::of(context)?;
+    let page = engine.references(&entities, query, budget)?;
+    let total =
+        context.flag("total").then(|| engine.total(&entities, query, budget)).transpose()?;
+    Ok(Json(Listing { page, total }).into_response())
 }
