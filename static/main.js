@@ -6,7 +6,7 @@ import { startHover } from "./hover.js";
 import { startLines } from "./lines.js";
 import { startMarks } from "./marks.js";
 import { startOutline } from "./outline.js";
-import { all, notice, onKey, piece } from "./page.js";
+import { all, onKey } from "./page.js";
 import { startSearch } from "./search.js";
 
 startSearch();
@@ -29,15 +29,3 @@ for (const [key, step] of Object.entries({ n: 1, b: -1 })) {
     hunks[hunk]?.scrollIntoView();
   });
 }
-
-// A level of the tree of callers comes when it is opened.
-document.addEventListener(
-  "toggle",
-  async ({ target }) => {
-    if (!(target instanceof HTMLDetailsElement) || !target.dataset.load) return;
-    const address = target.dataset.load;
-    delete target.dataset.load;
-    target.append(await piece(address).catch(notice));
-  },
-  true,
-);

@@ -1,6 +1,6 @@
 //! The pages. Each handler fills one template.
 
-mod callers;
+mod calls;
 mod choice;
 mod clip;
 mod diff;
@@ -19,13 +19,14 @@ mod more;
 mod raw;
 mod readme;
 mod record;
+mod references;
 mod request;
 mod search;
 mod source;
 mod symbol;
 mod xref;
 
-pub use callers::callers;
+pub use calls::{callers, calls};
 pub use diff::{commit, diff};
 pub use error::error;
 pub use help::{api, help};
