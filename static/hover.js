@@ -9,19 +9,19 @@ const COMMENT_LETTERS = 600;
 /**
  * @typedef {{ path: string, line: number, text: string }} Site
  * @typedef {{ id: string, qualified: string, kind: string, signature: string, comment: string, definitions: Site[] }} Symbol
+ * @typedef {{ symbols: Symbol[], certain: boolean, overload: Partial<Symbol> | null, fitting: string[] }} Resolved
  */
 
-/**
- * @param {Symbol} symbol
- * @param {boolean} isCertain
- */
-function describe({ id, qualified, kind, signature, comment, definitions }, isCertain) {
+/** @param {Resolved} resolved */
+function describe({ symbols, certain, overload, fitting }) {
+  const { id, qualified, kind, signature, comment, definitions } = { ...symbols[0], ...overload };
+  const doubt = !certain ? ", a guess" : fitting.length > 1 ? `, one of ${fitting.length} overloads` : "";
   /** @param {Site} site */
   const step = (site) => `${site.path.split("/").pop()}:${site.line}  ${site.text.trim()}`;
   const code = kind === "record" ? definitions.slice(0, STEPS_SHOWN).map(step).join("\n") : signature;
   const href = `${base}/symbol?${new URLSearchParams({ tree, id })}`;
   return [
-    element("p", {}, element("a", { href }, element("code", {}, qualified)), " ", element("i", { className: "tag" }, isCertain ? kind : `${kind}, a guess`)),
+    element("p", {}, element("a", { href }, element("code", {}, qualified)), " ", element("i", { className: "tag" }, kind + doubt)),
     element("pre", {}, code),
     element("p", { className: "comment" }, comment.length > COMMENT_LETTERS ? `${comment.slice(0, COMMENT_LETTERS)}…` : comment),
   ];
@@ -37,9 +37,9 @@ export function startHover() {
     const [line, column] = new URLSearchParams(link?.getAttribute("href") ?? "").get("at")?.split(".") ?? [];
     if (!link) return;
     const box = link.getBoundingClientRect();
-    const { symbols, certain } = await api("resolve", { ...file, line, column, brief: "true" }, signal);
-    if (symbols.length === 0) return;
-    card.replaceChildren(...describe(symbols[0], certain));
+    const resolved = await api("resolve", { ...file, line, column, brief: "true" }, signal);
+    if (resolved.symbols.length === 0) return;
+    card.replaceChildren(...describe(resolved));
     card.hidden = false;
     const fitsBelow = box.bottom + card.offsetHeight < innerHeight;
     card.style.left = `${scrollX + Math.max(0, Math.min(box.left, innerWidth - card.offsetWidth - 24))}px`;

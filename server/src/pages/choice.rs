@@ -19,8 +19,18 @@ const PAGE_SYMBOLS: usize = 200;
 pub struct Choice<'a> {
     pub name: &'a str,
     pub entities: &'a [Entity],
-    /// They come from a name whose lookup failed.
-    pub is_guess: bool,
+    pub reason: Reason,
+}
+
+/// Why there is a choice.
+#[derive(PartialEq)]
+pub enum Reason {
+    /// Several symbols have the name that was asked for.
+    Namesakes,
+    /// The language's rules did not settle what a name means.
+    Guess,
+    /// A call fits several overloads.
+    Overloads,
 }
 
 #[derive(Template)]
@@ -48,6 +58,6 @@ pub fn page(context: &Context, choice: Choice) -> Result<Response> {
         next: (end < choice.entities.len())
             .then(|| format!("?{}", context.params.with("start", end).encode())),
     })?;
-    let is_missing = choice.entities.is_empty() && !choice.is_guess;
+    let is_missing = choice.entities.is_empty() && choice.reason == Reason::Namesakes;
     Ok((if is_missing { StatusCode::NOT_FOUND } else { StatusCode::OK }, page).into_response())
 }

@@ -1,21 +1,23 @@
 //! A symbol's page: what it is, what it is related to, and what refers to it.
 
+use std::time::Duration;
+
 use askama::Template;
 use axum::response::Response;
-use concord_engine::{
-    Description, Entity, Reference, ReferenceQuery, Relative, Shortage, Site, SymbolQuery, Version,
-};
+use concord_engine::{Description, Entity, Relative, Site, SymbolQuery, Version};
 
-use super::choice::{self, Choice};
+use super::choice::{self, Choice, Reason};
 use super::filters;
 use super::frame::{Frame, render};
 use super::hierarchy::Picture;
 use super::hits::SiteList;
 use super::record::RecordPart;
+use super::references::ReferenceList;
 use crate::context::Context;
 use crate::error::Result;
 
-const PAGE_REFERENCES: usize = 200;
+/// A page waits no longer than this for all that derives from its class.
+const DESCENDING_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Template)]
 #[template(path = "symbol.html")]
@@ -28,19 +30,18 @@ struct SymbolPage<'a> {
     places: Vec<(&'static str, SiteList)>,
     relations: Vec<(&'static str, Vec<RelativeRow>)>,
     hierarchy: Option<Picture>,
-    /// Where its callers come from, if it is a function.
-    callers: Option<String>,
+    /// If it stands for several.
+    overloads: Vec<Entity>,
+    /// Each with the number of lists that end before it. With none, it starts a list of its own.
+    descendants: Vec<(Option<usize>, RelativeRow)>,
+    /// How many of them derive directly, and how many lists are open after the last.
+    direct: usize,
+    last_depth: usize,
+    has_all_descendants: bool,
+    likely: Vec<RelativeRow>,
     versions: &'a [Version<'a>],
-    certain: SiteList,
-    uncertain: SiteList,
-    is_complete: bool,
-    shortage: Shortage,
-    prefix: &'a str,
-    spans_trees: bool,
-    start: usize,
-    previous: Option<String>,
-    next: Option<String>,
     record: Option<RecordPart<'a>>,
+    references: ReferenceList<'a>,
 }
 
 struct RelativeRow {
@@ -60,36 +61,32 @@ pub fn symbol(context: &Context) -> Result<Response> {
         [entity] => page(context, entity),
         entities => choice::page(
             context,
-            Choice { name: params.required("name")?, entities, is_guess: false },
+            Choice { name: params.required("name")?, entities, reason: Reason::Namesakes },
         ),
     }
 }
 
 fn page(context: &Context, entity: &Entity) -> Result<Response> {
-    let Context { engine, params, links, budget, .. } = context;
+    let Context { engine, links, budget, .. } = context;
     let versions = engine.versions(&entity.id, budget)?;
-    let spans_trees = params.get("all").is_some();
-    let sought = if spans_trees {
-        versions.iter().filter_map(|version| version.entity.clone()).collect()
-    } else {
-        vec![entity.clone()]
+    let references = ReferenceList::new(context, entity, &versions)?;
+    let mut overloads = engine.overloads(entity, budget)?;
+    overloads.retain(|overload| overload.has_fellows && !entity.has_fellows);
+    let below = engine.descendants(entity, &budget.within(DESCENDING_TIME))?;
+    let direct = below.classes.iter().filter(|(depth, _)| *depth == 1).count();
+    let mut last_depth: usize = 0;
+    let nested = |(depth, class)| {
+        (
+            std::mem::replace(&mut last_depth, depth).checked_sub(depth),
+            RelativeRow::new(context, class),
+        )
     };
-    let (prefix, start) =
-        (params.get("path").unwrap_or_default(), params.number("start")?.unwrap_or(0));
-    let query = ReferenceQuery { prefix, offset: start, limit: PAGE_REFERENCES };
-    let found = engine.references(&sought, query, budget)?;
-    let (certain, uncertain): (Vec<_>, Vec<_>) =
-        found.references.into_iter().partition(|reference| reference.basis.is_certain());
-    let listed = |references: Vec<Reference>| {
-        SiteList::new(links, references.into_iter().map(|reference| reference.site).collect())
-    };
-
+    let descendants = below.classes.into_iter().map(nested).collect();
     let related = engine.relations(entity, budget)?;
     let rows = |relatives: Vec<Relative>| {
         relatives.into_iter().map(|relative| RelativeRow::new(context, relative)).collect()
     };
     let heading = if entity.is_generated() { "Made by" } else { "Definitions" };
-    let from = |start: usize| format!("?{}#references", params.with("start", start).encode());
     let mut frame = Frame::new(context, &entity.qualified);
     frame.pick(&entity.location.tree);
     render(&SymbolPage {
@@ -98,7 +95,6 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
         entity,
         description: engine.describe(entity)?,
         hierarchy: Picture::new(context, &engine.hierarchy(entity, budget)?),
-        callers: entity.kind.is_function().then(|| context.callers(&entity.location)),
         places: vec![
             (heading, SiteList::new(links, engine.definitions(entity, budget)?).without_scopes()),
             (
@@ -109,21 +105,18 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
         relations: vec![
             ("Bases", rows(related.bases)),
             ("Makes", rows(related.made)),
-            ("Derived", rows(related.derived)),
             ("Overrides", rows(related.overridden)),
             ("Overridden by", rows(related.overrides)),
         ],
         versions: &versions,
-        certain: listed(certain),
-        uncertain: listed(uncertain),
-        is_complete: found.complete,
-        shortage: context.shortage(),
-        prefix,
-        spans_trees,
-        start,
-        previous: (start > 0).then(|| from(start.saturating_sub(PAGE_REFERENCES))),
-        next: found.next_offset.map(from),
         record: RecordPart::new(context, entity)?,
+        overloads,
+        descendants,
+        direct,
+        last_depth,
+        has_all_descendants: below.complete,
+        likely: rows(below.likely),
+        references,
     })
 }
 

@@ -3,7 +3,7 @@
 use axum::response::{IntoResponse, Redirect, Response};
 use concord_engine::Jump;
 
-use super::choice::{self, Choice};
+use super::choice::{self, Choice, Reason};
 use super::{folder, source};
 use crate::context::Context;
 use crate::error::Result;
@@ -41,10 +41,15 @@ fn jump(context: &Context) -> Result<Response> {
     let address = match context.engine.jump(context.file()?, context.place()?, &context.budget)? {
         Jump::Definition(location) => context.links.line(&location),
         Jump::Symbol(entity) => context.links.symbol(&entity),
+        Jump::Overloads(entities) => {
+            let choice =
+                Choice { name: &entities[0].name, entities: &entities, reason: Reason::Overloads };
+            return choice::page(context, choice);
+        }
         Jump::Guesses { name, entities } => {
             return choice::page(
                 context,
-                Choice { name: &name, entities: &entities, is_guess: true },
+                Choice { name: &name, entities: &entities, reason: Reason::Guess },
             );
         }
     };
