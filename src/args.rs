@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use concord_engine::{FileFilter, Usage};
 use concord_server::Settings;
 
 /// Cross-reference code search for many source trees.
@@ -44,12 +45,20 @@ pub enum Command {
     /// Print where a symbol is defined.
     Def(Lookup),
     /// Print the references to a symbol.
-    Refs {
+    Refs(Refs),
+    /// Print the functions that call a symbol, each after the place of its call.
+    Callers {
         #[command(flatten)]
         lookup: Lookup,
-        /// Print the places where only the name is known to agree, in place of the others.
-        #[arg(long)]
-        uncertain: bool,
+        #[command(flatten)]
+        files: Files,
+    },
+    /// Print the functions that a symbol calls, each after the place of the call.
+    Callees {
+        #[command(flatten)]
+        lookup: Lookup,
+        #[command(flatten)]
+        files: Files,
     },
     /// Print a TableGen record's final fields, its encoding and the patterns that select it.
     Record(RecordLookup),
@@ -182,7 +191,50 @@ pub struct Search {
     pub color: ColorChoice,
 }
 
-/// The arguments of `def` and `refs`.
+/// The arguments of `refs`.
+#[derive(Args)]
+pub struct Refs {
+    #[command(flatten)]
+    pub lookup: Lookup,
+    #[command(flatten)]
+    pub files: Files,
+    /// Print the places that the language's rules did not settle, in place of the others.
+    #[arg(long)]
+    pub uncertain: bool,
+    /// Only uses in this role: write, call, address, read, base, type, scope, macro or other.
+    #[arg(long = "use", value_name = "ROLE", value_delimiter = ',', value_parser = usage)]
+    pub usages: Vec<Usage>,
+    /// Group the uses by their role, under a heading that counts them.
+    #[arg(long)]
+    pub group: bool,
+}
+
+/// The arguments that narrow a listing to some files.
+#[derive(Args)]
+pub struct Files {
+    /// Only in files whose paths start with this.
+    #[arg(long, value_name = "PREFIX")]
+    path: Option<String>,
+    /// Leave tests out.
+    #[arg(long)]
+    no_tests: bool,
+}
+
+impl Files {
+    /// As the engine takes them.
+    pub fn filter(&self) -> FileFilter<'_> {
+        FileFilter {
+            prefix: self.path.as_deref().unwrap_or_default(),
+            without_tests: self.no_tests,
+        }
+    }
+}
+
+fn usage(word: &str) -> Result<Usage, String> {
+    word.parse().map_err(|_| format!("give one of {}", Usage::all_words()))
+}
+
+/// The arguments that name a symbol, and say how its places are printed.
 #[derive(Args)]
 pub struct Lookup {
     /// A bare name, or any tail of a qualified one.

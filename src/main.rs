@@ -1,6 +1,7 @@
 //! The `concord` command: arguments, progress and printing.
 
 mod args;
+mod calls;
 mod check;
 mod index;
 mod manual;
@@ -15,6 +16,7 @@ mod sync;
 use std::process::ExitCode;
 
 use clap::Parser;
+use concord_engine::Direction;
 use concord_engine::heap::Metered;
 use mimalloc::MiMalloc;
 
@@ -31,8 +33,14 @@ fn main() -> ExitCode {
         Command::Serve(arguments) => serve::run(&index, &arguments),
         Command::Search(arguments) => search::run(&index, &arguments),
         Command::Def(lookup) => symbols::definitions(&index, &lookup),
-        Command::Refs { lookup, uncertain } => symbols::references(&index, &lookup, uncertain),
         Command::Record(lookup) => record::run(&index, &lookup),
+        Command::Refs(arguments) => symbols::references(&index, &arguments),
+        Command::Callers { lookup, files } => {
+            calls::run(&index, &lookup, &files, Direction::Callers)
+        }
+        Command::Callees { lookup, files } => {
+            calls::run(&index, &lookup, &files, Direction::Callees)
+        }
         Command::Sync(arguments) => sync::run(&index, &arguments),
         Command::Check { repair } => check::run(&index, repair),
         Command::Completions { shell } => manual::completions(shell),

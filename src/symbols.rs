@@ -4,14 +4,15 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use concord_engine::{Budget, Engine, Entity, ReferenceQuery, Site, SymbolQuery};
+use concord_engine::{Budget, Engine, Entity, Reference, ReferenceQuery, Site, SymbolQuery};
 
-use crate::args::Lookup;
+use crate::args::{Lookup, Refs};
 use crate::output::{Output, counted};
 use crate::search::print_line;
 use crate::status::Status;
 
-fn find(index: &Path, lookup: &Lookup) -> Result<(Engine, Vec<Entity>)> {
+/// The symbols that `lookup` names, with their engine.
+pub fn find(index: &Path, lookup: &Lookup) -> Result<(Engine, Vec<Entity>)> {
     let engine = Engine::open(index)?;
     let entities = engine.symbols(
         &engine.trees_named(&lookup.tree)?,
@@ -38,29 +39,34 @@ pub fn definitions(index: &Path, lookup: &Lookup) -> Result<Status> {
     Ok(Status::done_if(!entities.is_empty()))
 }
 
-/// Prints their certain references, or else those where only the name agrees.
-pub fn references(index: &Path, lookup: &Lookup, wants_uncertain: bool) -> Result<Status> {
+/// Prints their certain references, or else the others.
+pub fn references(index: &Path, arguments: &Refs) -> Result<Status> {
+    let Refs { lookup, files, uncertain, usages, group } = arguments;
     let (engine, entities) = find(index, lookup)?;
     let mut output = Output::new(lookup.color);
     let (mut printed, mut others) = (0, 0);
-    let all = ReferenceQuery { prefix: "", offset: 0, limit: usize::MAX };
+    let all = ReferenceQuery { files: files.filter(), usages, offset: 0, limit: usize::MAX };
     for entity in entities.chunks(1) {
         let found = engine.references(entity, all, &Budget::default())?.references;
-        let (wanted, rest): (Vec<_>, Vec<_>) = found
-            .into_iter()
-            .partition(|reference| reference.basis.is_certain() != wants_uncertain);
-        let is_same_line =
-            |a: &&Site, b: &&Site| !lookup.vimgrep && (a.line, &a.path) == (b.line, &b.path);
-        let sites: Vec<_> = wanted.iter().map(|reference| &reference.site).collect();
-        sites.chunk_by(is_same_line).try_for_each(|line| print(&mut output, line[0], lookup))?;
+        let (mut wanted, rest): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|one| one.certain != *uncertain);
+        let role = |one: &Reference| group.then_some(one.usage);
+        wanted.sort_by_key(role);
+        for uses in wanted.chunk_by(|a, b| role(a) == role(b)) {
+            if let Some(role) = role(&uses[0]) {
+                writeln!(output.out, "{role} ({})", uses.len())?;
+            }
+            let is_same_line = |a: &Reference, b: &Reference| {
+                !lookup.vimgrep && (a.site.line, &a.site.path) == (b.site.line, &b.site.path)
+            };
+            uses.chunk_by(is_same_line)
+                .try_for_each(|line| print(&mut output, &line[0].site, lookup))?;
+        }
         (printed, others) = (printed + wanted.len(), others + rest.len());
     }
     output.out.flush()?;
-    if others > 0 && !wants_uncertain {
-        eprintln!(
-            "concord: in {} only the name agrees; --uncertain lists them",
-            counted(others, "more place")
-        );
+    if others > 0 && !uncertain {
+        eprintln!("concord: {} may mean it; --uncertain lists them", counted(others, "more place"));
     }
     Ok(Status::done_if(printed > 0))
 }
