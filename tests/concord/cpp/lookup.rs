@@ -79,7 +79,7 @@ fn templates_carry_their_arguments() {
         void f(Two<A> two, Traits<B *>::Type t, Last<Two<A>, Box<B>> l) {
           two->‹a›id + two.other.‹b›id + t.‹b›id + l.last.‹b›id;
           for (auto &item : two) item.‹a›id;
-          first(two).‹a›id + cast<B>(&t)->‹b›id + make().‹b›id;
+          first(two).‹a›id + cast<B>(&t)->‹b?›id + make().‹b›id;
         }",
     );
 }

@@ -1,6 +1,7 @@
 //! What names in C and C++ lead to. The marks are explained in `support/marks.rs`.
 
 mod bases;
+mod bodies;
 mod conditions;
 mod cpp20;
 mod declarators;
@@ -14,8 +15,10 @@ mod members;
 mod namespaces;
 mod operators;
 mod overloads;
+mod ranks;
 mod tables;
 mod templates;
+mod unspelled;
 mod written_types;
 
 use crate::support::check_jumps;

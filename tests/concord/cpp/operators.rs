@@ -53,8 +53,8 @@ fn an_iterator_that_cannot_be_followed_yields_its_first_argument() {
         template <class I> struct Filtered { typename Lost<I>::Ref operator*(); };
         template <class T> struct List : Lost<T> {};
         void f(It<A> it, Filtered<It<B>> filtered, List<B> list) {
-          (*it).‹a›id + it->‹a›id + (*filtered).‹b›id;
-          for (auto &x : list) x.‹b›id;
+          (*it).‹a?›id + it->‹a?›id + (*filtered).‹b?›id;
+          for (auto &x : list) x.‹b?›id;
         }",
     );
 }
@@ -64,7 +64,7 @@ fn an_adaptor_that_cannot_be_followed_keeps_its_range() {
     check_types(
         "struct Range { A *begin(); A *end(); };
         template <class R> typename Lost<R>::Type reversed(R &&range);
-        void f(Range range) { for (auto &x : reversed(range)) x.‹a›id; }",
+        void f(Range range) { for (auto &x : reversed(range)) x.‹a?›id; }",
     );
 }
 

@@ -36,7 +36,7 @@ impl Site {
         Self(concord_server::router(Start::Open(Box::new(engine)), settings))
     }
 
-    /// The values in the address's query string are encoded here.
+    /// The values in the address's query string are encoded here. Only `&` is written `%26`.
     pub fn get(&self, address: &str) -> Reply {
         self.get_with(address, &[])
     }
@@ -48,6 +48,7 @@ impl Site {
     pub fn ask(&self, method: &str, address: &str, headers: &[(&str, &str)]) -> Reply {
         let (path, query) = address.split_once('?').unwrap_or((address, ""));
         let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
+        let pairs = pairs.map(|(name, value)| (name, value.replace("%26", "&")));
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
         let peer = ConnectInfo(std::net::SocketAddr::from(([127, 0, 0, 1], 4000)));
         let mut request =
