@@ -46,9 +46,9 @@ test("type, open a hit, jump to the definition, list references and go back", ()
     await name(page, "getNode").first().click();
     await page.locator("#references").getByText("in select()").first().waitFor();
     await page.getByText("Callers").click();
-    await page.locator("#callers").getByText("toy::Graph::build").click();
-    await page.locator("#callers details details").first().waitFor();
-    for (const address of [/Graph\.cpp/, /WrenLowering/, /\/search\?/, /\/$/]) {
+    await page.getByLabel("Show the callers of toy::Graph::build").click();
+    await page.locator(".calls .calls").first().waitFor();
+    for (const address of [/show=callers$/, /\/symbol\?/, /Graph\.cpp/, /WrenLowering/, /\/search\?/, /\/$/]) {
       await page.goBack();
       await page.waitForURL(address);
     }

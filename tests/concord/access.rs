@@ -166,6 +166,11 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
         let id = found["symbols"][0]["id"].as_str().unwrap();
         addresses.extend([
             format!("/api/v2/references?symbol={id}"),
+            format!("/api/v2/callers?symbol={id}"),
+            format!("/api/v2/callees?symbol={id}"),
+            format!("/api/v2/call-path?from={id}&to={id}"),
+            format!("/api/v2/hierarchy?symbol={id}"),
+            format!("/calls?id={id}"),
             format!("/symbol?id={id}"),
             format!("/symbol?id={id}&tree=t@trunk&all=on"),
         ]);

@@ -2,6 +2,7 @@
 
 mod access;
 mod api;
+mod calls;
 mod commands;
 mod completion;
 mod cpp;
@@ -29,3 +30,4 @@ mod symbol_pages;
 mod symbols;
 mod sync;
 mod tablegen;
+mod uses;

@@ -7,7 +7,7 @@ use crate::support::{Project, Site};
 
 const HEADING: &str = "<h1><code>(.*?)</code>";
 const CHOICES: &str = r#"<tr><td><a href="[^"]*"><code>(.*?)</code>.*?">(/.*?)</a>"#;
-const CALLERS: &str = r#"<code>(.*?)</code>.*? href="(.*?)">(.*?)</a>"#;
+const CALLERS: &str = r#"(?s)<code>(.*?)</code>.*?class="where".*?>(.*?)</a>"#;
 const BOXES: &str = "<text[^>]*>(.*?)</text>";
 const NEXT: &str = r#"rel="next" href="[^"]*start=(\d+)"#;
 
@@ -33,10 +33,10 @@ fn numbered(count: usize, line: &str) -> String {
 #[test]
 fn a_click_with_several_targets_or_on_a_definition_goes_to_the_symbol() {
     let site = Project::indexed(
-        "//- t/a.cpp\nvoid f(int) {}\nvoid f(char) {}\nvoid g() { f(lost()); }\n//- t/a.py\ndef run(): pass\n",
+        "//- t/a.cpp\nvoid f(int) {}\nvoid f(char) {}\nvoid g() { u(f); }\n//- t/a.py\ndef run(): pass\n",
     )
     .site();
-    for (click, name) in [("a.cpp?at=3.12", "f"), ("a.cpp?at=3.6", "g"), ("a.py?at=1.6", "run")] {
+    for (click, name) in [("a.cpp?at=3.14", "f"), ("a.cpp?at=3.6", "g"), ("a.py?at=1.6", "run")] {
         let found = site.api(&format!("symbol?name={name}"));
         let id = found["symbols"][0]["id"].as_str().unwrap();
         let id: String = form_urlencoded::byte_serialize(id.as_bytes()).collect();
@@ -144,48 +144,32 @@ fn many_references_come_in_pages() {
     let uses = numbered(201, "int x# = f();");
     let site = Project::indexed(&format!("//- t/a.c\nint f();\n{uses}")).site();
     let range = "References <small>(.*?)</small>";
-    assert_eq!(captured(&site, "/symbol?name=f", range), ["1 – 200"]);
+    assert_eq!(captured(&site, "/symbol?name=f", range), ["1 – 200 of 201"]);
     assert_eq!(captured(&site, "/symbol?name=f", NEXT), ["200"]);
-    assert_eq!(captured(&site, "/symbol?name=f&start=200", range), ["201 – 201"]);
+    assert_eq!(captured(&site, "/symbol?name=f&start=200", range), ["201 – 201 of 201"]);
     let previous = r#"rel="prev" href="[^"]*start=(\d+)"#;
     assert_eq!(captured(&site, "/symbol?name=f&start=200", previous), ["0"]);
 }
 
 #[test]
-fn callers_are_the_functions_around_certain_uses() {
+fn the_callers_of_the_name_at_a_place_come_as_a_piece_of_a_page() {
     let site = Project::indexed(
         "//- t/a.cpp
 struct S { int get(); };
 namespace n { int twice(S s) {
   s.get();
   return s.get(); } }
-int once(S s) { return s.get() + n::twice(s); }
 int unsure() { return lost().get(); }
-int outside = S().get();
 ",
     )
     .site();
-    let loads = r#"data-load="(/callers.*?)""#;
-    let first = "/callers/t/a.cpp?at=1.16";
-    assert_eq!(captured(&site, "/symbol?name=get", loads), [first]);
-    assert_eq!(captured(&site, "/symbol?name=outside", loads), [""; 0]);
     assert_eq!(
-        captured(&site, first, CALLERS),
-        ["n::twice /xref/t/a.cpp#3 2 uses", "once /xref/t/a.cpp#5 1 use"]
+        captured(&site, "/callers/t/a.cpp?at=1.16", CALLERS),
+        ["n::twice a.cpp:3 and 1 more"]
     );
-    let next = captured(&site, first, loads);
-    assert_eq!(captured(&site, &next[0], CALLERS), ["once /xref/t/a.cpp#5 1 use"]);
-    assert!(site.get(&next[1]).text().contains("No function is known to call it."));
-    assert!(!site.get(first).text().contains("There are more"));
-}
-
-#[test]
-fn callers_stop_at_a_thousand_uses_and_say_so() {
-    let calls = numbered(1001, "f(#);");
-    let site =
-        Project::indexed(&format!("//- t/a.c\nint f(int);\nvoid g() {{\n{calls}}}\n")).site();
-    assert_eq!(captured(&site, "/callers/t/a.c?at=1.5", CALLERS), ["g /xref/t/a.c#3 1000 uses"]);
-    assert!(site.get("/callers/t/a.c?at=1.5").text().contains("There are more"));
+    assert!(
+        site.get("/callers/t/a.cpp?at=5.5").text().contains("No function is known to call it.")
+    );
 }
 
 #[test]

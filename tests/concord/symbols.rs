@@ -73,7 +73,7 @@ fn qualified_queries_and_commands_go_through_the_resolver() {
         references.out.lines().map(|line| &line[..17]).collect::<Vec<_>>(),
         ["t/shape.cpp:4:45:", "t/shape.cpp:6:32:"]
     );
-    assert!(references.errors.contains("in 1 more place only the name agrees"));
+    assert!(references.errors.contains("1 more place may mean it"));
     assert_eq!(project.run(&["def", "absent"]).status, 1);
 }
 
