@@ -18,6 +18,7 @@ from harness import CONCORD, CORPUS, RELEASES, cost, fetch_llvm, row, serving, s
 from queries import Query, draw
 
 CHECKED_QUERIES = 24
+MUCH_USED = ["llvm::StringRef", "llvm::Value::getType", "llvm::SDValue::getOperand"]
 
 
 def ripgrep_files(query: Query, tree: Path) -> set[str]:
@@ -61,6 +62,23 @@ def measure_queries(index: Path, tree: Path, queries: list[Query], scan: float, 
         for query in sorted(times, key=times.__getitem__)[-8:]:
             print(f"slow: {times[query] * 1000:.0f} ms {query.text}", file=sys.stderr)
         return statistics.median(of("word"))
+
+
+def measure_references(index: Path, scan: float) -> None:
+    """Each name gets a new server, so that nothing is resolved yet."""
+    for name in MUCH_USED:
+        with serving(index) as server:
+            symbol = server.get("symbol", name=name, brief="true")["symbols"][0]["id"]
+            started = time.perf_counter()
+            server.get("references", symbol=symbol)
+            first = time.perf_counter() - started
+            total = server.get("references", symbol=symbol, total="true")["total"]
+            counted = time.perf_counter() - started
+        whole = cost(CONCORD, "refs", "--index", index, name).seconds
+        row(f"First references to `{name}`", f"{first * 1000:.0f} ms", f"1/{scan / first:.0f} of `rg`")
+        count = f"{total['all']:,}" + ("" if total["complete"] else " or more")
+        row(f"Their total, {count}", f"{counted:.1f} s", f"{counted / scan:.1f} `rg` scans")
+        row("All of them, from `concord refs`", f"{whole:.1f} s", f"{whole / scan:.1f} `rg` scans")
 
 
 def measure_releases(index: Path, trees: list[Path], words: list[str], scan: float, one_tree: float) -> None:
@@ -107,6 +125,7 @@ def main() -> None:
         again = cost(CONCORD, "index", "--index", index, tree).seconds
         row("Reindexing, unchanged", f"{again:.1f} s", f"{again / scan:.1f} `rg` scans")
         word = measure_queries(index, tree, queries, scan, scratch)
+        measure_references(index, scan)
         if not options.one_release:
             trees = [fetch_llvm(options.corpus, release) for release in RELEASES]
             measure_releases(index, trees, [query.text for query in queries if query.kind == "word"], scan, word)

@@ -70,9 +70,7 @@ class Server:
         return int(status.split("RssAnon:")[1].split()[0]) / 1000
 
     def search(self, query: str, **parameters: str | int) -> dict[str, Any]:
-        self.connection.request("GET", "/api/v2/search?" + urlencode({"q": query, **parameters}))
-        page: dict[str, Any] = json.load(self.connection.getresponse())
-        return page
+        return self.get("search", q=query, **parameters)
 
     def first_page_seconds(self, query: str, **parameters: str) -> float:
         self.search(query, **parameters)
@@ -80,6 +78,11 @@ class Server:
         self.connection.request("GET", "/api/v2/search?" + urlencode({"q": query, **parameters}))
         self.connection.getresponse().read()
         return time.perf_counter() - started
+
+    def get(self, route: str, **parameters: str | int) -> dict[str, Any]:
+        self.connection.request("GET", f"/api/v2/{route}?{urlencode(parameters)}")
+        answer: dict[str, Any] = json.load(self.connection.getresponse())
+        return answer
 
     def files(self, query: str) -> set[str]:
         found, offset = set(), 0
