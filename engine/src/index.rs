@@ -1,6 +1,5 @@
 //! One state of an index, with caches of what is worked out from it again and again.
 
-use std::collections::VecDeque;
 use std::iter::repeat;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -13,11 +12,11 @@ use concord_model::{
     Basis, BlobId, FileId, FileRange, LanguageId, Name, Place, Result, Role, Usage,
 };
 use concord_store::{File, Snapshot, SymbolTerm, Tree};
-use rustc_hash::FxHashSet;
 
 use crate::cache::Cache;
 use crate::evaluations::Evaluations;
 use crate::file::FileExt;
+use crate::includes::{IncludeGraph, Includes};
 
 /// About what one symbol of a table takes.
 const SYMBOL_BYTES: usize = 200;
@@ -31,7 +30,7 @@ pub struct Index {
     /// By the name of a scope and of its member.
     holders: Cache<(Name, Name), Arc<[Holder]>>,
     namesakes: Cache<Name, Arc<[(Name, Holder)]>>,
-    includes: Cache<FileId, Arc<Includes>>,
+    includes: IncludeGraph,
     closures: Cache<FileId, Arc<Closure>>,
     includers: Cache<(FileRange, LanguageId), Arc<Includers>>,
     /// The classes that derive from each class.
@@ -42,13 +41,6 @@ pub struct Index {
 
 /// A file, and an index into its symbols.
 type DeclId = (FileId, u32);
-
-/// The includes of one file that lead to files of its tree.
-pub struct Includes {
-    /// Each include's line, and the file that it means.
-    pub files: Vec<(u32, FileId)>,
-    opens_namespaces: bool,
-}
 
 /// The uses of a symbol in one file, or in as much of it as was resolved.
 #[derive(Clone, Default)]
@@ -83,8 +75,8 @@ impl Index {
             evaluations: Evaluations::default(),
             holders: Cache::new(16, |holders| size_of_val(&holders[..])),
             namesakes: Cache::new(16, |holders| size_of_val(&holders[..])),
-            includes: Cache::new(16, |includes| size_of_val(&includes.files[..])),
-            closures: Cache::new(16, |closure| 2 * size_of::<FileId>() * closure.files.len()),
+            includes: IncludeGraph::new(24),
+            closures: Cache::new(8, |closure| 2 * size_of::<FileId>() * closure.files.len()),
             includers: Cache::new(8, |includers| {
                 includers.values().map(|files| size_of_val(files) + size_of_val(&files[..])).sum()
             }),
@@ -143,18 +135,8 @@ impl Index {
     }
 
     /// What a file includes directly.
-    pub fn includes(&self, file: FileId) -> Result<Arc<Includes>> {
-        self.includes.get_or_make(file, || {
-            let file = self.snapshot.file(file);
-            let needs = file.needs()?;
-            let includes = needs.includes.iter();
-            let files =
-                includes.filter_map(|include| Some((include.line, file.included(include)?)));
-            Ok(Arc::new(Includes {
-                files: files.collect(),
-                opens_namespaces: needs.opens_namespaces,
-            }))
-        })
+    pub fn includes(&self, file: FileId) -> Result<Includes> {
+        self.includes.includes(&self.snapshot, file)
     }
 
     /// Looks up at once those of `names` whose namesakes are not known yet.
@@ -235,19 +217,8 @@ impl Codebase for Index {
     }
 
     fn closure(&self, file: FileId) -> Result<Arc<Closure>> {
-        self.closures.get_or_make(file, || {
-            let mut closure = Closure { files: FxHashSet::from_iter([file]), opening: Vec::new() };
-            let mut pending = VecDeque::from([file]);
-            while let Some(file) = pending.pop_front() {
-                let includes = self.includes(file)?;
-                if includes.opens_namespaces {
-                    closure.opening.push(file);
-                }
-                let included = includes.files.iter().map(|&(_, file)| file);
-                pending.extend(included.filter(|&file| closure.files.insert(file)));
-            }
-            Ok(Arc::new(closure))
-        })
+        self.closures
+            .get_or_make(file, || self.includes.closure(&self.snapshot, file).map(Arc::new))
     }
 
     fn includers(&self, file: FileId) -> Result<Arc<Includers>> {
@@ -256,7 +227,7 @@ impl Codebase for Index {
         self.includers.get_or_make((tree, language), || {
             let mut includers = Includers::default();
             for id in tree.iter().filter(|&id| self.snapshot.file(id).language_id() == language) {
-                for &(_, included) in &self.includes(id)?.files {
+                for &(_, included) in self.includes(id)?.files.iter() {
                     includers.entry(included).or_default().push(id);
                 }
             }

@@ -13,6 +13,7 @@ mod evaluations;
 mod file;
 mod hints;
 mod history;
+mod includes;
 mod index;
 pub mod limits;
 mod line;

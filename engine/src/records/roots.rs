@@ -61,7 +61,7 @@ impl Unit {
         let mut key = Vec::new();
         while let Some(&file) = files.get(key.len()) {
             let mut edges = Vec::new();
-            for &(line, included) in &index.includes(file)?.files {
+            for &(line, included) in index.includes(file)?.files.iter() {
                 let position = *positions.entry(included).or_insert(files.len());
                 if position == files.len() {
                     files.push(included);
