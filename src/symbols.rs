@@ -46,7 +46,13 @@ pub fn references(index: &Path, arguments: &Refs) -> Result<Status> {
     let mut output = Output::new(lookup.color);
     let (mut printed, mut others) = (0, 0);
     let all = ReferenceQuery { files: files.filter(), usages, offset: 0, limit: usize::MAX };
-    for entity in entities.chunks(1) {
+    // A class stands for its constructors, whose own listing reads far more files.
+    let is_constructor = |entity: &Entity| {
+        entities
+            .iter()
+            .any(|class| entity.qualified == format!("{}::{}", class.qualified, class.name))
+    };
+    for entity in entities.chunks(1).filter(|entity| !is_constructor(&entity[0])) {
         let found = engine.references(entity, all, &Budget::default())?.references;
         let (mut wanted, rest): (Vec<_>, Vec<_>) =
             found.into_iter().partition(|one| one.certain != *uncertain);

@@ -117,3 +117,22 @@ fn derived_classes_among_directives_and_namesakes() {
         }
     });
 }
+
+#[test]
+fn operators_in_long_bodies_and_statements() {
+    let stream = "struct Out {}; Out &operator<<(Out &, int); void f(Out out) {";
+    check_references("operator<<", &[stream, "out << @ << 1;", "}"]);
+    check_references("operator<<", &[stream, "out", "<< @", "; }"]);
+}
+
+#[test]
+fn bodies_with_macros() {
+    let head = "struct S { int id; };\n#define GET(object, field) object.field";
+    check_references("S::id", &[head, "int f@(S s) { return GET(s, id); }"]);
+    check_references("S::id", &[head, "void f(S s) {", "GET(s, id) = @;", "}"]);
+}
+
+#[test]
+fn rows_with_designators() {
+    check_references("S::id", &["struct S { int id; }; S rows[] = {", "{ .id = @ },", "};"]);
+}

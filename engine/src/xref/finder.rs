@@ -1,11 +1,13 @@
 //! Finds the uses of one symbol in one file. Each goes through the same resolver as a click does.
 
+use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
 use concord_languages::Linkage;
 use concord_languages::resolve::{Codebase, Decl, Meaning, Sought};
 use concord_model::{
     Basis, Budget, Categories, FileId, FileRange, FileSet, Flags, Kind, LineIndex, Place,
+    shared_folders,
 };
 use concord_store::File;
 use itertools::Itertools;
@@ -85,16 +87,32 @@ impl Finder {
     }
 
     /// The candidates that `filter` admits, in the order of the listing: those that declare the
-    /// symbol, those that name its class too, the rest, and tests last.
+    /// symbol, those that name its class too, the rest, and tests last. Of each sort, the nearest are first.
     pub fn files(&self, index: &Index, filter: FileFilter) -> Result<Vec<FileId>> {
         let (snapshot, first) = (index.snapshot(), self.entity.first());
         let owner =
             first.written_path().pop().map(|owner| files_spelling(index, owner)).transpose()?;
         let range = snapshot.file(first.file()).tree.files_starting_with(filter.prefix);
         let declaring: FxHashSet<_> = self.entity.best().map(Decl::file).collect();
+        let home = snapshot
+            .file(
+                self.entity
+                    .whole()
+                    .decls
+                    .iter()
+                    .find(|decl| decl.qualifier.is_empty())
+                    .unwrap_or(first)
+                    .file(),
+            )
+            .path;
         let rank = |&file: &FileId| {
             let lacks_owner = owner.as_ref().is_some_and(|(_, files)| !files.contains(file));
-            (!declaring.contains(&file), is_test(snapshot.file(file)), lacks_owner)
+            (
+                !declaring.contains(&file),
+                is_test(snapshot.file(file)),
+                lacks_owner,
+                Reverse(shared_folders(home, snapshot.file(file).path)),
+            )
         };
         let files = self
             .candidates

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use bumpalo::Bump;
-use concord_model::{Flags, Kind, LineIndex, Name, Symbol};
+use concord_model::{Flags, Kind, LineIndex, Name};
 use itertools::Itertools;
 
 use super::context::Context;
@@ -88,18 +88,7 @@ impl Resolver<'_> {
         scope: &Scope,
         arena: &'a Bump,
     ) -> Option<Vec<Token<'a>>> {
-        let own = self.symbols(self.reader.id)?;
-        let (first, last) = (tokens.first()?.line, tokens.last()?.line);
-        let is_within =
-            |symbol: &Symbol| symbol.kind == Kind::Macro && (first..last).contains(&symbol.line);
-        let redefinitions = own
-            .table
-            .symbols
-            .iter()
-            .filter(|symbol| is_within(symbol))
-            .map(|symbol| symbol.line)
-            .sorted()
-            .collect_vec();
+        let redefinitions = self.lines_of_definitions();
         let part_of = |token: &Token| redefinitions.partition_point(|&line| line < token.line);
 
         let (this, quota) = (RefCell::new(self), Quota::new(limits::BODY_EXPANSION));
@@ -119,6 +108,21 @@ impl Resolver<'_> {
             );
         }
         has_macro.then_some(expanded)
+    }
+
+    /// The lines on which the reader defines a macro, in order.
+    fn lines_of_definitions(&mut self) -> Rc<[u32]> {
+        let reader = self.reader.id;
+        if self.view(reader).macro_lines.is_none() {
+            let own = self.symbols(reader);
+            let macros = own
+                .iter()
+                .flat_map(|own| &own.table.symbols)
+                .filter(|symbol| symbol.kind == Kind::Macro);
+            self.view(reader).macro_lines =
+                Some(macros.map(|symbol| symbol.line).sorted().collect());
+        }
+        self.view(reader).macro_lines.clone().unwrap_or_default()
     }
 
     /// What follows `#define` for the macro `name`, as it is in force on `line` of the reader.

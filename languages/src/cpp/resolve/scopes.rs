@@ -1,6 +1,6 @@
 //! The scope that a declaration stands in.
 
-use concord_model::{Flags, Kind};
+use concord_model::{Flags, Kind, Symbol};
 
 use super::resolver::Resolver;
 use super::scope::{Frame, Member, Scope, Value, with_bindings};
@@ -21,18 +21,19 @@ pub fn with_parameters(scope: Scope, decl: &Decl) -> Scope {
 
 /// The class in which `decl` is declared as a friend, if it is one.
 pub fn befriending(decl: &Decl) -> Option<Decl> {
-    let earlier = (0..decl.index).rev().filter(|_| decl.flags.contains(Flags::FRIEND));
-    let mut classes =
-        earlier.map(|index| decl.home.get(index)).filter(|other| other.kind.is_class());
-    classes.find(|class| class.is_definition() && class.spans(decl.line))
+    let symbols = decl.flags.contains(Flags::FRIEND).then_some(&decl.home.table.symbols)?;
+    let holds_it =
+        |other: &Symbol| other.kind.is_class() && other.is_definition() && other.spans(decl.line);
+    symbols[..decl.index as usize]
+        .iter()
+        .rposition(holds_it)
+        .map(|index| decl.home.get(index as u32))
 }
 
 impl Resolver<'_> {
     /// Where the text of `decl` stands, which its qualifier does not change.
     fn scope_before(&mut self, decl: &Decl) -> Scope {
-        let is_friend = decl.flags.contains(Flags::FRIEND);
-        let parent = if is_friend { befriending(decl) } else { None };
-        match (parent.or_else(|| decl.enclosing()), decl.home.table.local_to) {
+        match (befriending(decl).or_else(|| decl.enclosing()), decl.home.table.local_to) {
             (Some(parent), _) => self.scope_within(&parent),
             (None, Some(function)) => {
                 self.taints += 1;

@@ -22,6 +22,8 @@ pub struct View {
     pub gathered: FxHashMap<Path, FxHashMap<(Name, bool), Rc<[Decl]>>>,
     /// The definitions of each macro that was asked for.
     pub macros: FxHashMap<Name, Rc<[Decl]>>,
+    /// The lines on which the file itself defines a macro, once they are needed.
+    pub macro_lines: Option<Rc<[u32]>>,
 }
 
 /// Which files a lookup reads: those that `file` includes, or all the others.
