@@ -60,7 +60,8 @@ def group_of(cursor: Cursor, parent: Cursor, target: Cursor) -> str | None:
         is_declared = parent.kind == CursorKind.VAR_DECL and parent.location == cursor.location
         is_asked_for = is_declared or parent.kind in MAKERS or (first is not None and first.kind in TYPE_NAMES)
         is_written = target.location != target.semantic_parent.location and re.match(rb"[\w:]+\s*[({<;]", text)
-        return "constructor" if is_asked_for and is_written else None
+        is_in_macro = re.match(rb"[A-Z_0-9]{4,}\(", text)
+        return "constructor" if is_asked_for and is_written and not is_in_macro else None
     if cursor.kind == CursorKind.CALL_EXPR:
         return None
     if sign := re.fullmatch(r"operator([^\w\s(\[]+)", target.spelling):
@@ -105,28 +106,38 @@ def rivals_of(root: Path, target: Cursor) -> list[Place]:
         return []
     first = target.canonical
     siblings = (one for one in first.lexical_parent.get_children() if one.spelling == first.spelling)
-    places = {place_of(root, one.canonical) for one in siblings if one.kind in FUNCTIONS}
+    # An instance of a template has the place of its definition, and not that of its declaration.
+    others = (one for one in siblings if one.kind in FUNCTIONS and (one.get_definition() or one).location != target.location)
+    places = {place_of(root, one.canonical) for one in others}
     return sorted(place for place in places - {place_of(root, first), place_of(root, target)} if place)
+
+
+def is_namesake(other: tuple[Place, int, str, str], own: tuple[Place, int, str, str]) -> bool:
+    """A constructor's place may also name its class."""
+    return other != own and other[3] == own[3] and "constructor" not in (other[2], own[2])
 
 
 def symbols(root: Path, file: Path, unit: TranslationUnit) -> list[dict[str, Any]]:
     """Some of the symbols that the file uses, each with all its uses there and its namesakes' uses."""
-    found: dict[tuple[Place, int, str], tuple[Cursor, dict[tuple[int, int], str | None]]] = {}
+    found: dict[tuple[Place, int, str, str], tuple[Cursor, dict[tuple[int, int], str | None]]] = {}
     is_own = (top for top in unit.cursor.get_children() if str(top.location.file) == str(file))
     for cursor, parents in (pair for top in is_own for pair in walk(top, [unit.cursor])):
         try:
             target = cursor.referenced if cursor.kind in REFERENCES | {CursorKind.CALL_EXPR} else None
             if target is None or target.kind == CursorKind.OVERLOADED_DECL_REF or str(cursor.location.file) != str(file):
                 continue
-            if (home := place_of(root, target.canonical)) and (group := group_of(cursor, parents[0], target)):
-                uses = found.setdefault((home, target.canonical.location.column, group), (target, {}))[1]
+            # A type's first declaration may be a friend's, and `if (T x = ...)` reads x where it is declared.
+            declared = (cursor.kind in TYPE_NAMES and target.get_definition()) or target.canonical
+            home = place_of(root, declared) if cursor.location != target.location else None
+            if home and (group := group_of(cursor, parents[0], target)):
+                uses = found.setdefault((home, declared.location.column, group, target.spelling), (target, {}))[1]
                 uses[cursor.location.line, cursor.location.column] = role_of(cursor, parents, target)
         except (ValueError, AttributeError):  # The bindings lack some kinds of cursor.
             continue
     chosen = []
     for key in random.sample(sorted(found), min(len(found), SYMBOLS_PER_FILE)):
         target, uses = found[key]
-        namesakes = (theirs for other, (one, theirs) in found.items() if other != key and one.spelling == target.spelling)
+        namesakes = (theirs for other, (_, theirs) in found.items() if is_namesake(other, key))
         chosen.append(
             {
                 "path": str(file.relative_to(root)),
@@ -145,7 +156,7 @@ def main() -> None:
     root, glob, count, _, *flags = sys.argv[1:]
     top = Path(root).resolve()
     sys.setrecursionlimit(20_000)
-    random.seed(1)
+    random.seed(2)
     files = sorted(top.glob(glob))
     random.shuffle(files)
     truth: list[list[dict[str, Any]]] = []
