@@ -68,6 +68,26 @@ fn a_class_converts_by_its_constructors_and_conversion_functions() {
 }
 
 #[test]
+fn two_uses_of_a_conversion_function_differ_by_what_follows_it() {
+    check(
+        "struct Row {}; struct Use { operator Row *() const; };
+        void «open»f(Row *) {}
+        void «const»f(const Row *) {}
+        void g(Use use) { ‹open›f(use); }",
+    );
+}
+
+#[test]
+fn each_specialisation_has_its_own_overloads() {
+    check(
+        "template <class T, bool = std::is_class_v<T>> struct Store { T «class»get() { return {}; } };
+        template <class T> struct Store<T, false> { T «scalar»get() { return {}; } };
+        struct Row {};
+        void g(Store<Row> rows, Store<int> numbers) { rows.‹class›get(); numbers.‹scalar›get(); }",
+    );
+}
+
+#[test]
 fn a_plain_function_beats_a_template_and_a_template_one_that_says_less() {
     check(
         "template <class T> struct Box {}; struct Boxed : Box<int> {};
@@ -79,6 +99,30 @@ fn a_plain_function_beats_a_template_and_a_template_one_that_says_less() {
         void g(int i, Box<char> box, Boxed boxed) {
           ‹plain›f(i); ‹any›f(1L); ‹pointer›f(&i); ‹box›f(box); ‹any›f(boxed); ‹any›f<int>(i); ‹pack›f(i, i);
         }",
+    );
+}
+
+#[test]
+fn a_specialisation_takes_the_calls_with_its_types() {
+    check(
+        "struct Row {};
+        template <class T> void «any»f(const T *) {}
+        template <> void «row»f(const Row *) {}
+        void g(Row row, int i) { ‹row›f(&row); ‹any›f(&i); }",
+    );
+}
+
+#[test]
+fn of_a_class_in_several_arms_the_fullest_is_taken() {
+    check(
+        "#ifdef SMALL
+        struct List : std::vector<int> {};
+        #else
+        struct List {
+          int «own»back() { return 0; }
+        };
+        #endif
+        void g(List list) { list.‹own›back(); }",
     );
 }
 

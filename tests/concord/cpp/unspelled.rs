@@ -50,6 +50,34 @@ bool f(Size s, Kind k, int i) { return i < 1 || k < One || s < s; }
 }
 
 #[test]
+fn a_using_declaration_brings_an_operator_for_the_enums_that_ask_for_it() {
+    check_clicks(
+        "//- t/a.cpp
+        namespace masks {
+        template <class E, class = void> struct IsMask : std::false_type {};
+        template <class E> struct IsMask<E, std::enable_if_t<sizeof(E::Largest) >= 0>> : std::true_type {};
+        template <class E, class = std::enable_if_t<IsMask<E>::value>> E «mask»operator&(E a, E) { return a; }
+        template <class E, std::enable_if_t<!IsMask<E>::value, int> = 0> E «plain»operator&(E a, E) { return a; }
+        }
+        using masks::operator&;
+        enum class Mask { Read, Largest }; enum class Plain { One };
+        void g(Mask mask, Plain plain) { mask ‹mask›& Mask::Read; plain ‹plain›& Plain::One; }",
+    );
+}
+
+#[test]
+fn a_macro_may_give_an_operand() {
+    check_clicks(
+        "//- t/a.cpp
+        struct Log { Log &«text»operator<<(const char *) { return *this; }
+                     Log &«number»operator<<(int) { return *this; } };
+        #define LOG(level) if (level) Log()
+        #define LIMIT 8
+        void g() { LOG(1) ‹text›<< \"a\" ‹number›<< LIMIT; }",
+    );
+}
+
+#[test]
 fn an_operator_has_a_result() {
     check_types(
         "struct Left { B operator+(int) const; A &operator<<(int); B operator!() const; };
@@ -81,6 +109,7 @@ void f(Row parameter, Row *pointer) {
   new Alias(1);
   static_cast<Row>(\"a\");
   Row &named = none;
+  new (pointer) Row;
 }
 //- t/b.cpp
 #include \"a.h\"
@@ -107,7 +136,7 @@ Wide::Wide() : last(1) {}
             .map(place)
             .join(" ")
     };
-    assert_eq!(places("()"), "a.cpp:4");
+    assert_eq!(places("()"), "a.cpp:4 a.cpp:12");
     assert_eq!(places("(int)"), "a.cpp:2 a.cpp:5 a.cpp:6 a.cpp:9 b.cpp:2");
     assert_eq!(places("(const char*)"), "a.cpp:5 a.cpp:10");
     assert_eq!(places("(const Row&)"), "a.cpp:7");

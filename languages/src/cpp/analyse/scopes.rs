@@ -333,6 +333,13 @@ impl<'a> Reader<'_, 'a> {
         }
         let is_directive = matches!(code.text(at), "namespace" | "enum");
         let first = at + usize::from(is_directive || code.text(at) == "typename");
+        let operator = code.find(first..end - 1, &["operator"]);
+        if operator < end - 1 {
+            let using = self.symbol(statement, operator, Kind::Using, end);
+            let (name, ty) = (code.operator_name(operator..end - 1), code.spell(first..end - 1));
+            self.add(Symbol { name, ty, role: Role::Lookup, ..using });
+            return end;
+        }
         for item in code.items(first..end - 1).filter(|item| code.is_identifier(item.end - 1)) {
             if !self.may_go_on() {
                 break;

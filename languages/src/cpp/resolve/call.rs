@@ -40,6 +40,11 @@ pub struct Parameter {
 }
 
 impl Signature {
+    /// The type of each parameter.
+    pub fn types(&self) -> Vec<Ty> {
+        self.parameters.iter().map(|parameter| parameter.ty).collect()
+    }
+
     /// The type of each parameter, by its name.
     pub fn bindings(&self) -> Bindings {
         self.parameters.iter().map(|parameter| (parameter.name.clone(), parameter.ty)).collect()

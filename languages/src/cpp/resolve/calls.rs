@@ -7,6 +7,8 @@ use super::call::Call;
 use super::choice::{Candidate, Choice};
 use super::context::Context;
 use super::library::{LIBRARY, LIBRARY_FILE};
+use super::namesakes::MOST_COMPARED;
+use super::patterns::Likeness;
 use super::resolver::Resolver;
 use super::scope::{Callee, Member, Scope, Value, Want};
 use super::scopes::befriending;
@@ -57,7 +59,9 @@ impl Resolver<'_> {
         let is_specialised = |member: &&Member| member.decl.flags.contains(Flags::SPECIALIZATION);
         let mut functions =
             members.iter().filter(|member| member.decl.kind.is_function()).collect_vec();
+        let mut specialised = Vec::new();
         if !functions.iter().all(is_specialised) {
+            specialised.extend(functions.iter().copied().filter(is_specialised));
             functions.retain(|member| !is_specialised(member));
         }
         let count = code.items_inside(open).count();
@@ -65,12 +69,20 @@ impl Resolver<'_> {
         if !has_pack && functions.iter().any(|member| member.decl.arity.takes(count)) {
             functions.retain(|member| member.decl.arity.takes(count));
         }
-        let needs_types = functions.len() > 1
+        let needs_types = functions.len() + specialised.len() > 1
             || (for_result && functions.iter().any(|one| !one.decl.parameters.is_empty()));
         let written = callee.written.as_deref();
         match needs_types.then(|| self.arguments(context, open)).flatten() {
-            Some(types) => self
-                .choose(&functions, &Call { object: callee.object, written, ..Call::of(&types) }),
+            Some(types) => {
+                let mut choice = self.choose(
+                    &functions,
+                    &Call { object: callee.object, written, ..Call::of(&types) },
+                );
+                if let ([only], None) = (&mut choice.candidates[..], written) {
+                    self.take_specialisation(only, &specialised);
+                }
+                choice
+            }
             None => {
                 let untried = |member: &&Member| {
                     let mut candidate = Candidate::untried(member);
@@ -79,6 +91,23 @@ impl Resolver<'_> {
                     candidate
                 };
                 Choice { candidates: functions.iter().map(untried).collect(), is_guess: false }
+            }
+        }
+    }
+
+    /// Puts in the place of an instance the one of `specialised` that has its parameters.
+    fn take_specialisation(&mut self, instance: &mut Candidate, specialised: &[&Member]) {
+        let Some(template) = instance.member.as_ref().filter(|one| !one.decl.parameters.is_empty())
+        else {
+            return;
+        };
+        let wanted = self.signature(template, &instance.arguments).types();
+        for &other in specialised.iter().take(MOST_COMPARED) {
+            let types = self.signature(other, &[]).types();
+            if !wanted.is_empty() && self.unify_all(&wanted, &types, true, &mut []) == Likeness::Yes
+            {
+                *instance = Candidate::untried(other);
+                return;
             }
         }
     }

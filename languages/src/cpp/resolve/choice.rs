@@ -64,7 +64,8 @@ impl Candidate {
             // Conversions by different classes do not compare.
             let compares = own.rank != Rank::User
                 || others.rank != Rank::User
-                || own_type.base == other_type.base;
+                || own_type.base == other_type.base
+                || own.cost.and(others.cost).is_some();
             wins |= compares && own.is_better_than(others);
             may_lose |= compares && others.is_better_than(own);
         }

@@ -18,7 +18,7 @@ use crate::resolve::Decl;
 /// Whether the tokens alone allow that an object is made at the word `at`.
 pub fn may_construct(code: &Code, at: usize) -> bool {
     let follows_type =
-        code.is_word(at.wrapping_sub(1)) || matches!(code.text_before(at), ">" | "," | "::");
+        code.is_word(at.wrapping_sub(1)) || matches!(code.text_before(at), ">" | "," | "::" | ")");
     let is_name = code.is_identifier(at) || code.text(at) == "static_cast";
     is_name
         && !matches!(code.text_before(at), "." | "->")
@@ -54,7 +54,11 @@ impl Resolver<'_> {
         } else if code.text(at) == "static_cast" {
             self.type_of(context, at + 2..end - 1)
         } else {
-            let before = code.text_before(chain_start(code, at));
+            let start = chain_start(code, at);
+            // `new (place) Row`
+            let start =
+                if code.text_before(start) == ")" { code.partner(start - 1) } else { start };
+            let before = code.text_before(start);
             let is_made = before == "new"
                 || (matches!(code.text(end), "(" | "{") && before != "->" && before != "~");
             let found = is_made.then(|| self.found_at(context, at, Want::Anything).0)?;

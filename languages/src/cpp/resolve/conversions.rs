@@ -66,8 +66,8 @@ impl Resolver<'_> {
                     || source.object_class().is_some() && target.object_class().is_some())
                 && (!from.marks.is_array || to.marks.is_array)
         });
-        let fit = match standard {
-            Some(fit) => fit,
+        let (fit, gives_lvalue) = match standard {
+            Some(fit) => (fit, false),
             None if by_user => self.user_conversion(from, to)?,
             None => return None,
         };
@@ -77,21 +77,12 @@ impl Resolver<'_> {
         let is_loose = match to.marks.reference {
             Reference::None => return Some(fit),
             _ if was_const && !is_const => return None,
-            Reference::Lvalue if !is_const => {
-                let is_given =
-                    standard.is_none() && source.object_class().is_some() && fit.cost.is_some();
-                (is_lvalue || is_given).then_some(false)?
-            }
+            Reference::Lvalue if !is_const => (is_lvalue || gives_lvalue).then_some(false)?,
             Reference::Lvalue => !is_lvalue || !was_const,
             Reference::Rvalue if is_lvalue && fit.is_sure => return None,
             Reference::Rvalue => is_const && !was_const,
         };
-        // Conversions by different classes do not compare, and which class it is is not kept.
-        Some(Fit {
-            is_loosely_bound: Some(is_loose),
-            cost: fit.cost.filter(|_| fit.rank != Rank::User),
-            ..fit
-        })
+        Some(Fit { is_loosely_bound: Some(is_loose), ..fit })
     }
 
     /// The conversions that the language itself has. Both types are decayed.
@@ -207,30 +198,39 @@ impl Resolver<'_> {
         found.unwrap_or((if lineage.is_partial { Likeness::Maybe } else { Likeness::No }, 1))
     }
 
-    /// By a constructor of `to`, or a conversion function of `from`. It has a cost if it gives an lvalue.
-    fn user_conversion(&mut self, from: Ty, to: Ty) -> Option<Fit> {
+    /// By a constructor of `to`, or a conversion function of `from`, and whether that gives an lvalue.
+    fn user_conversion(&mut self, from: Ty, to: Ty) -> Option<(Fit, bool)> {
+        let (sure, unsure) = (Fit::of(Rank::User), (Fit::at_best(Rank::User), false));
         let mut ways = Vec::new();
         let is_implicit = |member: &&Member| !member.decl.flags.contains(Flags::EXPLICIT);
         if let Some(class) = to.object_class().filter(|_| self.as_enum(to).is_none()) {
             let call = Call { by_user: false, ..Call::of(std::slice::from_ref(&from)) };
             for constructor in self.constructors(class).iter().filter(is_implicit) {
-                ways.extend(self.candidate(constructor, &call).map(|one| (one.is_sure(), false)));
+                ways.extend(
+                    self.candidate(constructor, &call)
+                        .map(|one| (sure.if_sure(one.is_sure()), false)),
+                );
             }
-            ways.extend((!self.body(class).decl.is_definition()).then_some((false, false)));
+            ways.extend((!self.body(class).decl.is_definition()).then_some(unsure));
         } else if to.is_vague() && !to.is_pointer() {
-            ways.push((false, false));
+            ways.push(unsure);
         }
         if let Some(class) = from.object_class() {
             for function in self.conversion_functions(class).iter().filter(is_implicit) {
                 let result = self.declared_type(function, &[]);
-                let fit = self.conversion(result, to, false);
-                ways.extend(fit.map(|fit| (fit.is_sure, result.is_lvalue() || !result.is_known())));
+                let Some(after) = self.conversion(result, to, false) else { continue };
+                // Two uses of a conversion function differ by what follows it.
+                let cost =
+                    64 * after.rank.min(Rank::Conversion) as u8 + after.cost.unwrap_or(0).min(63);
+                ways.push((
+                    sure.if_sure(after.is_sure).costing(cost),
+                    result.is_lvalue() || !result.is_known(),
+                ));
             }
         } else if from.is_vague() && !from.is_pointer() {
-            ways.push((false, false));
+            ways.push(unsure);
         }
-        let (is_sure, gives_lvalue) = ways.into_iter().max()?;
-        Some(Fit { cost: gives_lvalue.then_some(0), ..Fit::of(Rank::User).if_sure(is_sure) })
+        ways.into_iter().min_by_key(|&(fit, gives_lvalue)| (!fit.is_sure, fit.cost, !gives_lvalue))
     }
 
     /// How values in braces make a `to`.

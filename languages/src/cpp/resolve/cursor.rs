@@ -118,8 +118,7 @@ impl Resolver<'_> {
         }
         let is_local = first.is_some_and(Decl::is_local);
         let passed = if code.is_word(at) { self.passed_to_macro(&context, at) } else { None };
-        let is_doubtful = plain.overloads.len() > 1
-            || (!plain.basis().is_certain() && (code.is_word(at) || first.is_some()));
+        let is_doubtful = plain.overloads.len() > 1 || !plain.basis().is_certain();
         let body = setting
             .body
             .as_ref()
@@ -163,7 +162,10 @@ impl Resolver<'_> {
             );
         }
         let noted = context.notes().and_then(|notes| notes.operators.get(&at).cloned());
-        let Some((choice, object)) = noted else { return Meaning::default() };
+        let Some((choice, object)) = noted else { return Meaning::resolved(Vec::new()) };
+        if choice.candidates.is_empty() {
+            return Meaning::default();
+        }
         let meaning = self.chosen_functions(&choice, Some(object)).with_usage(Usage::Call);
         // The language's own operator may be the one that is meant.
         meaning

@@ -88,6 +88,7 @@ impl Resolver<'_> {
                 && (!decl.parameters.is_empty() || decl.kind == Kind::Method);
             let template = is_distinct.then(|| {
                 (
+                    decl.owner_class().map(|class| class.id()),
                     &decl.ty,
                     decl.parameters.len(),
                     decl.parameters.iter().filter(|one| one.starts_with('=')).collect_vec(),
@@ -170,10 +171,8 @@ impl Resolver<'_> {
     }
 
     fn parameter_likeness(&mut self, a: &Decl, b: &Decl) -> Likeness {
-        let [a, b] = [a, b].map(|decl| {
-            let signature = self.signature(&Member { decl: decl.clone(), owner: None }, &[]);
-            signature.parameters.iter().map(|parameter| parameter.ty).collect_vec()
-        });
+        let [a, b] = [a, b]
+            .map(|decl| self.signature(&Member { decl: decl.clone(), owner: None }, &[]).types());
         self.unify_all(&a, &b, true, &mut [])
     }
 }

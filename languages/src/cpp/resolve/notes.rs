@@ -10,7 +10,8 @@ use super::ty::Ty;
 pub struct Notes {
     /// The type of each call or list, by its opening bracket.
     pub results: FxHashMap<usize, Ty>,
-    /// The function that an operator calls, and its first operand, by its sign.
+    /// The function that an operator calls, and its first operand, by its sign. There is no
+    /// function, and yet an entry, where an operand is not known.
     pub operators: FxHashMap<usize, (Choice, Ty)>,
     /// The starts of the expressions whose operators are all noted.
     pub evaluated: FxHashSet<usize>,

@@ -57,7 +57,11 @@ impl Resolver<'_> {
             _ => result.resting_on(operands[0]),
         };
         let is_declared = first.is_some_and(|first| first.member.is_some());
-        if let Some((at, mut notes)) = at.filter(|_| is_declared).zip(context.notes()) {
+        let is_open = operands.iter().any(|ty| !ty.is_known());
+        if let Some((at, mut notes)) = at
+            .filter(|_| is_declared || (is_open && first.is_none() && sign != "[]"))
+            .zip(context.notes())
+        {
             // With no class on its left, only the other operand suggested the function.
             choice.is_guess |= operands[0].is_guess() || !operands[0].is_known();
             notes.operators.insert(at, (choice, operands[0]));

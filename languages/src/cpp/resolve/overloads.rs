@@ -67,8 +67,7 @@ impl Resolver<'_> {
             self.specialise(function, call, &mut candidate)?;
         }
         let signature = self.signature(function, &candidate.arguments);
-        let types =
-            self.unpacked(signature.parameters.iter().map(|parameter| parameter.ty).collect());
+        let types = self.unpacked(signature.types());
         let has_open_pack = signature
             .parameters
             .last()

@@ -1,5 +1,6 @@
 //! Reads written types, and gives the type of what a lookup found.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use concord_model::{Flags, Kind};
@@ -95,8 +96,11 @@ impl Resolver<'_> {
             Value::Object(ty) if self.as_enum(ty).is_some() && !ty.is_lvalue() => {
                 Ty::opaque(code.text(code.last_term(name)))
             }
-            Value::Object(ty) if ty.is_known() => as_constant(ty),
-            // A variable may hide the type, or the tree may not declare it.
+            Value::Object(ty) if as_constant(ty).is_known() => as_constant(ty),
+            // A later enumerator may seem to hide the type.
+            Value::Object(ty) if ty.is_known() => {
+                Some(self.type_at(context, name)).filter(|ty| !ty.is_vague()).unwrap_or_default()
+            }
             _ => self.type_at(context, name),
         }
     }
@@ -265,7 +269,18 @@ enum Precedence {
 /// A function or a variable hides a class of its name, and a specialisation stands for its template.
 pub fn likeliest(members: &[Member]) -> &Member {
     let first = &members[0];
-
+    // Of a class that several arms of an `#if` define, the shorter is most often a stand-in.
+    let is_twin = |other: &&Member| {
+        let (own, other) = (&first.decl, &other.decl);
+        own.kind.is_class()
+            && (own.file(), own.parent, own.kind, own.role, own.flags)
+                == (other.file(), other.parent, other.kind, other.role, other.flags)
+    };
+    let first = members
+        .iter()
+        .filter(is_twin)
+        .min_by_key(|twin| Reverse(twin.decl.last_line - twin.decl.first_line))
+        .unwrap_or(first);
     let rank = |member: &&Member| match member.decl.family() {
         Family::Type if member.decl.kind == Kind::Typedef => Precedence::Alias,
         Family::Type => Precedence::Class,

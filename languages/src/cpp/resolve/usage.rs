@@ -22,6 +22,7 @@ pub fn usage(context: &Context, at: usize, decl: &Decl) -> Usage {
         _ if code.text_before(chain_start(code, at)) == "using" => Usage::Other,
         Family::Function => Usage::Address,
         _ if decl.kind == Kind::Label || decl.kind == Kind::Concept => Usage::Other,
+        _ if decl.is_local() && decl.place() == code.tokens[at].start() => Usage::Other,
         _ if context.locals.is_some_and(|locals| locals.is_initialised(at)) => Usage::Write,
         _ => usage_of_value(code, at),
     }
