@@ -67,6 +67,9 @@ impl ReferenceQuery<'_> {
     }
 }
 
+/// A symbol, and a file in which its uses are sought.
+type Job<'e> = (&'e Entity, FileId);
+
 /// At least the first `wanted` uses, by file, and for each file its symbol.
 fn first_uses<'e>(
     index: &Index,
@@ -74,7 +77,7 @@ fn first_uses<'e>(
     query: ReferenceQuery,
     wanted: usize,
     budget: &Budget,
-) -> Result<(Scan<Use>, Vec<(&'e Entity, FileId)>)> {
+) -> Result<(Scan<Use>, Vec<Job<'e>>)> {
     let finders: Vec<_> =
         entities.iter().map(|entity| Finder::new(index, entity.clone())).try_collect()?;
     let mut jobs = Vec::new();

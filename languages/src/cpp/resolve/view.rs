@@ -10,6 +10,9 @@ use super::openings::Openings;
 use super::scope::Path;
 use crate::resolve::{Closure, Decl};
 
+/// Declarations by their name, and by whether they are in sight.
+type ByName = FxHashMap<(Name, bool), Rc<[Decl]>>;
+
 /// The tree as one file sees it.
 #[derive(Default)]
 pub struct View {
@@ -19,7 +22,7 @@ pub struct View {
     /// What each scope itself declares by a name, in sight or out of it.
     pub declared: FxHashMap<(Path, Name, bool), Rc<[Decl]>>,
     /// For each namespace, a shortlist of what a name means there or in those that it opens.
-    pub gathered: FxHashMap<Path, FxHashMap<(Name, bool), Rc<[Decl]>>>,
+    pub gathered: FxHashMap<Path, ByName>,
     /// The definitions of each macro that was asked for.
     pub macros: FxHashMap<Name, Rc<[Decl]>>,
     /// The lines on which the file itself defines a macro, once they are needed.
