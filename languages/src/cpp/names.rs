@@ -44,6 +44,9 @@ pub fn unspelled_uses(decl: &Decl) -> Option<Sought<'_>> {
 pub fn is_used_by_name(decl: &Decl) -> bool {
     let is_constructor = decl.owner_name() == decl.name;
     let is_implicit = matches!(&decl.name[..], "main" | "begin" | "end")
+        // Coroutines and structured bindings call these.
+        || matches!(&decl.name[..], "await_ready" | "await_suspend" | "await_resume" | "await_transform" | "get_return_object" | "initial_suspend" | "final_suspend" | "return_value" | "return_void" | "yield_value" | "unhandled_exception")
+        || (decl.name == "get" && !decl.parameters.is_empty())
         || decl.flags.intersects(Flags::VIRTUAL | Flags::SPECIALIZATION);
     is_word(&decl.name) && !is_constructor && !is_implicit && decl.kind != Kind::Namespace
 }

@@ -64,6 +64,17 @@ impl Resolver<'_> {
             specialised.extend(functions.iter().copied().filter(is_specialised));
             functions.retain(|member| !is_specialised(member));
         }
+        // What a file declares after a body is not in sight of it, unless it is in a class.
+        let is_later = |one: &&Member| {
+            one.owner.is_none()
+                && one.decl.file() == context.scope.file
+                && one.decl.line > code.line(open)
+        };
+        if context.locals.is_some_and(|locals| locals.owner.parameters.is_empty())
+            && !functions.iter().all(is_later)
+        {
+            functions.retain(|one| !is_later(one));
+        }
         let count = code.items_inside(open).count();
         let has_pack = code.text(code.partner(open) - 1) == "...";
         if !has_pack && functions.iter().any(|member| member.decl.arity.takes(count)) {

@@ -117,6 +117,12 @@ impl Resolver<'_> {
                     let left = self.receiver(context, left, at);
                     self.chain_name(context, Some(left), name..range.end, want)
                 }
+                // `Row (*make)(int)` declares a pointer.
+                ("(", ty @ Value::Type(_))
+                    if code.text(at + 1) == "*" && code.text(code.after(at)) == "(" =>
+                {
+                    return (ty, at);
+                }
                 ("(", callee) | ("{", callee @ Value::Type(_)) => (
                     Value::Object(self.nested(|this| this.call(context, callee, at))),
                     code.after(at),

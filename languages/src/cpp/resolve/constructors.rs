@@ -21,7 +21,7 @@ pub fn may_construct(code: &Code, at: usize) -> bool {
         code.is_word(at.wrapping_sub(1)) || matches!(code.text_before(at), ">" | "," | "::" | ")");
     let is_name = code.is_identifier(at) || code.text(at) == "static_cast";
     is_name
-        && !matches!(code.text_before(at), "." | "->")
+        && !matches!(code.text_before(at), "." | "->" | "~")
         && match code.text(code.after_term(at)) {
             "(" | "{" => true,
             "=" | ";" | "," | ")" => follows_type,

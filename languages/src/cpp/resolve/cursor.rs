@@ -3,9 +3,11 @@
 use concord_model::{Kind, Usage};
 use itertools::Itertools;
 
+use super::constructors::may_construct;
 use super::context::Context;
 use super::excerpt::{Excerpt, Setting};
 use super::macros::Passed;
+use super::postfix::opens_condition;
 use super::resolver::Resolver;
 use crate::cpp::parse::{Code, Sign};
 use crate::resolve::{Decl, Meaning, Sought};
@@ -49,6 +51,9 @@ impl Resolver<'_> {
 
     /// The calls that the token at `at` makes, of those that are `sought`.
     pub fn calls(&mut self, excerpt: &mut Excerpt, at: usize, sought: &Sought) -> Vec<Meaning> {
+        if start_of_name(&excerpt.code, at) != at {
+            return Vec::new();
+        }
         let setting = excerpt.setting(self, at);
         if (setting.body.is_none() && !excerpt.code.tokens[at].in_directive)
             || setting.is_in_class_head
@@ -57,7 +62,7 @@ impl Resolver<'_> {
         }
         let code = &excerpt.code;
         let mut meanings = Vec::new();
-        if code.is_word(at) {
+        if may_construct(code, at) {
             let class = if let Sought::Constructions(class) = sought { Some(*class) } else { None };
             let construction = |this: &mut Self, context: &Context, at| {
                 this.construction(context, at, &setting.declared, class)
@@ -244,8 +249,7 @@ fn expression_start(code: &Code, at: usize) -> usize {
         "{" => !code.is_identifier(term.wrapping_sub(1)) && code.text_before(term) != ">",
         "(" => {
             let is_call = code.is_identifier(term.wrapping_sub(1));
-            matches!(code.text_before(term), "if" | "for" | "while" | "switch" | "constexpr")
-                || (is_call && code.is_word(code.after(term)))
+            opens_condition(code, term) || (is_call && code.is_word(code.after(term)))
         }
         _ => false,
     };

@@ -65,6 +65,12 @@ impl Resolver<'_> {
         let is_null = |ty: Ty| ty.base == Base::Number(0) || ty.builtin() == Some(Builtin::Null);
         match () {
             () if a == b && a.truth().is_none() => a,
+            () if a.is_lvalue()
+                && a.with_const(true) == b.with_const(true)
+                && a.truth().is_none() =>
+            {
+                a.with_const(true)
+            }
             () if a.decayed() == b.decayed() => a.decayed(),
             () if let Some(common) = self.common_arithmetic(a, b) => common,
             () if !a.is_known() || is_null(a) => {

@@ -4,6 +4,7 @@ use concord_model::{Flags, Kind, Name, Result};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::namesakes::MOST_COMPARED;
 use super::patterns::Likeness;
 use super::resolver::Resolver;
 use super::scope::Member;
@@ -11,7 +12,7 @@ use crate::cpp::parse::{Code, Marks, Reference, TypeId};
 use crate::resolve::{Decl, Overload};
 
 /// A definition is compared by its resolved types with no more declarations than this.
-const MOST_COMPARED: usize = 30;
+const MOST_RESOLVED: usize = 30;
 
 /// The types of a function's parameters, spelled in one way: in full, or by their last names.
 fn parameter_types(function: &Decl, in_full: bool) -> Vec<Name> {
@@ -144,7 +145,7 @@ impl Resolver<'_> {
             !definition.qualifier.is_empty()
                 || declared(number).parameters.len() == definition.parameters.len()
         });
-        let open = open.take(10 * MOST_COMPARED).copied().collect_vec();
+        let open = open.take(MOST_COMPARED).copied().collect_vec();
         for in_full in [true, false] {
             let own = parameter_types(definition, in_full);
             if let Some(&number) =
@@ -156,7 +157,7 @@ impl Resolver<'_> {
         // A qualified definition must be of some declaration.
         let is_qualified =
             !definition.qualifier.is_empty() && !definition.flags.contains(Flags::SPECIALIZATION);
-        if open.len() > MOST_COMPARED || (is_qualified && open.len() == 1) {
+        if open.len() > MOST_RESOLVED || (is_qualified && open.len() == 1) {
             return open.first().copied().filter(|_| open.len() == 1);
         }
         let least = if is_qualified { Likeness::Maybe } else { Likeness::Yes };

@@ -11,7 +11,8 @@ use super::notes::Notes;
 use super::postfix::operand_start;
 use super::ty::Ty;
 use crate::cpp::parse::{
-    Code, Declarator, DeclaratorContext, Marks, Shape, Specifiers, is_class_key, looks_like_macro,
+    Code, Declarator, DeclaratorContext, Marks, Shape, Specifiers, is_builtin_type, is_class_key,
+    looks_like_macro,
 };
 use crate::resolve::Decl;
 
@@ -443,8 +444,13 @@ impl Reader<'_, '_> {
             match declarator.parameters {
                 // A parameter that is a function is a pointer to one.
                 Some(_) if site == Site::Parameter => declarator.is_callable = true,
-                // In a body, the parentheses hold an initialiser.
-                Some(open) => rest.start = open,
+                // In a body, the parentheses hold an initialiser unless no value can stand so.
+                Some(open) => {
+                    let first = code.text(open + 1);
+                    declarator.is_callable = matches!(first, ")" | "const")
+                        || (is_builtin_type(first) && code.text(open + 2) != "(");
+                    rest.start = open;
+                }
                 None => {}
             }
             if !is_local_name(code, declarator)
@@ -462,6 +468,10 @@ impl Reader<'_, '_> {
                 (declarator.is_callable, site == Site::Parameter);
             local.marks = declarator.marks(code, start);
             local.marks.consts |= shared_const;
+            if shape.specifiers.contains(Specifiers::INLINE) {
+                // In a body, that can only be `constexpr`.
+                local.marks = local.marks.with_const(true);
+            }
             local.marks.is_array &= !local.is_parameter;
             let comma = code.find(rest, &[",", ";", ")"]);
             if code.text(comma) != "," {

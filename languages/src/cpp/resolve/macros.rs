@@ -73,9 +73,10 @@ impl Resolver<'_> {
         if !self.usable_macros(name, true).is_empty() {
             return Some(Passed::ToKnown);
         }
-        let is_unknown = starts && ends && looks_like_macro(name) && !name.starts_with("__");
-        let is_unknown = is_unknown
-            && !code.is_word(open.wrapping_sub(2)) | (code.text(open.wrapping_sub(2)) == "return");
+        // After a type, it is a variable's name.
+        let is_declared = code.is_identifier(open.wrapping_sub(2));
+        let is_unknown =
+            starts && ends && looks_like_macro(name) && !name.starts_with("__") && !is_declared;
         (is_unknown
             && matches!(self.found_at(context, open - 1, Want::Anything), (Found::Nothing, None)))
         .then_some(Passed::ToUnknown)

@@ -71,7 +71,7 @@ pub fn operand_start(code: &Code, mut end: usize) -> Option<usize> {
                 let open = code.partner(last);
                 let before = code.text_before(open);
                 let is_named = code.is_identifier(open.wrapping_sub(1)) || before == ">";
-                if matches!(before, "if" | "for" | "while" | "switch" | "constexpr")
+                if opens_condition(code, open)
                     || (code.text(last) == "}" && (!is_named || start.is_some()))
                 {
                     break;
@@ -119,4 +119,9 @@ pub fn chain_start(code: &Code, mut at: usize) -> usize {
         }
     }
     after_arrow.filter(|_| code.text_before(at) == "auto").unwrap_or(at)
+}
+
+/// Whether the `(` at `open` holds the condition of a statement.
+pub fn opens_condition(code: &Code, open: usize) -> bool {
+    matches!(code.text_before(open), "if" | "for" | "while" | "switch" | "constexpr")
 }

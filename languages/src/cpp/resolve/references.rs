@@ -8,13 +8,14 @@ use super::choice::Choice;
 use super::context::Context;
 use super::library::LIBRARY_FILE;
 use super::namesakes::MOST_COMPARED;
+use super::postfix::selector;
 use super::resolver::Resolver;
 use super::scope::{Found, Member, Value, Want};
 use super::ty::Ty;
 use super::types::likeliest;
 use super::usage::usage;
 use crate::cpp::analyse::directives::opens_parameters;
-use crate::cpp::parse::{Code, Token, for_each_token, is_class_key, looks_like_macro};
+use crate::cpp::parse::{Code, Reference, Token, for_each_token, is_class_key, looks_like_macro};
 use crate::resolve::{Decl, Family, Meaning};
 
 impl Resolver<'_> {
@@ -88,13 +89,28 @@ impl Resolver<'_> {
             (Found::Members(members), _) => self.chosen(members, is_destructor),
             (Found::Nothing | Found::Argument(_), _) => Meaning::default(),
         };
-        // `Base::run()` calls that very method.
-        meaning.receiver.take_if(|_| code.text_before(at) == "::");
+        meaning.receiver.take_if(|_| self.is_bound_early(context, at));
         let is_doubted = match &left {
             Some(left) => left.ty().is_guess(),
             None => meaning.decls.first().is_some_and(|first| self.may_be_hidden(context, first)),
         };
         (meaning.doubted_if(is_doubted), left)
+    }
+
+    /// Whether the call at `at` is of that very method, as `Base::run()` and one on a local object are.
+    fn is_bound_early(&mut self, context: &Context, at: usize) -> bool {
+        let (code, object) = (context.code, at.wrapping_sub(2));
+        let is_named = code.text_before(at) == "." && selector(code, object).is_none();
+        let local =
+            context.locals.filter(|_| is_named).and_then(|locals| locals.find(code, object));
+        let is_object =
+            |local| self.type_of_local(context, local).marks.reference == Reference::None;
+        code.text_before(at) == "::"
+            || local
+                .filter(|&local| {
+                    context.locals.is_some_and(|locals| locals.all[local].position.is_none())
+                })
+                .is_some_and(is_object)
     }
 
     /// Whether a base that the tree does not declare may have a member that hides `decl`.

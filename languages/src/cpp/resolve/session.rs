@@ -122,7 +122,11 @@ fn may_be_sought(code: &Code, at: usize, sought: &Sought) -> bool {
         Sought::Operator(name) => is_sign(opening_sign(name)),
         Sought::Constructions(_) => may_construct(code, at),
         _ if code.is_word(at) => {
-            may_construct(code, at)
+            // A macro may call its argument.
+            let is_argument =
+                matches!(code.text_before(at), "(" | ",") && matches!(code.text(at + 1), ")" | ",");
+            is_argument
+                || may_construct(code, at)
                 || code.text(code.after_term(at)) == "("
                 || code.text(at) == "operator"
         }

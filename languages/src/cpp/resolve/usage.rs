@@ -4,8 +4,8 @@ use concord_model::{Kind, Usage};
 
 use super::chains::name_at;
 use super::context::Context;
-use super::postfix::chain_start;
-use crate::cpp::parse::{Code, Sign};
+use super::postfix::{chain_start, opens_condition};
+use crate::cpp::parse::{Code, Sign, is_builtin_type};
 use crate::resolve::{Decl, Family};
 
 /// How the name at `at` uses `decl`.
@@ -18,7 +18,11 @@ pub fn usage(context: &Context, at: usize, decl: &Decl) -> Usage {
         Family::Namespace => Usage::Scope,
         Family::Type if code.text(end) == "::" => Usage::Scope,
         Family::Type => Usage::Type,
-        Family::Function if code.text(end) == "(" || code.text(end + 1) == "<" => Usage::Call,
+        Family::Function if code.text(end) == "(" || code.text(bracketed(code, at).1) == "(" => {
+            Usage::Call
+        }
+        // CUDA's `kernel<<<blocks, threads>>>(...)`
+        Family::Function if (code.text(end), code.text(end + 1)) == ("<<", "<") => Usage::Call,
         _ if code.text_before(chain_start(code, at)) == "using" => Usage::Other,
         Family::Function => Usage::Address,
         _ if decl.kind == Kind::Label || decl.kind == Kind::Concept => Usage::Other,
@@ -28,12 +32,23 @@ pub fn usage(context: &Context, at: usize, decl: &Decl) -> Usage {
     }
 }
 
-fn usage_of_value(code: &Code, at: usize) -> Usage {
+/// The chain that ends with the name at `at`, with any parentheses around it.
+fn bracketed(code: &Code, at: usize) -> (usize, usize) {
     let (mut start, mut end) = (chain_start(code, at), at + 1);
-    while code.text(end) == ")" && code.partner(end) + 1 == start && !ends_operand(code, start - 1)
+    // `(*callback)(1)` calls it.
+    if code.text_before(start) == "*" && code.text(end + 1) == "(" && code.partner(end) + 2 == start
     {
+        start -= 1;
+    }
+    let is_plain = |open| !ends_operand(code, open) && !opens_condition(code, open);
+    while code.text(end) == ")" && code.partner(end) + 1 == start && is_plain(start - 1) {
         (start, end) = (start - 1, end + 1);
     }
+    (start, end)
+}
+
+fn usage_of_value(code: &Code, at: usize) -> Usage {
+    let (start, end) = bracketed(code, at);
     let (before, after) = (code.text_before(start), Sign::read(code, end));
     let is_prefix = !ends_operand(code, start.wrapping_sub(1));
     match after.text {
@@ -51,12 +66,19 @@ fn usage_of_value(code: &Code, at: usize) -> Usage {
 /// Whether the token before `at` can end an operand, so that what stands at `at` is no prefix.
 fn ends_operand(code: &Code, at: usize) -> bool {
     let last = at.wrapping_sub(1);
-    let is_control = matches!(code.text(last), "if" | "while" | "switch");
-    is_control
-        || code.is_identifier(last)
-        || code.is_literal(last)
-        || code.text(last) == "]"
-        || (code.text(last) == ")" && code.text_before(last) != "*")
+    match code.text(last) {
+        ")" => {
+            let open = code.partner(last);
+            let is_cast = code.text_before(last) == "*"
+                || is_builtin_type(code.text_before(last))
+                || code.text_before(last).ends_with("_t");
+            let is_call =
+                code.is_identifier(open.wrapping_sub(1)) || code.text_before(open) == "sizeof";
+            is_call || !(is_cast || opens_condition(code, open))
+        }
+        "++" | "--" => code.is_identifier(last.wrapping_sub(1)),
+        text => text == "]" || code.is_identifier(last) || code.is_literal(last),
+    }
 }
 
 /// Whether a cast to a pointer stands before `at`, as in `*(char *)p = 0`.
