@@ -1,12 +1,13 @@
 //! The insides that `concord-search` needs, since it released them. No front may use these.
 
-use concord_languages::resolve::Decl;
+use concord_languages::resolve::{Codebase, Decl};
+use concord_model::FileId;
 
 use crate::engine::Engine;
+use crate::error::Result;
 pub use crate::index::Index;
 pub use crate::search::facets;
 pub use crate::suggest::spellings_near;
-pub use crate::xref::calls::function_around;
 use crate::xref::entity::Entity;
 pub use crate::xref::identity::{entity_of, qualified_name};
 pub use crate::xref::lookup::with_id;
@@ -29,4 +30,11 @@ pub fn decls(entity: &Entity) -> &[Decl] {
 /// The declarations that a click with this `resolution` can mean.
 pub fn targets(resolution: &Resolution) -> &[Decl] {
     &resolution.targets
+}
+
+/// The innermost function that spans `line`.
+pub fn function_around(index: &Index, file: FileId, line: u32) -> Result<Option<Decl>> {
+    let symbols = index.symbols(file)?;
+    let Some(function) = symbols.table.functions().around(line) else { return Ok(None) };
+    Ok(symbols.matching(|symbol| std::ptr::eq(symbol, function)).next())
 }

@@ -152,3 +152,29 @@ struct Plot : GeneratedPlot {{ int area(int) override; }};
         "{page}"
     );
 }
+
+#[test]
+fn only_real_calls_count() {
+    let site = Project::indexed(
+        "//- t/a.cpp
+struct Base { Base(); ~Base(); virtual void run(); int operator()(int); };
+struct Own : Base { void run() override; };
+struct Cut : Generated { void run() override; };
+#define CALL(f) f()
+void leaf();
+void ends(Base *p) { p->~Base(); Base declared(); Base (*pointer)(int); }
+void by_value(Base base) { base.run(); CALL(leaf); }
+void by_reference(Base &base) { base.run(); (leaf)(); }
+",
+    )
+    .site();
+    assert_eq!(rows(&site, "callees", "ends", ""), "Base::~Base");
+    assert_eq!(rows(&site, "callees", "by_value", ""), "Base::run CALL leaf");
+    assert_eq!(rows(&site, "callers", "leaf", ""), "by_value by_reference");
+    assert_eq!(rows(&site, "callers", "Own::run", ""), "by_reference*");
+    let likely = site.api(&format!("callers?symbol={}", id(&site, "Cut::run")));
+    assert_eq!(
+        [&likely["calls"][0]["qualified"], &likely["calls"][0]["basis"]],
+        ["by_reference", "inferred"]
+    );
+}

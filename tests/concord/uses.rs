@@ -95,7 +95,7 @@ fn only_what_nothing_could_reach_is_called_unreferenced() {
     let site = Project::indexed(
         "//- t/a.cpp
 struct Base { virtual void run(); }; struct Own : Base { void run(); void idle(); operator int(); };
-struct Cut : Generated { void hook(); };
+struct Middle : Generated {}; struct Cut : Middle { void hook(); };
 #define HANDLE(name) on_##name()
 static void on_open() {}
 void start() { HANDLE(open); }
@@ -106,4 +106,16 @@ void start() { HANDLE(open); }
         |name: &&str| site.main_of(&format!("/symbol?name={name}")).contains("Unreferenced");
     let names = ["Own::run", "Own::idle", "Own::operator int", "Cut::hook", "on_open"];
     assert_eq!(names.into_iter().filter(is_unreferenced).collect_vec(), ["Own::idle"]);
+}
+
+#[test]
+fn casts_and_conditions_are_no_operands() {
+    let site = Project::indexed(
+        "//- t/a.c\nint n; void f(int c) { (long)&n; if (c) (n) = 2; c++ & n; sizeof(int *) & n; if (n) ++c; }\n",
+    )
+    .site();
+    let page = site.api("references?symbol=value:a.c//n");
+    let roles =
+        page["references"].as_array().unwrap().iter().map(|one| one["use"].as_str().unwrap());
+    assert_eq!(roles.collect_vec(), ["address", "write", "read", "read", "read"]);
 }

@@ -32,11 +32,14 @@ pub struct Step {
     pub site: Site,
 }
 
+/// The id of a function, and the place of a call between it and another.
+type Link = (String, FileId, Place);
+
 /// A function that one side has reached.
 struct Reached {
     function: Entity,
-    /// The function from which it was reached, and the place of the call between them.
-    link: Option<(String, FileId, Place)>,
+    /// To the function from which it was reached.
+    link: Option<Link>,
 }
 
 /// The search from one end.
@@ -115,11 +118,8 @@ pub fn call_path(index: &Index, from: &Entity, to: &Entity, budget: &Budget) -> 
     let mut meeting = down.frontier.iter().find(|id| up.reached.contains_key(*id)).cloned();
     while meeting.is_none() && !down.frontier.is_empty() && !up.frontier.is_empty() {
         let goes_down = up.reads_more_than(index, FILES_FOR_A_BODY * down.frontier.len())?;
-        meeting = match if goes_down {
-            down.advance(&mut graph, &up)
-        } else {
-            up.advance(&mut graph, &down)
-        } {
+        let (side, other) = if goes_down { (&mut down, &up) } else { (&mut up, &down) };
+        meeting = match side.advance(&mut graph, other) {
             Err(Error::OutOfTime) => return Ok(CallPath::default()),
             met => met?,
         };
@@ -131,7 +131,7 @@ pub fn call_path(index: &Index, from: &Entity, to: &Entity, budget: &Budget) -> 
     steps.extend(
         up.trail(&meeting).tuple_windows().map(|(caller, called)| (&called.function, &caller.link)),
     );
-    let step = |(function, link): (&Entity, &Option<(String, FileId, Place)>)| {
+    let step = |(function, link): (&Entity, &Option<Link>)| {
         let own = (function.first().file(), function.first().place());
         let (file, place) = link.as_ref().map_or(own, |&(_, file, place)| (file, place));
         let site =

@@ -3,19 +3,20 @@
 //! A macro counts as a function whose body is its text, and a variable as one whose body is its
 //! initialiser. A call of a virtual method counts as a call of each override that its object can have.
 
-use concord_languages::resolve::{Codebase, Decl, Meaning, Sought, Symbols, reachable};
+use concord_languages::resolve::{Codebase, Decl, Meaning, Sought, Symbols};
 use concord_model::{Basis, Budget, FileId, Kind, Place, Symbol, Usage};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::descendants::likely_overridden;
 use super::entity::Entity;
 use super::finder::{FileFilter, Finder};
 use super::overloads::Functions;
-use super::relations::{overridden, overrides};
+use super::relations::{ancestors, overridden, overrides};
 use super::resolvers::Resolvers;
 use super::scan::scan;
 use super::sites::{Site, sites_in};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::index::{Index, Use};
 
 /// Which way the calls are followed.
@@ -144,7 +145,10 @@ impl<'a> Graph<'a> {
     ) -> Result<(Vec<Edge>, bool)> {
         match direction {
             Direction::Callers => self.callers(entity, files, wanted),
-            Direction::Callees => Ok((self.callees(entity, files)?, true)),
+            Direction::Callees => match self.callees(entity, files) {
+                Err(Error::OutOfTime) => Ok((Vec::new(), false)),
+                edges => Ok((edges?, true)),
+            },
         }
     }
 
@@ -159,13 +163,16 @@ impl<'a> Graph<'a> {
         for method in overridden(&mut self.resolvers, entity)? {
             finders.push(Finder::new(index, self.function(&method)?)?);
         }
+        let known = finders.len();
+        for method in likely_overridden(&mut self.resolvers, entity)? {
+            finders.push(Finder::new(index, self.function(&method)?)?);
+        }
         // A call through a base reaches the method only if the object may be of its class.
         let mut classes = FxHashSet::default();
         if let Some(class) =
             entity.decls.iter().find_map(Decl::owner_class).filter(|_| finders.len() > 1)
         {
-            let above =
-                reachable(&class, |class| self.resolvers.bases(class).map(|bases| bases.known))?;
+            let (above, _) = ancestors(&mut self.resolvers, &class)?;
             classes.extend(above.iter().map(|class| (class.file(), class.place())));
         }
         let files: Vec<_> =
@@ -176,8 +183,12 @@ impl<'a> Graph<'a> {
             for (number, finder) in
                 finders.iter().enumerate().filter(|(_, finder)| finder.candidates.contains(file))
             {
+                let surest = if number < known { Basis::Imported } else { Basis::Inferred };
                 let reaches = |one: &Use| {
-                    number == 0 || one.receiver.is_some_and(|class| classes.contains(&class))
+                    number == 0
+                        || one
+                            .receiver
+                            .is_some_and(|class| number >= known || classes.contains(&class))
                 };
                 let is_call = |one: &Use| {
                     matches!(one.usage, Usage::Call | Usage::Macro | Usage::Other)
@@ -188,7 +199,7 @@ impl<'a> Graph<'a> {
                     finder
                         .first_uses(resolvers, file, usize::MAX, is_call)?
                         .into_iter()
-                        .map(|one| (one, number > 0)),
+                        .map(|one| (Use { basis: one.basis.min(surest), ..one }, number > 0)),
                 );
             }
             if uses.is_empty() {
@@ -300,11 +311,4 @@ impl Bodies {
         let earlier = &self.0[..self.0.partition_point(|decl| decl.place() <= place)];
         earlier.iter().rev().take(NESTED).find(|decl| decl.spans(place.line))
     }
-}
-
-/// The innermost function that spans `line`.
-pub fn function_around(index: &Index, file: FileId, line: u32) -> Result<Option<Decl>> {
-    let symbols = index.symbols(file)?;
-    let Some(function) = symbols.table.functions().around(line) else { return Ok(None) };
-    Ok(symbols.matching(|symbol| std::ptr::eq(symbol, function)).next())
 }

@@ -1,18 +1,18 @@
 //! All that derives from a class, and what likely does so through a base that the tree lacks.
 
-use concord_languages::resolve::{Codebase, Decl, reachable};
+use concord_languages::resolve::{Codebase, Decl};
 use concord_model::{Budget, Flags, Kind};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::entity::Entity;
-use super::relations::{Relative, derived_from, derived_in, overridden, relatives};
+use super::relations::{Relative, ancestors, derived_from, derived_in, overridden, relatives};
 use super::resolvers::Resolvers;
 use crate::error::{Error, Result};
 use crate::index::Index;
 
 /// So many of a class's virtual methods are sought in other classes.
-const METHODS_SOUGHT: usize = 12;
+const METHODS_SOUGHT: usize = 250;
 /// A method that more files declare than this says little of a class's base.
 const MOST_FILES: usize = 200;
 
@@ -76,37 +76,65 @@ fn likely_rest(resolvers: &mut Resolvers, entity: &Entity) -> Result<Vec<Decl>> 
     let methods = methods
         .iter()
         .filter(|method| is_virtual(method) || (inherits && method.qualifier.is_empty()));
+    let methods = methods.take(METHODS_SOUGHT).collect_vec();
+    index.load_namesakes(methods.iter().map(|method| method.name.as_str()).unique().collect())?;
     let mut likely = Vec::new();
-    for method in methods.sorted_by_key(|method| method.is_definition()).take(METHODS_SOUGHT) {
-        let (tree, language) = (index.file(method.file()).tree, index.language(method.file()));
-        let namesakes = index.namesakes(&method.name)?;
-        let holders = namesakes
-            .iter()
-            .filter(|(_, holder)| holder.kind == Kind::Method && tree.contains(holder.file));
-        let files = holders.map(|(_, holder)| holder.file).sorted().dedup().collect_vec();
-        for &file in files.iter().filter(|_| files.len() <= MOST_FILES) {
-            let others = index.symbols(file)?.named(&method.name).filter(is_virtual).collect();
-            for other in language.with_same_parameters(others, &[method]) {
-                if let Some(class) = other.owner_class().filter(|class| !class.bases.is_empty())
-                    && is_cut_off(resolvers, &class, method)?
-                {
-                    likely.push(if is_class { class } else { other });
-                }
+    for method in methods {
+        resolvers.budget.check()?;
+        for other in virtual_namesakes(index, method)? {
+            let Some(class) = other.owner_class().filter(|class| !class.bases.is_empty()) else {
+                continue;
+            };
+            if likely.contains(&class) {
+                continue;
+            }
+            let (above, is_open) = ancestors(resolvers, &class)?;
+            if is_open
+                && !above
+                    .iter()
+                    .chain([&class])
+                    .any(|class| Some(class) == method.owner_class().as_ref())
+            {
+                likely.push(if is_class { class } else { other });
             }
         }
     }
     Ok(likely.into_iter().sorted_by_key(Decl::id).dedup().collect())
 }
 
-/// Whether `class` has an undeclared base, and no known one that accounts for its namesake of `method`.
-fn is_cut_off(resolvers: &mut Resolvers, class: &Decl, method: &Decl) -> Result<bool> {
-    let mut is_open = false;
-    let above = reachable(class, |class| {
-        let bases = resolvers.bases(class)?;
-        is_open |= bases.has_undeclared;
-        Ok::<_, Error>(bases.known)
-    })?;
-    let is_related =
-        above.iter().chain([class]).any(|class| Some(class) == method.owner_class().as_ref());
-    Ok(is_open && !is_related)
+/// The methods that `entity` likely overrides through a base that the tree does not declare.
+pub(super) fn likely_overridden(resolvers: &mut Resolvers, entity: &Entity) -> Result<Vec<Decl>> {
+    let mut likely = Vec::new();
+    for method in entity.decls.iter().filter(|decl| is_virtual(decl)) {
+        let Some(own) = method.owner_class() else { continue };
+        let (above, is_open) = ancestors(resolvers, &own)?;
+        for other in if is_open { virtual_namesakes(resolvers.index, method)? } else { Vec::new() }
+        {
+            let Some(class) =
+                other.owner_class().filter(|class| *class != own && !above.contains(class))
+            else {
+                continue;
+            };
+            // One whose own base is unknown is more likely a sibling, and one below is an override.
+            let (its_bases, is_open) = ancestors(resolvers, &class)?;
+            likely.extend((!is_open && !its_bases.contains(&own)).then_some(other));
+        }
+    }
+    Ok(likely)
+}
+
+/// The virtual methods of the tree that have the name and the parameters of `method`.
+fn virtual_namesakes(index: &Index, method: &Decl) -> Result<Vec<Decl>> {
+    let (tree, language) = (index.file(method.file()).tree, index.language(method.file()));
+    let namesakes = index.namesakes(&method.name)?;
+    let holders = namesakes
+        .iter()
+        .filter(|(_, holder)| holder.kind == Kind::Method && tree.contains(holder.file));
+    let files = holders.map(|(_, holder)| holder.file).sorted().dedup().collect_vec();
+    let mut found = Vec::new();
+    for &file in files.iter().filter(|_| files.len() <= MOST_FILES) {
+        let others = index.symbols(file)?.named(&method.name).filter(is_virtual).collect();
+        found.extend(language.with_same_parameters(others, &[method]));
+    }
+    Ok(found)
 }

@@ -147,6 +147,17 @@ pub fn bases(index: &Index, class: &Decl) -> Result<Vec<Decl>> {
     known_bases(&mut Resolvers::new(index, &Budget::default()), class)
 }
 
+/// All that `class` derives from, and whether it also has a base that the tree does not declare.
+pub(super) fn ancestors(resolvers: &mut Resolvers, class: &Decl) -> Result<(Vec<Decl>, bool)> {
+    let mut is_open = false;
+    let above = reachable(class, |class| {
+        let bases = resolvers.bases(class)?;
+        is_open |= bases.has_undeclared;
+        Ok::<_, Error>(bases.known)
+    })?;
+    Ok((above, is_open))
+}
+
 fn known_bases(resolvers: &mut Resolvers, class: &Decl) -> Result<Vec<Decl>> {
     Ok(if class.bases.is_empty() { Vec::new() } else { resolvers.bases(class)?.known })
 }

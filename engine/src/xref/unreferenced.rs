@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::entity::Entity;
 use super::finder::Finder;
 use super::identity::entity_of;
-use super::relations::overridden;
+use super::relations::{ancestors, overridden};
 use super::resolvers::Resolvers;
 use crate::error::{Error, Result};
 use crate::file::FileExt;
@@ -86,10 +86,7 @@ fn is_reached_through_base(resolvers: &mut Resolvers, entity: &Entity) -> Result
     }
     let class =
         entity.decls.iter().filter(|decl| decl.kind == Kind::Method).find_map(Decl::owner_class);
-    Ok(class
-        .map(|class| resolvers.bases(&class))
-        .transpose()?
-        .is_some_and(|bases| bases.has_undeclared))
+    class.map_or(Ok(false), |class| Ok(ancestors(resolvers, &class)?.1))
 }
 
 /// What has been read so far, for the definitions of one file.

@@ -186,10 +186,9 @@ pub fn resolve(context: &Context) -> Result<Response> {
     let symbols: Vec<Symbol> =
         resolution.entities.iter().map(|entity| Symbol::new(context, entity)).try_collect()?;
     let overload = resolution.overload().map(|entity| {
-        let Description { signature, comment } = context.engine.describe(entity)?;
+        let comment = context.engine.describe(entity)?.comment;
         let sites = by_place(symbols[0].definitions.iter().chain(&symbols[0].declarations));
         Result::<_>::Ok(Overload {
-            signature,
             comment: Some(comment),
             ..Overload::new(entity, &sites, context)
         })

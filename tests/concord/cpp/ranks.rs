@@ -41,6 +41,18 @@ fn a_constant_object_takes_the_constant_method() {
 }
 
 #[test]
+fn a_later_declaration_is_no_candidate_and_const_carries_through() {
+    check(
+        "struct Row {};
+        void «long»f(long) {}
+        void «open»h(Row &) {}
+        void «const»h(const Row &) {}
+        void g(Row a, const Row b) { ‹long›f(1); constexpr Row c{}; ‹const›h(c); ‹const›h(1 ? a : b); ‹open›h(1 ? a : a); }
+        void f(int) {}",
+    );
+}
+
+#[test]
 fn a_temporary_takes_the_rvalue_reference() {
     check(
         "struct Row {}; Row make();
