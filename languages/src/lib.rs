@@ -8,6 +8,7 @@ pub mod evaluate;
 mod includes;
 pub mod limits;
 pub mod link;
+pub mod lit;
 pub mod llvm_ir;
 pub mod plain;
 mod profile;
@@ -20,8 +21,10 @@ mod table;
 pub mod tablegen;
 #[cfg(test)]
 mod tests;
+mod vocabulary;
 
 pub use includes::included;
 pub use profile::{Content, Linkage, Profile};
 pub use support::LanguageSupport;
 pub use table::{ANALYSER_VERSION, Language};
+pub use vocabulary::Vocabulary;

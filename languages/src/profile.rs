@@ -1,6 +1,7 @@
 //! The plain facts about a language.
 
 use crate::syntax::Syntax;
+use crate::vocabulary::Vocabulary;
 
 /// What a language is called, which files are in it, and how its names reach other files.
 pub struct Profile {
@@ -18,6 +19,10 @@ pub struct Profile {
     pub family: &'static str,
     /// The other families whose symbols its code can name.
     pub refers_to: &'static [&'static str],
+    /// The words that its code has for what other languages define.
+    pub vocabularies: &'static [Vocabulary],
+    /// Whether its files also hold the symbols that rules make for C++.
+    pub has_rules: bool,
     /// Whether a name in a comment or a string counts as a reference.
     pub prose_refers: bool,
     /// Whether a word that starts with a digit is shown as a number.
@@ -69,6 +74,8 @@ impl Profile {
             content: Content::Code,
             family: names[0],
             refers_to: &[],
+            vocabularies: &[],
+            has_rules: false,
             prose_refers: true,
             has_numbers: true,
             has_includes: false,

@@ -98,6 +98,9 @@ bitflags::bitflags! {
         const EXPLICIT = 1 << 13;
         /// A member that belongs to no object.
         const STATIC = 1 << 14;
+        /// It is for another language than its file's: what a rule makes of a TableGen record, or
+        /// a flag that C++ registers.
+        const GENERATED = 1 << 15;
     }
 }
 

@@ -120,8 +120,8 @@ fn each_code_keeps_its_meaning() {
 fn each_bit_keeps_its_meaning() {
     let flag = |bit: u16| Flags::from_bits_retain(1 << bit).iter_names().next().unwrap().0;
     let flags = "HAS_CODE FILE_LOCAL TRANSPARENT VIRTUAL SPECIALIZATION NAMES_CLASS CALLABLE \
-        DIRECTIVE FRIEND HAS_INCLUDES PASTED ALIAS CONST EXPLICIT STATIC";
-    assert_eq!((0..15).map(flag).join(" "), flags);
+        DIRECTIVE FRIEND HAS_INCLUDES PASTED ALIAS CONST EXPLICIT STATIC GENERATED";
+    assert_eq!((0..16).map(flag).join(" "), flags);
     let categories = [Categories::TEST, Categories::GENERATED, Categories::VENDORED];
     assert_eq!(categories.map(|one| one.bits()), [1, 2, 4]);
 }
