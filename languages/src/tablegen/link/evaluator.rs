@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 
-use concord_model::Name;
 use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
 
@@ -357,7 +356,7 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Dag(parts) => {
                 let parts = self.map(parts, |this, part| {
-                    let name = part.name.as_ref().map(Name::as_str);
+                    let name = part.name.as_deref();
                     Ok(DagPart { value: this.value(&part.value, scope)?, name })
                 });
                 parts.map(Value::Dag)

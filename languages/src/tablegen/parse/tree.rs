@@ -4,7 +4,7 @@
 //! dropped by recursion on any thread. For that, chains such as `a # b # c` and `x.a.b` are lists.
 
 use std::hash::BuildHasher;
-use std::ops::RangeInclusive;
+use std::ops::{Deref, RangeInclusive};
 
 use concord_model::{Name, Place};
 
@@ -27,6 +27,21 @@ impl Ident {
     /// `text`, as it is written at `place`.
     pub fn new(text: &str, place: Place) -> Self {
         Self { id: id(text), text: text.into(), place }
+    }
+}
+
+/// What a string, a code block or a `$name` holds.
+pub struct Literal {
+    pub text: Name,
+    /// Of the text, after its quote or its sign.
+    pub place: Place,
+}
+
+impl Deref for Literal {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.text
     }
 }
 
@@ -169,9 +184,9 @@ pub enum Expr {
     Int(i64),
     /// A binary literal and its width.
     Binary(i64, usize),
-    Str(Name),
+    Str(Literal),
     /// `[{text}]`.
-    Code(Name),
+    Code(Literal),
     Ident(Ident),
     /// The elements, and their type if it is written.
     List(Vec<Expr>, Option<Box<TypeRef>>),
@@ -190,7 +205,7 @@ pub enum Expr {
 /// `value:$name`.
 pub struct DagArg {
     pub value: Expr,
-    pub name: Option<Name>,
+    pub name: Option<Literal>,
 }
 
 /// What picks a part of the value before it.

@@ -1,10 +1,10 @@
 //! Parses values and types.
 
-use concord_model::Name;
+use concord_model::{Name, Place};
 
 use super::parser::Parser;
 use super::tree::{
-    Argument, Base, ClassRef, DagArg, Expr, Operation, RangePiece, Suffix, Type, TypeRef,
+    Argument, Base, ClassRef, DagArg, Expr, Literal, Operation, RangePiece, Suffix, Type, TypeRef,
 };
 use crate::tablegen::lexer::{TokenKind, is_number};
 
@@ -157,11 +157,19 @@ impl Parser<'_> {
     /// Strings that follow each other are one.
     fn string(&mut self) -> Expr {
         let is_code = self.peek().starts_with('[');
-        let mut string = unquoted(self.advance());
+        let place = self.place_after(if is_code { "[{" } else { "\"" });
+        let mut text = unquoted(self.advance());
         while self.peek().starts_with('"') {
-            string.push_str(&unquoted(self.advance()));
+            text.push_str(&unquoted(self.advance()));
         }
-        if is_code { Expr::Code(string) } else { Expr::Str(string) }
+        let literal = Literal { text, place };
+        if is_code { Expr::Code(literal) } else { Expr::Str(literal) }
+    }
+
+    /// The place after the `opener` that the next token starts with.
+    fn place_after(&self, opener: &str) -> Place {
+        let Place { line, column } = self.place(self.at);
+        Place::new(line, column + opener.len() as u32)
     }
 
     fn dag(&mut self) -> Expr {
@@ -180,8 +188,10 @@ impl Parser<'_> {
         DagArg { value, name: if self.take(":") { self.dag_name() } else { None } }
     }
 
-    fn dag_name(&mut self) -> Option<Name> {
-        if self.at_boundary() { None } else { Some(self.advance().trim_start_matches('$').into()) }
+    fn dag_name(&mut self) -> Option<Literal> {
+        let place = self.place_after("$");
+        let text = (!self.at_boundary()).then(|| self.advance().trim_start_matches('$'))?;
+        Some(Literal { text: text.into(), place })
     }
 
     fn operation(&mut self) -> Expr {
