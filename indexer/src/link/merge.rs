@@ -1,6 +1,6 @@
 //! Joins a file's own symbols with what units contribute to it.
 
-use concord_model::{Analysis, Role, Symbol};
+use concord_model::{Analysis, Flags, Role, Symbol};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,7 +44,10 @@ pub fn merged(mut all: Analysis, parts: impl Iterator<Item = Analysis>, most: us
             });
             moved_to.push(index);
             confirmed.insert(index as usize);
-            if symbol.step.is_none() {
+            if symbol.flags == Flags::PASTED && symbol.step.is_none() {
+                // Only the files after it tell that a class is announced here, and not defined.
+                all.symbols[index as usize].role = symbol.role;
+            } else if !symbol.flags.contains(Flags::PASTED) {
                 contributed.insert((symbol.place(), symbol.name.clone()));
             }
         }

@@ -8,6 +8,7 @@ mod names;
 mod outline;
 mod parse;
 mod resolve;
+mod rules;
 
 use std::ops::Range;
 
@@ -23,6 +24,7 @@ use lexical::FAMILY;
 pub use lexical::SYNTAX;
 #[cfg(feature = "fuzzing")]
 pub use link::evaluate_alone;
+pub use rules::{Rule, WrittenRule};
 
 /// LLVM's language for tables.
 pub struct TableGen;
@@ -31,6 +33,7 @@ static PROFILE: Profile = Profile {
     // Its strings and code blocks hold C++.
     refers_to: &[cpp::FAMILY],
     has_includes: true,
+    has_rules: true,
     ..Profile::new(&[FAMILY, "td"], &[".td"], &SYNTAX)
 };
 

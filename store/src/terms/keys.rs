@@ -55,7 +55,8 @@ impl Document<'_> {
                 visit(Field::Symbols, &key);
             }
         }
-        for name in self.analysis.outline().flat_map(Symbol::base_words) {
+        let declared = self.analysis.symbols.iter().filter(|symbol| symbol.role != Role::Lookup);
+        for name in declared.flat_map(Symbol::base_words) {
             visit(Field::Symbols, &base(name));
         }
     }

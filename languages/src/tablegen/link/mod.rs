@@ -4,7 +4,6 @@
 //! `llvm-tblgen` would run it, but a field is evaluated only if a name depends on it. `show` runs
 //! a root again on request, for all the fields of one record.
 
-mod aliases;
 mod arena;
 mod bits;
 mod classes;
@@ -12,6 +11,7 @@ mod evaluator;
 mod fault;
 mod fields;
 mod files;
+mod generate;
 mod operators;
 mod print;
 mod roots;
@@ -24,14 +24,18 @@ mod values;
 use std::collections::BTreeMap;
 
 use bumpalo::Bump;
-use concord_model::{Analysis, Result};
+use concord_model::{Analysis, Flags, Kind, Result, Role, Symbol};
+use itertools::Itertools;
 
+use super::rules::{BUILT_IN, Rule};
 use crate::link::{Contribution, Linker, Unit};
 use arena::Arena;
 use evaluator::Evaluator;
+use generate::generate;
 pub use roots::Roots;
 pub use show::evaluate;
 use statements::Run;
+use symbols::Made;
 
 /// A file's report lists this many of its faults, and counts the rest.
 const LISTED_FAULTS: usize = 10;
@@ -47,17 +51,22 @@ impl Linker for Roots<'_> {
 
     fn run(&self, unit: &Unit) -> Result<Vec<(usize, Contribution)>> {
         let (files, memory) = (self.files(unit)?, Bump::new());
-        let run = Run::of_root(Evaluator::new(Arena::new(&memory)), &files);
+        let rules = self.rules.iter().chain(&*BUILT_IN).collect_vec();
+        let (run, records) = run_with_rules(&files, &memory, &rules);
         let mut analyses: BTreeMap<usize, Analysis> = BTreeMap::new();
-        for record in &run.records {
+        for record in records {
             let (top_file, top) = record.steps[0];
             let digest = self.graph.contents.digest(unit.inputs[top_file]);
             let origin = u32::from_le_bytes([digest[0], digest[1], digest[2], digest[3]])
                 .wrapping_add(top.line);
-            for (depth, &(file, place)) in (0..=u8::MAX).zip(record.steps) {
-                let symbols = record.symbols(place, origin, depth);
-                analyses.entry(file).or_default().symbols.extend(symbols);
+            for (file, symbol) in record.symbols(origin) {
+                analyses.entry(file).or_default().symbols.push(symbol);
             }
+        }
+        for &(file, name) in run.announced.iter().filter(|&&(file, _)| files.is_wanted(file)) {
+            let class = Symbol::definition(name.text.clone(), Kind::Class, name.place);
+            let class = Symbol { role: Role::Declaration, flags: Flags::PASTED, ..class };
+            analyses.entry(file).or_default().symbols.push(class);
         }
         for (&(file, line), cause) in &run.faults {
             if files.is_wanted(file) {
@@ -75,6 +84,18 @@ impl Linker for Roots<'_> {
     }
 }
 
+fn run_with_rules<'a>(
+    files: &'a files::Files,
+    memory: &'a Bump,
+    rules: &[&'a Rule],
+) -> (Run<'a>, Vec<Made>) {
+    let anonymous =
+        rules.iter().filter(|rule| rule.anonymous).flat_map(|rule| rule.classes.clone());
+    let mut run = Run::of_root(Evaluator::new(Arena::new(memory)), files, anonymous.collect());
+    let made = generate(&mut run.evaluator, files, &run.records, rules, &mut run.faults);
+    (run, made)
+}
+
 /// Evaluates one text, in which every include means that text again.
 #[cfg(feature = "fuzzing")]
 pub fn evaluate_alone(text: &str) {
@@ -82,5 +103,5 @@ pub fn evaluate_alone(text: &str) {
     let includes = written.into_iter().map(|include| (include.target, 0)).collect();
     let file = files::File { parsed: files::Parsed::new(text).into(), includes, is_wanted: true };
     let (files, memory) = (files::Files(vec![file]), Bump::new());
-    Run::of_root(Evaluator::new(Arena::new(&memory)), &files);
+    run_with_rules(&files, &memory, &BUILT_IN.iter().collect_vec());
 }

@@ -12,6 +12,7 @@ use crate::link::{Graph, Unit, digest};
 use crate::profile::Content;
 use crate::tablegen::lexical::FAMILY;
 use crate::tablegen::parse::{all_branches, includes};
+use crate::tablegen::rules::{self, Rule};
 
 /// An include, with the file of the tree that it means.
 struct Edge {
@@ -23,6 +24,8 @@ struct Edge {
 pub struct Roots<'a> {
     pub graph: &'a Graph<'a>,
     pub units: Vec<Unit>,
+    /// The user's own. They go before those that are built in.
+    pub rules: Vec<Rule>,
     /// The files that TableGen includes, though their names suggest another language.
     pub adopted: Vec<usize>,
     /// For each file of TableGen, adopted or not.
@@ -36,7 +39,9 @@ impl<'a> Roots<'a> {
     pub fn new(graph: &'a Graph<'a>) -> Self {
         let files: Vec<_> = graph.files().filter(|&file| graph.family(file) == FAMILY).collect();
         let (edges, shared) = Default::default();
-        let mut roots = Self { graph, units: Vec::new(), adopted: Vec::new(), edges, shared };
+        let rules = rules::read(graph.contents.rules()).expect("the configuration was checked");
+        let mut roots =
+            Self { graph, units: Vec::new(), rules, adopted: Vec::new(), edges, shared };
         roots.find_edges(files.clone());
         // A test that includes a target does not make that any less a root.
         let mut included = FxHashSet::default();
@@ -89,10 +94,11 @@ impl<'a> Roots<'a> {
         }
     }
 
-    /// Its context is what includes what, since the graph does not know that of adopted files.
+    /// Its context is the user's rules, and what includes what, since the graph does not know that
+    /// of adopted files.
     fn unit(&self, root: usize) -> Unit {
         let (mut inputs, mut positions) = (vec![root], FxHashMap::from_iter([(root, 0)]));
-        let (mut context, mut next) = (String::new(), 0);
+        let (mut context, mut next) = (self.graph.contents.rules().to_owned(), 0);
         while let Some(file) = inputs.get(next) {
             for Edge { target, file } in &self.edges[file] {
                 let position = *positions.entry(*file).or_insert(inputs.len());

@@ -8,7 +8,7 @@ use super::arena::{root_limit, statement_limit};
 use super::evaluator::{Evaluator, Global};
 use super::fault::{Outcome, fault, quoted};
 use super::files::Files;
-use super::symbols::Named;
+use super::symbols::{Named, symbol_bytes};
 use super::values::{
     ANONYMOUS, Binding, Class, DefinedMulticlass, Defm, Layer, Lets, Moment, Passing, Record,
     Scope, Value,
@@ -18,7 +18,7 @@ use crate::limits::{
 };
 use crate::tablegen::parse::Conditionals;
 use crate::tablegen::parse::tree::{
-    ClassRef, Definition, Directive, Expr, Form, Id, Statement, id,
+    ClassRef, Definition, Directive, Expr, Form, Id, Ident, Statement, id,
 };
 
 /// What each statement of an included file costs, so that includes cannot multiply without end.
@@ -33,6 +33,10 @@ pub struct Run<'a> {
     open_files: Vec<usize>,
     /// How many records there were when the statement at the top began.
     earlier_records: usize,
+    /// The classes whose records become symbols even with no name, and those derived from them.
+    named_by_rules: FxHashSet<Id>,
+    /// The classes that were announced and then defined, each with the file of the announcement.
+    pub announced: Vec<(usize, &'a Ident)>,
     /// The records that become symbols.
     pub records: Vec<Named<'a>>,
     /// The first fault of each line, by file.
@@ -60,17 +64,26 @@ struct Setting<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// Runs the first of `files`.
-    pub fn of_root(evaluator: Evaluator<'a>, files: &'a Files) -> Self {
-        Self::new(evaluator, files, files.list_instances())
+    /// Runs the first of `files`. Records of the classes `named_by_rules` need no name of their own.
+    pub fn of_root(
+        evaluator: Evaluator<'a>,
+        files: &'a Files,
+        named_by_rules: FxHashSet<Id>,
+    ) -> Self {
+        Self::new(evaluator, files, files.list_instances(), named_by_rules)
     }
 
     /// The same, but it always makes the records that have no name, such as patterns.
     pub fn with_anonymous(evaluator: Evaluator<'a>, files: &'a Files) -> Self {
-        Self::new(evaluator, files, true)
+        Self::new(evaluator, files, true, FxHashSet::default())
     }
 
-    fn new(evaluator: Evaluator<'a>, files: &'a Files, needs_anonymous: bool) -> Self {
+    fn new(
+        evaluator: Evaluator<'a>,
+        files: &'a Files,
+        needs_anonymous: bool,
+        named_by_rules: FxHashSet<Id>,
+    ) -> Self {
         let mut run = Self {
             evaluator,
             files,
@@ -78,6 +91,8 @@ impl<'a> Run<'a> {
             macros: FxHashSet::default(),
             open_files: vec![0],
             earlier_records: 0,
+            named_by_rules,
+            announced: Vec::new(),
             records: Vec::new(),
             faults: BTreeMap::new(),
         };
@@ -166,11 +181,7 @@ impl<'a> Run<'a> {
         match &statement.form {
             Form::Directive(_) | Form::Check(_) | Form::Empty => {}
             Form::Include(target) => setting.scope = self.include(target, *setting)?,
-            Form::Class(class) => self.evaluator.define_class(Class {
-                name: &class.name,
-                parameters: &class.template_arguments,
-                layer: Layer { file, parents: &class.parents, lets, body: &class.body, scope },
-            })?,
+            Form::Class(class) => self.class(class, *setting)?,
             Form::Multiclass(syntax) => {
                 let multiclass = DefinedMulticlass { syntax, file, scope, lets, read };
                 self.multiclasses.insert(syntax.name.id, self.evaluator.arena.put(multiclass)?);
@@ -225,7 +236,9 @@ impl<'a> Run<'a> {
                 // It is run so that its mistake is reported.
                 _ if statement.error.is_some() => true,
                 Form::Def(def) | Form::Defm(def) => {
-                    def.name_value.is_some() || setting.needs_anonymous
+                    def.name_value.is_some()
+                        || setting.needs_anonymous
+                        || self.is_named_by_rules(def)
                 }
                 Form::Foreach(_, _, body) | Form::Let(_, body) => {
                     self.may_make_records(body, setting)?
@@ -302,8 +315,25 @@ impl<'a> Run<'a> {
         Ok(false)
     }
 
+    fn is_named_by_rules(&self, definition: &Definition) -> bool {
+        definition.parents.iter().any(|parent| self.named_by_rules.contains(&parent.name.id))
+    }
+
+    fn class(&mut self, class: &'a Definition, setting: Setting<'a>) -> Outcome<()> {
+        let (Setting { file, scope, lets, .. }, name) = (setting, &class.name);
+        if self.is_named_by_rules(class) {
+            self.named_by_rules.insert(name.id);
+        }
+        let earlier =
+            self.evaluator.classes.get(&name.id).filter(|it| !std::ptr::eq(it.name, name));
+        self.announced.extend(earlier.map(|earlier| (earlier.layer.file, earlier.name)));
+        let layer = Layer { file, parents: &class.parents, lets, body: &class.body, scope };
+        self.evaluator.define_class(Class { name, parameters: &class.template_arguments, layer })
+    }
+
     fn def(&mut self, def: &'a Definition, setting: Setting<'a>) -> Outcome<()> {
-        if def.name_value.is_none() && !setting.needs_anonymous {
+        let is_named_by_rules = self.is_named_by_rules(def);
+        if def.name_value.is_none() && !setting.needs_anonymous && !is_named_by_rules {
             return Ok(());
         }
         let name = self.name(def, setting)?;
@@ -319,7 +349,7 @@ impl<'a> Run<'a> {
         let is_new = self.evaluator.define(id(name), Global::Record(record, index))?;
         self.evaluator.defs.push(record);
         if name.is_empty() || name.contains(ANONYMOUS) {
-            return Ok(());
+            return if is_named_by_rules { self.add_named(record) } else { Ok(()) };
         } else if is_new {
             self.add_named(record)?;
         }
@@ -339,21 +369,17 @@ impl<'a> Run<'a> {
         } else if self.records.len() >= TABLEGEN_ROOT.records {
             return Err(root_limit(more_than(TABLEGEN_ROOT.records)));
         }
-        let names = match self.evaluator.names(record) {
-            Ok(names) => names,
+        let name = match self.evaluator.qualified_name(record) {
+            _ if record.name.is_empty() || record.name.contains(ANONYMOUS) => None,
+            Ok(name) => Some(name),
             Err(fault) if fault.is_limit => return Err(fault),
             Err(fault) => {
                 self.faults.entry((top_file, top.line)).or_insert(fault.cause);
-                vec![record.name]
+                Some(record.name)
             }
         };
-        let arena = &self.evaluator.arena;
-        let named = Named {
-            names: arena.slice(names.into_iter())?,
-            steps: arena.slice(steps.into_iter())?,
-        };
-        arena.hold(named.bytes())?;
-        self.records.push(named);
+        self.evaluator.arena.hold(steps.len() * symbol_bytes(name.map_or(0, str::len)))?;
+        self.records.push(Named { record, name });
         Ok(())
     }
 

@@ -118,8 +118,9 @@ impl<'a> Globals<'a> {
 
 fn global_in(symbols: &Symbols, name: &str, kind: Kind) -> Option<Decl> {
     let globals = symbols.named(name).filter(|decl| {
-        decl.kind == kind && decl.parent.is_none() && !decl.flags.contains(Flags::ALIAS)
+        let is_own = !decl.flags.intersects(Flags::ALIAS | Flags::GENERATED);
+        decl.kind == kind && decl.parent.is_none() && decl.is_definition() && is_own
     });
-    // A class may be declared before it is defined, and its definition is the longer.
+    // Where a root was not run to its end, an announced class is told only by being the shorter.
     globals.max_by_key(|decl| decl.last_line - decl.first_line)
 }
