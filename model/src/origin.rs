@@ -39,6 +39,9 @@ pub struct Origin {
     /// Why git gave no history for it, or for folders in it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub history_failures: Vec<String>,
+    /// The user's rules for generated names, as JSON. A repair links the tree again with them.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub rules: String,
 }
 
 impl Origin {

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 
 use concord_languages::Language;
 use concord_languages::link::{Contents, Digest, Graph, STACK_BYTES};
-use concord_model::{Analysis, AtPath, BlobId, Result};
+use concord_model::{Analysis, AtPath, BlobId, Flags, Origin, Result};
 use concord_store::{BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -34,14 +34,16 @@ const CONTRIBUTIONS_MEMORY: usize = 16 << 20;
 pub fn link_trees<'a>(
     transaction: &Transaction,
     written: &[Written],
-    catalogs: impl Iterator<Item = (&'a str, &'a mut Catalog)>,
+    catalogs: impl Iterator<Item = (&'a str, &'a Origin, &'a mut Catalog)>,
     progress: &dyn Progress,
 ) -> Result<Vec<Written>> {
     let mut writers = BlobWriter::one_per_core(transaction);
     let (mut blobs, mut records) = (None, FxHashMap::default());
-    for (name, catalog) in catalogs {
+    for (name, origin, catalog) in catalogs {
         let earlier = || transaction.base.trees().iter().map(|tree| &tree.catalog);
-        if let Some(twin) = earlier().find(|earlier| earlier.has_files_of(catalog)) {
+        let alike =
+            transaction.base.trees().iter().filter(|tree| tree.origin.rules == origin.rules);
+        if let Some(twin) = alike.map(|tree| &tree.catalog).find(|it| it.has_files_of(catalog)) {
             catalog.links.clone_from(&twin.links);
             catalog
                 .entries
@@ -59,7 +61,7 @@ pub fn link_trees<'a>(
                 none.insert(transaction.blobs(written)?)
             }
         };
-        let tree = StoredTree { catalog, blobs };
+        let tree = StoredTree { catalog, blobs, rules: &origin.rules };
         let graph = Graph::new(&tree, catalog.entries.len())?;
         let Plan { jobs, adopted } = plan(&tree, &graph);
         let mut linking = Linking {
@@ -161,7 +163,13 @@ impl Linking<'_> {
             outputs.partition(|output| self.contributions.is_whole(output));
         let own = match (self.adopted.get(&file), whole.first().copied()) {
             (Some(language), _) => language.analyse(&self.tree.text(file)?),
-            (None, Some(whole)) => read(whole)?,
+            (None, Some(whole)) => {
+                // What a file registers by name is read from its text, and no macro changes that.
+                let (mut whole, own) =
+                    (read(whole)?, self.tree.analysis(file)?.symbols.into_iter());
+                whole.symbols.extend(own.filter(|symbol| symbol.flags.contains(Flags::GENERATED)));
+                whole
+            }
             (None, None) => self.tree.analysis(file)?,
         };
         let parts = parts.into_iter().map(read);

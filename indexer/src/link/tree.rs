@@ -9,6 +9,8 @@ use concord_store::{Blob, BlobKey, Blobs, Catalog};
 pub struct StoredTree<'a> {
     pub catalog: &'a Catalog,
     pub blobs: &'a Blobs,
+    /// See [`Contents::rules`].
+    pub rules: &'a str,
 }
 
 impl StoredTree<'_> {
@@ -45,5 +47,9 @@ impl Contents for StoredTree<'_> {
 
     fn needs(&self, file: usize) -> Result<Needs> {
         self.blob(file)?.needs()
+    }
+
+    fn rules(&self) -> &str {
+        self.rules
     }
 }

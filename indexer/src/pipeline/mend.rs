@@ -47,7 +47,8 @@ pub fn mend(lock: &Lock, parts: PartsToCheck, progress: &dyn Progress) -> Result
         }
         mended.push((record, catalog));
     }
-    let catalogs = mended.iter_mut().map(|(record, catalog)| (&record.name[..], catalog));
+    let catalogs =
+        mended.iter_mut().map(|(record, catalog)| (&record.name[..], &record.origin, catalog));
     written.extend(link_trees(&transaction, &written, catalogs, progress)?);
     let updates = mended.into_iter().map(|(record, catalog)| {
         let (catalog, kept_date) = (Box::new(catalog), Some(record.indexed_at));

@@ -111,7 +111,7 @@ pub(crate) fn update(
     drop(objects);
     let mut written = BlobWriter::finish_all(writers)?;
     let catalogs = updates.iter_mut().filter_map(|(name, update)| match update {
-        Update::Replace { catalog, .. } => Some((&name[..], &mut **catalog)),
+        Update::Replace { catalog, origin, .. } => Some((&name[..], &*origin, &mut **catalog)),
         _ => None,
     });
     written.extend(link_trees(&transaction, &written, catalogs, progress)?);

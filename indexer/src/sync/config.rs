@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use concord_languages::tablegen::{Rule, WrittenRule};
 use concord_model::{AtPath, Result};
 use serde::Deserialize;
 use toml::Spanned;
@@ -27,6 +28,8 @@ pub(super) struct Entry {
     pub location: Location,
     pub options: SourceOptions,
     pub permalink_days: u16,
+    /// The rules for generated names, as an origin keeps them.
+    pub rules: String,
 }
 
 /// Where an entry's files are.
@@ -46,6 +49,8 @@ pub(super) enum Location {
 struct Document {
     #[serde(default)]
     tree: Vec<Spanned<Table>>,
+    #[serde(default)]
+    rule: Vec<Spanned<WrittenRule>>,
 }
 
 #[derive(Deserialize)]
@@ -75,13 +80,13 @@ impl Config {
     }
 
     fn new(document: Document, folder: &Path) -> Result<Self, Mistake> {
-        let mut entries: Vec<Entry> = Vec::new();
+        let (mut entries, rules) = (Vec::<Entry>::new(), checked(&document.rule)?);
         for table in document.tree {
             let name = &table.get_ref().name;
             if entries.iter().any(|entry| entry.name == *name.get_ref()) {
                 return Err((name.span(), format!("the name {:?} is used twice", name.get_ref())));
             }
-            entries.push(Entry::new(table.span(), table.into_inner(), folder)?);
+            entries.push(Entry::new(table.span(), table.into_inner(), folder, rules.clone())?);
         }
         // An empty file is more likely an accident than a wish to drop every tree.
         if entries.is_empty() {
@@ -92,6 +97,15 @@ impl Config {
     }
 }
 
+/// `rules` as JSON, or nothing if there are none.
+fn checked(rules: &[Spanned<WrittenRule>]) -> Result<String, Mistake> {
+    for rule in rules {
+        Rule::new(rule.get_ref()).map_err(|cause| (rule.span(), cause))?;
+    }
+    let written: Vec<_> = rules.iter().map(Spanned::get_ref).collect();
+    Ok(if rules.is_empty() { String::new() } else { serde_json::json!(written).to_string() })
+}
+
 /// Git takes anything with a colon before its first slash for a URL.
 fn is_url(text: &str) -> bool {
     text.split('/').next().is_some_and(|first| first.contains(':'))
@@ -99,7 +113,12 @@ fn is_url(text: &str) -> bool {
 }
 
 impl Entry {
-    fn new(span: Range<usize>, table: Table, folder: &Path) -> Result<Self, Mistake> {
+    fn new(
+        span: Range<usize>,
+        table: Table,
+        folder: &Path,
+        rules: String,
+    ) -> Result<Self, Mistake> {
         if !is_path_part(table.name.get_ref()) || table.name.get_ref().contains('@') {
             return Err((table.name.span(), "a name cannot be empty, or hold `/` or `@`".into()));
         }
@@ -135,7 +154,7 @@ impl Entry {
             },
         };
         let permalink_days = table.permalink_days.unwrap_or(limits::PERMALINK_DAYS);
-        Ok(Self { name: table.name.into_inner(), location, options, permalink_days })
+        Ok(Self { name: table.name.into_inner(), location, options, permalink_days, rules })
     }
 }
 

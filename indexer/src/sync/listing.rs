@@ -50,9 +50,11 @@ impl Entry {
         for mut source in sources {
             source.origin.entry = Some(self.name.clone());
             source.permalink_days = self.permalink_days;
-            let Origin { entry, stamp, .. } = &source.origin;
-            let is_same =
-                |old: &&Origin| stamp.is_some() && (&old.entry, &old.stamp) == (entry, stamp);
+            source.origin.rules.clone_from(&self.rules);
+            let Origin { entry, stamp, rules, .. } = &source.origin;
+            let is_same = |old: &&Origin| {
+                stamp.is_some() && (&old.entry, &old.stamp, &old.rules) == (entry, stamp, rules)
+            };
             if let Some(old) = before.get(&source.name).filter(is_same) {
                 let replaced = replaced_commits(&source.origin, old, self.permalink_days, mirrors);
                 let origin = Origin { committed_at: old.committed_at, replaced, ..source.origin };

@@ -24,6 +24,8 @@ pub trait Contents: Sync {
     fn analysis(&self, file: usize) -> Result<Analysis>;
     /// What a file needs of others.
     fn needs(&self, file: usize) -> Result<Needs>;
+    /// The rules for generated names that the user gave, as JSON. Empty if there are none.
+    fn rules(&self) -> &str;
 }
 
 /// A tree's files with their includes, each of which is looked for once.
