@@ -55,6 +55,11 @@ impl<'a> SourceFile<'a> {
         &self.path[..self.path.rfind('/').map_or(0, |slash| slash + 1)]
     }
 
+    /// The names of the folders above it, outermost first.
+    pub fn folders(self) -> impl Iterator<Item = &'a str> {
+        self.folder().split_terminator('/')
+    }
+
     /// Whether it is compiled by itself, so that no other file sees what it declares.
     pub fn is_translation_unit(self) -> bool {
         let extension = self.path.rsplit(['.', '/']).next().unwrap_or_default();

@@ -265,7 +265,7 @@ impl Decl {
     /// Which other symbols of its name it can be one with.
     pub fn family(&self) -> Family {
         match self.kind {
-            _ if self.step.is_some() => Family::Record,
+            Kind::Record if self.step.is_some() => Family::Record,
             Kind::Function | Kind::Method => Family::Function,
             Kind::Variable | Kind::Field | Kind::Enumerator | Kind::Concept => Family::Value,
             Kind::Class | Kind::Struct | Kind::Union | Kind::Enum | Kind::Typedef | Kind::Type => {

@@ -10,9 +10,12 @@ use super::codebase::{Codebase, Holder, SourceFile};
 use super::decl::Decl;
 use super::distance::{Distance, distance};
 use super::error::Error;
+use super::generated::may_hold_made;
 use super::lines::Lines;
 use super::meaning::Meaning;
 use super::names::word_at;
+use crate::profile::Linkage;
+use crate::vocabulary::Vocabulary;
 
 /// How many guesses are offered.
 const GUESSES: usize = 12;
@@ -72,13 +75,22 @@ pub fn guess_among(
     mut declared: impl FnMut(FileId, &str) -> Result<Vec<Decl>>,
 ) -> Result<Vec<Decl>> {
     let family = clues.embedded.unwrap_or(reader.profile.family);
+    let is_in_family = |holder: &Holder| codebase.file(holder.file).profile.family == family;
+    // Rules make C++, which is all that is embedded, and all that has headers.
+    let wants_made = clues.embedded.is_some() || reader.profile.linkage == Linkage::Headers;
+    let may_be_made = |owner: &str, holder: &Holder| {
+        // TableGen's own classes and fields are many, and would crowd out the rest.
+        let is_likely_own = owner.is_empty() || holder.kind == Kind::Field;
+        wants_made && !is_likely_own && may_hold_made(codebase, reader, holder)
+    };
     let is_possible = |(owner, holder): &&(Name, Holder)| {
         let is_member = matches!(holder.kind, Kind::Method | Kind::Field | Kind::Enumerator);
         let is_constructor = owner == name;
         reader.tree.contains(holder.file)
             && (is_member || !clues.is_member)
             && !is_constructor
-            && codebase.file(holder.file).profile.family == family
+            && Vocabulary::of_scope(owner).is_none()
+            && (is_in_family(holder) || may_be_made(owner, holder))
     };
     let nearby: FxHashSet<&str> = clues.nearby.iter().copied().collect();
     let doubts = |owner: &str, holder: &Holder| Doubts {
@@ -108,7 +120,7 @@ pub fn guess_among(
     for (doubts, owner, holder) in ranked.take(2 * GUESSES) {
         let is_meant = |decl: &Decl| {
             let is_hidden = doubts.is_out_of_sight && decl.flags.contains(Flags::FILE_LOCAL);
-            decl.kind == holder.kind && !is_hidden
+            decl.kind == holder.kind && !is_hidden && decl.is_made_by_rule() != is_in_family(holder)
         };
         let decls = declared(holder.file, owner)?.into_iter();
         if let Some(best) = decls.filter(is_meant).min_by_key(refuses_arguments) {

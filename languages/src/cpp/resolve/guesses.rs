@@ -2,12 +2,14 @@
 
 use std::collections::hash_map::Entry;
 
-use concord_model::{FileId, Kind, Name, Result};
+use concord_model::{FileId, Name, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::namesakes::shortlist;
-use crate::resolve::{Clues, Codebase, Decl, Holder, SourceFile, guess, guess_among};
+use crate::resolve::{
+    Clues, Codebase, Decl, Holder, SourceFile, guess, guess_among, may_hold_step,
+};
 
 /// What one file's uses of one name have in common.
 #[derive(Default)]
@@ -27,7 +29,7 @@ impl Guesses {
     pub fn new(codebase: &dyn Codebase, name: &str) -> Result<Self> {
         let mut guesses = Self::default();
         for (owner, holder) in &*codebase.namesakes(name)? {
-            guesses.has_records |= holder.kind == Kind::Record;
+            guesses.has_records |= may_hold_step(codebase, holder);
             guesses.by_owner.entry(owner.clone()).or_default().push((owner.clone(), *holder));
         }
         Ok(guesses)

@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::rc::Rc;
 
 use concord_model::{Budget, FileId, Name, Place, Result};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::class::Classes;
 use super::guesses::Guesses;
@@ -33,6 +33,8 @@ pub struct Resolver<'e> {
     pub(super) views: FxHashMap<FileId, View>,
     /// By the name of a scope and of its member.
     pub(super) holders: FxHashMap<(Name, Name), Rc<[Holder]>>,
+    /// Those of the same keys that a rule may declare for a TableGen record.
+    pub(super) made_by_rules: FxHashSet<(Name, Name)>,
     pub(super) namesakes: Namesakes,
     pub(super) guesses: FxHashMap<Name, Guesses>,
     /// What follows `#define`, for each macro that was expanded.
@@ -62,6 +64,7 @@ impl<'e> Resolver<'e> {
             held_symbols: 0,
             views: FxHashMap::default(),
             holders: FxHashMap::default(),
+            made_by_rules: FxHashSet::default(),
             namesakes: Namesakes::default(),
             guesses: FxHashMap::default(),
             macro_texts: FxHashMap::default(),

@@ -10,7 +10,7 @@ use super::resolver::Resolver;
 use super::scope::Path;
 use super::view::{Sight, View};
 use crate::cpp::lexical::FAMILY;
-use crate::resolve::{Decl, Distance, Family, Holder, SourceFile, Symbols, distance};
+use crate::resolve::{Decl, Distance, Family, Holder, SourceFile, Symbols, distance, made_in};
 
 /// Of the files out of sight that declare a name, this many of the nearest are read.
 const HIDDEN_FILES: usize = 6;
@@ -33,9 +33,12 @@ impl Resolver<'_> {
         self.views.entry(file).or_default()
     }
 
-    /// Whether `file` includes the file of `decl`, or is that file.
+    /// Whether `file` includes the file of `decl`, or is that file. What a rule makes stands for
+    /// code that the tree lacks, and is taken to be included.
     pub fn sees(&mut self, file: FileId, decl: &Decl) -> bool {
-        file == decl.file() || self.view(file).closure.files.contains(&decl.file())
+        file == decl.file()
+            || decl.is_made_by_rule()
+            || self.view(file).closure.files.contains(&decl.file())
     }
 
     /// The files of the tree that declare `name` in a scope called `owner`.
@@ -45,6 +48,9 @@ impl Resolver<'_> {
             return known.clone();
         }
         let mut holders = self.or_fail(self.codebase.holders(self.reader.tree, owner, name));
+        if holders.iter().any(|holder| self.codebase.file(holder.file).profile.has_rules) {
+            self.made_by_rules.insert(key.clone());
+        }
         holders.retain(|holder| self.codebase.file(holder.file).profile.family == FAMILY);
         self.holders.entry(key).or_insert(holders.into()).clone()
     }
@@ -59,8 +65,21 @@ impl Resolver<'_> {
             if sight.is_included { self.declared_in(&LIBRARY, path, name) } else { Vec::new() };
         if decls.is_empty() && sight.file != LIBRARY_FILE {
             decls = self.declared_in_tree(path, name, sight);
+            let only_announces =
+                |decl: &Decl| !decl.is_definition() && decl.family() == Family::Type;
+            if sight.is_included && decls.iter().all(only_announces) {
+                decls.splice(..0, self.declared_by_rules(path, name, sight.file));
+            }
         }
         self.view(sight.file).declared.entry(key).or_insert(decls.into()).clone()
+    }
+
+    fn declared_by_rules(&mut self, path: &Path, name: &str, viewer: FileId) -> Vec<Decl> {
+        let owner = path.last().cloned().unwrap_or_default();
+        if !self.made_by_rules.contains(&(owner, name.into())) {
+            return Vec::new();
+        }
+        self.or_fail(made_in(self.codebase, self.codebase.file(viewer), path, name))
     }
 
     fn declared_in_tree(&mut self, path: &Path, name: &str, sight: Sight) -> Vec<Decl> {
