@@ -3,6 +3,7 @@
 mod analyse;
 mod lexical;
 mod names;
+mod opcodes;
 mod resolve;
 
 use std::ops::Range;
@@ -13,12 +14,13 @@ use crate::profile::{Linkage, Profile};
 use crate::resolve::{Codebase, Error, Meaning, SourceFile};
 use crate::support::LanguageSupport;
 pub use lexical::SYNTAX;
+pub use resolve::overloaded_names;
 
 /// LLVM's intermediate representation, as text.
 pub struct LlvmIr;
 
 static PROFILE: Profile = Profile {
-    // An intrinsic is a TableGen record.
+    // Intrinsics and opcodes are TableGen records.
     refers_to: &["tablegen"],
     linkage: Linkage::File,
     ..Profile::new(&["llvm", "ll", "ir"], &[".ll", ".mir"], &SYNTAX)
@@ -34,7 +36,7 @@ impl LanguageSupport for LlvmIr {
     }
 
     fn names(&self, text: &str) -> Vec<Range<usize>> {
-        names::names(text)
+        names::names_and_opcodes(text)
     }
 
     fn is_keyword(&self, before: &str, word: &str) -> bool {

@@ -4,6 +4,8 @@
 use std::ops::Range;
 
 use super::lexical::SYNTAX;
+use super::opcodes::opcodes;
+use crate::resolve::overlaid;
 use crate::syntax::RegionKind;
 
 /// A name, taken apart.
@@ -51,6 +53,11 @@ fn is_comdat(text: &str, sigil: usize, starts_line: bool) -> bool {
     text[..sigil].ends_with("comdat(")
         || (starts_line
             && value().is_some_and(|value| value.trim_ascii_start().starts_with("comdat")))
+}
+
+/// All that a click can land on.
+pub fn names_and_opcodes(text: &str) -> Vec<Range<usize>> {
+    overlaid(opcodes(text).collect(), names(text))
 }
 
 /// The names of `text` with their sigils, and the labels that start its lines.

@@ -1,14 +1,16 @@
 //! What a name in LLVM IR means. All but intrinsics are defined in their own file.
 
 use std::collections::hash_map::Entry;
-use std::ops::Range;
 
-use concord_model::{Budget, Kind, LineIndex, Place, Result};
+use concord_model::{Budget, Kind, Place, Result};
 use rustc_hash::FxHashMap;
 
 use super::lexical::without_block_comments;
-use super::names::{Name, names};
-use crate::resolve::{Codebase, Decl, Error, Meaning, SourceFile, records_named};
+use super::names::{Name, names, names_and_opcodes};
+use super::opcodes::instruction;
+use crate::resolve::{
+    Codebase, Decl, Error, Meaning, NamedText, SourceFile, TargetClues, records_named,
+};
 
 /// What the name of every intrinsic starts with.
 pub const INTRINSIC_PREFIX: &str = "llvm.";
@@ -25,26 +27,6 @@ enum Scope {
 /// By sigil and bare name.
 type Definitions = FxHashMap<(char, String), Decl>;
 
-/// Some lines of a file, which start outside any comment.
-struct Block {
-    text: String,
-    lines: LineIndex,
-    names: Vec<Range<usize>>,
-}
-
-impl Block {
-    fn new(first_line: u32, text: String) -> Self {
-        Self { lines: LineIndex::from_line(first_line, &text), names: names(&text), text }
-    }
-
-    fn name_at(&self, place: Place) -> Option<Name<'_>> {
-        let line = self.lines.line(place.line)?;
-        let offset = line.start + (place.column as usize).checked_sub(1)?;
-        let name = self.names.get(self.names.partition_point(|name| name.end <= offset))?;
-        (name.start <= offset && offset < line.end).then(|| Name::at(&self.text, name.clone()))
-    }
-}
-
 /// The meaning of the name at each of `places`.
 pub fn meanings(
     codebase: &dyn Codebase,
@@ -52,18 +34,22 @@ pub fn meanings(
     places: &[Place],
     budget: &Budget,
 ) -> Result<Vec<Meaning>, Error> {
-    let (mut block, symbols) = (Block::new(1, String::new()), codebase.symbols(file.id)?);
+    let mut text = NamedText::new(codebase, file.id, names_and_opcodes);
+    let (symbols, mut clues) = (codebase.symbols(file.id)?, None);
     let functions = symbols.table.functions();
     let mut scopes: FxHashMap<Scope, Definitions> = FxHashMap::default();
     let meaning = |place: &Place| {
         budget.check()?;
-        if block.lines.line(place.line).is_none() {
-            let (first_line, text) = codebase.text(file.id, place.line..=place.line)?;
-            block = Block::new(first_line, text);
+        let Some((text, range)) = text.name_at(*place)? else { return Ok(Meaning::default()) };
+        let Name { sigil, bare, lead } = Name::at(text, range.clone());
+        // Of the names with no sigil, a label has a colon.
+        if lead == 0 && !text[range.end..].starts_with(':') {
+            let clues = match &mut clues {
+                Some(known) => known,
+                none => none.insert(TargetClues::new(codebase, file)?),
+            };
+            return Ok(instruction(codebase, file, clues, bare)?);
         }
-        let Some(Name { sigil, bare, .. }) = block.name_at(*place) else {
-            return Ok(Meaning::default());
-        };
         let scope = match sigil {
             '%' => functions
                 .around(place.line)
@@ -138,14 +124,22 @@ fn definitions(codebase: &dyn Codebase, file: SourceFile, scope: Scope) -> Resul
     Ok(found)
 }
 
-/// The longest intrinsic's name that starts `name`. The rest names the types of an overload.
-fn intrinsic(codebase: &dyn Codebase, reader: SourceFile, mut name: &str) -> Result<Option<Decl>> {
-    while name.starts_with(INTRINSIC_PREFIX) {
+/// `name`, and then the intrinsics that it may be an overload of, longest first. What follows an
+/// intrinsic's own name is the types of the overload.
+pub fn overloaded_names(name: &str) -> impl Iterator<Item = &str> {
+    /// More dots than any intrinsic's types have.
+    const MOST_SUFFIXES: usize = 32;
+    let stems = name.rmatch_indices('.').map(|(dot, _)| &name[..dot]);
+    let stems = stems.take_while(|stem| stem.starts_with(INTRINSIC_PREFIX)).take(MOST_SUFFIXES);
+    std::iter::once(name).chain(stems)
+}
+
+fn intrinsic(codebase: &dyn Codebase, reader: SourceFile, name: &str) -> Result<Option<Decl>> {
+    for name in overloaded_names(name).filter(|name| name.starts_with(INTRINSIC_PREFIX)) {
         if let Some((_, record)) = records_named(codebase, reader, &[""], name)?.into_iter().next()
         {
             return Ok(Some(record));
         }
-        name = name.rsplit_once('.').map_or("", |(start, _)| start);
     }
     Ok(None)
 }

@@ -38,6 +38,20 @@ pub fn names_in(
     )
 }
 
+/// `over`, and those of `under` that touch none of them. Both are in order, and so is the result.
+pub fn overlaid(mut under: Vec<Range<usize>>, over: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    if over.is_empty() {
+        return under;
+    }
+    under.retain(|name| {
+        let next = over.get(over.partition_point(|other| other.end <= name.start));
+        next.is_none_or(|other| other.start >= name.end)
+    });
+    under.extend(over);
+    under.sort_by_key(|name| name.start);
+    under
+}
+
 /// The word that covers `place`, in the text of its line.
 pub fn word_at(line: &str, place: Place) -> Range<usize> {
     let at = line.floor_char_boundary(place.offset_in_line());
