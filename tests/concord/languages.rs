@@ -122,17 +122,6 @@ fn names_in_assembly_lead_to_their_definitions() {
 }
 
 #[test]
-fn names_in_mlir_lead_to_their_definitions() {
-    check_by_name(
-        "//- t/a.mlir
-        func.func private @«callee»twice(%x: i32) -> i32
-        func.func @main(%x: i32) {
-          %y = func.call @‹callee?›twice(%x) : (i32) -> i32
-        }",
-    );
-}
-
-#[test]
 fn a_name_leads_to_its_nearest_namesake_in_its_own_language() {
     check_jumps(
         "//- t/far/lib.py

@@ -68,7 +68,7 @@ impl LanguageSupport for ByLines {
             let place = lines.place(name.start());
             if let Ok(kind) = group.parse::<Kind>() {
                 let mut symbol = Symbol::definition(name.as_str(), kind, place);
-                if self.body == Body::Brace {
+                if self.body == Body::Brace && kind == Kind::Function {
                     symbol.last_line +=
                         self.lines_to_brace(&text[found.get_match().start()..]).unwrap_or(0);
                 }

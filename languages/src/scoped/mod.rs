@@ -1,4 +1,5 @@
-//! The languages that a few tables describe, a file each. Their names are matched by spelling.
+//! The languages that a few tables describe, a file each. Their names are matched by spelling,
+//! but for those by which assembly and MLIR name TableGen's records.
 //!
 //! [`tags`] reads those that have a tree-sitter grammar, and [`lines`] those that need none.
 
