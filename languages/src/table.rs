@@ -1,13 +1,16 @@
 //! The table of languages. Nothing else lists them.
 
+use std::ops::Range;
+
 use concord_model::{Analysis, LanguageId};
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, FromRepr, IntoEnumIterator};
 
 use crate::profile::{Content, Profile};
+use crate::resolve::{Decl, overlaid};
 use crate::support::LanguageSupport;
 use crate::syntax::Syntax;
-use crate::{cpp, limits, llvm_ir, plain, scoped, tablegen};
+use crate::{cpp, limits, lit, llvm_ir, plain, scoped, tablegen};
 
 /// Raise this when what a language reads or links changes, so that stored results are redone.
 pub const ANALYSER_VERSION: u16 = 3;
@@ -40,8 +43,8 @@ languages! {
     Cpp => cpp::CPP,
     TableGen => tablegen::TableGen,
     Llvm => llvm_ir::LlvmIr,
-    Mlir => scoped::mlir::MLIR,
-    Assembly => scoped::assembly::ASSEMBLY,
+    Mlir => scoped::mlir::Mlir,
+    Assembly => scoped::assembly::Assembly,
     CMake => scoped::cmake::CMAKE,
     Python => scoped::python::PYTHON,
     Shell => scoped::shell::SHELL,
@@ -141,6 +144,16 @@ impl Language {
     #[doc(hidden)]
     pub fn is_c_family(self) -> bool {
         self.profile().family == Self::C.profile().family
+    }
+
+    /// Where a click can land in `text`: on its own names, and on those of its `RUN:` lines.
+    pub fn links(self, text: &str) -> Vec<Range<usize>> {
+        overlaid(self.support().names(text), lit::names(text))
+    }
+
+    /// The language that `decl` is a symbol of, if its file is in this one.
+    pub fn of_symbol(self, decl: &Decl) -> Self {
+        if decl.is_made_by_rule() { Self::Cpp } else { self }
     }
 
     /// The symbols of one file. This is a pure function of the text: it does no I/O and never fails.

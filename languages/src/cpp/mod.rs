@@ -6,6 +6,7 @@ mod lexical;
 mod link;
 mod names;
 mod parse;
+mod registrations;
 mod resolve;
 
 use std::ops::Range;
@@ -59,7 +60,9 @@ impl LanguageSupport for CFamily {
     }
 
     fn analyse(&self, text: &str) -> Analysis {
-        analyse::analyse(text)
+        let mut analysis = analyse::analyse(text);
+        analysis.symbols.extend(registrations::registrations(text));
+        analysis
     }
 
     fn linker<'a>(&self, graph: &'a Graph<'a>) -> Option<Box<dyn Linker + 'a>> {

@@ -47,7 +47,7 @@ pub fn is_used_by_name(decl: &Decl) -> bool {
         // Coroutines and structured bindings call these.
         || matches!(&decl.name[..], "await_ready" | "await_suspend" | "await_resume" | "await_transform" | "get_return_object" | "initial_suspend" | "final_suspend" | "return_value" | "return_void" | "yield_value" | "unhandled_exception")
         || (decl.name == "get" && !decl.parameters.is_empty())
-        || decl.flags.intersects(Flags::VIRTUAL | Flags::SPECIALIZATION);
+        || decl.flags.intersects(Flags::VIRTUAL | Flags::SPECIALIZATION | Flags::GENERATED);
     is_word(&decl.name) && !is_constructor && !is_implicit && decl.kind != Kind::Namespace
 }
 

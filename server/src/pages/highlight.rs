@@ -75,7 +75,7 @@ impl<'a> Listing<'a> {
     }
 
     fn write(&mut self, text: &str) {
-        let all_names = self.marks.map(|_| self.language.support().names(text)).unwrap_or_default();
+        let all_names = self.marks.map(|_| self.language.links(text)).unwrap_or_default();
         let mut names = &all_names[..];
         let mut at = 0;
         for region in self.language.syntax().regions(text) {
