@@ -22,7 +22,9 @@ pub fn record(
     budget: &Budget,
 ) -> Result<Option<Record>> {
     let top = entity.definitions().find(|decl| {
-        decl.step.as_ref().is_some_and(|step| step.depth == 0) && !decl.flags.contains(Flags::ALIAS)
+        // A record that only a rule names cannot be asked for by that name.
+        let has_own_name = !decl.flags.intersects(Flags::ALIAS | Flags::GENERATED);
+        decl.step.as_ref().is_some_and(|step| step.depth == 0) && has_own_name
     });
     let Some((top, evaluate)) =
         top.and_then(|top| Some((top, index.language(top.file()).evaluator()?)))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use concord_languages::Vocabulary;
 use concord_languages::resolve::{Codebase, Decl, Family, Overload};
 use concord_model::{FileId, Flags, Kind, Name, Place};
 use itertools::Itertools;
@@ -123,6 +124,13 @@ impl Entity {
         [self.name.as_str()].into_iter().chain(self.aliases.iter().map(|alias| bare(alias)))
     }
 
+    /// As [`Self::names`], each with its vocabulary if it is a word of tests.
+    pub(super) fn spellings(&self) -> impl Iterator<Item = (&str, Option<Vocabulary>)> {
+        let own = (self.name.as_str(), Vocabulary::of_scope(self.first().owner_name()));
+        let aliases = self.aliases.iter().map(|alias| (bare(alias), Vocabulary::of_name(alias)));
+        [own].into_iter().chain(aliases).unique()
+    }
+
     /// Its first definition, or else its first declaration.
     pub(crate) fn first(&self) -> &Decl {
         &self.decls[0]
@@ -167,6 +175,10 @@ impl Entity {
             (self.kind, decl.kind) == (Kind::Namespace, Kind::Namespace)
                 && decl.member_path() == self.first().member_path()
         };
+        // Many classes may take an accessor from one place.
+        if decl.is_made_by_rule() && decl.step.is_none() {
+            return self.decls.contains(decl);
+        }
         self.names().any(|name| name == decl.name)
             && (self.is_declared_at(decl.file(), decl.place()) || is_same_namespace())
     }

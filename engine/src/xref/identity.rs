@@ -5,14 +5,14 @@
 
 use std::collections::hash_map::Entry;
 
-use concord_languages::Linkage;
 use concord_languages::resolve::{Codebase, Decl, Family, Holder, Scopes, distance, nearest};
+use concord_languages::{Linkage, Vocabulary};
 use concord_model::{Budget, FileId, Flags, Kind, Name};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entity::Entity;
-use super::records::{record, step_behind};
+use super::records::{generated, source_of};
 use super::vendored::Copies;
 use crate::error::Result;
 use crate::index::Index;
@@ -23,8 +23,8 @@ pub fn entity_of(index: &Index, decl: &Decl, budget: &Budget) -> Result<Entity> 
     let alone = || Entity::new(index, &decl.written_scopes().path, vec![decl.clone()]);
     if decl.is_local() {
         return Ok(alone());
-    } else if let Some(step) = step_behind(index, decl)? {
-        return Ok(record(index, &step)?);
+    } else if let Some(source) = source_of(index, decl)? {
+        return Ok(generated(index, &source)?);
     }
     let (file, owner) = (index.file(decl.file()), decl.owner_name());
     let mut holders = index.holders(file.tree, owner, &decl.name)?;
@@ -100,9 +100,11 @@ fn partition(index: &Index, decls: Vec<Decl>, budget: &Budget) -> Result<Vec<Ent
     let mut entities: Vec<Entity> = Vec::new();
     for decl in decls {
         budget.check()?;
-        if let Some(step) = step_behind(index, &decl)? {
-            if !entities.iter().any(|record| record.contains(&step)) {
-                entities.push(record(index, &step)?);
+        if entities.iter().any(|entity| entity.decls.contains(&decl)) {
+            continue;
+        } else if let Some(source) = source_of(index, &decl)? {
+            if !entities.iter().any(|entity| entity.contains(&source)) {
+                entities.push(generated(index, &source)?);
             }
             continue;
         }
@@ -132,6 +134,9 @@ fn partition(index: &Index, decls: Vec<Decl>, budget: &Budget) -> Result<Vec<Ent
     for (group, decls) in groups {
         let parts = if group.home.is_some() || group.family == Family::Namespace {
             vec![decls]
+        } else if group.path == [Vocabulary::Pass.scope()] {
+            // A pass is registered once for each pass manager.
+            by_copies(index, decls)
         } else if group.has_headers && may_be_redeclared(group.family, &decls) {
             by_headers(index, decls, budget)?
         } else {
@@ -180,14 +185,18 @@ fn by_nearest_definition(
     Ok(parts.into_values().collect())
 }
 
+/// Each vendored copy has a symbol of its own.
+fn by_copies(index: &Index, decls: Vec<Decl>) -> Vec<Vec<Decl>> {
+    let path = |decl: &Decl| index.file(decl.file()).path;
+    let copies = Copies::among(decls.iter().map(path));
+    decls.into_iter().into_group_map_by(|decl| copies.of(path(decl))).into_values().collect()
+}
+
 /// Within one copy, headers declare one symbol, which the sources that include them define.
 fn by_headers(index: &Index, decls: Vec<Decl>, budget: &Budget) -> Result<Vec<Vec<Decl>>> {
     let file = |decl: &Decl| index.file(decl.file());
-    let copies = Copies::among(decls.iter().map(|decl| file(decl).path));
     let mut parts = Vec::new();
-    for decls in
-        decls.into_iter().into_group_map_by(|decl| copies.of(file(decl).path)).into_values()
-    {
+    for decls in by_copies(index, decls) {
         if decls.iter().filter(|decl| decl.is_definition()).map(Decl::file).all_equal() {
             parts.push(decls);
             continue;

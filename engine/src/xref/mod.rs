@@ -13,7 +13,7 @@ pub mod hierarchy;
 pub mod identity;
 pub mod lookup;
 pub mod overloads;
-mod records;
+pub mod records;
 pub mod references;
 pub mod relations;
 pub mod resolution;
