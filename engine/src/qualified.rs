@@ -1,6 +1,9 @@
 //! Qualified names as people type them.
 
+use concord_languages::Vocabulary;
+use concord_languages::llvm_ir::overloaded_names;
 use concord_languages::resolve::Decl;
+use itertools::Itertools;
 
 /// Whether `qualifier` is a tail of the scopes of `decl`, whose whole name is `qualified`. An empty
 /// first part is the global scope.
@@ -43,4 +46,20 @@ pub fn split_name(text: &str) -> (Vec<String>, String) {
     let symbol =
         name.strip_prefix("operator ").filter(|rest| !rest.starts_with(char::is_alphabetic));
     (scopes, symbol.map_or(name.into(), |symbol| format!("operator{}", symbol.replace(' ', ""))))
+}
+
+/// The names that `text` may stand for, likeliest first.
+pub fn spellings(text: &str) -> Vec<String> {
+    let word = |vocabulary: Vocabulary, word: &str| format!("{}::{word}", vocabulary.scope());
+    if text.starts_with('-') {
+        let whole = text.trim_start_matches('-');
+        let name = whole.split('=').next().unwrap_or(whole);
+        let flags = [whole, name, &format!("{name}=")].map(|flag| word(Vocabulary::Flag, flag));
+        return flags.into_iter().chain([word(Vocabulary::Pass, name)]).unique().collect();
+    }
+    match text.split_at_checked(1) {
+        Some(("!", name)) => vec![word(Vocabulary::Type, name)],
+        Some(("#", name)) => vec![word(Vocabulary::Attribute, name)],
+        _ => overloaded_names(text).map(String::from).collect(),
+    }
 }

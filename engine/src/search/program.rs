@@ -1,5 +1,7 @@
 //! A query, compiled.
 
+use concord_languages::resolve::{Codebase, Holder};
+use concord_model::{Name, Role};
 use concord_store::{File, Snapshot};
 
 use super::filter::FilterMatcher;
@@ -9,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::limits::QUERY_REGEX_BYTES;
 use crate::matching::{Candidates, NameMatcher, TextMatcher};
+use crate::qualified::{spellings, split_name};
 use crate::query::{Field, Pattern, Query, Term};
 
 /// What a query is compiled for.
@@ -68,7 +71,7 @@ impl Program {
     pub fn reach(&self) -> Reach {
         let reach = |term: &CompiledTerm| match &term.matcher {
             Matcher::Text(_) => Reach::Text,
-            Matcher::Name(name) if name.qualifier.len() < 2 => Reach::Symbols,
+            Matcher::Name(name) if name.qualifier.is_empty() => Reach::Symbols,
             Matcher::Name(_) | Matcher::Symbol(..) => Reach::Tree,
         };
         self.terms.iter().map(reach).max().unwrap_or(Reach::Text)
@@ -94,7 +97,7 @@ fn compile(
         Query::Term(term) => {
             let term = without_sigil(term.clone());
             let matcher = match term.field {
-                Field::Defs => Matcher::Name(NameMatcher::new(&term)?),
+                Field::Defs => Matcher::Name(NameMatcher::new(&as_defined(&term, setting.index)?)?),
                 Field::Full | Field::Refs => match SymbolMatcher::new(&term) {
                     Some(symbol) => Matcher::Symbol(symbol, TextMatcher::new(&term)?),
                     None => Matcher::Text(TextMatcher::new(&term)?),
@@ -123,6 +126,22 @@ fn without_sigil(mut term: Term) -> Term {
         name.remove(0);
     }
     term
+}
+
+/// `term`, with the name that a flag or an overloaded intrinsic is defined by.
+fn as_defined(term: &Term, index: &Index) -> Result<Term> {
+    let Pattern::Code(text) = &term.pattern else { return Ok(term.clone()) };
+    let spellings = spellings(text);
+    for spelling in spellings.iter().filter(|_| spellings != [text.as_str()]) {
+        let (scopes, name) = split_name(spelling);
+        let is_it = |(owner, holder): &(Name, Holder)| {
+            holder.role == Role::Definition && scopes.last().is_none_or(|scope| owner == scope)
+        };
+        if index.namesakes(&name)?.iter().any(is_it) {
+            return Ok(Term { pattern: Pattern::Code(spelling.clone()), ..term.clone() });
+        }
+    }
+    Ok(term.clone())
 }
 
 impl CompiledTerm {

@@ -16,6 +16,7 @@ use crate::query::{Field, Pattern, Term};
 use crate::xref::finder::Finder;
 use crate::xref::identity::qualified_name;
 use crate::xref::lookup::named;
+use crate::xref::records::is_named_after;
 use crate::xref::resolvers::Resolvers;
 
 /// A qualified `refs:` term, whose hits are those of the symbols that it names.
@@ -86,7 +87,9 @@ pub fn definitions(
         } else {
             decl.home.table.qualified_name(&decl)
         };
-        if is_within(&decl, &qualified, &matcher.qualifier) {
+        if is_within(&decl, &qualified, &matcher.qualifier)
+            || is_named_after(index, &decl, &matcher.qualifier)?
+        {
             definitions.push(decl);
         }
     }

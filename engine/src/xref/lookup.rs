@@ -1,5 +1,6 @@
 //! Finds symbols by name, and by id.
 
+use concord_languages::Vocabulary;
 use concord_languages::resolve::{Codebase, Decl, Family, Holder};
 use concord_model::{Budget, Categories, FileId, Flags, Kind, Name, Place, shared_tail};
 use concord_store::Tree;
@@ -9,10 +10,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::entity::Entity;
 use super::identity::{entities_in, entity_of};
 use super::overloads::overloads;
+use super::records::{generated, is_named_after};
 use super::resolution::resolve;
 use crate::error::{Error, Result};
 use crate::index::Index;
-use crate::qualified::split_name;
+use crate::qualified::{spellings, split_name};
 
 /// How a symbol is asked for.
 #[derive(Clone, Copy)]
@@ -101,9 +103,37 @@ impl Rank {
 }
 
 /// The symbols of `tree` that a bare name or any tail of a qualified one means, best first.
+///
+/// A test's words are common ones, such as `add` and `inline`, so they count only where the name
+/// means nothing else outside tests.
 pub fn named(index: &Index, tree: &Tree, text: &str, budget: &Budget) -> Result<Vec<Entity>> {
-    let (qualifier, name) = split_name(text.trim().trim_start_matches(['@', '%']));
-    if name.is_empty() {
+    let text = text.trim().trim_start_matches(['@', '%']);
+    let mut announced = Vec::new();
+    for spelling in spellings(text) {
+        let mut entities = spelled(index, tree, &spelling, false, budget)?;
+        if entities.first().is_none_or(|best| Rank::of(index, best.first()).is_in_test) {
+            entities.splice(..0, spelled(index, tree, &spelling, true, budget)?);
+        }
+        // IR declares each overload of an intrinsic, whose record has a shorter name.
+        if entities.iter().any(|entity| entity.first().is_definition()) {
+            return Ok(entities);
+        } else if announced.is_empty() {
+            announced = entities;
+        }
+    }
+    Ok(announced)
+}
+
+/// As [`named`], for one spelling. Unless it has a scope, it is either a test's word or not.
+fn spelled(
+    index: &Index,
+    tree: &Tree,
+    text: &str,
+    in_tests: bool,
+    budget: &Budget,
+) -> Result<Vec<Entity>> {
+    let (qualifier, name) = split_name(text);
+    if name.is_empty() || (in_tests && !qualifier.is_empty()) {
         return Ok(Vec::new());
     }
     // An inline namespace is not the owner of its members: its own owner is.
@@ -115,8 +145,10 @@ pub fn named(index: &Index, tree: &Tree, text: &str, budget: &Budget) -> Result<
     }
     let is_possible = |(owner, holder): &&(Name, Holder)| {
         // An enumerator may be named through its plain enum, which is not its owner either.
-        let is_owned =
-            qualifier.is_empty() || owners.contains(owner) || holder.kind == Kind::Enumerator;
+        let is_owned = match qualifier[..] {
+            [] => Vocabulary::of_scope(owner).is_some() == in_tests,
+            _ => owners.contains(owner) || holder.kind == Kind::Enumerator,
+        };
         tree.file_ids().contains(holder.file) && is_owned
     };
     let by_owner = index.namesakes(&name)?.iter().filter(is_possible).cloned().into_group_map();
@@ -126,6 +158,14 @@ pub fn named(index: &Index, tree: &Tree, text: &str, budget: &Budget) -> Result<
         let found = entities_in(index, holders, &owner, &name, None, budget)?.into_iter();
         entities.extend(found.filter(|entity| entity.answers_to(&qualifier, text)));
     }
+    if entities.is_empty() && !qualifier.is_empty() {
+        entities = in_outer_scopes(index, tree, &qualifier, &name, budget)?;
+    }
+    // A rule does not know which of its members a class has written by hand.
+    let is_made = |entity: &Entity| entity.first().is_made_by_rule();
+    let written = entities.iter().filter(|entity| !is_made(entity) && entity.kind != Kind::Record);
+    let written: FxHashSet<_> = written.map(|entity| entity.qualified.clone()).collect();
+    entities.retain(|entity| !is_made(entity) || !written.contains(&entity.qualified));
     // The declarations of an intrinsic are uses of its record.
     if entities.iter().any(|entity| entity.kind == Kind::Record) {
         entities.retain(|entity| {
@@ -135,6 +175,30 @@ pub fn named(index: &Index, tree: &Tree, text: &str, budget: &Budget) -> Result<
     }
     entities.sort_by_cached_key(|entity| Rank::of(index, entity.first()));
     Ok(entities.into_iter().unique_by(|entity| entity.id.clone()).collect())
+}
+
+/// What TableGen makes that code can name so, within scopes that no record spells.
+fn in_outer_scopes(
+    index: &Index,
+    tree: &Tree,
+    qualifier: &[String],
+    name: &str,
+    budget: &Budget,
+) -> Result<Vec<Entity>> {
+    let namesakes = index.namesakes(name)?;
+    let files = namesakes.iter().map(|(_, holder)| holder.file).unique();
+    let files =
+        files.filter(|&it| tree.file_ids().contains(it) && index.file(it).profile.has_rules);
+    let mut entities = Vec::new();
+    for file in files {
+        for decl in index.symbols(file)?.named(name) {
+            budget.check()?;
+            if is_named_after(index, &decl, qualifier)? {
+                entities.push(generated(index, &decl)?);
+            }
+        }
+    }
+    Ok(entities)
 }
 
 /// An id, taken apart: `GROUP:PATH//QUALIFIED`. A local's group is its place, and any other
