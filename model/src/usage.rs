@@ -38,6 +38,8 @@ pub enum Usage {
     /// Any other, and all uses in a language whose roles are not told apart.
     #[default]
     Other,
+    /// A test names a record, a flag or a pass.
+    Test,
 }
 
 impl Usage {

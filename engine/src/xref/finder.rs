@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
-use concord_languages::Linkage;
 use concord_languages::resolve::{Codebase, Decl, Meaning, Sought};
+use concord_languages::{Linkage, Vocabulary};
 use concord_model::{
-    Basis, Budget, Categories, FileId, FileRange, FileSet, Flags, Kind, LineIndex, Place,
+    Basis, Budget, Categories, FileId, FileRange, FileSet, Flags, Kind, LineIndex, Place, Usage,
     shared_folders,
 };
 use concord_store::File;
@@ -43,6 +43,12 @@ fn is_test(file: File) -> bool {
     file.categories().contains(Categories::TEST)
 }
 
+/// Whether `file` may have the words of `vocabulary`.
+fn has_words(file: File, vocabulary: Vocabulary) -> bool {
+    let own = file.language().profile().vocabularies;
+    own.contains(&vocabulary) || (vocabulary.is_in_commands() && is_test(file))
+}
+
 /// Finds the uses of one symbol, or of one of its overloads, a file at a time.
 pub(crate) struct Finder {
     pub entity: Entity,
@@ -50,7 +56,8 @@ pub(crate) struct Finder {
     pub candidates: FileSet,
     /// Those that spell it.
     spelling: FileSet,
-    spellings: Vec<TextMatcher>,
+    /// Each with its vocabulary, if it is a word of tests.
+    spellings: Vec<(TextMatcher, Option<Vocabulary>)>,
     /// What the uses of all its overloads are cached by.
     key: u64,
 }
@@ -61,11 +68,16 @@ impl Finder {
         let (whole, snapshot) = (entity.whole(), index.snapshot());
         let first = whole.first();
         let (mut spellings, mut spelling) = (Vec::new(), snapshot.no_files());
-        for name in whole.names() {
-            let (matcher, files) =
-                files_spelling(index, index.language(first.file()).spelled_part(name))?;
-            spellings.push(matcher);
-            spelling |= &files;
+        for (name, vocabulary) in whole.spellings() {
+            let name = index.language(first.file()).spelled_part(name);
+            let (matcher, files) = files_spelling(index, name, vocabulary.is_some())?;
+            spellings.push((matcher, vocabulary));
+            match vocabulary {
+                Some(words) => {
+                    spelling.extend(files.iter().filter(|&it| has_words(snapshot.file(it), words)))
+                }
+                None => spelling |= &files,
+            }
         }
         // What a source file includes from its middle may use its private names.
         let includes = index.includes(first.file())?;
@@ -90,8 +102,11 @@ impl Finder {
     /// symbol, those that name its class too, the rest, and tests last. Of each sort, the nearest are first.
     pub fn files(&self, index: &Index, filter: FileFilter) -> Result<Vec<FileId>> {
         let (snapshot, first) = (index.snapshot(), self.entity.first());
-        let owner =
-            first.written_path().pop().map(|owner| files_spelling(index, owner)).transpose()?;
+        let owner = first
+            .written_path()
+            .pop()
+            .map(|owner| files_spelling(index, owner, false))
+            .transpose()?;
         let range = snapshot.file(first.file()).tree.files_starting_with(filter.prefix);
         let declaring: FxHashSet<_> = self.entity.best().map(Decl::file).collect();
         let home = snapshot
@@ -166,7 +181,10 @@ impl Finder {
                 meanings.extend(resolvers.find(file, sought)?);
                 meanings.sort_by_key(|(place, _)| *place);
             }
-            let new = meanings.iter().filter_map(|(place, meaning)| self.as_use(*place, meaning));
+            let in_test = is_test(index.snapshot().file(file));
+            let new = meanings
+                .iter()
+                .filter_map(|(place, meaning)| self.as_use(*place, meaning, in_test));
             let found =
                 uses.found.iter().cloned().chain(new.dedup_by(|a, b| a.place == b.place)).collect();
             uses = Uses { found, resolved: end, is_whole: end == places.len() };
@@ -184,15 +202,17 @@ impl Finder {
     fn places(&self, index: &Index, file: File, budget: &Budget) -> Result<Vec<Place>> {
         let (entity, language) = (self.entity.whole(), file.language());
         let first = entity.first();
-        if !self.spelling.contains(file.id)
-            || !index.file(first.file()).profile.may_be_named_in(language.profile())
-        {
+        let may_be_named = index.file(first.file()).profile.may_be_named_in(language.profile());
+        let spellings = self.spellings.iter().filter(|(_, vocabulary)| {
+            vocabulary.map_or(may_be_named, |words| has_words(file, words))
+        });
+        if !self.spelling.contains(file.id) || spellings.clone().next().is_none() {
             return Ok(Vec::new());
         }
         let (mut places, mut has_pastes) = (Vec::new(), false);
         for block in file.open()?.blocks() {
             let (text, mut hits) = (block_text(block, budget)?, Vec::new());
-            for spelling in &self.spellings {
+            for (spelling, _) in spellings.clone() {
                 hits.extend(spelling.hits(&text, language, budget)?);
             }
             has_pastes |= language.support().may_paste(&text);
@@ -215,17 +235,19 @@ impl Finder {
     }
 
     /// `None` if `meaning` is of other symbols only.
-    fn as_use(&self, place: Place, meaning: &Meaning) -> Option<Use> {
+    fn as_use(&self, place: Place, meaning: &Meaning, in_test: bool) -> Option<Use> {
         let entity = self.entity.whole();
         let position = meaning.decls.iter().position(|decl| entity.contains(decl))?;
         // The name of a constructor's own declaration is no use of its class.
         if position > 0 && meaning.basis().is_certain() && entity.kind.is_class() {
             return None;
         }
+        let is_tested = entity.is_generated() || entity.first().flags.contains(Flags::GENERATED);
+        let is_test = in_test && is_tested && meaning.usage == Usage::Other;
         Some(Use {
             place,
             basis: meaning.basis_of(position),
-            usage: meaning.usage,
+            usage: if is_test { Usage::Test } else { meaning.usage },
             is_first_choice: position == 0,
             overloads: meaning.overloads.iter().map(|decl| (decl.file(), decl.place())).collect(),
             is_overload_guessed: meaning.is_overload_guessed,
@@ -264,10 +286,10 @@ fn files_that_see(index: &Index, decl: &Decl) -> FileRange {
     if is_private { FileRange::only(file.id) } else { file.tree }
 }
 
-/// What finds `name` as an identifier, and the files that may have it.
-fn files_spelling(index: &Index, name: &str) -> Result<(TextMatcher, FileSet)> {
+/// What finds `name` as an identifier, or also `in_comments`, and the files that may have it.
+fn files_spelling(index: &Index, name: &str, in_comments: bool) -> Result<(TextMatcher, FileSet)> {
     // Suffixes may follow a dotted name, and `refs:` would refuse them.
-    let field = if name.contains('.') { Field::Full } else { Field::Refs };
+    let field = if in_comments || name.contains('.') { Field::Full } else { Field::Refs };
     let term = Term { exact_case: true, ..Term::new(field, Pattern::Code(name.into())) };
     let matcher = TextMatcher::new(&term)?;
     let candidates = Candidates::of_text(index.snapshot(), &term, &matcher)?;

@@ -24,7 +24,7 @@ pub struct Reference {
     /// `imported`, `resolved`, `inferred` or `name`.
     #[schema(value_type = String)]
     pub basis: Basis,
-    /// `write`, `call`, `address`, `read`, `base`, `type`, `scope`, `macro` or `other`.
+    /// `write`, `call`, `address`, `read`, `base`, `type`, `scope`, `macro`, `other` or `test`.
     #[serde(rename = "use")]
     #[schema(value_type = String)]
     pub usage: Usage,

@@ -55,6 +55,7 @@ fn heading(usage: &Usage) -> &'static str {
         Usage::Type => "As a type",
         Usage::Scope => "As a scope",
         Usage::Macro => "Expansions",
+        Usage::Test => "Tests",
         Usage::Other => "Other uses",
     }
 }
