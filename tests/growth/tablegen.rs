@@ -87,3 +87,11 @@ fn patterns_of_an_instruction() {
         class Rule<dag to> : Pattern<to>;";
     check_record("patterns", |size| file(first, "def : Rule<(A N)>;", size));
 }
+
+#[test]
+fn names_that_rules_make() {
+    let first = r#"def ins; class Dialect { string name = "d"; string cppNamespace = "::d"; }
+        def D : Dialect;
+        class Op<dag a, code c> { Dialect opDialect = D; dag arguments = a; code extraClassDeclaration = c; }"#;
+    check_indexing(100, |size| file(first, "def AN : Op<(ins 1:$aN), [{ int fN(); }]>;", size));
+}
