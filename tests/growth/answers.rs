@@ -50,3 +50,9 @@ fn overrides_along_a_chain_of_classes() {
         format!("struct C{} : C{n} {{ void run() override; }};\n", n + 1)
     });
 }
+
+#[test]
+fn references_to_a_value_of_mlir() {
+    let address = "/api/v2/references?symbol=1.2:a.mlir//x&offset=5000";
+    check(address, "a.mlir", "%x = d.make\n", |n| format!("%v{n} = d.use %x\n"));
+}
