@@ -119,3 +119,16 @@ fn casts_and_conditions_are_no_operands() {
         page["references"].as_array().unwrap().iter().map(|one| one["use"].as_str().unwrap());
     assert_eq!(roles.collect_vec(), ["address", "write", "read", "read", "read"]);
 }
+
+#[test]
+fn a_type_that_a_test_defines_is_sought_only_in_tests() {
+    let site = Project::indexed(
+        "//- t/test/a.cpp\nstruct Mock {}; Mock own;\n//- t/lib/b.cpp\nMock other;\n",
+    )
+    .site();
+    let page = site.api("references?symbol=type:test/a.cpp//Mock");
+    assert_eq!(
+        page["references"].as_array().unwrap().iter().map(|one| &one["path"]).collect_vec(),
+        ["test/a.cpp"]
+    );
+}

@@ -1,6 +1,6 @@
 //! All that derives from a class, and what likely does so through a base that the tree lacks.
 
-use concord_languages::resolve::{Codebase, Decl};
+use concord_languages::resolve::{Codebase, Decl, reachable};
 use concord_model::{Budget, Flags, Kind};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -78,6 +78,11 @@ fn likely_rest(resolvers: &mut Resolvers, entity: &Entity) -> Result<Vec<Decl>> 
         .filter(|method| is_virtual(method) || (inherits && method.qualifier.is_empty()));
     let methods = methods.take(METHODS_SOUGHT).collect_vec();
     index.load_namesakes(methods.iter().map(|method| method.name.as_str()).unique().collect())?;
+    let Some(own) = methods.first().and_then(|method| method.owner_class()) else {
+        return Ok(Vec::new());
+    };
+    let below = reachable(&own, |class| derived_in(resolvers, class))?;
+    let mut settled: FxHashSet<_> = below.iter().chain([&own]).map(Decl::id).collect();
     let mut likely = Vec::new();
     for method in methods {
         resolvers.budget.check()?;
@@ -85,16 +90,10 @@ fn likely_rest(resolvers: &mut Resolvers, entity: &Entity) -> Result<Vec<Decl>> 
             let Some(class) = other.owner_class().filter(|class| !class.bases.is_empty()) else {
                 continue;
             };
-            if likely.contains(&class) {
+            if !settled.insert(class.id()) {
                 continue;
             }
-            let (above, is_open) = ancestors(resolvers, &class)?;
-            if is_open
-                && !above
-                    .iter()
-                    .chain([&class])
-                    .any(|class| Some(class) == method.owner_class().as_ref())
-            {
+            if ancestors(resolvers, &class)?.1 {
                 likely.push(if is_class { class } else { other });
             }
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
-use concord_languages::resolve::{Codebase, Decl, Meaning, Sought};
+use concord_languages::resolve::{Codebase, Decl, Family, Meaning, Sought};
 use concord_languages::{Linkage, Vocabulary};
 use concord_model::{
     Basis, Budget, Categories, FileId, FileRange, FileSet, Flags, Kind, LineIndex, Place, Usage,
@@ -87,6 +87,13 @@ impl Finder {
         spelling.keep_range(range);
         if !first.is_local() {
             spelling.extend(included);
+        }
+        // Tests have many mocks of well-known classes, and each is seen by few files.
+        if first.family() == Family::Type && is_test(snapshot.file(first.file())) {
+            let others = spelling.iter().filter(|&file| is_test(snapshot.file(file)));
+            let mut near = snapshot.no_files();
+            near.extend(others.chain(whole.decls.iter().map(Decl::file)));
+            spelling = near;
         }
         let mut candidates = spelling.clone();
         if unspelled_uses(index, whole).is_some() {
