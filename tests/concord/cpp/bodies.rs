@@ -83,3 +83,24 @@ fn a_designator_selects_from_the_type_of_its_list() {
         void g(Handle h) { h->a.‹a›id; }",
     );
 }
+
+#[test]
+fn a_macro_that_names_a_namespace_goes_before_a_namespace_of_its_name() {
+    crate::support::check_jumps(
+        "//- t/name.h
+        #pragma once
+        #define LIB_NAMESPACE lib
+        //- t/early.h
+        #pragma once
+        namespace LIB_NAMESPACE { struct Early {}; }
+        //- t/row.h
+        #pragma once
+        #include \"name.h\"
+        namespace LIB_NAMESPACE { struct Row { int «id»id; }; }
+        //- t/a.cpp
+        #include \"early.h\"
+        #include \"row.h\"
+        using LIB_NAMESPACE::Row;
+        int f(Row row) { return row.‹id›id; }",
+    );
+}

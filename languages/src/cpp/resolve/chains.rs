@@ -265,6 +265,12 @@ impl Resolver<'_> {
             let arguments = self.template_arguments(context, name_end + 1..end - 1);
             return (self.evaluate_trait(name, &arguments), end);
         }
+        // A file that does not see the macro has a namespace of the macro's own name.
+        if want == Want::Type
+            && let Some(namespace @ Value::Namespace(_)) = self.behind_macro(context, &name, want)
+        {
+            return (namespace, name_end);
+        }
         let found = self.select(context, left.as_ref(), at, want);
         // Only a template's `<` opens arguments.
         let end = angles.filter(|&end| match &found {
@@ -336,20 +342,26 @@ impl Resolver<'_> {
         }
     }
 
+    /// What `name` stands for, if it is a macro whose text is another name.
+    fn behind_macro(&mut self, context: &Context, name: &str, want: Want) -> Option<Value> {
+        if !looks_like_macro(name) || context.scope.file == LIBRARY_FILE {
+            return None;
+        }
+        let macros = self.macros(name, Sight::of(context.scope.file));
+        let alias = macros
+            .iter()
+            .find(|alias| !alias.ty.is_empty() && !alias.flags.contains(Flags::CALLABLE))?;
+        let code = Code::of(&alias.ty);
+        Some(
+            self.nested(|this| this.chain(&Context::new(&code, context.scope), code.all(), want).0),
+        )
+    }
+
     /// What a name stands for that lookup did not find.
     fn undeclared(&mut self, context: &Context, left: Option<&Value>, named: Named) -> Value {
         let Named { name, written, want, is_called } = named;
-        if looks_like_macro(name) && context.scope.file != LIBRARY_FILE {
-            let macros = self.macros(name, Sight::of(context.scope.file));
-            if let Some(alias) = macros
-                .iter()
-                .find(|alias| !alias.ty.is_empty() && !alias.flags.contains(Flags::CALLABLE))
-            {
-                let code = Code::of(&alias.ty);
-                return self.nested(|this| {
-                    this.chain(&Context::new(&code, context.scope), code.all(), want).0
-                });
-            }
+        if let Some(aliased) = self.behind_macro(context, name, want) {
+            return aliased;
         }
         if want == Want::Anything
             && !is_called
