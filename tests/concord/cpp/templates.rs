@@ -158,3 +158,14 @@ fn the_name_of_a_specialised_class_leads_to_its_template() {
         ‹of›Of<char> one; ‹of›Of<int> two;",
     );
 }
+
+#[test]
+fn a_constant_whose_value_is_not_known_is_still_a_valid_argument() {
+    check_types(
+        "struct Sizer { enum { Size = 4 }; };
+        template <class T, int N> struct Leaf { T item; };
+        struct Holder { struct Kind { B b; }; Leaf<Kind, 1> hidden; enum { Kind }; };
+        using Map = Leaf<A, Sizer::Size>;
+        void f(Map map, Holder holder) { map.item.‹a›id; holder.hidden.item.b.‹b›id; }",
+    );
+}

@@ -98,9 +98,9 @@ impl Resolver<'_> {
             }
             Value::Object(ty) if as_constant(ty).is_known() => as_constant(ty),
             // A later enumerator may seem to hide the type.
-            Value::Object(ty) if ty.is_known() => {
-                Some(self.type_at(context, name)).filter(|ty| !ty.is_vague()).unwrap_or_default()
-            }
+            Value::Object(ty) if ty.is_known() => Some(self.type_at(context, name))
+                .filter(|ty| ty.class().is_some())
+                .unwrap_or_default(),
             _ => self.type_at(context, name),
         }
     }
