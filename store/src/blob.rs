@@ -1,115 +1,59 @@
-//! One distinct content as it is stored: its text in blocks of whole lines, and its analysis.
+//! One distinct content as it is read: its text in blocks of whole lines, and its analysis.
 //!
-//! A record is a header, the header's CRC, and then one zstd frame for each block, for the
-//! analysis, for its needs, and for the original bytes where the text does not give them.
+//! `record` says how it is stored. Nothing here shows any text of a base but the lines that are
+//! copied from it, since a base may belong to a tree that the reader must not see.
 
 use std::io;
 use std::ops::{Range, RangeInclusive};
+use std::sync::{Arc, Mutex};
 
-use concord_model::{Analysis, AtPath, Categories, Needs, Occurrence, Result};
-use memchr::memchr_iter;
-use rustc_hash::FxHashMap;
+use concord_model::{Analysis, AtPath, Needs, Result};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use crate::codec::{compress, content_size, decode, decompress, encode};
-use crate::facts::Marks;
-use crate::pack::{Pack, Record, Slot};
+use crate::codec::{content_size, decompress, decompress_after, from_bytes};
+use crate::delta::{Delta, Run};
+use crate::pack::{Pack, Slot};
+use crate::record::{
+    Borrowing, Header, LONGEST_SHARED_BLOCK, Original, Unpacked, Window, with_crlf,
+};
 use crate::records::{AnalysisRecord, NeedsRecord};
-
-/// All that is stored and indexed of one blob. The store works none of it out.
-pub struct Content<'a> {
-    /// The file as it was read.
-    pub bytes: &'a [u8],
-    /// Its text, with LF for line ends. Empty if it has none.
-    pub text: &'a str,
-    /// The text again, as runs of whole lines. Each can be read back without the others.
-    pub blocks: Vec<&'a str>,
-    /// Each distinct word of the text, with its most telling use.
-    pub words: FxHashMap<&'a str, Occurrence>,
-    pub analysis: Analysis,
-    pub marks: Marks,
-    /// What the text says of the file.
-    pub categories: Categories,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Header {
-    /// Each block's count of lines and stored length.
-    blocks: Vec<(u32, u32)>,
-    /// Zero if there is nothing in the analysis.
-    analysis_length: u32,
-    needs_length: u32,
-    original: Original,
-}
-
-/// How to get the file's own bytes back.
-#[derive(Serialize, Deserialize)]
-enum Original {
-    Text,
-    TextWithCrlf,
-    Stored,
-}
-
-/// Compresses `content` into the bytes that a pack keeps.
-pub fn encode_record(content: Content) -> io::Result<Record> {
-    let Content { bytes, text, blocks, mut analysis, .. } = content;
-    let needs = std::mem::take(&mut analysis.needs);
-    let mut frames = Vec::new();
-    let mut append = |frame: Vec<u8>| {
-        frames.extend_from_slice(&frame);
-        frame.len() as u32
-    };
-    let mut header = Header {
-        blocks: Vec::new(),
-        analysis_length: 0,
-        needs_length: 0,
-        original: Original::Text,
-    };
-    for block in blocks {
-        let lines =
-            memchr_iter(b'\n', block.as_bytes()).count() + usize::from(!block.ends_with('\n'));
-        header.blocks.push((lines as u32, append(compress(block.as_bytes())?)));
-    }
-    if !analysis.symbols.is_empty() || !analysis.problems.is_empty() {
-        header.analysis_length = append(encode(&AnalysisRecord::from(analysis))?);
-    }
-    if needs != Needs::default() {
-        header.needs_length = append(encode(&NeedsRecord::from(needs))?);
-    }
-    if text.as_bytes() != bytes {
-        header.original = Original::TextWithCrlf;
-        if with_crlf(text).as_bytes() != bytes {
-            header.original = Original::Stored;
-            append(compress(bytes)?);
-        }
-    }
-    let mut record = postcard::to_stdvec(&header).map_err(io::Error::other)?;
-    record.extend(crc32fast::hash(&record).to_le_bytes());
-    let header_length = record.len() as u32;
-    record.extend(frames);
-    Ok(Record { bytes: record, header_length })
-}
-
-fn with_crlf(text: &str) -> String {
-    text.replace('\n', "\r\n")
-}
 
 /// A stored content, opened.
 pub struct Blob<'a> {
     blocks: Vec<Block<'a>>,
-    analysis: Frame<'a>,
-    needs: Frame<'a>,
+    analysis: Extra<'a>,
+    needs: Extra<'a>,
     original: Original,
-    original_frame: Frame<'a>,
+    original_bytes: Extra<'a>,
 }
 
 /// A run of whole lines that starts outside any comment or string.
 pub struct Block<'a> {
     pub lines: Range<u32>,
     frame: Frame<'a>,
+    borrowed: Option<(Arc<Base<'a>>, Window)>,
 }
 
+/// The blocks of the blob that another borrows from.
+struct Base<'a> {
+    blocks: Vec<Frame<'a>>,
+    /// The block that was read last, with its number. The next window often starts with it.
+    latest: Mutex<Option<(usize, Arc<String>)>>,
+}
+
+impl Base<'_> {
+    fn text(&self, number: usize) -> Result<Arc<String>> {
+        let mut latest = self.latest.lock().expect("no holder panics");
+        if let Some((_, text)) = latest.as_ref().filter(|(known, _)| *known == number) {
+            return Ok(text.clone());
+        }
+        let frame = &self.blocks[number];
+        let text = String::from_utf8(frame.bytes()?).damaged(&frame.pack.path)?;
+        Ok(latest.insert((number, Arc::new(text))).1.clone())
+    }
+}
+
+#[derive(Clone, Copy)]
 struct Frame<'a> {
     pack: &'a Pack,
     offset: u64,
@@ -117,15 +61,36 @@ struct Frame<'a> {
 }
 
 impl Frame<'_> {
+    fn stored(&self) -> Result<Vec<u8>> {
+        self.pack.read(self.offset, self.length)
+    }
+
     fn bytes(&self) -> Result<Vec<u8>> {
-        decompress(&self.pack.read(self.offset, self.length)?).damaged(&self.pack.path)
+        decompress(&self.stored()?).damaged(&self.pack.path)
+    }
+}
+
+/// A frame that is not text, and the one of the base that it is compressed after.
+struct Extra<'a> {
+    frame: Frame<'a>,
+    before: Option<Frame<'a>>,
+}
+
+impl Extra<'_> {
+    fn bytes(&self) -> Result<Vec<u8>> {
+        match self.before {
+            _ if self.frame.length == 0 => Ok(Vec::new()),
+            None => self.frame.bytes(),
+            Some(before) => decompress_after(&before.bytes()?, &self.frame.stored()?)
+                .damaged(&self.frame.pack.path),
+        }
     }
 
     fn value<T: Default + DeserializeOwned>(&self) -> Result<T> {
-        if self.length == 0 {
+        if self.frame.length == 0 {
             return Ok(T::default());
         }
-        decode(&self.pack.read(self.offset, self.length)?).damaged(&self.pack.path)
+        from_bytes(&self.bytes()?).damaged(&self.frame.pack.path)
     }
 }
 
@@ -137,40 +102,60 @@ impl Block<'_> {
 
     /// Reads it as it is stored. A block is small, unless it has a very long line or comment.
     pub fn fetch(&self) -> Result<PackedBlock<'_>> {
-        let Frame { pack, offset, length } = self.frame;
-        Ok(PackedBlock { frame: pack.read(offset, length)?, pack })
+        Ok(PackedBlock { frame: self.frame.stored()?, block: self })
     }
 }
 
 /// A block that is read, and still compressed.
 pub struct PackedBlock<'a> {
     frame: Vec<u8>,
-    pack: &'a Pack,
+    block: &'a Block<'a>,
 }
 
 impl PackedBlock<'_> {
     /// How long its text is.
     pub fn text_bytes(&self) -> usize {
-        content_size(&self.frame).unwrap_or(0)
+        match &self.block.borrowed {
+            Some((_, window)) => window.text_bytes,
+            None => content_size(&self.frame).unwrap_or(0),
+        }
     }
 
     /// Its lines.
     pub fn text(self) -> Result<String> {
-        String::from_utf8(decompress(&self.frame).damaged(&self.pack.path)?)
-            .damaged(&self.pack.path)
+        let path = &self.block.frame.pack.path;
+        let Some((base, window)) = &self.block.borrowed else {
+            return String::from_utf8(decompress(&self.frame).damaged(path)?).damaged(path);
+        };
+        let lent = window.blocks.clone().map(|number| base.text(number));
+        Ok(self.rebuilt(&lent.collect::<Result<Vec<_>>>()?)?.0)
+    }
+
+    /// Its lines, and the runs of them that are copied from the blocks that are `lent`.
+    fn rebuilt(&self, lent: &[Arc<String>]) -> Result<(String, Vec<Run>)> {
+        let rebuild = |base: &str| {
+            let delta: Delta = from_bytes(&decompress_after(base.as_bytes(), &self.frame)?)?;
+            let misfit = || io::Error::other("a difference does not fit its base");
+            delta.apply(base, self.text_bytes()).ok_or_else(misfit)
+        };
+        let rebuilt = match lent {
+            [only] => rebuild(only),
+            _ => rebuild(&lent.iter().map(|text| text.as_str()).collect::<Vec<_>>().concat()),
+        };
+        rebuilt.damaged(&self.block.frame.pack.path)
     }
 }
 
 impl<'a> Blob<'a> {
-    /// Reads the header of the record in `slot`.
-    pub(super) fn open(pack: &'a Pack, slot: &Slot) -> Result<Self> {
+    /// Reads the header of the record in `slot`. `base` is that of the slot, opened.
+    pub(super) fn open(pack: &'a Pack, slot: &Slot, base: Option<Self>) -> Result<Self> {
         let head = pack.read(slot.offset, slot.header_length)?;
         let (header, _) = head
             .split_last_chunk()
             .filter(|&(header, checksum)| crc32fast::hash(header).to_le_bytes() == *checksum)
             .ok_or("a record's checksum is wrong")
             .damaged(&pack.path)?;
-        let header: Header = postcard::from_bytes(header).damaged(&pack.path)?;
+        let (header, rest) = postcard::take_from_bytes::<Header>(header).damaged(&pack.path)?;
         let mut used = slot.header_length;
         let mut take = |length: u32| {
             let length = length.min(slot.length.saturating_sub(used));
@@ -182,23 +167,56 @@ impl<'a> Blob<'a> {
         for (lines, length) in header.blocks {
             let lines = line..line.saturating_add(lines);
             line = lines.end;
-            blocks.push(Block { lines, frame: take(length) });
+            blocks.push(Block { lines, frame: take(length), borrowed: None });
         }
-        let (analysis, needs) = (take(header.analysis_length), take(header.needs_length));
-        Ok(Self {
-            blocks,
-            analysis,
-            needs,
-            original: header.original,
-            original_frame: take(u32::MAX),
-        })
+        let [analysis, needs, original_bytes] =
+            [header.analysis_length, header.needs_length, u32::MAX]
+                .map(|length| Extra { frame: take(length), before: None });
+        let mut blob = Self { blocks, analysis, needs, original: header.original, original_bytes };
+        if let Some(base) = base {
+            from_bytes(rest).and_then(|what| blob.borrow(base, what)).damaged(&pack.path)?;
+        }
+        Ok(blob)
+    }
+
+    fn borrow(&mut self, base: Self, borrowing: Borrowing) -> io::Result<()> {
+        let extras = [&mut self.analysis, &mut self.needs, &mut self.original_bytes];
+        for ((own, lent), borrows) in extras.into_iter().zip(base.extras()).zip(borrowing.extras) {
+            own.before = borrows.then_some(lent.frame);
+        }
+        let blocks = base.blocks.iter().map(|block| block.frame).collect();
+        let base = Arc::new(Base { blocks, latest: Mutex::default() });
+        for (block, window) in self.blocks.iter_mut().zip(borrowing.blocks) {
+            let Some(window) = window else { continue };
+            if window.blocks.end > base.blocks.len() || window.text_bytes > LONGEST_SHARED_BLOCK {
+                return Err(io::Error::other("a record does not fit its base"));
+            }
+            block.borrowed = Some((base.clone(), window));
+        }
+        Ok(())
+    }
+
+    fn extras(&self) -> [&Extra<'a>; 3] {
+        [&self.analysis, &self.needs, &self.original_bytes]
     }
 
     /// Each frame has a checksum, so reading it verifies it.
     pub(super) fn verify(&self) -> Result<()> {
-        let others = [&self.analysis, &self.needs, &self.original_frame];
-        let frames = self.blocks.iter().map(|block| &block.frame).chain(others);
-        frames.filter(|frame| frame.length > 0).try_for_each(|frame| frame.bytes().map(drop))
+        self.blocks.iter().try_for_each(|block| block.text().map(drop))?;
+        self.extras().iter().try_for_each(|extra| extra.bytes().map(drop))
+    }
+
+    /// Reads all of it, so that it can be stored in another way.
+    pub(super) fn unpack(&self) -> Result<Unpacked<'static>> {
+        let (mut text, mut blocks) = (String::new(), Vec::new());
+        for block in &self.blocks {
+            let start = text.len();
+            text += &block.text()?;
+            blocks.push(start..text.len());
+        }
+        let [analysis, needs, original_bytes] = self.extras().map(Extra::bytes);
+        let extras = [analysis?.into(), needs?.into(), original_bytes?.into()];
+        Ok(Unpacked { text: text.into(), blocks, extras, original: self.original })
     }
 
     /// None for a binary file.
@@ -249,7 +267,7 @@ impl<'a> Blob<'a> {
         match self.original {
             Original::Text => Ok(self.text()?.into()),
             Original::TextWithCrlf => Ok(with_crlf(&self.text()?).into()),
-            Original::Stored => self.original_frame.bytes(),
+            Original::Stored => self.original_bytes.bytes(),
         }
     }
 }

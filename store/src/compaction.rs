@@ -1,18 +1,21 @@
 //! Gives back the space of unused blobs, and keeps the parts of an index few.
 
 use std::cmp::Reverse;
+use std::sync::Mutex;
 
-use concord_model::{BlobSet, Result};
+use concord_model::{BlobId, BlobSet, Result};
 
-use crate::blob::Blob;
+use crate::blobs::Blobs;
+use crate::catalog::Catalog;
 use crate::damage;
+use crate::differences::Differences;
 use crate::layout::PartId;
-use crate::pack::{Pack, PackWriter};
+use crate::pack::{Pack, PackWriter, Record, Slot};
 use crate::snapshot::Snapshot;
 
 /// A part is rewritten once more than one in this many of its bytes or blobs is unused.
 const TOLERATED_WASTE: u64 = 5;
-/// A reader keeps a descriptor for each pack, so a commit keeps no more of the base's than this.
+/// A reader keeps a descriptor for each pack, so a commit leaves no more than this.
 const MOST_PACKS: usize = 16;
 
 /// Which parts a commit rewrites. One that nothing uses is always dropped.
@@ -22,14 +25,14 @@ pub enum Rewrite {
     Nothing,
     /// Those that waste much, or are too many.
     Wasteful,
-    /// Also those that waste anything.
+    /// Also those that waste anything, or that hold a base which no tree has.
     AllWaste,
 }
 
 /// The rewriting that goes with one commit.
 pub struct Compaction<'a> {
     pub base: &'a Snapshot,
-    pub new_part: &'a dyn Fn() -> PartId,
+    pub new_part: &'a (dyn Fn() -> PartId + Sync),
     pub used: &'a BlobSet,
     pub rewrite: Rewrite,
 }
@@ -43,35 +46,74 @@ impl Compaction<'_> {
         }
     }
 
-    /// The packs that take the place of the base's.
-    pub fn packs(&self) -> Result<Vec<PartId>> {
-        let (mut rewritten, mut kept) = (Vec::new(), Vec::new());
-        let is_used = |pack: &&Pack| pack.slots.iter().any(|slot| self.used.contains(slot.id));
-        for pack in self.base.blobs.packs.iter().filter(is_used) {
-            let unused = pack.slots.iter().filter(|slot| !self.used.contains(slot.id));
-            if self.is_wasteful(unused.map(|slot| u64::from(slot.length)).sum(), pack.size) {
-                rewritten.push(pack);
-            } else {
-                kept.push(pack);
+    /// The packs that take the place of those of `blobs`, which are the base's and the fresh ones.
+    /// `catalogs` are those of all trees, newest first.
+    pub fn packs(&self, blobs: &Blobs, catalogs: &[&Catalog]) -> Result<Vec<PartId>> {
+        let new_pack = Mutex::new(NewPack { compaction: self, blobs, writer: None });
+        let keep = |blob: BlobId, base: Option<BlobId>, record: &Record| {
+            new_pack.lock().expect("no holder panics").append(blob, base, record)
+        };
+        Differences::new(blobs, self.used, &self.loose(blobs), &keep).store(catalogs)?;
+        let mut new_pack = new_pack.into_inner().expect("no holder panics");
+
+        // A base that no tree has stays for as long as a blob borrows from it.
+        let mut moved = self.used.clone();
+        moved.clear();
+        moved.extend(new_pack.slots().iter().map(|slot| slot.id));
+        let mut needed = self.used.clone();
+        needed.extend((self.used - &moved).into_ids().filter_map(|blob| blobs.base(blob)));
+        needed.extend(new_pack.slots().iter().filter_map(|slot| slot.base));
+        needed -= &moved;
+
+        let (rewritten, kept) = self.sort_packs(blobs, &needed, &moved);
+        for pack in rewritten {
+            for slot in pack.slots.iter().filter(|slot| needed.contains(slot.id)) {
+                // The new pack's checksum would hide any decay in the old one.
+                if !self.is_fresh(slot.id) {
+                    blobs.get(slot.id)?.verify()?;
+                }
+                new_pack.append(slot.id, slot.base, &pack.record(slot)?)?;
             }
         }
+        let new = new_pack.writer.map(PackWriter::finish).transpose()?;
+        Ok(kept.iter().map(|pack| pack.id).chain(new).collect())
+    }
+
+    fn is_fresh(&self, blob: BlobId) -> bool {
+        blob >= self.base.manifest.next_blob
+    }
+
+    /// The blobs that want a base: the fresh ones, and those whose base is to go.
+    fn loose(&self, blobs: &Blobs) -> BlobSet {
+        let loses_base = |blob| {
+            self.rewrite == Rewrite::AllWaste
+                && blobs.base(blob).is_some_and(|base| !self.used.contains(base))
+        };
+        let mut loose = self.used.clone();
+        loose.clear();
+        loose.extend(self.used.iter().filter(|&blob| self.is_fresh(blob) || loses_base(blob)));
+        loose
+    }
+
+    /// The packs to rewrite, and those to keep. No blob may be in two, so one that holds a blob that
+    /// has `moved` cannot stay.
+    fn sort_packs<'b>(
+        &self,
+        blobs: &'b Blobs,
+        needed: &BlobSet,
+        moved: &BlobSet,
+    ) -> (Vec<&'b Pack>, Vec<&'b Pack>) {
+        let holds = |pack: &Pack, any: &BlobSet| pack.slots.iter().any(|it| any.contains(it.id));
+        let packs = blobs.packs.iter().map(|pack| &**pack).filter(|pack| holds(pack, needed));
+        let (mut rewritten, mut kept): (Vec<_>, Vec<_>) = packs.partition(|pack| {
+            let unused = pack.slots.iter().filter(|slot| !needed.contains(slot.id));
+            let unused = unused.map(|slot| u64::from(slot.length)).sum();
+            holds(pack, moved) || self.is_wasteful(unused, pack.size)
+        });
         if kept.len() >= MOST_PACKS && self.rewrite != Rewrite::Nothing {
             rewritten.extend(take_smallest(&mut kept));
         }
-        let mut ids: Vec<_> = kept.iter().map(|pack| pack.id).collect();
-        let slots =
-            rewritten.iter().flat_map(|pack| pack.slots.iter().map(move |slot| (pack, slot)));
-        let mut slots = slots.filter(|(_, slot)| self.used.contains(slot.id)).peekable();
-        if slots.peek().is_some() {
-            let mut writer = PackWriter::create(&self.base.storage, (self.new_part)())?;
-            for (pack, slot) in slots {
-                // The new pack's checksum would hide any decay in the old one.
-                Blob::open(pack, slot)?.verify()?;
-                writer.append(slot.id, slot.facts, &pack.record(slot)?)?;
-            }
-            ids.push(writer.finish()?);
-        }
-        Ok(ids)
+        (rewritten, kept)
     }
 
     /// The parts of the terms that take the place of the base's and of the `fresh` ones.
@@ -82,8 +124,7 @@ impl Compaction<'_> {
         let mut parts = self.base.terms().parts();
         parts.sort_by_key(|(_, blobs)| blobs.len());
         let (mut merged, mut kept) = (fresh, Vec::new());
-        let mut merged_blobs =
-            self.used.iter().filter(|&blob| blob >= self.base.manifest.next_blob).count();
+        let mut merged_blobs = self.used.iter().filter(|&blob| self.is_fresh(blob)).count();
         for (id, blobs) in parts {
             let live = blobs.iter().filter(|&&blob| self.used.contains(blob)).count();
             if live == 0 {
@@ -106,6 +147,28 @@ impl Compaction<'_> {
             kept.push(id);
         }
         Ok(kept)
+    }
+}
+
+/// The one pack that a compaction writes, if it writes any.
+struct NewPack<'a> {
+    compaction: &'a Compaction<'a>,
+    blobs: &'a Blobs,
+    writer: Option<PackWriter>,
+}
+
+impl NewPack<'_> {
+    fn append(&mut self, blob: BlobId, base: Option<BlobId>, record: &Record) -> Result<()> {
+        let Compaction { base: snapshot, new_part, .. } = self.compaction;
+        let writer = match &mut self.writer {
+            Some(writer) => writer,
+            none => none.insert(PackWriter::create(&snapshot.storage, new_part())?),
+        };
+        writer.append(blob, *self.blobs.facts(blob), base, record)
+    }
+
+    fn slots(&self) -> &[Slot] {
+        self.writer.as_ref().map_or(&[], |writer| &writer.slots)
     }
 }
 

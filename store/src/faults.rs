@@ -11,13 +11,13 @@ use concord_model::{
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use crate::blob::Content;
 use crate::catalog::{Catalog, Entry};
 use crate::facts::{BlobKey, Marks};
 use crate::layout::{MANIFEST, SPARE_MANIFEST};
 use crate::lock::Lock;
 use crate::manifest::Manifest;
 use crate::objects::disk::Step;
+use crate::record::Content;
 use crate::snapshot::Snapshot;
 use crate::storage::Storage;
 use crate::transaction::{Transaction, Update};

@@ -9,7 +9,8 @@ use serde_json::value::RawValue;
 use crate::layout::{Area, MANIFEST, PartId, SPARE_MANIFEST};
 use crate::storage::Storage;
 
-const FORMAT: u32 = 1;
+/// The format that is written. Each earlier one is still read.
+pub const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Envelope {
@@ -22,6 +23,9 @@ struct Envelope {
 /// One state of an index.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
+    /// No part is in a later format than this.
+    #[serde(skip)]
+    pub format: u32,
     /// The version of the analysers that read the contents.
     pub analyser: u16,
     /// Grows whenever an answer may change.
@@ -53,6 +57,7 @@ impl Manifest {
     /// The manifest of a new index.
     pub fn empty(analyser: u16) -> Self {
         Self {
+            format: FORMAT,
             analyser,
             generation: 0,
             next_blob: BlobId(0),
@@ -90,14 +95,15 @@ impl Manifest {
         let path = &storage.path(key);
         let bytes = storage.read(key)?.ok_or_else(|| Error::NoIndex(storage.root.clone()))?;
         let found = serde_json::from_slice::<Format>(&bytes).damaged(path)?.format;
-        if found != FORMAT {
+        if !(1..=FORMAT).contains(&found) {
             return Err(Error::UnknownFormat { path: storage.root.clone(), found });
         }
         let Envelope { checksum, index, .. } = serde_json::from_slice(&bytes).damaged(path)?;
         if crc32fast::hash(index.get().as_bytes()) != checksum {
             return Err("its checksum is wrong").damaged(path);
         }
-        Ok(Self { published: Some(bytes), ..serde_json::from_str(index.get()).damaged(path)? })
+        let manifest = serde_json::from_str(index.get()).damaged(path)?;
+        Ok(Self { format: found, published: Some(bytes), ..manifest })
     }
 
     /// The commit point. Everything that the manifest names must be stored already.
@@ -116,7 +122,7 @@ impl Manifest {
     pub fn to_bytes(&self) -> serde_json::Result<Vec<u8>> {
         let index = RawValue::from_string(serde_json::to_string_pretty(self)?)?;
         let checksum = crc32fast::hash(index.get().as_bytes());
-        serde_json::to_vec(&Envelope { format: FORMAT, checksum, index })
+        serde_json::to_vec(&Envelope { format: self.format, checksum, index })
     }
 
     /// Brings the spare up to the published manifest. On a full disk there may be none afterwards.

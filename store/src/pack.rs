@@ -1,11 +1,14 @@
 //! An object of blob records, followed by a table of them and the table's length.
+//!
+//! The table is the slots, and then the base of each. In format 1 it ends after the slots.
 
+use std::io;
 use std::path::PathBuf;
 
 use concord_model::{AtPath, BlobId, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::codec::{decode, encode};
+use crate::codec::{decompress, encode, from_bytes};
 use crate::facts::BlobFacts;
 use crate::layout::{Area, PartId};
 use crate::objects::{NewObject, Object};
@@ -21,6 +24,9 @@ pub struct Slot {
     pub offset: u64,
     pub length: u32,
     pub header_length: u32,
+    /// The blob that it is a difference from. It is here so that both can be fetched at once.
+    #[serde(skip)]
+    pub base: Option<BlobId>,
 }
 
 /// One blob as it is stored.
@@ -34,7 +40,7 @@ pub struct PackWriter {
     id: PartId,
     path: PathBuf,
     object: Box<dyn NewObject>,
-    slots: Vec<Slot>,
+    pub slots: Vec<Slot>,
     length: u64,
 }
 
@@ -47,16 +53,23 @@ impl PackWriter {
     }
 
     /// Adds one blob.
-    pub fn append(&mut self, id: BlobId, facts: BlobFacts, record: &Record) -> Result<()> {
+    pub fn append(
+        &mut self,
+        id: BlobId,
+        facts: BlobFacts,
+        base: Option<BlobId>,
+        record: &Record,
+    ) -> Result<()> {
         let (length, header_length) = (record.bytes.len() as u32, record.header_length);
-        self.slots.push(Slot { id, facts, offset: self.length, length, header_length });
+        self.slots.push(Slot { id, facts, offset: self.length, length, header_length, base });
         self.length += u64::from(length);
         self.object.write(&record.bytes)
     }
 
     /// Writes the table.
     pub fn finish(mut self) -> Result<PartId> {
-        let table = encode(&self.slots).at(&self.path)?;
+        let bases: Vec<_> = self.slots.iter().map(|slot| slot.base).collect();
+        let table = encode(&(&self.slots, bases)).at(&self.path)?;
         self.object.write(&table)?;
         self.object.write(&(table.len() as u32).to_le_bytes())?;
         self.object.finish().map(|()| self.id)
@@ -83,7 +96,7 @@ impl Pack {
         let end = size.saturating_sub(TRAILER_BYTES.into());
         let length = pack.read(end, TRAILER_BYTES)?.try_into().map_or(0, u32::from_le_bytes);
         let table = pack.read(end.saturating_sub(length.into()), length)?;
-        pack.slots = decode(&table).damaged(&pack.path)?;
+        pack.slots = read_table(&table).damaged(&pack.path)?;
         Ok(pack)
     }
 
@@ -104,4 +117,15 @@ impl Pack {
             header_length: slot.header_length,
         })
     }
+}
+
+fn read_table(frame: &[u8]) -> io::Result<Vec<Slot>> {
+    let table = decompress(frame)?;
+    let (mut slots, bases) =
+        postcard::take_from_bytes::<Vec<Slot>>(&table).map_err(io::Error::other)?;
+    if !bases.is_empty() {
+        let bases: Vec<_> = from_bytes(bases)?;
+        slots.iter_mut().zip(bases).for_each(|(slot, base)| slot.base = base);
+    }
+    Ok(slots)
 }

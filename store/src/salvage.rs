@@ -1,5 +1,7 @@
 //! Sorts an index into what is sound, what can be made again, and what is lost.
 
+use std::sync::Arc;
+
 use concord_model::{BlobSet, Error, Id, Result};
 use itertools::Itertools;
 
@@ -8,7 +10,7 @@ use crate::catalog::Catalog;
 use crate::damage::damaged_parts;
 use crate::layout::MANIFEST;
 use crate::lock::Lock;
-use crate::manifest::{Manifest, TreeRecord};
+use crate::manifest::{FORMAT, Manifest, TreeRecord};
 use crate::pack::Pack;
 use crate::snapshot::Snapshot;
 use crate::storage::Storage;
@@ -48,7 +50,7 @@ impl Salvage {
         let manifest = manifest.or_else(|error| restore(storage, error, findings))?;
         manifest.keep_spare(storage)?;
         let mut damaged = damaged_parts(storage, &manifest, |part| is_thorough || part.is_touched)?;
-        let is_outdated = manifest.analyser != lock.analyser;
+        let is_outdated = manifest.analyser != lock.analyser || manifest.format != FORMAT;
         if damaged.is_empty() && !is_outdated {
             return Ok(None);
         } else if !is_thorough {
@@ -60,9 +62,17 @@ impl Salvage {
         if is_outdated {
             findings.push("Another version of Concord wrote the index, so its stored contents were analysed again.".into());
         }
+        if manifest.format != FORMAT {
+            findings.push(format!("The index was in format {}, and is now in format {FORMAT}, which earlier releases cannot open.", manifest.format));
+        }
         let is_whole = |id| damaged.iter().all(|&(_, other, _)| other != id);
 
-        let mut base = Manifest { analyser: lock.analyser, trees: Vec::new(), ..manifest.clone() };
+        let mut base = Manifest {
+            format: FORMAT,
+            analyser: lock.analyser,
+            trees: Vec::new(),
+            ..manifest.clone()
+        };
         base.packs.retain(|&id| is_whole(id) && !is_outdated);
         base.terms.retain(|&id| is_whole(id) && !is_outdated);
         let sound = sound_blobs(storage, &base)?;
@@ -81,7 +91,7 @@ impl Salvage {
         }
         let packs = manifest.packs.iter().filter_map(|&id| match Pack::open(storage, id) {
             Err(Error::Damaged { .. }) if !is_whole(id) => None,
-            opened => Some(opened),
+            opened => Some(opened.map(Arc::new)),
         });
         let remains = Blobs::of(storage, packs.try_collect()?, manifest.next_blob)?;
         let transaction = Transaction::on(Snapshot::load(storage, base)?)?;

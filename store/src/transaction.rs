@@ -15,7 +15,7 @@ use crate::damage;
 use crate::facts::BlobKey;
 use crate::layout::{Area, PartId};
 use crate::lock::Lock;
-use crate::manifest::{Manifest, TreeRecord};
+use crate::manifest::{FORMAT, Manifest, TreeRecord};
 use crate::snapshot::Snapshot;
 use crate::storage::Storage;
 
@@ -101,9 +101,8 @@ impl Transaction {
 
     /// The base's blobs, and those that are `written`.
     pub fn blobs(&self, written: &[Written]) -> Result<Blobs> {
-        let fresh = written.iter().flat_map(|written| &written.packs);
-        let packs: Vec<_> = self.base.manifest.packs.iter().chain(fresh).copied().collect();
-        Blobs::open(self.storage(), &packs, BlobId(self.next_blob.load(Relaxed)))
+        let fresh: Vec<_> = written.iter().flat_map(|written| &written.packs).copied().collect();
+        self.base.blobs.with(self.storage(), &fresh, BlobId(self.next_blob.load(Relaxed)))
     }
 
     /// Publishes the base, with each named tree updated.
@@ -173,11 +172,14 @@ impl Transaction {
 
         let compaction =
             Compaction { base: &self.base, new_part: &|| self.new_part(), used: &used, rewrite };
-        manifest.packs = compaction.packs()?;
-        manifest.packs.extend(written.iter().flat_map(|written| &written.packs));
+        let newest_first = manifest.trees.iter().rev().map(|tree| catalogs[&tree.name[..]]);
+        manifest.packs = compaction.packs(&self.blobs(&written)?, &Vec::from_iter(newest_first))?;
         manifest.terms =
             compaction.terms(written.into_iter().flat_map(|written| written.terms).collect())?;
         manifest.next_part = self.next_part.load(Relaxed);
+        if manifest.next_part != self.base.manifest.next_part {
+            manifest.format = FORMAT;
+        }
 
         let checksum = |(area, id): (Area, PartId)| match self.base.manifest.checksums.get(&id) {
             Some(&known) => Ok((id, known)),

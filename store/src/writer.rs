@@ -6,9 +6,9 @@ use std::thread;
 use concord_model::{AtPath, BlobId, Result};
 use rayon::prelude::*;
 
-use crate::blob::{Content, encode_record};
 use crate::facts::{BlobFacts, BlobKey, Marks};
 use crate::pack::PackWriter;
+use crate::record::{Content, Unpacked};
 use crate::terms::{Document, TermWriter};
 use crate::transaction::{Transaction, Written};
 
@@ -99,13 +99,14 @@ impl<'a> BlobWriter<'a> {
             none => none.insert(storage.terms.create(transaction.new_part())?),
         };
         terms.add(&Document { blob: id, words: &content.words, analysis })?;
-        let record = encode_record(content).at(&storage.root)?;
+        let record =
+            Unpacked::new(content).and_then(|whole| whole.record(None)).at(&storage.root)?;
         let mut shared = self.pack.lock().expect("no holder panics");
         let pack = match &mut *shared {
             Some(pack) => pack,
             none => none.insert(PackWriter::create(storage, transaction.new_part())?),
         };
-        pack.append(id, facts, &record)?;
+        pack.append(id, facts, None, &record)?;
         drop(shared);
         if let Some(full) = self.terms.take_if(|terms| terms.memory() > self.memory) {
             self.written.terms.push(full.finish()?);

@@ -91,7 +91,7 @@ fn a_slot_of_a_pack_keeps_its_bytes() {
     let key = BlobKey { digest: [9; 20], language: LanguageId(3) };
     let (marks, categories) = (Marks::PARTLY_ANALYSED, Categories::GENERATED);
     let facts = BlobFacts { key, size: 5, symbols: 6, marks, categories };
-    let slot = Slot { id: BlobId(1), facts, offset: 7, length: 8, header_length: 10 };
+    let slot = Slot { id: BlobId(1), facts, offset: 7, length: 8, header_length: 10, base: None };
     through(slot, &[&[1], &[9; 20], &[3, 5, 6, 4, 2, 7, 8, 10]]);
 }
 
