@@ -1,8 +1,8 @@
 //! Fails each step of publishing and of freeing space in turn, and checks the order of the steps.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::{fs, io};
 
 use concord_model::{
     Analysis, AtPath, BlobId, Categories, FileId, Kind, LanguageId, Occurrence, Origin, Place,
@@ -15,9 +15,10 @@ use crate::catalog::{Catalog, Entry};
 use crate::facts::{BlobKey, Marks};
 use crate::layout::{MANIFEST, SPARE_MANIFEST};
 use crate::lock::Lock;
-use crate::manifest::Manifest;
+use crate::manifest::{FORMAT, Manifest};
 use crate::objects::disk::Step;
 use crate::record::Content;
+use crate::salvage::{PartsToCheck, Salvage};
 use crate::snapshot::Snapshot;
 use crate::storage::Storage;
 use crate::transaction::{Transaction, Update};
@@ -85,8 +86,14 @@ impl Scene {
         let transaction = Transaction::begin(&lock)?;
         let mut writers = BlobWriter::one_per_core(&transaction);
         let mut updates = Vec::new();
-        for (tree, files) in [("a", files), ("b", &[("both.c", "int both"), ("x.td", "def made")])]
-        {
+        // The last file of `a` is stored as a difference from that of `b`.
+        let long =
+            (0..40u64).map(|n| format!("int {:x};\n", n.wrapping_mul(0x9E37_79B9_7F4A_7C15)));
+        let long: String = long.collect();
+        let changed = format!("{long}{}", files[1].1);
+        let a = [files, &[("z.c", &changed)]].concat();
+        let b = vec![("both.c", "int both"), ("x.td", "def made"), ("z.c", &long)];
+        for (tree, files) in [("a", a), ("b", b)] {
             let mut catalog = Catalog::default();
             for (path, text) in files {
                 let (blob, categories) = (add_blob(&mut writers[0], text)?, Categories::empty());
@@ -95,6 +102,47 @@ impl Scene {
             }
             let (catalog, origin) = (Box::new(catalog), Origin::default());
             updates.push((tree.into(), Update::Replace { catalog, origin, kept_date: None }));
+        }
+        let written = BlobWriter::finish_all(writers)?;
+        let snapshot = transaction.commit(updates, written)?;
+        let last = snapshot.trees()[0].find("z.c").unwrap();
+        assert!(snapshot.blobs.base(snapshot.blob_of(last)).is_some());
+        Ok(())
+    }
+
+    /// A copy of the index that the first release wrote.
+    fn of_format_1() -> Self {
+        fn copy(from: &Path, to: &Path) {
+            fs::create_dir_all(to).unwrap();
+            for entry in fs::read_dir(from).unwrap().map(io::Result::unwrap) {
+                let (from, to) = (entry.path(), to.join(entry.file_name()));
+                if from.is_dir() { copy(&from, &to) } else { _ = fs::copy(from, to).unwrap() }
+            }
+        }
+        let folder = TempDir::new().unwrap();
+        copy("../tests/indexes/format-1".as_ref(), folder.path());
+        Self { storage: Storage::local(folder.path()), _folder: folder }
+    }
+
+    /// Stores every file again, as the indexer does. The analyser is the same, so only the format
+    /// calls for it.
+    fn migrate(&self) -> Result<()> {
+        let lock = Lock::take(&self.storage.root, Manifest::read(&self.storage)?.analyser)?;
+        let Some(Salvage { transaction, remains, trees, .. }) =
+            Salvage::find(&lock, PartsToCheck::Touched, &mut Vec::new())?
+        else {
+            assert_eq!(Manifest::read(&self.storage)?.format, FORMAT);
+            return Transaction::begin(&lock).map(drop);
+        };
+        let (mut writers, mut updates) = (BlobWriter::one_per_core(&transaction), Vec::new());
+        for (record, catalog) in trees {
+            let mut catalog = Box::new(catalog.unwrap());
+            for entry in &mut catalog.entries {
+                entry.blob = add_blob(&mut writers[0], &remains.get(entry.blob)?.text()?)?;
+                entry.linked = None;
+            }
+            let origin = record.origin;
+            updates.push((record.name, Update::Replace { catalog, origin, kept_date: None }));
         }
         let written = BlobWriter::finish_all(writers)?;
         transaction.commit(updates, written).map(drop)
@@ -165,19 +213,21 @@ fn add_blob(writer: &mut BlobWriter, text: &str) -> Result<BlobId> {
     writer.add(BlobKey::new(content.bytes, LanguageId(0), "UTF-8"), |blob| blob.write(content))
 }
 
-fn fail_each_step(work: fn(&Scene) -> Result<()>) {
-    let scene = Scene::new();
+fn fail_each_step(start: fn() -> Scene, work: fn(&Scene) -> Result<()>) {
+    let scene = start();
+    let text = |reader: &Snapshot| reader.file(FileId(1)).open().unwrap().text().unwrap();
+    let old_text = text(&Snapshot::open(&scene.storage.root).unwrap());
     let old = scene.content();
     let (_, steps) = scene.under(Fault::None, work);
     let new = scene.content();
     assert_safe_order(&scene.storage, &steps);
     for fault in (0..steps.len()).flat_map(|step| [Fault::At(step), Fault::From(step)]) {
-        let scene = Scene::new();
+        let scene = start();
         let reader = Snapshot::open(&scene.storage.root).unwrap();
         let (is_done, _) = scene.under(fault, work);
         let content = scene.content();
         assert!(content == new || (content == old && !is_done), "{fault:?}: {content:?}");
-        assert_eq!(reader.file(FileId(1)).open().unwrap().text().unwrap(), "int before");
+        assert_eq!(text(&reader), old_text);
         if matches!(fault, Fault::At(_)) {
             assert_eq!(scene.leftovers(), 0, "{fault:?}");
         }
@@ -217,12 +267,17 @@ fn assert_safe_order(storage: &Storage, steps: &Steps) {
 
 #[test]
 fn an_update_survives_a_fault_at_any_step() {
-    fail_each_step(Scene::update);
+    fail_each_step(Scene::new, Scene::update);
 }
 
 #[test]
 fn freeing_space_survives_a_fault_at_any_step() {
-    fail_each_step(Scene::remove);
+    fail_each_step(Scene::new, Scene::remove);
+}
+
+#[test]
+fn a_migration_survives_a_fault_at_any_step() {
+    fail_each_step(Scene::of_format_1, Scene::migrate);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod completion;
 mod cpp;
 mod damage;
 mod deployment;
+mod differences;
 mod generated;
 mod git;
 mod history;
