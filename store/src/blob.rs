@@ -8,7 +8,6 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, Mutex};
 
 use concord_model::{Analysis, AtPath, Needs, Result};
-use serde::de::DeserializeOwned;
 
 use crate::codec::{content_size, decompress, decompress_after, from_bytes};
 use crate::delta::{Delta, Run};
@@ -86,11 +85,11 @@ impl Extra<'_> {
         }
     }
 
-    fn value<T: Default + DeserializeOwned>(&self) -> Result<T> {
+    fn value<T: Default>(&self, read: fn(&[u8]) -> io::Result<T>) -> Result<T> {
         if self.frame.length == 0 {
             return Ok(T::default());
         }
-        from_bytes(&self.bytes()?).damaged(&self.frame.pack.path)
+        read(&self.bytes()?).damaged(&self.frame.pack.path)
     }
 }
 
@@ -245,12 +244,12 @@ impl<'a> Blob<'a> {
 
     /// What the content alone shows. [`super::File::analysis`] adds what linking found.
     pub fn analysis(&self) -> Result<Analysis> {
-        self.analysis.value::<AnalysisRecord>().map(Analysis::from)
+        self.analysis.value(AnalysisRecord::from_stored).map(Analysis::from)
     }
 
     /// Its includes and macros.
     pub fn needs(&self) -> Result<Needs> {
-        self.needs.value::<NeedsRecord>().map(Needs::from)
+        self.needs.value(from_bytes::<NeedsRecord>).map(Needs::from)
     }
 
     /// How the file's own lines end, if its bytes are those of its blocks but for that.

@@ -96,7 +96,7 @@ impl<'a> Unpacked<'a> {
         let needs = std::mem::take(&mut analysis.needs);
         let mut extras: [Cow<[u8]>; 3] = Default::default();
         if !analysis.symbols.is_empty() || !analysis.problems.is_empty() {
-            extras[0] = to_bytes(&AnalysisRecord::from(analysis))?.into();
+            extras[0] = AnalysisRecord::from(analysis).into_stored()?.into();
         }
         if needs != Needs::default() {
             extras[1] = to_bytes(&NeedsRecord::from(needs))?.into();

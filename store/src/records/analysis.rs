@@ -1,9 +1,16 @@
 //! A file's symbols as they are stored.
 
+use std::io;
+
 use concord_model::{Analysis, Arity, Flags, Kind, Name, Needs, Role, Step, Symbol};
 use serde::{Deserialize, Serialize};
 
 use super::codes;
+use crate::codec::{from_bytes, to_bytes};
+
+/// Starts an analysis whose places are relative. In format 1 it would be an empty one, which is
+/// never stored.
+const RELATIVE: [u8; 2] = [0, 0];
 
 /// An [`Analysis`] without its needs, which are stored apart.
 #[derive(Default, Serialize, Deserialize)]
@@ -40,6 +47,47 @@ struct StepRecord {
     origin: u32,
     depth: u8,
     spellings: Vec<Name>,
+}
+
+impl AnalysisRecord {
+    /// Its bytes in a pack. Each place is counted from the symbol before, so that lines which are
+    /// added to a file leave the bytes of the later symbols as they were.
+    pub fn into_stored(mut self) -> io::Result<Vec<u8>> {
+        self.renumber(|number, origin| {
+            let plain = *number;
+            let distance = plain.wrapping_sub(origin) as i32;
+            *number = ((distance << 1) ^ (distance >> 31)) as u32;
+            plain
+        });
+        to_bytes(&(RELATIVE, self))
+    }
+
+    /// Reads what [`Self::into_stored`] gave, or what format 1 has.
+    pub fn from_stored(bytes: &[u8]) -> io::Result<Self> {
+        let Some(bytes) = bytes.strip_prefix(&RELATIVE) else { return from_bytes(bytes) };
+        let mut record: Self = from_bytes(bytes)?;
+        record.renumber(|number, origin| {
+            *number = origin.wrapping_add((*number >> 1) ^ (*number & 1).wrapping_neg());
+            *number
+        });
+        Ok(record)
+    }
+
+    /// `convert` takes a number and what it is counted from, and returns its plain value.
+    fn renumber(&mut self, convert: impl Fn(&mut u32, u32) -> u32) {
+        let (mut line, mut parent, mut origin) = (0, 0, 0);
+        for symbol in &mut self.symbols {
+            line = convert(&mut symbol.line, line);
+            convert(&mut symbol.first_line, line);
+            convert(&mut symbol.last_line, line);
+            if let Some(own) = &mut symbol.parent {
+                parent = convert(own, parent);
+            }
+            if let Some(step) = &mut symbol.step {
+                origin = convert(&mut step.origin, origin);
+            }
+        }
+    }
 }
 
 impl From<Analysis> for AnalysisRecord {

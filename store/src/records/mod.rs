@@ -1,4 +1,4 @@
-//! The model's types as format 1 stores them.
+//! The model's types as they are stored.
 //!
 //! A record is written field by field, with no names, so none of these may change. The model may:
 //! the compiler then points at the conversion or the list of codes that must answer for it.

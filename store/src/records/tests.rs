@@ -1,4 +1,4 @@
-//! Pins the bytes of format 1. If one of these fails, released indexes no longer read the same.
+//! Pins the bytes of each format. If one of these fails, released indexes no longer read the same.
 
 use concord_model::{
     Analysis, Arity, BlobId, Categories, Flags, Include, IncludePlace, Kind, LanguageId, MacroUse,
@@ -48,6 +48,15 @@ fn an_analysis_keeps_its_bytes() {
         b"\x01\x03why",
     ];
     assert_eq!(Analysis::from(through(AnalysisRecord::from(analysis.clone()), &bytes)), analysis);
+    assert_eq!(Analysis::from(AnalysisRecord::from_stored(&bytes.concat()).unwrap()), analysis);
+
+    let twice = Analysis { symbols: vec![analysis.symbols[0].clone(); 2], ..analysis };
+    let stored = AnalysisRecord::from(twice.clone()).into_stored().unwrap();
+    let symbol = |places: &[u8], step: &[u8]| [&bytes[0][1..], places, bytes[2], step].concat();
+    let first = symbol(b"\x0c\x07\x01\xcc\x04\x01\x12", b"\x01\x08\xc8\x01\x01A");
+    let second = symbol(b"\x00\x07\x01\xcc\x04\x01\x00", b"\x01\x00\xc8\x01\x01A");
+    assert_eq!(stored, [&b"\0\0\x02"[..], &first, &second, bytes[4]].concat());
+    assert_eq!(Analysis::from(AnalysisRecord::from_stored(&stored).unwrap()), twice);
 }
 
 #[test]
