@@ -68,7 +68,7 @@ fn any_harm_to_any_file_is_found_never_served_and_mended() {
 fn lost_terms_are_made_again_without_the_source() {
     let project = project();
     fs::remove_dir_all(project.path("a")).unwrap();
-    flip(&project.index_files("vocabulary")[0].0, |size| size / 2);
+    flip(&project.index_files("grams")[0].0, |size| size / 2);
     assert!(project.run(&["search", "needle"]).errors.contains("is damaged"));
     let check = project.run(&["check"]);
     assert!(check.status == 1 && check.errors.contains("check --repair"), "{}", check.errors);

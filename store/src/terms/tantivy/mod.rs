@@ -1,9 +1,10 @@
 //! Terms in a local folder. This is all that knows Tantivy.
 //!
-//! A part is a Tantivy index of one segment, with a list of its words beside it. Its files are
-//! mapped into memory.
+//! A part is a Tantivy index of one segment, with an index of its words' pieces beside it. Its
+//! files are mapped into memory.
 
 mod errors;
+mod grams;
 mod reader;
 mod segment;
 mod vocabulary;

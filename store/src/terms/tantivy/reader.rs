@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use concord_model::{AtPath, BlobId, BlobSet, Result};
-use itertools::Itertools;
+use memchr::memmem::Finder;
 use tantivy::InvertedIndexReader;
 use tantivy::postings::TermInfo;
 use tantivy::schema::IndexRecordOption;
 
 use super::errors::unwrapped;
+use super::grams::Grams;
 use super::segment::{OpenSegment, SYMBOLS, WORDS, open_segment};
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{self, Vocabulary};
 use crate::layout::PartId;
 use crate::terms::interface::{Keys, Limit, Lookup, Postings, TermReader, VisitTerm};
 use crate::terms::keys::{self, Field};
@@ -24,7 +25,13 @@ pub struct Part {
     blobs: Vec<BlobId>,
     words: Arc<InvertedIndexReader>,
     symbols: Arc<InvertedIndexReader>,
-    vocabulary: Vocabulary,
+    pieces: Pieces,
+}
+
+/// How a part's words are found by a piece of them.
+enum Pieces {
+    Grams(Grams),
+    Format1(Vocabulary),
 }
 
 impl Part {
@@ -33,7 +40,12 @@ impl Part {
         let OpenSegment { reader, blobs, .. } = open_segment(&folder)?;
         let words = reader.inverted_index(WORDS).map_err(unwrapped).at(&folder)?;
         let symbols = reader.inverted_index(SYMBOLS).map_err(unwrapped).at(&folder)?;
-        Ok(Self { id, vocabulary: Vocabulary::open(&folder)?, folder, blobs, words, symbols })
+        let pieces = if folder.join(vocabulary::FILE_NAME).try_exists().at(&folder)? {
+            Pieces::Format1(Vocabulary::open(&folder)?)
+        } else {
+            Pieces::Grams(Grams::open(&folder, words.terms()).at(&folder)?)
+        };
+        Ok(Self { id, pieces, folder, blobs, words, symbols })
     }
 
     fn index(&self, field: Field) -> &InvertedIndexReader {
@@ -126,8 +138,8 @@ impl Search<'_> {
         match &self.lookup.keys {
             Keys::Exactly(key) => self.exactly(key),
             Keys::StartingWith(prefix) => self.starting_with(prefix),
-            Keys::NameHolding(text) => self.holding(text),
-            Keys::NameEndingWith(text) => self.holding(&format!("{text}\n")),
+            Keys::NameHolding(text) => self.holding(text, false),
+            Keys::NameEndingWith(text) => self.holding(text, true),
         }
     }
 
@@ -157,23 +169,60 @@ impl Search<'_> {
         Ok(true)
     }
 
-    /// `needle` is as [`Vocabulary::holding`] takes it.
-    fn holding(&mut self, needle: &str) -> Result<bool> {
+    fn holding(&mut self, text: &str, is_end: bool) -> Result<bool> {
         let Lookup { wanted, limit, .. } = *self.lookup;
-        let limit = if let Limit::GiveUpPast(limit) = limit { limit } else { usize::MAX };
-        let names = self.reader.0.iter().enumerate().flat_map(|(number, part)| {
-            let names = part.vocabulary.holding(needle).flat_map(str::from_utf8);
-            names.filter(|name| wanted(name)).map(move |name| (number, name))
-        });
-        // All names are found first, so that too many cost no look-up.
-        let names = names.take(limit.saturating_add(1)).collect_vec();
-        if names.len() > limit {
-            return Ok(false);
-        }
-        for (part, name) in names {
-            self.scan(part, &format!("{name}\0"), usize::MAX)?;
+        let mut room = if let Limit::GiveUpPast(limit) = limit { limit } else { usize::MAX };
+        for (number, part) in self.reader.0.iter().enumerate() {
+            let most = room.saturating_add(1);
+            let count = match &part.pieces {
+                Pieces::Grams(grams) => self.sift(number, grams, text, is_end, most)?,
+                Pieces::Format1(vocabulary) => {
+                    let needle = if is_end { format!("{text}\n") } else { text.into() };
+                    let names = vocabulary.holding(&needle).flat_map(str::from_utf8);
+                    // All names are found first, so that too many cost no look-up.
+                    let names: Vec<_> = names.filter(|name| wanted(name)).take(most).collect();
+                    for name in names.iter().filter(|_| names.len() < most) {
+                        self.scan(number, &format!("{name}\0"), usize::MAX)?;
+                    }
+                    names.len()
+                }
+            };
+            let Some(left) = room.checked_sub(count) else { return Ok(false) };
+            room = left;
         }
         Ok(true)
+    }
+
+    /// Visits the terms of the first `most` words of a part that hold `text`, and counts the words.
+    fn sift(
+        &mut self,
+        number: usize,
+        grams: &Grams,
+        text: &str,
+        is_end: bool,
+        most: usize,
+    ) -> Result<usize> {
+        let Part { words, folder, .. } = &self.reader.0[number];
+        let needle = if is_end { format!("{text}\0") } else { text.into() };
+        let (finder, mut latest, mut count) = (Finder::new(&needle), Vec::new(), 0);
+        for (first, length) in grams.stretches(needle.as_bytes()).damaged(folder)? {
+            let mut stream = words.terms().range().ge(first).into_stream().damaged(folder)?;
+            for _ in 0..length {
+                let Some((key, info)) = stream.next() else { break };
+                let Some(found) = finder.find(key) else { continue };
+                // What follows the name in a key may happen to hold the text too.
+                let name = keys::split(key).map_or("", |(name, _)| name).as_bytes();
+                let is_in_name = !name.is_empty() && found + text.len() <= name.len();
+                if is_in_name && self.offer(number, key, info)? && name != latest {
+                    name.clone_into(&mut latest);
+                    count += 1;
+                    if count == most {
+                        return Ok(count);
+                    }
+                }
+            }
+        }
+        Ok(count)
     }
 
     /// Visits the first `most` terms of a part that start with `prefix`, and counts them.

@@ -1,4 +1,4 @@
-//! A part's distinct words as plain lines, in which a fragment is found at memory speed.
+//! A part's distinct words as plain lines, which format 1 has in the place of grams.
 //!
 //! The file is a line end, and then each word with its line end.
 
@@ -8,30 +8,9 @@ use std::path::Path;
 use concord_model::{AtPath, Result};
 use memchr::{memchr, memmem, memrchr};
 use memmap2::Mmap;
-use tantivy::termdict::TermDictionary;
-
-use crate::objects::disk::NewFile;
-use crate::terms::keys;
 
 /// Its name within a part's folder.
 pub const FILE_NAME: &str = "vocabulary";
-
-/// Lists the words of `dictionary` for the part in `folder`.
-pub fn write(folder: &Path, dictionary: &TermDictionary) -> Result<()> {
-    let path = folder.join(FILE_NAME);
-    let mut file = NewFile::create(&path)?;
-    let mut latest = String::new();
-    let mut terms = dictionary.stream().at(&path)?;
-    while let Some((key, _)) = terms.next() {
-        if let Some((word, _)) = keys::split(key).filter(|&(word, _)| word != latest) {
-            word.clone_into(&mut latest);
-            file.write(b"\n")?;
-            file.write(word.as_bytes())?;
-        }
-    }
-    file.write(b"\n")?;
-    file.finish()
-}
 
 /// The list of one part.
 pub struct Vocabulary(Mmap);

@@ -11,8 +11,8 @@ use tantivy::store::Compressor;
 use tantivy::{BitSet, Index, IndexSettings, SingleSegmentIndexWriter, TantivyDocument};
 
 use super::errors::unwrapped;
+use super::grams;
 use super::segment::{BLOB, OpenSegment, SYMBOLS, WORDS, open_segment, schema};
-use super::vocabulary;
 use crate::layout::PartId;
 use crate::objects::disk;
 use crate::terms::interface::TermWriter;
@@ -97,9 +97,9 @@ pub fn merge(parts: impl Iterator<Item = PathBuf>, used: &BlobSet, folder: &Path
         .at(folder)?;
     drop(segments);
     let words = open_segment(folder)?.reader.inverted_index(WORDS).at(folder)?;
-    vocabulary::write(folder, words.terms())?;
+    grams::write(folder, words.terms())?;
     // Tantivy writes its JSON files for their owner alone, and a server may be another user.
-    let usual = fs::metadata(folder.join(vocabulary::FILE_NAME)).at(folder)?.permissions();
+    let usual = fs::metadata(folder.join(grams::FILE_NAME)).at(folder)?.permissions();
     for file in fs::read_dir(folder).at(folder)? {
         let file = file.at(folder)?;
         // Its hidden files serve later writers, and a part has none.

@@ -2,6 +2,7 @@
 
 mod memory;
 
+use concord_model::words::fold;
 use concord_model::{Analysis, BlobId, BlobSet, Kind, Occurrence, Place, Symbol};
 use itertools::Itertools;
 
@@ -91,6 +92,33 @@ fn words_are_found_by_any_piece_in_one_batch() {
             ]
         );
     });
+}
+
+#[test]
+fn any_piece_is_found_in_a_large_dictionary() {
+    let syllables = ["get", "Node", "a", "_", "Öl", "x86", "ab"];
+    let all =
+        (1..=4).flat_map(|count| vec![syllables; count].into_iter().multi_cartesian_product());
+    let all = all.map(|word| word.concat()).unique().collect_vec();
+    let folder = tempfile::TempDir::new().unwrap();
+    let store = Tantivy(folder.path().into());
+    let mut writer = store.create(0).unwrap();
+    let listed = &all.iter().map(|word| (&word[..], Occurrence::Reference)).collect();
+    writer
+        .add(&Document { blob: BlobId(0), words: listed, analysis: &Analysis::default() })
+        .unwrap();
+    store.merge(&[writer.finish().unwrap()], &set(&[0]), 1).unwrap();
+    let terms = Terms::new(store.open(&[1]).unwrap());
+    let pieces = ["", "6", "Ö", "b_", "t_a", "dege", "86x86x", "ÖlÖlÖlÖl", "getgetgetget", "nod_"];
+    for (piece, end) in pieces.into_iter().cartesian_product(["", "*"]) {
+        let holds = |word: &&String| match end {
+            "" if !piece.is_empty() => fold(word).ends_with(piece),
+            _ => fold(word).contains(piece),
+        };
+        let expected = all.iter().filter(holds).map(|word| format!("{word}:0")).sorted().join(" ");
+        let pattern = format!("*{piece}{end}");
+        assert!(words(&terms, &[(&pattern, usize::MAX)], |_| true) == [expected], "{pattern}");
+    }
 }
 
 #[test]
