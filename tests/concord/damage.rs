@@ -122,8 +122,12 @@ fn an_unknown_format_is_refused_and_left_alone() {
 /// `tests/indexes` has an index of each format. None of them may ever be written anew.
 #[test]
 fn an_index_of_each_released_format_opens_whole_and_takes_updates() {
+    ["tests/indexes/format-1", "tests/indexes/format-2"].into_iter().for_each(opens_whole);
+}
+
+fn opens_whole(index: &str) {
     let project = Project::new("//- later/b.c\nint later;\n");
-    project.copy_in("tests/indexes/format-1", ".concord");
+    project.copy_in(index, ".concord");
     let check = || {
         assert!(is_sound(&project));
         assert_eq!(project.hits("defs:area"), ["kept@1/shape.h:2", "kept@2/shape.h:2"]);
@@ -138,6 +142,36 @@ fn an_index_of_each_released_format_opens_whole_and_takes_updates() {
     project.index();
     check();
     assert_eq!(project.hits("later"), ["later/b.c:1"]);
+}
+
+/// Its trees `long@1` and `long@2` have a file of two blocks, the first as a difference.
+#[test]
+fn differences_of_format_2_read_as_they_were_written() {
+    let project = Project::new("");
+    project.copy_in("tests/indexes/format-2", ".concord");
+    let line = |number| format!("int entry_{:02} = 0; // {}\n", number % 50, "padding ".repeat(20));
+    let text: String = (0..500).map(line).collect();
+    assert_eq!(project.site().get("/raw/long@2/table.c").text(), text);
+    let older = text.replacen("entry_07", "older", 1) + "int last;";
+    assert_eq!(project.site().get("/raw/long@1/table.c").text(), older);
+    assert_eq!(project.hits("defs:last OR \"lder\""), ["long@1/table.c:8", "long@1/table.c:501"]);
+}
+
+#[test]
+fn format_1_is_served_untouched_and_migrates_with_no_source() {
+    let project = Project::new("");
+    project.copy_in("tests/indexes/format-1", ".concord");
+    let format =
+        || fs::read_to_string(project.path(".concord/manifest.json")).unwrap()[..11].to_owned();
+    let (before, hits) = (project.index_files(""), project.hits("\"rea\""));
+    assert_eq!(project.run(&["check"]).status, 0);
+    assert_eq!((project.index_files(""), &format()[..]), (before.clone(), r#"{"format":1"#));
+
+    let said = project.run(&["check", "--repair"]);
+    assert!((said.out + &said.errors).contains("was in format 1, and is now in format 2"));
+    assert_eq!((project.hits("\"rea\""), &format()[..]), (hits, r#"{"format":2"#));
+    let mut parts = before.iter().filter(|(file, _)| !file.to_string_lossy().contains("manifest"));
+    assert!(is_sound(&project) && parts.all(|(file, _)| !file.exists()));
 }
 
 /// Runs a command that may have at most `most` descriptors.
