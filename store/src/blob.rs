@@ -11,6 +11,7 @@ use concord_model::{Analysis, AtPath, Needs, Result};
 
 use crate::codec::{content_size, decompress, decompress_after, from_bytes};
 use crate::delta::{Delta, Run};
+use crate::layout::PartId;
 use crate::pack::{Pack, Slot};
 use crate::record::{
     Borrowing, Header, LONGEST_SHARED_BLOCK, Original, Unpacked, Window, with_crlf,
@@ -46,20 +47,30 @@ impl Base<'_> {
         if let Some((_, text)) = latest.as_ref().filter(|(known, _)| *known == number) {
             return Ok(text.clone());
         }
-        let frame = &self.blocks[number];
-        let text = String::from_utf8(frame.bytes()?).damaged(&frame.pack.path)?;
+        let text = self.blocks[number].text()?;
         Ok(latest.insert((number, Arc::new(text))).1.clone())
     }
 }
 
+/// Where one zstd frame is.
 #[derive(Clone, Copy)]
-struct Frame<'a> {
+pub struct Frame<'a> {
     pack: &'a Pack,
     offset: u64,
     length: u32,
 }
 
 impl Frame<'_> {
+    /// No other frame of the index has the same.
+    pub fn address(&self) -> (PartId, u64) {
+        (self.pack.id, self.offset)
+    }
+
+    /// The lines of a block that is stored whole.
+    pub fn text(&self) -> Result<String> {
+        String::from_utf8(self.bytes()?).damaged(&self.pack.path)
+    }
+
     fn stored(&self) -> Result<Vec<u8>> {
         self.pack.read(self.offset, self.length)
     }
@@ -111,7 +122,20 @@ pub struct PackedBlock<'a> {
     block: &'a Block<'a>,
 }
 
-impl PackedBlock<'_> {
+impl<'a> PackedBlock<'a> {
+    /// Where it is.
+    pub(super) fn frame(&self) -> Frame<'a> {
+        self.block.frame
+    }
+
+    /// The blocks of its base that it borrows from.
+    pub(super) fn lenders(&self) -> &'a [Frame<'a>] {
+        self.block
+            .borrowed
+            .as_ref()
+            .map_or(&[], |(base, window)| &base.blocks[window.blocks.clone()])
+    }
+
     /// How long its text is.
     pub fn text_bytes(&self) -> usize {
         match &self.block.borrowed {
@@ -131,7 +155,7 @@ impl PackedBlock<'_> {
     }
 
     /// Its lines, and the runs of them that are copied from the blocks that are `lent`.
-    fn rebuilt(&self, lent: &[Arc<String>]) -> Result<(String, Vec<Run>)> {
+    pub(super) fn rebuilt(&self, lent: &[Arc<String>]) -> Result<(String, Vec<Run>)> {
         let rebuild = |base: &str| {
             let delta: Delta = from_bytes(&decompress_after(base.as_bytes(), &self.frame)?)?;
             let misfit = || io::Error::other("a difference does not fit its base");
@@ -187,7 +211,9 @@ impl<'a> Blob<'a> {
         let base = Arc::new(Base { blocks, latest: Mutex::default() });
         for (block, window) in self.blocks.iter_mut().zip(borrowing.blocks) {
             let Some(window) = window else { continue };
-            if window.blocks.end > base.blocks.len() || window.text_bytes > LONGEST_SHARED_BLOCK {
+            if base.blocks.get(window.blocks.clone()).is_none()
+                || window.text_bytes > LONGEST_SHARED_BLOCK
+            {
                 return Err(io::Error::other("a record does not fit its base"));
             }
             block.borrowed = Some((base.clone(), window));

@@ -30,6 +30,7 @@ mod terms;
 mod transaction;
 mod tree;
 mod verify;
+mod version_reader;
 mod writer;
 
 pub use blob::{Blob, Block, PackedBlock};
@@ -46,4 +47,5 @@ pub use terms::{Fragment, Placement, Postings, SymbolTerm, Terms, Word, WordQuer
 pub use transaction::{Transaction, Update, Written};
 pub use tree::{File, ListEntry, Tree};
 pub use verify::{Verdict, verify};
+pub use version_reader::{SharedBlock, VersionReader};
 pub use writer::BlobWriter;

@@ -101,6 +101,11 @@ impl TextMatcher {
         if let Finder::Phrase(phrase) = &self.finder { Some(phrase) } else { None }
     }
 
+    /// Whether a line has the same hits in any file, whatever is around it.
+    pub fn judges_lines_alone(&self) -> bool {
+        self.places.is_empty() && !self.is_reference && self.phrase().is_none()
+    }
+
     /// The hits in `text`, which is whole lines, in order.
     pub fn hits(
         &self,

@@ -6,7 +6,7 @@ use std::ops::Range;
 use concord_languages::resolve::Decl;
 use concord_model::words::word_end;
 use concord_model::{Analysis, Budget, Kind, LineIndex, Name, Place};
-use concord_store::{Block, File};
+use concord_store::{Block, File, VersionReader};
 use itertools::Itertools;
 use memchr::{memchr, memchr_iter, memrchr};
 
@@ -14,7 +14,7 @@ use super::plan::Plan;
 use super::program::{Matcher, Program};
 use super::symbol::definitions;
 use crate::error::Result;
-use crate::file::{FileExt, block_text};
+use crate::file::FileExt;
 use crate::index::Index;
 use crate::line::Line;
 use crate::matching::TextMatcher;
@@ -75,8 +75,8 @@ pub struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     /// Settles each term as cheaply as it can: by the index, by the file's symbols, or at last by
-    /// reading its text.
-    pub fn scan(&self, file: File, depth: Depth) -> Result<Scan> {
+    /// reading its text. `reader` must serve no other search.
+    pub fn scan(&self, file: File, depth: Depth, reader: &mut VersionReader) -> Result<Scan> {
         self.budget.check()?;
         let mut scan = Scan::default();
         let (mut text_terms, mut spots) = (Vec::new(), Vec::new());
@@ -101,7 +101,7 @@ impl<'a> Scanner<'a> {
             }
         }
         spots.sort_by_key(|spot| spot.place);
-        self.read_blocks(file, depth, text_terms, &spots, &mut scan)?;
+        self.read_blocks(file, depth, text_terms, &spots, reader, &mut scan)?;
         for line in &mut scan.lines {
             let first = spots.get(spots.partition_point(|spot| spot.place.line < line.line));
             line.kind =
@@ -153,6 +153,7 @@ impl<'a> Scanner<'a> {
         depth: Depth,
         mut terms: Vec<TextTerm>,
         mut spots: &[Spot],
+        reader: &mut VersionReader,
         scan: &mut Scan,
     ) -> Result<()> {
         for block in file.open()?.blocks() {
@@ -162,11 +163,18 @@ impl<'a> Scanner<'a> {
             if terms.is_empty() && own_spots.is_empty() {
                 continue;
             }
-            let text = block_text(block, self.budget)?;
-            let mut hits = spot_hits(&text, block, own_spots);
+            let packed = block.fetch()?;
+            let room = self.budget.reserve(packed.text_bytes())?;
+            let mut read = reader.read(packed)?;
+            drop(room);
+            let mut hits = spot_hits(read.text(), block, own_spots);
             for term in &terms {
                 self.budget.check()?;
-                let found = term.matcher.hits(&text, file.language(), self.budget)?;
+                let find = |text: &str| term.matcher.hits(text, file.language(), self.budget);
+                let found = match term.matcher.judges_lines_alone() {
+                    true => read.find(term.number, find)?,
+                    false => find(read.text())?,
+                };
                 scan.has_hit[term.number] |= !found.is_empty();
                 if term.needs_lines {
                     hits.extend(found);
@@ -175,7 +183,7 @@ impl<'a> Scanner<'a> {
             terms.retain(|term| term.needs_lines || !scan.has_hit[term.number]);
             if let Depth::Lines { count, bytes } = depth {
                 let count = if scan.answer_bytes < self.budget.answer_bytes() { count } else { 0 };
-                scan.add_lines(&text, block.lines.start, hits, count, bytes);
+                scan.add_lines(read.text(), block.lines.start, hits, count, bytes);
             }
         }
         Ok(())

@@ -1,10 +1,10 @@
 //! Opens files ahead of their turn, on all cores, where that is enough work to share out.
 
 use concord_model::FileId;
-use concord_store::File;
+use concord_store::{File, VersionReader};
 use itertools::Itertools;
 
-use super::{KEPT_LINES, Rows};
+use super::{KEPT_LINES, Rows, SHARED_BYTES};
 use crate::cores;
 use crate::error::Result;
 use crate::search::program::Reach;
@@ -66,10 +66,16 @@ impl<'a> Rows<'a> {
         self.ahead.iter().take(count).map(|&id| self.index.snapshot().file(id)).collect()
     }
 
+    /// Files that are stored on one base go to one core, which reads that base once.
     fn scan_all(&self, files: Vec<File<'a>>, depth: Depth) -> Result<Vec<(File<'a>, Scan)>> {
-        let scanner = self.scanner();
-        let files = files.into_iter().unique_by(File::blob_id).collect_vec();
-        let scan = |&file: &File<'a>| Ok((file, scanner.scan(file, depth)?));
-        cores::map(&files, scan).into_iter().collect()
+        let (scanner, blobs) = (self.scanner(), &self.index.snapshot().blobs);
+        let base = |file: &File| blobs.base(file.blob_id()).unwrap_or(file.blob_id());
+        let files = files.into_iter().unique_by(File::blob_id).sorted_by_key(base).collect_vec();
+        let groups = files.chunk_by(|a, b| base(a) == base(b)).collect_vec();
+        let scan = |group: &&[File<'a>]| -> Result<Vec<_>> {
+            let mut reader = VersionReader::new(if group.len() > 1 { SHARED_BYTES } else { 0 });
+            group.iter().map(|&file| Ok((file, scanner.scan(file, depth, &mut reader)?))).collect()
+        };
+        cores::map(&groups, scan).into_iter().flatten_ok().collect()
     }
 }

@@ -6,7 +6,7 @@ mod folding;
 use std::collections::VecDeque;
 
 use concord_model::{BlobId, FileId, FileSet};
-use concord_store::{File, Tree};
+use concord_store::{File, Tree, VersionReader};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -22,6 +22,9 @@ use crate::search::scan::{Depth, Scan, Scanner, label};
 /// A scan is kept for later only if it has no more lines than this.
 const KEPT_LINES: usize = 100;
 
+/// How much of a file's text is kept while its other versions are read.
+const SHARED_BYTES: usize = 4 << 20;
+
 /// The rows of a search, best first. Each file is opened when its turn comes.
 pub struct Rows<'a> {
     index: &'a Index,
@@ -33,6 +36,7 @@ pub struct Rows<'a> {
     ahead: VecDeque<FileId>,
     /// Scans that will be wanted again.
     kept: FxHashMap<BlobId, (Depth, Scan)>,
+    reader: VersionReader,
     /// How many more rows the caller is known to want.
     pub(super) wanted: usize,
     /// How many of the files that were opened did not match.
@@ -90,6 +94,7 @@ impl<'a> Rows<'a> {
             remaining,
             ahead: VecDeque::new(),
             kept: FxHashMap::default(),
+            reader: VersionReader::new(if trees.len() > 1 { SHARED_BYTES } else { 0 }),
             wanted: 0,
             missed: 0,
             opened: 0,
@@ -113,7 +118,8 @@ impl<'a> Rows<'a> {
         {
             return Ok(scan);
         }
-        self.scanner().scan(file, depth)
+        let Self { index, program, plan, options, reader, .. } = self;
+        Scanner { index, program, plan, budget: &options.deadline }.scan(file, depth, reader)
     }
 
     fn row(&self, file: File, mut scan: Scan) -> Result<Row> {
