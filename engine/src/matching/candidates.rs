@@ -18,8 +18,8 @@ use crate::qualified::split_name;
 use crate::query::{Field, Pattern, Term};
 
 /// Opening a file costs about as much as looking this many words up.
-const LOOKUPS_PER_FILE: usize = 20;
-/// With this few files left, opening them beats a pass over the vocabulary.
+const LOOKUPS_PER_FILE: usize = 3;
+/// With this few files left, opening them beats looking for a piece of a word.
 const FEW_FILES: usize = 20;
 /// How many fragments are looked up at once. Each takes several sets of blobs.
 const BATCH: usize = 16;
