@@ -183,9 +183,15 @@ impl Engine {
         browse::annotations(&self.index, file, lines, budget)
     }
 
-    /// It and its other versions, in groups of equal content, in the order of the trees.
+    /// It and its other versions, in groups of equal content, oldest first.
     pub fn versions_of_file<'a>(&'a self, file: File<'a>) -> Vec<Vec<File<'a>>> {
         browse::versions_of_file(&self.index, file)
+    }
+
+    /// Names the trees of a row and of its copies in few words, as `llvm 13–16, 19`.
+    pub fn versions_of_row(&self, row: &Row) -> String {
+        let names = row.copies.iter().map(|copy| &copy.tree).chain([&row.tree]);
+        browse::version_ranges(names.flat_map(|name| self.tree(name)))
     }
 }
 

@@ -135,6 +135,7 @@ pub fn find_files<'a>(index: &'a Index, text: &str, trees: &[&Tree], most: usize
             is_test: file.categories().contains(Categories::TEST),
             name_length: name.len(),
             path_length: path.len(),
+            tree: file.tree.standing.rank,
             file: file.id,
         }
     };
@@ -152,6 +153,7 @@ struct FileRank {
     is_test: bool,
     name_length: usize,
     path_length: usize,
+    tree: usize,
     file: FileId,
 }
 

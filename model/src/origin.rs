@@ -31,6 +31,9 @@ pub struct Origin {
     /// It is the remote's default branch, among the several trees of its entry.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_default_branch: bool,
+    /// The configuration names it as the default among the versions of its family.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub leads_family: bool,
     /// The folders in it that have a history of their own, in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub nested: Vec<NestedCheckout>,

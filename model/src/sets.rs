@@ -1,5 +1,6 @@
 //! Sets of files and of blobs, as bitmaps that cannot be taken for each other.
 
+use std::iter::successors;
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
@@ -84,6 +85,23 @@ impl<I: Id> IdSet<I> {
 }
 
 impl FileSet {
+    /// Its files in each of `ranges` in turn.
+    pub fn into_ids_in(self, ranges: Vec<FileRange>) -> impl Iterator<Item = FileId> {
+        const BITS: usize = usize::BITS as usize;
+        let words = ranges.into_iter().flat_map(|range| {
+            (range.start.index() / BITS..range.end.index().div_ceil(BITS))
+                .map(move |at| (range, at))
+        });
+        words.flat_map(move |(range, at)| {
+            let first = self.0.as_slice()[at];
+            let rest = successors(Some(first), |word| Some(word & word.wrapping_sub(1)));
+            let bits =
+                rest.take_while(|&word| word != 0).map(|word| word.trailing_zeros() as usize);
+            bits.map(move |bit| FileId::from_index(at * BITS + bit))
+                .filter(move |&id| range.contains(id))
+        })
+    }
+
     /// Adds all of `files`.
     pub fn insert_range(&mut self, files: FileRange) {
         self.0.insert_range(files.start.index()..files.end.index());

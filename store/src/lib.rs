@@ -13,6 +13,7 @@ mod damage;
 mod delta;
 mod differences;
 mod facts;
+mod families;
 #[cfg(test)]
 mod faults;
 mod layout;
@@ -38,6 +39,7 @@ pub use blobs::Blobs;
 pub use catalog::{Catalog, Entry, UnitRecord};
 pub use codec::{decode, encode};
 pub use facts::{BlobFacts, BlobKey, Marks};
+pub use families::Standing;
 pub use lock::Lock;
 pub use record::Content;
 pub use records::AnalysisRecord;

@@ -6,6 +6,7 @@ use concord_model::{AtPath, BlobId, Error, Origin, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::families::{Standing, standings};
 use crate::layout::{Area, MANIFEST, PartId, SPARE_MANIFEST};
 use crate::storage::Storage;
 
@@ -135,6 +136,11 @@ impl Manifest {
             Err(error) if !error.is_disk_full() => Err(error),
             _ => Ok(()),
         }
+    }
+
+    /// Where each of its trees stands among the others.
+    pub fn standings(&self) -> Vec<Standing> {
+        standings(self.trees.iter().map(|tree| (&tree.name[..], &tree.origin)))
     }
 
     /// All the parts that it names.

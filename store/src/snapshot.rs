@@ -7,7 +7,7 @@ use concord_model::{
     AtPath, BlobId, BlobSet, Categories, Error, FileId, FileRange, FileSet, Id, Listing, Note,
     Result,
 };
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -98,7 +98,10 @@ impl Snapshot {
         let mut blobs = self.no_blobs();
         blobs.extend(catalogs.iter().flat_map(|catalog| catalog.blobs()));
         // The index's own count would tell of changes to other trees. JavaScript holds 53 bits.
-        let dates = trees.iter().map(|tree| (&tree.name, tree.indexed_at)).collect_vec();
+        let dates = trees
+            .iter()
+            .map(|tree| (&tree.name, tree.indexed_at, tree.origin.leads_family))
+            .collect_vec();
         let generation = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, dates) >> 11;
         let manifest = Manifest { generation, trees, ..self.manifest.clone() };
         let terms = self.terms.restricted(blobs);
@@ -113,7 +116,7 @@ impl Snapshot {
         catalogs: Vec<Arc<Catalog>>,
     ) -> Self {
         let (mut trees, mut file_blobs, mut linked) = (Vec::new(), Vec::new(), Vec::new());
-        for (record, catalog) in manifest.trees.iter().zip(catalogs) {
+        for (record, catalog, standing) in izip!(&manifest.trees, catalogs, manifest.standings()) {
             let first_file = FileId::from_index(file_blobs.len());
             file_blobs.extend(catalog.entries.iter().map(|entry| entry.blob));
             let entries = catalog.entries.iter().zip((first_file.0..).map(FileId));
@@ -125,6 +128,7 @@ impl Snapshot {
                 name: record.name.clone(),
                 indexed_at,
                 origin: record.origin.clone(),
+                standing,
                 bytes: sizes.sum(),
                 catalog,
                 first_file,
@@ -200,6 +204,11 @@ impl Snapshot {
     /// Its trees, in the order of their names.
     pub fn trees(&self) -> &[Tree] {
         &self.trees
+    }
+
+    /// Its trees family by family, each with its default first, and then the newest.
+    pub fn ranked_trees(&self) -> Vec<&Tree> {
+        self.trees.iter().sorted_by_key(|tree| tree.standing.rank).collect()
     }
 
     /// The tree called `name`.

@@ -1,11 +1,13 @@
 //! One change to an index, from taking the lock to publishing the manifest.
 
+use std::cmp::Reverse;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use concord_model::{BlobId, BlobSet, Id, Origin, Result};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::blobs::Blobs;
@@ -168,11 +170,14 @@ impl Transaction {
         let mut used = BlobSet::new(manifest.next_blob.index());
         used.extend(catalogs.values().flat_map(|catalog| catalog.blobs()));
         manifest.trees.sort_by(|a, b| natord::compare(&a.name, &b.name).then(a.name.cmp(&b.name)));
+        answers_differ |= manifest.standings() != self.base.manifest.standings();
         manifest.generation += u64::from(answers_differ);
 
         let compaction =
             Compaction { base: &self.base, new_part: &|| self.new_part(), used: &used, rewrite };
-        let newest_first = manifest.trees.iter().rev().map(|tree| catalogs[&tree.name[..]]);
+        let trees = manifest.trees.iter().zip(manifest.standings());
+        let trees = trees.sorted_by_key(|(_, standing)| Reverse(standing.position));
+        let newest_first = trees.map(|(tree, _)| catalogs[&tree.name[..]]);
         manifest.packs = compaction.packs(&self.blobs(&written)?, &Vec::from_iter(newest_first))?;
         manifest.terms =
             compaction.terms(written.into_iter().flat_map(|written| written.terms).collect())?;

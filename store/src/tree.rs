@@ -12,6 +12,7 @@ use crate::blob::Blob;
 use crate::blobs::Blobs;
 use crate::catalog::{Catalog, Entry};
 use crate::facts::{BlobFacts, Marks};
+use crate::families::Standing;
 
 /// One source tree of an index.
 #[derive(Clone)]
@@ -19,6 +20,7 @@ pub struct Tree {
     pub name: String,
     pub indexed_at: Timestamp,
     pub origin: Origin,
+    pub standing: Standing,
     /// The size of all its files.
     pub bytes: u64,
     pub catalog: Arc<Catalog>,

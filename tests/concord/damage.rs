@@ -130,7 +130,7 @@ fn opens_whole(index: &str) {
     project.copy_in(index, ".concord");
     let check = || {
         assert!(is_sound(&project));
-        assert_eq!(project.hits("defs:area"), ["kept@1/shape.h:2", "kept@2/shape.h:2"]);
+        assert_eq!(project.hits("defs:area"), ["kept@2/shape.h:2", "kept@1/shape.h:2"]);
         assert_eq!(project.hits("defs:ADD_rr tree:kept@2"), ["kept@2/ops.td:1", "kept@2/ops.td:2"]);
         assert_eq!(project.hits("\"rogra\" tree:kept@2"), ["kept@2/notes.txt:1"]);
         let site = Site::new(Engine::open(&project.index_folder()).unwrap(), Default::default());

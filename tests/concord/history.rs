@@ -68,7 +68,7 @@ fn versions_of_a_file_and_of_a_symbol() {
         groups.iter().map(|group| group.iter().map(|file| &file.tree.name[..]).collect::<Vec<_>>());
     assert_eq!(trees.collect::<Vec<_>>(), [vec!["synth", "toyc-1.0"], vec!["toyc-2.0"]]);
     for (name, expected) in
-        [("ISD::FMINIMUM", "absent absent first"), ("Graph::build", "first same changed")]
+        [("ISD::FMINIMUM", "absent absent first"), ("Graph::build", "first first changed")]
     {
         let page = site.main_of(&format!("/symbol?name={name}"));
         let changes =

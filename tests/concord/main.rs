@@ -19,6 +19,7 @@ mod old_addresses;
 mod open_pages;
 mod opengrok;
 mod operations;
+mod order;
 mod pages;
 mod parameters;
 mod plain_scan;

@@ -60,10 +60,10 @@ fn copies_fold() {
     let sizes =
         |fold| project.rows("same", fold).iter().map(|row| 1 + row.copies.len()).collect_vec();
     assert_eq!(sizes(Fold::Off), [1; 5]);
-    assert_eq!(sizes(Fold::Identical), [2, 1, 1, 1]);
-    assert_eq!(sizes(Fold::Similar), [3, 1, 1]);
-    let moved = project.rows("same", Fold::Similar).remove(0).copies.remove(1);
-    assert_eq!((&moved.tree[..], moved.identical, moved.lines), ("v3", false, vec![2]));
+    assert_eq!(sizes(Fold::Identical), [1, 1, 1, 2]);
+    assert_eq!(sizes(Fold::Similar), [1, 1, 3]);
+    let moved = project.rows("same", Fold::Similar).remove(2).copies.remove(0);
+    assert_eq!((&moved.tree[..], moved.identical, moved.lines), ("v2", false, vec![1]));
 }
 
 #[test]

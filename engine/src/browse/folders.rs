@@ -23,20 +23,24 @@ pub fn tree<'a>(index: &'a Index, name: &str) -> Result<&'a Tree> {
     named.or_else(|error| default_tree(index, name).ok_or(Error::NotFound(error.to_string())))
 }
 
-/// The tree that stands for the configuration's `entry`, if that has a tree for each ref: the
-/// remote's default branch, or else the newest. Addresses from before it had `refs` name the entry.
+/// The tree that stands for the configuration's `entry`, if that has a tree for each ref: the one
+/// that it names, the remote's default branch, or else the newest.
+///
+/// Addresses from before it had `refs` name the entry.
 fn default_tree<'a>(index: &'a Index, entry: &str) -> Option<&'a Tree> {
     let trees = index.snapshot().trees().iter().filter(|tree| {
         tree.origin.entry.as_deref() == Some(entry)
             && matches!(tree.origin.history, Some(History::Mirror(_)))
     });
-    trees.max_by_key(|tree| (tree.origin.is_default_branch, tree.origin.committed_at))
+    trees.max_by_key(|tree| {
+        (tree.origin.leads_family, tree.origin.is_default_branch, tree.origin.committed_at)
+    })
 }
 
-/// The trees that have `names`. No names mean all trees.
+/// The trees that have `names`. No names mean all trees, with each family's leader first.
 pub fn trees_named<'a>(index: &'a Index, names: &[String]) -> Result<Vec<&'a Tree>> {
     if names.is_empty() {
-        return Ok(index.snapshot().trees().iter().collect());
+        return Ok(index.snapshot().ranked_trees());
     }
     names.iter().map(|name| tree(index, name)).collect()
 }

@@ -1,7 +1,7 @@
 //! The same file in other trees and in vendored copies.
 
 use concord_model::shared_tail;
-use concord_store::File;
+use concord_store::{File, Tree};
 use itertools::Itertools;
 
 use crate::index::Index;
@@ -9,16 +9,17 @@ use crate::index::Index;
 /// Paths that end in this many equal steps are the same file, whatever else is near.
 const TELLING_STEPS: usize = 3;
 
-/// `file` and its other versions, in groups of equal content, in the order of the trees.
+/// `file` and its other versions, in groups of equal content, oldest first.
 pub fn versions_of_file<'a>(index: &'a Index, file: File<'a>) -> Vec<Vec<File<'a>>> {
     let steps = |path: &str| path.split('/').count();
     let shared = |other: &File| shared_tail(other.path, file.path);
+    let order = |file: &File| (file.tree.standing.position, file.id);
     let namesakes = index
         .snapshot()
         .namesakes(file.id)
         .chain([file.id])
-        .sorted()
         .map(|id| index.snapshot().file(id))
+        .sorted_by_key(order)
         .collect_vec();
     let mut versions = Vec::new();
     for in_tree in namesakes.chunk_by(|a, b| std::ptr::eq(a.tree, b.tree)) {
@@ -31,5 +32,22 @@ pub fn versions_of_file<'a>(index: &'a Index, file: File<'a>) -> Vec<Vec<File<'a
         }));
     }
     let groups = versions.into_iter().copied().into_group_map_by(File::blob_id).into_values();
-    groups.sorted_by_key(|group| group[0].id).collect()
+    groups.sorted_by_key(|group| order(&group[0])).collect()
+}
+
+/// Names `trees` in few words, as `llvm 13–16, 19; zlib`.
+pub fn version_ranges<'a>(trees: impl IntoIterator<Item = &'a Tree>) -> String {
+    let standings = trees.into_iter().map(|tree| &tree.standing);
+    let standings = standings.sorted_by_key(|standing| standing.position).dedup().collect_vec();
+    let mut families = standings.chunk_by(|a, b| a.family == b.family).map(|versions| {
+        let mut ranges = versions.chunk_by(|a, b| b.follows(a)).map(|range| match range {
+            [first, .., last] => format!("{}–{}", first.version, last.version),
+            _ => range[0].version.clone(),
+        });
+        match (&versions[0].family[..], ranges.join(", ")) {
+            (family, ranges) if family.is_empty() || family == ranges => ranges,
+            (family, ranges) => format!("{family} {ranges}"),
+        }
+    });
+    families.join("; ")
 }

@@ -47,7 +47,8 @@ impl Plan {
     }
 
     /// The candidates, best first: definitions, then the case that was typed, then ordinary code
-    /// before generated and vendored files, and those before tests. Ties go by tree and path.
+    /// before generated and vendored files, and those before tests. Ties go by family,
+    /// newest version and path.
     pub fn ranked(
         &self,
         snapshot: &Snapshot,
@@ -74,11 +75,12 @@ impl Plan {
             snapshot.no_files(),
         ];
         let mut rest = all.clone();
+        let trees: Vec<_> = snapshot.ranked_trees().iter().map(|tree| tree.file_ids()).collect();
         (0..by_hits.len() * put_off.len()).flat_map(move |tier| {
             let mut files = &rest - &put_off[tier % put_off.len()];
             files &= &by_hits[tier / put_off.len()];
             rest -= &files;
-            files.into_ids()
+            files.into_ids_in(trees.clone())
         })
     }
 }

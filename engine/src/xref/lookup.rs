@@ -54,7 +54,10 @@ pub fn choices(
     query: SymbolQuery,
     budget: &Budget,
 ) -> Result<Vec<Entity>> {
-    let mut entities = symbols(index, trees, query, budget)?;
+    let families = trees.chunk_by(|a, b| a.standing.family == b.standing.family);
+    let leaders_last =
+        families.flat_map(|trees| trees.iter().sorted_by_key(|tree| tree.standing.rank).rev());
+    let mut entities = symbols(index, &leaders_last.copied().collect_vec(), query, budget)?;
     if let SymbolQuery::Id(_) = query {
         return Ok(Vec::from_iter(entities.pop()));
     }

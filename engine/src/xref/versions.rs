@@ -16,7 +16,7 @@ use crate::index::Index;
 pub struct Version<'a> {
     pub tree: &'a Tree,
     pub entity: Option<Entity>,
-    /// Against the tree before it that has the symbol.
+    /// Against the last version before it that has the symbol.
     pub change: Change,
 }
 
@@ -25,16 +25,18 @@ pub struct Version<'a> {
 #[strum(serialize_all = "lowercase")]
 pub enum Change {
     Absent,
-    /// No earlier tree has it.
+    /// No earlier version of its family has it.
     First,
     Same,
     Changed,
 }
 
-/// The symbol `id` in each tree, in the order of the trees.
+/// The symbol `id` in each tree, family by family and oldest first.
 pub fn versions<'a>(index: &'a Index, id: &str, budget: &Budget) -> Result<Vec<Version<'a>>> {
     let (mut versions, mut latest) = (Vec::new(), None);
-    for tree in index.snapshot().trees() {
+    for tree in index.snapshot().trees().iter().sorted_by_key(|tree| tree.standing.position) {
+        let is_kin = |last: &Version| last.tree.standing.family == tree.standing.family;
+        latest = latest.filter(|_| versions.last().is_some_and(is_kin));
         let entity = with_id(index, tree, id, budget)?;
         let digest = entity.as_ref().map(|entity| digest(index, entity, budget)).transpose()?;
         let change = match (latest, digest) {

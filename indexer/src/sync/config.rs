@@ -30,6 +30,8 @@ pub(super) struct Entry {
     pub permalink_days: u16,
     /// The rules for generated names, as an origin keeps them.
     pub rules: String,
+    /// The name of the tree that leads the versions of its family.
+    pub default: Option<String>,
 }
 
 /// Where an entry's files are.
@@ -59,6 +61,7 @@ struct Table {
     name: Spanned<String>,
     git: Option<String>,
     refs: Option<Spanned<Vec<String>>>,
+    default: Option<String>,
     timeout: Option<u64>,
     permalink_days: Option<u16>,
     path: Option<PathBuf>,
@@ -154,7 +157,14 @@ impl Entry {
             },
         };
         let permalink_days = table.permalink_days.unwrap_or(limits::PERMALINK_DAYS);
-        Ok(Self { name: table.name.into_inner(), location, options, permalink_days, rules })
+        Ok(Self {
+            name: table.name.into_inner(),
+            location,
+            options,
+            permalink_days,
+            rules,
+            default: table.default,
+        })
     }
 }
 

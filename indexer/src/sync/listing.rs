@@ -47,7 +47,9 @@ impl Entry {
                 sources
             }
         };
-        for mut source in sources {
+        let leader = self.leader(&sources, &mut listing.warnings);
+        for (index, mut source) in sources.into_iter().enumerate() {
+            source.origin.leads_family = Some(index) == leader;
             source.origin.entry = Some(self.name.clone());
             source.permalink_days = self.permalink_days;
             source.origin.rules.clone_from(&self.rules);
@@ -67,6 +69,21 @@ impl Entry {
             listing.sources.push(source);
         }
         Ok(listing)
+    }
+
+    /// Which of `sources` its `default` names, by a tree's name or by a ref.
+    fn leader(&self, sources: &[Source], warnings: &mut Vec<String>) -> Option<usize> {
+        let default = self.default.as_ref()?;
+        let of_ref = self.tree_of(default);
+        let leader = sources.iter().position(|source| [default, &of_ref].contains(&&source.name));
+        if leader.is_none() {
+            warnings.push(format!("`default` names {default:?}, which is none of its trees"));
+        }
+        leader
+    }
+
+    fn tree_of(&self, reference: &str) -> String {
+        format!("{}@{}", self.name, reference.replace('/', "-"))
     }
 
     /// Stands for `content` read with this entry's options. Attached folders may change unseen.
@@ -102,9 +119,7 @@ impl Entry {
         }
         let mut sources: Vec<Source> = Vec::new();
         for Reference { name: reference, commit, is_default } in references {
-            let name = reference.as_ref().map_or(self.name.clone(), |reference| {
-                format!("{}@{}", self.name, reference.replace('/', "-"))
-            });
+            let name = reference.as_ref().map_or(self.name.clone(), |it| self.tree_of(it));
             let is_taken = sources.iter().any(|source| source.name == name);
             let Some(commit) = commit.filter(|_| !is_taken) else {
                 let cause =

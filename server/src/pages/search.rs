@@ -45,6 +45,8 @@ struct FileRow<'a> {
     file: File<'a>,
     row: &'a Row,
     hits: Hits<'a>,
+    /// The trees that it and its copies are in.
+    versions: String,
     /// The address of all its hits, if some are not shown.
     more: Option<String>,
 }
@@ -131,7 +133,8 @@ fn by_folder<'a>(context: &'a Context, rows: &'a [Row]) -> Vec<FolderGroup<'a>> 
         let (tree, path) = (&row.tree[..], file.folder());
         let more = (row.total_lines > row.lines.len())
             .then(|| format!("{}?{query}", context.links.to("more", tree, file.path)));
-        let file = FileRow { file, row, hits: Hits::new(&context.links, row), more };
+        let versions = context.engine.versions_of_row(row);
+        let file = FileRow { file, row, hits: Hits::new(&context.links, row), versions, more };
         match folders.iter_mut().rev().find(|folder| (folder.path, folder.tree) == (path, tree)) {
             Some(folder) => folder.files.push(file),
             None => folders.push(FolderGroup { tree, path, files: vec![file] }),

@@ -89,7 +89,7 @@ impl<'a> Rows<'a> {
                 self.kept.insert(other.blob_id(), (depth, other_scan));
             }
         }
-        copies.sort();
+        copies.sort_by_key(|&(id, _)| (self.index.snapshot().file(id).tree.standing.rank, id));
         let copy = |(id, lines)| {
             let copy = self.index.snapshot().file(id);
             FoldedFile {
