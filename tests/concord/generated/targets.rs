@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Project, check_jumps};
+use crate::support::{Project, check_clicks, check_jumps};
 
 const BASE: &str = r#"//- t/include/Target.td
 class Target;
@@ -141,4 +141,27 @@ fn a_field_that_fails_costs_only_the_rules_that_use_it() {
     assert_eq!(notes[0].to_string(), "a.td: partly analysed: line 3: `missing` is not defined");
     let aliases = &project.site().api("symbol?name=int_a")["symbols"][0]["aliases"];
     assert_eq!(*aliases, json!(["int_a_SaveList", "int_a_RegMask"]));
+}
+
+#[test]
+fn a_generated_enumerator_has_the_type_of_the_enum_that_includes_it() {
+    check_clicks(
+        r#"//- t/Attributes.td
+        class Attr<string s> { string AttrString = s; }
+        def Cold : Attr<"cold">;
+        //- t/a.cpp
+        namespace llvm {
+        struct Attribute {
+          enum Other { Some };
+          enum AttrKind {
+            None,
+        #include "Attributes.inc"
+          };
+        };
+        void has(int) {}
+        void has(Attribute::Other) {}
+        void «kind»has(Attribute::AttrKind) {}
+        void f() { ‹kind›has(Attribute::Cold); }
+        }"#,
+    );
 }

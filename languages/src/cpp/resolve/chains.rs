@@ -422,12 +422,8 @@ impl Resolver<'_> {
         {
             return None;
         }
-        let class = left?.ty().class();
-        let body = class.map(|class| self.body(class).decl);
-        let mut members = body.iter().flat_map(Decl::children);
-        let open = members
-            .find(|decl| decl.kind == Kind::Enum && decl.flags.contains(Flags::HAS_INCLUDES));
-        Some(open.map_or(Builtin::Int.into(), |open| self.intern(open, &[], class).into()))
+        let open = left?.ty().class().and_then(|class| self.open_enum(class));
+        Some(open.unwrap_or(Builtin::Int.into()))
     }
 }
 

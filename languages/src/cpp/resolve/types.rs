@@ -10,9 +10,9 @@ use super::context::Context;
 use super::resolver::Resolver;
 use super::scope::{Callee, Found, Frame, Member, Members, Scope, Value, Want};
 use super::templates::with_arguments;
-use super::ty::{Base, Ty};
+use super::ty::{Base, ClassId, Ty};
 use crate::cpp::parse::{Code, Marks, Reference, TypeId, is_builtin_type, last_name};
-use crate::resolve::Family;
+use crate::resolve::{Decl, Family};
 
 impl Resolver<'_> {
     /// The type that is written as `text`.
@@ -224,8 +224,20 @@ impl Resolver<'_> {
                     .unwrap_or_else(|| self.intern(named, &[], outer))
                     .into()
             }
+            // A rule does not say which enum its enumerators are in.
+            None if member.decl.is_made_by_rule() => {
+                member.owner.and_then(|class| self.open_enum(class)).unwrap_or_default()
+            }
             None => Builtin::Int.into(),
         }
+    }
+
+    /// The first enum of `class` that takes enumerators from an included file.
+    pub fn open_enum(&mut self, class: ClassId) -> Option<Ty> {
+        let is_open =
+            |decl: &Decl| decl.kind == Kind::Enum && decl.flags.contains(Flags::HAS_INCLUDES);
+        let open = self.body(class).decl.children().find(is_open)?;
+        Some(self.intern(open, &[], Some(class)).into())
     }
 
     /// In `typedef struct S S`, the name hides the type that it is given.
