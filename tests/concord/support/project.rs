@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use concord_indexer::{Report, Silent, Source, SourceOptions, index_sources};
 use concord_search::{Engine, Fold, Options, Query, Row};
+use concord_server::Settings;
 use tempfile::TempDir;
 
 use super::Site;
@@ -81,8 +83,10 @@ impl Project {
         Engine::open(&self.index_folder()).unwrap()
     }
 
+    /// Its requests have all the time they need, so that a busy machine changes no answer.
     pub fn site(&self) -> Site {
-        Site::new(self.engine(), Default::default())
+        let search_time = Duration::from_secs(600);
+        Site::new(self.engine(), Settings { search_time, ..Settings::default() })
     }
 
     pub fn rows(&self, query: &str, fold: Fold) -> Vec<Row> {
