@@ -1,5 +1,6 @@
 //! The one way to run git in a repository.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -94,6 +95,33 @@ impl Git {
         match self.run_reader(arguments, None, "")? {
             Ending::Failed(None) => Ok(None),
             ending => Ok(Some(String::from_utf8_lossy(&self.outcome(arguments, ending)?).into())),
+        }
+    }
+
+    /// Hands `take` each record that a command prints, until it wants no more. The byte `end` ends
+    /// a record. Nothing is kept, so the command may print any amount.
+    pub(super) fn stream(
+        &self,
+        arguments: &[&str],
+        input: &str,
+        end: u8,
+        mut take: impl FnMut(&[u8]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let mut record = Vec::new();
+        let process = Process::start(self.reader(arguments))?;
+        let ending = process.stream(input.as_bytes(), &self.timeout, |bytes| {
+            for piece in bytes.split_inclusive(|&byte| byte == end) {
+                record.extend(piece);
+                if let Some(whole) = record.strip_suffix(&[end]) {
+                    take(whole)?;
+                    record.clear();
+                }
+            }
+            ControlFlow::Continue(())
+        })?;
+        match ending {
+            Ending::PrintedTooMuch => Ok(()),
+            ending => self.outcome(arguments, ending).map(drop),
         }
     }
 

@@ -1,6 +1,7 @@
 //! One running git: what it prints, why it failed, and how it is ended.
 
 use std::io::{self, Read, Write};
+use std::ops::ControlFlow;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, LazyLock, mpsc};
 use std::thread;
@@ -78,7 +79,7 @@ impl Errors {
 
 /// How a git that was not given up on ended.
 pub enum Ending {
-    /// With all that it printed.
+    /// With all that it printed, unless that was streamed.
     Done(Vec<u8>),
     /// With the cause, if it gave one.
     Failed(Option<String>),
@@ -138,7 +139,25 @@ impl Process {
     }
 
     /// Gives git `input`, and takes up to `most` bytes from it.
-    pub fn finish(mut self, input: &[u8], timeout: &Timeout, most: u64) -> Result<Ending> {
+    pub fn finish(self, input: &[u8], timeout: &Timeout, most: u64) -> Result<Ending> {
+        let mut output = Vec::new();
+        let ending = self.stream(input, timeout, |bytes| {
+            if (output.len() + bytes.len()) as u64 > most {
+                return ControlFlow::Break(());
+            }
+            output.extend(bytes);
+            ControlFlow::Continue(())
+        })?;
+        Ok(if let Ending::Done(_) = ending { Ending::Done(output) } else { ending })
+    }
+
+    /// Gives git `input`, and hands what it prints to `take`, until that wants no more.
+    pub fn stream(
+        mut self,
+        input: &[u8],
+        timeout: &Timeout,
+        mut take: impl FnMut(&[u8]) -> ControlFlow<()>,
+    ) -> Result<Ending> {
         let (sender, pieces) = mpsc::sync_channel(16);
         forward(self.child.stdout.take().expect("it is piped"), Piece::Output, sender.clone());
         forward(self.child.stderr.take().expect("it is piped"), Piece::Errors, sender);
@@ -148,7 +167,7 @@ impl Process {
             thread::spawn(move || stdin.write_all(&input));
         }
 
-        let (mut output, mut errors) = (Vec::new(), Errors::default());
+        let mut errors = Errors::default();
         let (mut heard_at, mut has_all_output) = (Instant::now(), false);
         loop {
             let piece = pieces.recv_timeout(POLL_INTERVAL);
@@ -156,11 +175,12 @@ impl Process {
                 heard_at = Instant::now();
             }
             match piece {
-                Ok(Piece::Output(bytes)) if (output.len() + bytes.len()) as u64 > most => {
-                    return Ok(Ending::PrintedTooMuch);
-                }
                 Ok(Piece::Output(bytes)) if bytes.is_empty() => has_all_output = true,
-                Ok(Piece::Output(bytes)) => output.extend(bytes),
+                Ok(Piece::Output(bytes)) => {
+                    if take(&bytes).is_break() {
+                        return Ok(Ending::PrintedTooMuch);
+                    }
+                }
                 Ok(Piece::Errors(bytes)) => _ = errors.write(&bytes),
                 Err(mpsc::RecvTimeoutError::Disconnected) => break,
                 // A helper that stays, such as ssh's shared connection, keeps standard error open.
@@ -177,7 +197,7 @@ impl Process {
             }
         }
         let is_done = self.child.wait().is_ok_and(|status| status.success());
-        Ok(if is_done { Ending::Done(output) } else { Ending::Failed(errors.cause()) })
+        Ok(if is_done { Ending::Done(Vec::new()) } else { Ending::Failed(errors.cause()) })
     }
 
     fn has_ended(&mut self) -> bool {
@@ -188,12 +208,14 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         if !self.has_ended() {
-            // It is asked first, so that it can take its lock files away.
+            // It is asked first, so that it can take its lock files away. A reader has none.
             #[cfg(unix)]
             for signal in [rustix::process::Signal::TERM, rustix::process::Signal::KILL] {
                 let group = rustix::process::Pid::from_child(&self.child);
                 _ = rustix::process::kill_process_group(group, signal);
-                thread::sleep(POLL_INTERVAL);
+                if self.watchdog.is_some() {
+                    thread::sleep(POLL_INTERVAL);
+                }
             }
         }
         for child in self.watchdog.iter_mut().chain([&mut self.child]) {
