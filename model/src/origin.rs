@@ -34,6 +34,12 @@ pub struct Origin {
     /// The configuration names it as the default among the versions of its family.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub leads_family: bool,
+    /// The nearest commits of its mirror's other trees that led to its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ancestors: Vec<String>,
+    /// Each file has the date of its own last commit, which earlier releases did not find.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_file_dates: bool,
     /// The folders in it that have a history of their own, in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub nested: Vec<NestedCheckout>,

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use concord_model::Origin;
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// After a version's numbers, these words mean that it comes before the release.
 const PRERELEASES: [&str; 9] =
@@ -50,7 +51,7 @@ pub fn standings<'a>(trees: impl Iterator<Item = (&'a str, &'a Origin)>) -> Vec<
     let mut first = 0;
     for family in families.sorted_by_key(|family| family[0].index) {
         let by_rank = (first..)
-            .zip(oldest_first(family))
+            .zip(ancestors_first(oldest_first(family)))
             .sorted_by_key(|(position, member)| Reverse((member.origin.leads_family, *position)));
         for (position, member) in by_rank {
             let (family, version) = (member.family.into(), member.version.into());
@@ -96,6 +97,40 @@ fn oldest_first<'a>(family: Vec<&'a Member<'a>>) -> Vec<&'a Member<'a>> {
         ordered.insert(before.map_or(0, |before| before + 1), member);
     }
     ordered
+}
+
+/// Puts each of `waiting` off until the trees whose commits led to its own have come.
+fn ancestors_first<'a>(mut waiting: Vec<&'a Member<'a>>) -> Vec<&'a Member<'a>> {
+    let commit = |member: &Member<'a>| member.origin.commit.as_deref();
+    let mut to_come = waiting.iter().map(|member| commit(member)).counts();
+    let mut ordered = Vec::new();
+    while !waiting.is_empty() {
+        let is_ready = |member: &&Member<'a>| {
+            let mut ancestors = member.origin.ancestors.iter();
+            ancestors.all(|ancestor| to_come.get(&Some(&ancestor[..])).is_none_or(|&it| it == 0))
+        };
+        let member = waiting.remove(waiting.iter().position(is_ready).unwrap_or(0));
+        to_come.entry(commit(member)).and_modify(|count| *count -= 1);
+        ordered.push(member);
+    }
+    ordered
+}
+
+/// Makes each of the `kept` trees name the ancestors that it has through those of `all` that go.
+pub fn bridge_ancestors<'a>(kept: Vec<&mut Origin>, all: impl Iterator<Item = &'a Origin>) {
+    let mut gone: FxHashMap<_, _> =
+        all.filter_map(|origin| Some((origin.commit.as_ref()?, &origin.ancestors))).collect();
+    kept.iter().flat_map(|origin| &origin.commit).for_each(|commit| _ = gone.remove(commit));
+    for origin in kept {
+        let (mut next, mut seen) = (std::mem::take(&mut origin.ancestors), FxHashSet::default());
+        while let Some(commit) = next.pop() {
+            match gone.get(&commit) {
+                _ if !seen.insert(commit.clone()) => {}
+                Some(&earlier) => next.extend_from_slice(earlier),
+                None => origin.ancestors.push(commit),
+            }
+        }
+    }
 }
 
 /// A version's number. Those that differ only in other words keep the order of their names.

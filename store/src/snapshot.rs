@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use crate::blobs::Blobs;
 use crate::catalog::Catalog;
 use crate::damage::{self, Part};
+use crate::families::bridge_ancestors;
 use crate::layout::{Area, MANIFEST, MIRRORS};
 use crate::manifest::Manifest;
 use crate::storage::Storage;
@@ -93,8 +94,10 @@ impl Snapshot {
     /// The index as it would be if it held only the trees that are `visible`.
     pub fn restricted(&self, visible: impl Fn(&Tree) -> bool) -> Self {
         let trees = self.manifest.trees.iter().zip(&self.trees).filter(|(_, tree)| visible(tree));
-        let (trees, catalogs): (Vec<_>, Vec<_>) =
+        let (mut trees, catalogs): (Vec<_>, Vec<_>) =
             trees.map(|(record, tree)| (record.clone(), tree.catalog.clone())).unzip();
+        let origins = trees.iter_mut().map(|tree| &mut tree.origin).collect();
+        bridge_ancestors(origins, self.trees.iter().map(|tree| &tree.origin));
         let mut blobs = self.no_blobs();
         blobs.extend(catalogs.iter().flat_map(|catalog| catalog.blobs()));
         // The index's own count would tell of changes to other trees. JavaScript holds 53 bits.

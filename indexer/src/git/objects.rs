@@ -8,6 +8,7 @@ use concord_languages::Language;
 use concord_model::{Error, Result};
 
 use super::command::Git;
+use super::dates::FileDates;
 use super::process::{Errors, Process};
 use crate::limits;
 use crate::paths::bytes_text;
@@ -61,6 +62,8 @@ impl Git {
 pub struct MirroredCommit {
     pub git: Git,
     pub id: String,
+    /// They lack the files that are the same as when the tree was last indexed.
+    pub dates: FileDates,
 }
 
 impl MirroredCommit {

@@ -80,8 +80,8 @@ impl Job<'_> {
                 .previous
                 .and_then(|catalog| Some(catalog.entries[catalog.find(&file.path)?]))
                 .filter(|entry| entry.stamp == Some(key.0));
-            let modified =
-                before.map_or(self.source.origin.committed_at.unwrap_or(0), |entry| entry.modified);
+            let modified = commit.dates.of(&file.path).or(before.map(|entry| entry.modified));
+            let modified = modified.or(self.source.origin.committed_at).unwrap_or(0);
             (
                 file.path,
                 known

@@ -7,7 +7,7 @@ use concord_languages::ANALYSER_VERSION;
 use concord_model::{History, Origin, Result};
 
 use super::config::{Entry, Location};
-use crate::git::{Mirror, MirroredCommit, Reference, without_credentials};
+use crate::git::{FileDates, Git, Mirror, MirroredCommit, Reference, Undated, without_credentials};
 use crate::source::{Found, Packed, Source, SourceOptions, replaced_commits};
 
 /// What one entry's source has.
@@ -22,6 +22,27 @@ pub(super) struct Listing {
 
 fn digest(text: &str) -> String {
     blake3::hash(text.as_bytes()).to_hex()[..32].into()
+}
+
+/// Finds the dates of the files that `sources`, which are commits, cannot take from `before`.
+fn date_files(git: &Git, sources: &mut [Source], before: &BTreeMap<String, Origin>) -> Result<()> {
+    let undated = sources.iter().map(|Source { name, origin, .. }| {
+        // Under other options, or after damage, the last catalog lacks files that did not change.
+        let old = before.get(name).filter(|old| {
+            old.has_file_dates
+                && (&old.exclude, &old.encoding) == (&origin.exclude, &origin.encoding)
+                && (old.stamp.is_some() || old.stale.is_none())
+        });
+        let commit = origin.commit.as_deref().unwrap_or_default();
+        Undated { commit, dated: old.and_then(|old| old.commit.as_deref()) }
+    });
+    let dates = git.file_dates(&undated.collect::<Vec<_>>())?;
+    for (source, dates) in sources.iter_mut().zip(dates) {
+        if let Some(Packed::Commit(commit)) = &mut source.packed {
+            commit.dates = dates;
+        }
+    }
+    Ok(())
 }
 
 impl Entry {
@@ -53,9 +74,9 @@ impl Entry {
             source.origin.entry = Some(self.name.clone());
             source.permalink_days = self.permalink_days;
             source.origin.rules.clone_from(&self.rules);
-            let Origin { entry, stamp, rules, .. } = &source.origin;
+            let Origin { entry, stamp, rules, has_file_dates, .. } = &source.origin;
             let is_same = |old: &&Origin| {
-                stamp.is_some() && (&old.entry, &old.stamp, &old.rules) == (entry, stamp, rules)
+                stamp.is_some() && (&old.entry, &old.stamp, &old.rules) == (entry, stamp, rules) && old.has_file_dates == *has_file_dates
             };
             if let Some(old) = before.get(&source.name).filter(is_same) {
                 let replaced = replaced_commits(&source.origin, old, self.permalink_days, mirrors);
@@ -67,6 +88,9 @@ impl Entry {
                 source.origin.committed_at = Some(commit.git.commit_and_time(&commit.id)?.1);
             }
             listing.sources.push(source);
+        }
+        if let Some(mirror) = &listing.mirror {
+            date_files(&mirror.git, &mut listing.sources, before)?;
         }
         Ok(listing)
     }
@@ -117,6 +141,8 @@ impl Entry {
         if references.is_empty() {
             warnings.push("the repository has no such branch or tag, so it gives no tree".into());
         }
+        let commits = references.iter().filter_map(|reference| reference.commit.clone());
+        let ancestors = mirror.git.nearest_ancestors(&commits.collect::<Vec<_>>())?;
         let mut sources: Vec<Source> = Vec::new();
         for Reference { name: reference, commit, is_default } in references {
             let name = reference.as_ref().map_or(self.name.clone(), |it| self.tree_of(it));
@@ -128,14 +154,16 @@ impl Entry {
                     .push(format!("{} is left out, since {cause}", reference.unwrap_or_default()));
                 continue;
             };
-            let files = MirroredCommit { git: mirror.git.clone(), id: commit.clone() };
+            let files = MirroredCommit { git: mirror.git.clone(), id: commit.clone(), dates: FileDates::default() };
             let mut source = Source::packed(&name, Some(Packed::Commit(files)), &self.options)?;
             source.origin = Origin {
                 stamp: self.stamp(&commit),
-                commit: Some(commit),
+                commit: Some(commit.clone()),
                 history: Some(History::Mirror(self.mirror_name())),
                 remote: Some(digest(&without_credentials(url))),
                 is_default_branch: is_default,
+                ancestors: ancestors.get(&commit).cloned().unwrap_or_default(),
+                has_file_dates: true,
                 ..source.origin
             };
             sources.push(source);
