@@ -29,7 +29,7 @@ pub fn repository(index: &Index, tree: &Tree, budget: &Budget) -> Result<Reposit
     Ok(repository.for_one_request().until(move || budget.has_passed()))
 }
 
-/// The files that were changed, under their present paths, by a commit whose message matches.
+/// The files that were changed, under any of their names, by a commit whose message matches.
 pub fn files_in_history(
     index: &Index,
     pattern: &Pattern,
@@ -55,9 +55,12 @@ pub fn files_in_history(
     }
     let mut files = index.snapshot().no_files();
     for (tree, repository) in repositories {
-        let paths = repository.files_of_messages(literal.unwrap_or_default(), |message| {
+        let is_wanted = |message: &str| {
             matcher.hits(message, Language::Plain, budget).is_ok_and(|hits| !hits.is_empty())
-        })?;
+        };
+        let has = |path: &str| tree.find(path).is_some();
+        let paths =
+            repository.present_files_of_messages(literal.unwrap_or_default(), is_wanted, has)?;
         budget.check()?;
         files.extend(paths.iter().filter_map(|path| tree.find(path)));
     }

@@ -34,6 +34,9 @@ pub struct Origin {
     /// The configuration names it as the default among the versions of its family.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub leads_family: bool,
+    /// The tag that it is, if it is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag: Option<String>,
     /// The nearest commits of its mirror's other trees that led to its own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ancestors: Vec<String>,

@@ -133,6 +133,11 @@ pub fn bridge_ancestors<'a>(kept: Vec<&mut Origin>, all: impl Iterator<Item = &'
     }
 }
 
+/// Whether `version` comes before its release, as `v1.1-rc1` does. `None` if it has no number.
+pub fn is_prerelease(version: &str) -> Option<bool> {
+    Number::of(version).map(|number| number.stage != Stage::Release)
+}
+
 /// A version's number. Those that differ only in other words keep the order of their names.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Number {

@@ -39,7 +39,7 @@ pub use blobs::Blobs;
 pub use catalog::{Catalog, Entry, UnitRecord};
 pub use codec::{decode, encode};
 pub use facts::{BlobFacts, BlobKey, Marks};
-pub use families::Standing;
+pub use families::{Standing, is_prerelease};
 pub use lock::Lock;
 pub use record::Content;
 pub use records::AnalysisRecord;

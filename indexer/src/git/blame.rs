@@ -7,16 +7,27 @@ use encoding_rs::Encoding;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::commit::{BlameLine, Change, Commit, time_of};
+use super::commit::{BlameLine, Change, Commit, FileAt, TracedLine, time_of};
 use super::view::View;
+use crate::paths::bytes_text;
 use crate::{limits, text};
 
 /// An author or a subject is shown beside each line, so a longer one is cut.
 const LABEL_BYTES: usize = 200;
 
+/// Lines that one commit left next to each other.
+#[derive(Clone, Default)]
+struct Run {
+    /// The number of its first line, and the number that this had in its commit.
+    first: usize,
+    first_then: usize,
+    commit: Arc<Commit>,
+    previous: Option<Arc<FileAt>>,
+}
+
 impl View {
     /// The lines of `bytes`, which `commit` has at a path of the repository.
-    pub fn blame(&self, commit: &str, path: &str, bytes: &[u8]) -> Result<Vec<BlameLine>> {
+    pub fn blame(&self, commit: &str, path: &str, bytes: &[u8]) -> Result<Vec<TracedLine>> {
         let Some(text::Decoded { text, .. }) = text::decode(bytes, self.encoding) else {
             return Err(Error::NotInHistory("the file is binary, so it has no blame".into()));
         };
@@ -29,9 +40,14 @@ impl View {
         let is_utf16 = [encoding_rs::UTF_16LE, encoding_rs::UTF_16BE].contains(&encoding);
         let (mut lines, mut number) = (Vec::new(), 1);
         for line in text.lines() {
-            let runs = &runs[..runs.partition_point(|&(first, _)| first <= number)];
-            let commit = runs.last().map(|(_, commit)| commit.clone()).unwrap_or_default();
-            lines.push(BlameLine { commit, text: line.into() });
+            let runs = &runs[..runs.partition_point(|run| run.first <= number)];
+            let Run { first, first_then, commit, previous } =
+                runs.last().cloned().unwrap_or_default();
+            lines.push(TracedLine {
+                line: BlameLine { commit, text: line.into() },
+                number: (lines.len() + 1 + first_then).saturating_sub(first).max(1),
+                previous,
+            });
             // Git ends a line at each byte 10, which in UTF-16 is also half of other characters.
             let halves = line.encode_utf16().take_while(|_| is_utf16).flat_map(u16::to_le_bytes);
             number += 1 + halves.filter(|&half| half == b'\n').count();
@@ -39,34 +55,72 @@ impl View {
         Ok(lines)
     }
 
-    /// Each run of lines from one commit, by the number of its first line, in order.
-    fn runs(&self, commit: &str, path: &str) -> Result<Vec<(usize, Arc<Commit>)>> {
+    /// The runs of a file, in order.
+    fn runs(&self, commit: &str, path: &str) -> Result<Vec<Run>> {
         let options = ["--incremental", "--no-textconv", "--no-ignore-revs-file"];
         let output =
             self.git.read(&[&["blame"], &options[..], &[commit]].concat(), Some(path), "")?;
         let mut known: FxHashMap<String, Arc<Commit>> = FxHashMap::default();
-        let (mut runs, mut commit, mut first) = (Vec::new(), Commit::default(), 0);
-        for row in output.split(|&byte| byte == b'\n').map(|row| self.decode(row)) {
-            match row.split_once(' ').unwrap_or_default() {
-                (id, numbers) if commit.id.is_empty() => {
-                    commit.id = id.into();
-                    first = numbers.split(' ').nth(1).and_then(|it| it.parse().ok()).unwrap_or(0);
+        let (mut runs, mut commit, mut run) = (Vec::new(), Commit::default(), Run::default());
+        for row in output.split(|&byte| byte == b'\n') {
+            let (key, value) = first_word(row);
+            match key {
+                id if commit.id.is_empty() => {
+                    commit.id = bytes_text(id);
+                    let numbers = bytes_text(value);
+                    let numbers = numbers.split(' ').map(|it| it.parse().unwrap_or(0)).next_tuple();
+                    (run.first_then, run.first) = numbers.unwrap_or_default();
                 }
-                ("author", name) => commit.author = label(name),
-                ("author-time", time) => commit.time = time_of(time),
-                ("summary", subject) => commit.message = label(subject),
-                // This row ends a run. Only a commit's first run has the others.
-                ("filename", path) => {
-                    let changes = vec![Change { old: None, new: self.tree_path(path) }];
-                    let commit = Commit { changes, ..std::mem::take(&mut commit) };
-                    let commit = known.entry(commit.id.clone()).or_insert_with(|| commit.into());
-                    runs.push((first, commit.clone()));
+                b"author" => commit.author = label(&self.decode(value)),
+                b"author-time" => commit.time = time_of(&bytes_text(value)),
+                b"summary" => commit.message = label(&self.decode(value)),
+                b"previous" => {
+                    let (id, path) = first_word(value);
+                    let path = self.tree_path(&unquoted(path));
+                    run.previous = path.map(|path| FileAt { commit: bytes_text(id), path }.into());
+                }
+                // This row ends a run. Only a commit's first run has its author and its summary.
+                b"filename" => {
+                    let path = self.tree_path(&unquoted(value));
+                    let changes = vec![Change { old: None, new: path.clone() }];
+                    let own = Commit { changes, ..std::mem::take(&mut commit) };
+                    let first = known.entry(own.id.clone()).or_insert_with(|| own.clone().into());
+                    // Branches that were merged may have had the file from two paths.
+                    run.commit = match first.changes[0].new == path {
+                        true => first.clone(),
+                        false => Commit { changes: own.changes, ..Commit::clone(first) }.into(),
+                    };
+                    runs.push(std::mem::take(&mut run));
                 }
                 _ => {}
             }
         }
-        Ok(runs.into_iter().sorted_by_key(|&(first, _)| first).collect())
+        runs.sort_by_key(|run| run.first);
+        Ok(runs)
     }
+}
+
+/// What comes before the first space, and what after.
+fn first_word(row: &[u8]) -> (&[u8], &[u8]) {
+    memchr::memchr(b' ', row).map_or((row, &[]), |space| (&row[..space], &row[space + 1..]))
+}
+
+/// Git quotes a path as C does, if it has a quote, a backslash or a control character.
+fn unquoted(path: &[u8]) -> String {
+    let [b'"', quoted @ .., b'"'] = path else { return bytes_text(path) };
+    let (mut bytes, mut rest) = (Vec::new(), quoted);
+    while let Some(&byte) = rest.split_off_first() {
+        let escape = if byte == b'\\' { rest.split_off_first().copied() } else { None };
+        bytes.push(match escape {
+            Some(digit @ b'0'..=b'3') => {
+                let digits = rest.split_off(..2).unwrap_or_default().iter();
+                digits.fold(digit & 3, |sum, digit| sum << 3 | digit & 7)
+            }
+            Some(letter) => memchr::memchr(letter, b"abtnvfr").map_or(letter, |at| at as u8 + 7),
+            None => byte,
+        });
+    }
+    bytes_text(&bytes)
 }
 
 fn label(text: &str) -> String {

@@ -6,14 +6,24 @@ use std::sync::Arc;
 use concord_model::Error;
 use jiff::Timestamp;
 
-/// A commit's hash, or the start of it.
+/// A commit's hash, the start of it, or the name of a tag.
 #[derive(Clone)]
 pub struct Revision(pub(super) String);
 
 impl Revision {
+    /// As `parse`, which takes only a hash. `None` if `text` could be no tag either.
+    pub fn hash_or_tag(text: &str) -> Option<Self> {
+        // These are the rules of git-check-ref-format(1) that mark an option or an expression.
+        let is_name = !text.is_empty()
+            && !text.starts_with('-')
+            && !text.contains(|c: char| c.is_ascii_control() || " ~^:?*[\\".contains(c))
+            && !["..", "@{"].iter().any(|mark| text.contains(mark));
+        is_name.then(|| Self(text.into()))
+    }
+
     /// The one answer both for a commit that does not exist and for one that may not be seen.
     pub(super) fn unknown(&self) -> Error {
-        Error::NotInHistory(format!("there is no commit {}", self.0))
+        Error::NotInHistory(format!("there is no commit or tag {}", self.0))
     }
 }
 
@@ -50,6 +60,24 @@ pub struct BlameLine {
     /// Only its subject is in its message. Its one change gives the file's path at the time.
     pub commit: Arc<Commit>,
     pub text: String,
+}
+
+/// A file, by its path at a commit.
+#[derive(Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct FileAt {
+    pub commit: String,
+    pub path: String,
+}
+
+/// A line of blame, with the way to what was there before its commit.
+#[non_exhaustive]
+pub struct TracedLine {
+    pub line: BlameLine,
+    /// Its number in the file as its commit left it.
+    pub number: usize,
+    /// The file just before that commit. `None` if the commit added it to the tree.
+    pub previous: Option<Arc<FileAt>>,
 }
 
 impl Commit {

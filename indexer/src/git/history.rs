@@ -3,6 +3,7 @@
 //! Paths are those of the tree. Each question goes to the repository that holds its path, which
 //! may be a submodule or another that is nested in the tree.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,9 +12,10 @@ use concord_model::{Error, Result};
 use itertools::Itertools;
 
 use super::command::Git;
-use super::commit::{BlameLine, Commit, Revision};
+use super::commit::{BlameLine, Commit, FileAt, Revision, TracedLine};
 use super::objects::TreeEntry;
 use super::process::Timeout;
+use super::tags::Tagging;
 use super::view::View;
 use crate::{limits, text};
 
@@ -31,6 +33,16 @@ pub struct ListedEntry {
     pub is_folder: bool,
     /// Set for a file whose content the repository has.
     pub size: Option<u64>,
+}
+
+/// A file as a commit has it.
+#[non_exhaustive]
+pub struct OldFile {
+    /// The whole hash, and what the file was called then.
+    pub at: FileAt,
+    pub bytes: Vec<u8>,
+    /// Decoded as the index was. `None` if the file is binary.
+    pub text: Option<String>,
 }
 
 fn is_folder(path: &str) -> bool {
@@ -153,13 +165,75 @@ impl Repository {
         view.explain(view.commit(&id))
     }
 
+    /// The commit that holds `path` as of `revision`, without its changes. It has only its hash and
+    /// its date if it changed nothing in the tree.
+    pub fn heading(&self, revision: &Revision, path: &str) -> Result<Commit> {
+        let (view, commit) = self.locate(revision, path)?;
+        view.explain(view.heading(&commit))
+    }
+
+    /// The commits of the tree's log that `revision` comes right after. A merge has several.
+    pub fn parents(&self, revision: &Revision) -> Result<Vec<String>> {
+        let (view, id) = self.holder_of(revision)?;
+        view.explain(view.parents(&id))
+    }
+
+    /// Whether `earlier` is `later`, or led to it.
+    pub fn led_to(&self, earlier: &Revision, later: &Revision) -> Result<bool> {
+        for view in &self.views {
+            if let Some((earlier, later)) = view.resolve(earlier)?.zip(view.resolve(later)?) {
+                return view.git.is_reached(&earlier, &[later]);
+            }
+        }
+        Ok(false)
+    }
+
+    /// What the tags say of each of `commits`, which are of one log.
+    pub fn taggings(&self, commits: &[Commit]) -> Result<Vec<Tagging>> {
+        let ids = commits.iter().map(|commit| &commit.id[..]);
+        let ids = ids.filter(|id| id.parse::<Revision>().is_ok()).collect_vec();
+        let mut found = match ids.first() {
+            Some(&id) => self.holder_of(&Revision(id.into()))?.0.taggings(&ids)?,
+            None => Default::default(),
+        };
+        Ok(commits.iter().map(|commit| found.remove(&commit.id).unwrap_or_default()).collect())
+    }
+
+    /// The path that `file` has now, after any renames. `has` tells which paths the tree has.
+    pub fn present_path(
+        &self,
+        file: &FileAt,
+        has: impl Fn(&str) -> bool,
+    ) -> Result<Option<String>> {
+        let (view, commit) = self.locate(&Revision(file.commit.clone()), &file.path)?;
+        let path = view.repository_path(&file.path)?;
+        Ok(view.explain(view.present_paths(vec![FileAt { commit, path }], &has))?.pop_first())
+    }
+
+    /// As [`Self::files_of_messages`], by the paths that they have now, which `has` knows.
+    pub fn present_files_of_messages(
+        &self,
+        literal: &str,
+        wanted: impl Fn(&str) -> bool,
+        has: impl Fn(&str) -> bool,
+    ) -> Result<BTreeSet<String>> {
+        let paths = |view: &View| {
+            let files = view.files_of_messages(literal, &wanted);
+            view.explain(files.and_then(|files| view.present_paths(files, &has)))
+        };
+        self.views.iter().map(paths).flatten_ok().collect()
+    }
+
     /// The files of the commits whose messages are `wanted`. All of these hold `literal`.
     pub fn files_of_messages(
         &self,
         literal: &str,
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Vec<String>> {
-        let files = |view: &View| view.explain(view.files_of_messages(literal, &wanted));
+        let files = |view: &View| {
+            let files = view.explain(view.files_of_messages(literal, &wanted))?;
+            Ok(files.iter().filter_map(|file| view.tree_path(&file.path)).collect_vec())
+        };
         self.views.iter().map(files).flatten_ok().collect()
     }
 
@@ -186,14 +260,28 @@ impl Repository {
 
     /// As [`Self::bytes`], decoded as the index was. `None` if the file is binary.
     pub fn text(&self, revision: &Revision, path: &str) -> Result<Option<String>> {
+        Ok(self.file(revision, path)?.text)
+    }
+
+    /// The file at `path` in `revision`, whatever it was called then.
+    pub fn file(&self, revision: &Revision, path: &str) -> Result<OldFile> {
         let (view, commit) = self.locate(revision, path)?;
-        let bytes =
-            view.explain(file(view, &commit, path).and_then(|entry| content(&view.git, &entry)))?;
-        Ok(text::decode(&bytes, view.encoding).map(|decoded| decoded.text.into()))
+        let entry = view.explain(file(view, &commit, path))?;
+        let bytes = view.explain(content(&view.git, &entry))?;
+        Ok(OldFile {
+            at: FileAt { commit, path: view.tree_path(&entry.path).unwrap_or(path.into()) },
+            text: text::decode(&bytes, view.encoding).map(|decoded| decoded.text.into()),
+            bytes,
+        })
     }
 
     /// Each line of a file, with the commit that last changed it, across renames.
     pub fn blame(&self, revision: &Revision, path: &str) -> Result<Vec<BlameLine>> {
+        Ok(self.trace(revision, path)?.into_iter().map(|traced| traced.line).collect())
+    }
+
+    /// As [`Self::blame`], with the way further back from each line.
+    pub fn trace(&self, revision: &Revision, path: &str) -> Result<Vec<TracedLine>> {
         let (view, commit) = self.locate(revision, path)?;
         let blame =
             |entry: TreeEntry| view.blame(&commit, &entry.path, &content(&view.git, &entry)?);

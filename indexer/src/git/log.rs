@@ -6,7 +6,8 @@ use concord_model::{Error, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::commit::{Change, Commit, time_of};
+use super::commit::{Change, Commit, FileAt, time_of};
+use super::graph::one_per_line;
 use super::view::View;
 use crate::paths::bytes_text;
 
@@ -60,7 +61,9 @@ impl View {
             "--root",
             FORMAT,
         ];
-        let output = self.git.read(&[&usual[..], options].concat(), Some(path), input)?;
+        // Given even the root, git would leave out a merge that equals a parent, and its tags.
+        let path = Some(path).filter(|path| !path.is_empty());
+        let output = self.git.read(&[&usual[..], options].concat(), path, input)?;
         let mut fields = output.split(|&byte| byte == 0);
         let mut entries: Vec<Entry> = Vec::new();
         while let Some(field) = fields.next().map(<[u8]>::trim_ascii) {
@@ -91,6 +94,26 @@ impl View {
         Ok(entries)
     }
 
+    /// The commits that `git log` gives with `options`. Their paths are the repository's.
+    pub fn commits(&self, options: &[&str], path: &str, input: &str) -> Result<Vec<Commit>> {
+        Ok(self.entries(options, path, input)?.into_iter().map(|entry| entry.commit).collect())
+    }
+
+    /// Each of the commits `ids`, with what it changed in `folder` against its first parent.
+    fn with_changes(&self, ids: &str, folder: &str) -> Result<Vec<Commit>> {
+        let options = [
+            "--no-walk",
+            "--stdin",
+            "--name-status",
+            "--diff-merges=first-parent",
+            "--sparse",
+            "--full-history",
+        ];
+        self.finding_renames(|renames| {
+            self.commits(&[&options[..], &[renames]].concat(), folder, ids)
+        })
+    }
+
     /// `commit` with the tree's paths, and only the changes that the tree may show.
     fn shown(&self, mut commit: Commit) -> Commit {
         commit.changes.retain_mut(|Change { old, new }| {
@@ -104,7 +127,7 @@ impl View {
 
     /// Runs `command` with the option that finds renames. To find those that came with an edit
     /// takes old contents, so a partial clone may find only the others.
-    fn finding_renames<T>(&self, command: impl Fn(&str) -> Result<T>) -> Result<T> {
+    pub fn finding_renames<T>(&self, command: impl Fn(&str) -> Result<T>) -> Result<T> {
         match command("-M") {
             Err(Error::Git(_)) if self.is_partial() => command("-M100%"),
             outcome => outcome,
@@ -115,15 +138,26 @@ impl View {
     pub fn folder_log(&self, folder: &str, range: Range<usize>) -> Result<Vec<Commit>> {
         let skip = count_option("skip", range.start);
         let count = count_option("max-count", range.len());
-        let entries = self.finding_renames(|renames| {
+        let mut entries = self.finding_renames(|renames| {
             self.entries(&["--name-status", renames, &skip, &count, &self.commit], folder, "")
         })?;
+        // To ask for the changes of merges at once would also change which commits are logged.
+        let merges = entries.iter().filter(|entry| entry.parents.len() > 1);
+        let merges = one_per_line(merges.map(|entry| &entry.commit.id));
+        if !merges.is_empty() {
+            for merge in self.with_changes(&merges, folder)? {
+                if let Some(entry) = entries.iter_mut().find(|entry| entry.commit.id == merge.id) {
+                    entry.commit = merge;
+                }
+            }
+        }
         Ok(entries.into_iter().map(|entry| self.shown(entry.commit)).collect())
     }
 
     /// How many commits touch a folder of the repository.
     pub fn folder_log_length(&self, folder: &str) -> Result<usize> {
-        let count = self.git.read(&["rev-list", "--count", &self.commit], Some(folder), "")?;
+        let folder = Some(folder).filter(|folder| !folder.is_empty());
+        let count = self.git.read(&["rev-list", "--count", &self.commit], folder, "")?;
         Ok(bytes_text(&count).trim().parse().unwrap_or_default())
     }
 
@@ -195,45 +229,50 @@ impl View {
 
     /// The commit `id`, with what it changed against its first parent.
     pub fn commit(&self, id: &str) -> Result<Commit> {
-        let options = [
-            "--no-walk",
-            "--name-status",
-            "--diff-merges=first-parent",
-            "--sparse",
-            "--full-history",
-        ];
-        let mut entries = self.finding_renames(|renames| {
-            self.entries(&[&options[..], &[renames, id]].concat(), &self.prefix, "")
-        })?;
+        let commit = self.with_changes(&one_per_line([id]), &self.prefix)?.pop();
         // The message of a commit to other folders is theirs, and they may be hidden trees.
-        let entry =
-            entries.pop().filter(|entry| self.prefix.is_empty() || !entry.statuses.is_empty());
+        let commit = commit.filter(|commit| self.prefix.is_empty() || !commit.changes.is_empty());
         let elsewhere =
             || Error::NotInHistory(format!("the commit {id} changed nothing in this tree"));
-        let mut commit = self.shown(entry.ok_or_else(elsewhere)?.commit);
-        if let Some(parent) = commit.parent.as_deref().filter(|_| !self.prefix.is_empty()) {
-            let last = self.git.read(&["rev-list", "-1", parent], Some(&self.prefix), "")?;
-            commit.parent = bytes_text(&last).lines().next().map(String::from);
+        let mut commit = self.shown(commit.ok_or_else(elsewhere)?);
+        if let Some(parent) = &commit.parent {
+            commit.parent = self.last_in_log(parent)?;
         }
         Ok(commit)
     }
 
-    /// The files of the commits whose messages are `wanted`. All of these hold `literal`.
+    /// The commit `id`, with no changes. If the tree's log lacks it, it has only its date.
+    pub fn heading(&self, id: &str) -> Result<Commit> {
+        let commit = self.commits(&["--no-walk", id], "", "")?.pop().unwrap_or_default();
+        let bare = Commit { id: id.into(), time: commit.time, ..Commit::default() };
+        Ok(if self.is_in_log(id)? { Commit { parent: None, ..commit } } else { bare })
+    }
+
+    /// The commits of the tree's log that the commit `id` comes right after.
+    pub fn parents(&self, id: &str) -> Result<Vec<String>> {
+        let parents = self.git.text(&["rev-parse", &format!("{id}^@")], "")?;
+        let parents = parents.lines().map(|parent| self.last_in_log(parent)).flatten_ok();
+        parents.process_results(|parents| parents.unique().collect())
+    }
+
+    /// The files that the commits whose messages are `wanted` left changed, by their paths in the
+    /// repository. All of these messages hold `literal`.
     pub fn files_of_messages(
         &self,
         literal: &str,
         wanted: &impl Fn(&str) -> bool,
-    ) -> Result<Vec<String>> {
+    ) -> Result<Vec<FileAt>> {
         let options = ["-F", "-i", &format!("--grep={literal}"), "--full-history", &self.commit];
-        let commits = self.entries(&options, &self.prefix, "")?.into_iter().map(|it| it.commit);
-        let ids: String =
-            commits.filter(|commit| wanted(&commit.message)).map(|it| it.id + "\n").collect();
+        let commits = self.commits(&options, &self.prefix, "")?.into_iter();
+        let ids = one_per_line(commits.filter(|commit| wanted(&commit.message)).map(|it| it.id));
         if ids.is_empty() {
             return Ok(Vec::new());
         }
         let options = ["--no-walk", "--stdin", "--name-status", "--no-renames", "-c"];
-        let entries = self.entries(&options, &self.prefix, &ids)?.into_iter();
-        let changes = entries.flat_map(|entry| self.shown(entry.commit).changes);
-        Ok(changes.filter_map(|change| change.new).collect())
+        let files = self.commits(&options, &self.prefix, &ids)?.into_iter().flat_map(|commit| {
+            let paths = commit.changes.into_iter().filter_map(|change| change.new);
+            paths.map(move |path| FileAt { commit: commit.id.clone(), path })
+        });
+        Ok(files.filter(|file| self.tree_path(&file.path).is_some()).collect())
     }
 }

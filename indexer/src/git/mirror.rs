@@ -10,7 +10,8 @@ use itertools::Itertools;
 
 use super::command::Git;
 use super::process::Timeout;
-use super::refs::{BRANCHES, RefGlobs, short_name};
+use super::refs::{BRANCHES, RefGlobs, TAGS, short_name};
+use super::tags::tags_among;
 
 /// The refs that follow the remote's.
 const FOLLOWING: &str = "refs/concord/";
@@ -25,7 +26,7 @@ const DEFAULT_BRANCH_AGE: Duration = Duration::from_secs(24 * 60 * 60);
 /// stranger's repository, and passes none of its own `-c` options on to it.
 const LOCAL_SERVER: &str = "--upload-pack=git -c 'safe.directory=*' -c core.fsmonitor= upload-pack";
 
-/// Each ref's object, by its full name.
+/// Each ref's object, by its full name. A remote adds what each annotated tag leads to, with `^{}`.
 type Refs = BTreeMap<String, String>;
 
 /// A mirror, and what its last update left to tidy.
@@ -44,6 +45,7 @@ pub struct Reference {
     pub commit: Option<String>,
     /// It is the remote's default branch, and there are others to choose from.
     pub is_default: bool,
+    pub is_tag: bool,
 }
 
 /// Names are hashed, so that `a` and `a/b`, or `a` and `A`, never clash on disk.
@@ -53,8 +55,7 @@ fn local_name(remote: &str) -> String {
 
 fn refs_in(listing: &str) -> Refs {
     let rows = listing.lines().filter_map(|row| row.split_once('\t'));
-    let refs = rows.filter(|(_, name)| !name.ends_with("^{}"));
-    refs.map(|(object, name)| (name.into(), object.into())).collect()
+    rows.map(|(object, name)| (name.into(), object.into())).collect()
 }
 
 struct Remote<'a> {
@@ -104,10 +105,10 @@ impl Mirror {
                 remote.list(&["--heads", "--tags"])?
             }
             Some(_) => remote.list(&[])?,
-            None => match remote.list(&["--heads"])? {
+            None => match remote.list(&["--heads", "--tags"])? {
                 // A checkout may have a commit and no branch.
-                branches if branches.is_empty() => remote.list(&[])?,
-                branches => branches,
+                refs if refs.is_empty() => remote.list(&[])?,
+                refs => refs,
             },
         };
         self.prepare(listed.values().next().map(String::len))?;
@@ -124,6 +125,11 @@ impl Mirror {
         let moved = before.into_iter().filter(|(name, object)| after.get(name) != Some(object));
         self.dropped = moved.map(|(_, object)| object).collect();
 
+        // A tag that is a tree shows only to those who see that tree, so the tree records it.
+        let mut tags = tags_among(listed.iter().map(|(name, object)| (&name[..], &object[..])));
+        tags.retain(|tag| !wanted.is_some_and(|it| it.matches(&format!("{TAGS}{}", tag.name))));
+        self.git.keep_tags(&tags)?;
+
         let has_choice = names.len() > 1 && names.iter().any(|name| name.starts_with(BRANCHES));
         let default = has_choice.then(|| self.default_branch(&remote, &listed)).transpose()?;
         let asked: String =
@@ -133,6 +139,7 @@ impl Mirror {
             name: wanted.map(|_| short_name(name).into()),
             commit: (!commit.contains(' ')).then(|| commit.into()),
             is_default: default.as_deref() == Some(name),
+            is_tag: name.starts_with(TAGS),
         };
         Ok(names.iter().rev().zip(commits.lines().rev()).map(reference).collect())
     }
@@ -176,7 +183,8 @@ impl Mirror {
         listed: &'a Refs,
         own: &Refs,
     ) -> Result<Vec<&'a str>> {
-        let names = listed.keys().map(String::as_str).filter(|name| globs.matches(name));
+        let names = listed.keys().map(String::as_str);
+        let names = names.filter(|name| !name.ends_with("^{}") && globs.matches(name));
         let (names, is_shallow) = (names.collect_vec(), self.is_shallow());
         let is_behind = |name: &&str| is_shallow || own.get(&local_name(name)) != listed.get(*name);
         self.fetch(remote, &names.iter().copied().filter(is_behind).collect_vec())?;

@@ -4,7 +4,8 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 
 /// The prefix of a branch's full name.
 pub const BRANCHES: &str = "refs/heads/";
-const TAGS: &str = "refs/tags/";
+/// The prefix of a tag's full name.
+pub const TAGS: &str = "refs/tags/";
 
 /// Globs on the short names of branches and tags, or on the full names of any refs.
 pub struct RefGlobs {

@@ -10,10 +10,13 @@ use encoding_rs::Encoding;
 use globset::GlobSet;
 use itertools::Itertools;
 use quick_cache::sync::Cache;
+use rustc_hash::FxHashMap;
 
 use super::command::Git;
 use super::commit::Revision;
+use super::graph::one_per_line;
 use super::objects::TreeEntry;
+use super::tags::{Tag, Tagging};
 
 /// A commit that no log of the tree lists, such as one that was replaced, is found only by this many
 /// digits or more, so that it cannot be guessed.
@@ -33,6 +36,8 @@ pub struct View {
     pub commit: String,
     /// The commits of the reader's other trees, where those are the same folder of the repository.
     pub siblings: Vec<String>,
+    /// The tags that those trees are.
+    pub sibling_tags: Vec<Tag>,
     /// Commits that these trees were at, and that permalinks still reach.
     pub replaced: Vec<String>,
     pub exclude: Arc<GlobSet>,
@@ -43,12 +48,40 @@ impl View {
     /// The whole hash of the commit that `revision` names. Other commits of the repository make no
     /// difference: they are not found, and they do not make a short hash ambiguous.
     pub fn resolve(&self, revision: &Revision) -> Result<Option<String>> {
-        let digits = &revision.0;
+        let hash = revision.0.parse::<Revision>().ok();
+        // As in git, a whole hash comes before a tag, and a tag before the start of a hash.
+        if hash.as_ref().is_none_or(|hash| hash.0.len() != self.commit.len())
+            && let Some(tag) = self.tags()?.into_iter().find(|tag| tag.name == revision.0)
+            && self.reaches(&self.tips().collect_vec(), &tag.commit)?
+        {
+            return Ok(Some(tag.commit));
+        }
+        hash.map_or(Ok(None), |hash| self.resolve_hash(&hash.0))
+    }
+
+    fn tips(&self) -> impl Iterator<Item = &str> {
+        [&self.commit].into_iter().chain(&self.siblings).map(String::as_str)
+    }
+
+    fn tags(&self) -> Result<Vec<Tag>> {
+        Ok([self.sibling_tags.clone(), self.git.tags()?].concat())
+    }
+
+    /// What the tags that the tree may show say of `commits`, which are whole hashes.
+    pub fn taggings(&self, commits: &[&str]) -> Result<FxHashMap<String, Tagging>> {
+        let tags = self.tags()?;
+        if tags.is_empty() {
+            return Ok(FxHashMap::default());
+        }
+        let tips = self.git.commits_among(self.tips())?;
+        self.git.taggings(&tags, &one_per_line(tips), commits)
+    }
+
+    fn resolve_hash(&self, digits: &str) -> Result<Option<String>> {
         let replaced = self.replaced.iter().filter(|_| digits.len() >= UNLISTED_DIGITS);
-        let tips = [&self.commit].into_iter().chain(&self.siblings).chain(replaced);
-        let tips = tips.map(String::as_str).collect_vec();
+        let tips = self.tips().chain(replaced.map(String::as_str)).collect_vec();
         let objects = if digits.len() == self.commit.len() {
-            digits.clone()
+            digits.into()
         } else {
             self.git.text(&["rev-parse", &format!("--disambiguate={digits}")], "")?
         };
@@ -66,12 +99,17 @@ impl View {
     }
 
     /// Whether `commit` is one that changed the tree's own folder.
-    fn is_in_log(&self, commit: &str) -> Result<bool> {
-        Ok(self.prefix.is_empty()
-            || self
-                .git
-                .read(&["rev-list", "-1", commit], Some(&self.prefix), "")?
-                .starts_with(commit.as_bytes()))
+    pub fn is_in_log(&self, commit: &str) -> Result<bool> {
+        Ok(self.last_in_log(commit)?.is_some_and(|last| last == commit))
+    }
+
+    /// `commit`, or else the last before it that changed the tree's own folder.
+    pub fn last_in_log(&self, commit: &str) -> Result<Option<String>> {
+        if self.prefix.is_empty() {
+            return Ok(Some(commit.into()));
+        }
+        let last = self.git.read(&["rev-list", "-1", commit], Some(&self.prefix), "")?;
+        Ok(String::from_utf8_lossy(&last).lines().next().map(String::from))
     }
 
     fn reaches(&self, tips: &[&str], object: &str) -> Result<bool> {

@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use rustc_hash::FxHashSet;
 
 use super::spec::{Source, glob_set};
-use crate::git::{Checkout, Git, Repository, View, is_checkout_root};
+use crate::git::{Checkout, Git, Repository, Tag, View, is_checkout_root};
 
 const DAY_SECONDS: i64 = 24 * 60 * 60;
 
@@ -70,7 +70,11 @@ pub fn repository_of(snapshot: &Snapshot, tree: &Tree) -> Option<Repository> {
             alike.get(part.place)?.iter().filter(|(_, other)| other.is_version_of(&part));
         let replaced = versions.clone().flat_map(|(origin, _)| &origin.replaced);
         let replaced = replaced.filter(|old| old.place == part.place && old.kept_until > now);
+        let tags = versions.clone().filter(|_| part.place.is_empty()).filter_map(|(origin, it)| {
+            Some(Tag { name: origin.tag.clone()?, commit: it.commit.into() })
+        });
         Some(View {
+            sibling_tags: tags.collect(),
             git,
             place: part.place.into(),
             prefix,

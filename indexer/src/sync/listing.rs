@@ -76,7 +76,9 @@ impl Entry {
             source.origin.rules.clone_from(&self.rules);
             let Origin { entry, stamp, rules, has_file_dates, .. } = &source.origin;
             let is_same = |old: &&Origin| {
-                stamp.is_some() && (&old.entry, &old.stamp, &old.rules) == (entry, stamp, rules) && old.has_file_dates == *has_file_dates
+                stamp.is_some()
+                    && (&old.entry, &old.stamp, &old.rules) == (entry, stamp, rules)
+                    && old.has_file_dates == *has_file_dates
             };
             if let Some(old) = before.get(&source.name).filter(is_same) {
                 let replaced = replaced_commits(&source.origin, old, self.permalink_days, mirrors);
@@ -144,7 +146,7 @@ impl Entry {
         let commits = references.iter().filter_map(|reference| reference.commit.clone());
         let ancestors = mirror.git.nearest_ancestors(&commits.collect::<Vec<_>>())?;
         let mut sources: Vec<Source> = Vec::new();
-        for Reference { name: reference, commit, is_default } in references {
+        for Reference { name: reference, commit, is_default, is_tag } in references {
             let name = reference.as_ref().map_or(self.name.clone(), |it| self.tree_of(it));
             let is_taken = sources.iter().any(|source| source.name == name);
             let Some(commit) = commit.filter(|_| !is_taken) else {
@@ -154,7 +156,11 @@ impl Entry {
                     .push(format!("{} is left out, since {cause}", reference.unwrap_or_default()));
                 continue;
             };
-            let files = MirroredCommit { git: mirror.git.clone(), id: commit.clone(), dates: FileDates::default() };
+            let files = MirroredCommit {
+                git: mirror.git.clone(),
+                id: commit.clone(),
+                dates: FileDates::default(),
+            };
             let mut source = Source::packed(&name, Some(Packed::Commit(files)), &self.options)?;
             source.origin = Origin {
                 stamp: self.stamp(&commit),
@@ -164,6 +170,7 @@ impl Entry {
                 is_default_branch: is_default,
                 ancestors: ancestors.get(&commit).cloned().unwrap_or_default(),
                 has_file_dates: true,
+                tag: reference.filter(|_| is_tag),
                 ..source.origin
             };
             sources.push(source);
