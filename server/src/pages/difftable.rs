@@ -1,15 +1,17 @@
 //! Compares two texts, within limits on their size, on time and on the answer.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use askama::Template;
-use concord_engine::Budget;
+use concord_engine::{Budget, Language};
 use itertools::Itertools;
 use similar::{DiffTag, TextDiff};
 
-use super::highlight::SHOWN_LINE_BYTES;
+use super::diffline::{Painter, mark_changes};
 use crate::error::{Error, Result};
 
+/// How many unchanged lines are usually shown around a change.
+pub const CONTEXT_LINES: usize = 4;
 /// After this, a diff is still right, but may not be the shortest.
 const DIFF_TIME: Duration = Duration::from_secs(2);
 /// A text with more bytes or lines is not compared.
@@ -18,7 +20,7 @@ const MOST_LINES: usize = 1_000_000;
 /// About what comparing takes for each line.
 const LINE_BYTES: usize = 100;
 /// About what a row's markup takes, beside its addresses and its text.
-const ROW_BYTES: usize = 250;
+const ROW_BYTES: usize = 300;
 
 /// How a table is drawn, and how much room the page has left for tables.
 pub struct Layout {
@@ -59,11 +61,13 @@ pub struct Table {
     is_binary: bool,
     /// Why rows are missing, if some are.
     pub notice: Option<String>,
+    /// Sentences on what changed apart from the lines.
+    pub remarks: Vec<String>,
     /// Runs of rows, with unchanged lines left out between them.
     hunks: Vec<Vec<Row>>,
 }
 
-/// Each side has a line's number and text, or nothing.
+/// Each side has a line's number and HTML, or nothing.
 struct Row {
     lines: [Option<(usize, String)>; 2],
     is_changed: bool,
@@ -102,7 +106,7 @@ impl Table {
         }
     }
 
-    /// A text is `None` if it is binary.
+    /// A text is `None` if it is binary. The path in a side's address tells its language.
     pub fn new(
         sides: [(String, String); 2],
         texts: [Option<String>; 2],
@@ -110,22 +114,50 @@ impl Table {
         budget: &Budget,
     ) -> Result<Self> {
         let (is_unified, is_binary) = (layout.is_unified, texts.contains(&None));
-        let mut table = Self { sides, is_unified, is_binary, notice: None, hunks: Vec::new() };
+        let mut table = Self {
+            sides,
+            is_unified,
+            is_binary,
+            notice: None,
+            remarks: Vec::new(),
+            hunks: Vec::new(),
+        };
         let [Some(old), Some(new)] = &texts else { return Ok(table) };
         match compare([old, new], budget) {
-            Ok(diff) => table.fill(&diff, layout),
+            Ok(diff) => table.fill(&diff, [old, new], layout, budget)?,
             Err(error) if error.status.is_client_error() => table.notice = Some(error.message),
             Err(error) => return Err(error),
         }
         Ok(table)
     }
 
-    fn fill(&mut self, diff: &TextDiff<str>, layout: &mut Layout) {
+    fn fill(
+        &mut self,
+        diff: &TextDiff<str>,
+        texts: [&str; 2],
+        layout: &mut Layout,
+        budget: &Budget,
+    ) -> Result<()> {
+        let mut painters = [0, 1].map(|side| {
+            let path = self.sides[side].1.split(['?', '#']).next().unwrap_or_default();
+            Painter::new(Language::of_path(path), texts[side])
+        });
+        // After this, lines get no marks within them.
+        let deadline = Instant::now() + DIFF_TIME;
+        let has_both = texts.iter().all(|text| !text.is_empty());
+        let [had_end, has_end] = texts.map(|text| text.ends_with('\n'));
+        if has_both && had_end != has_end {
+            let change = if has_end { "gained" } else { "lost" };
+            self.remarks.push(format!("The last line {change} its line end."));
+        }
         let markup = ROW_BYTES + self.sides[0].1.len() + self.sides[1].1.len();
         for hunk in diff.grouped_ops(layout.radius) {
             let mut rows = Vec::new();
             for (tag, old, new) in hunk.iter().map(|operation| operation.as_tag_tuple()) {
                 let is_changed = tag != DiffTag::Equal;
+                if tag == DiffTag::Replace {
+                    mark_changes(&mut painters, [old.clone(), new.clone()], deadline);
+                }
                 let pairs: Box<dyn Iterator<Item = _>> = if self.is_unified && is_changed {
                     Box::new(
                         old.map(|old| (Some(old), None)).chain(new.map(|new| (None, Some(new)))),
@@ -134,14 +166,15 @@ impl Table {
                     Box::new(old.zip_longest(new).map(|pair| pair.left_and_right()))
                 };
                 for (old, new) in pairs {
+                    budget.check()?;
                     if layout.room == 0 {
                         self.notice = Some("the rest of the changes do not fit on one page".into());
                         self.hunks.push(rows);
-                        return;
+                        return Ok(());
                     }
                     let lines = [
-                        old.and_then(|index| Some((index + 1, shown(diff.old_slice(index)?)))),
-                        new.and_then(|index| Some((index + 1, shown(diff.new_slice(index)?)))),
+                        old.map(|index| (index + 1, painters[0].line(index))),
+                        new.map(|index| (index + 1, painters[1].line(index))),
                     ];
                     let text: usize = lines.iter().flatten().map(|(_, text)| text.len()).sum();
                     layout.room = layout.room.saturating_sub(markup + text);
@@ -150,12 +183,6 @@ impl Table {
             }
             self.hunks.push(rows);
         }
+        Ok(())
     }
-}
-
-/// A line without its end, cut as the source view cuts it.
-fn shown(line: &str) -> String {
-    let line = line.trim_end_matches('\n');
-    let end = line.floor_char_boundary(SHOWN_LINE_BYTES);
-    if end < line.len() { format!("{}… (the line goes on)", &line[..end]) } else { line.into() }
 }

@@ -27,6 +27,23 @@ pub struct Marks {
     pub includes: FxHashMap<u32, String>,
 }
 
+/// The numbers and keywords of `code`, which has no comment or string, each with its class.
+pub fn coloured_words(
+    language: Language,
+    code: &str,
+) -> impl Iterator<Item = (Range<usize>, &'static str)> {
+    words(code).filter_map(move |range| {
+        let (before, word) = (&code[..range.start], &code[range.clone()]);
+        if before.ends_with(['%', '@', '$', '.']) {
+            None
+        } else if language.profile().has_numbers && word.starts_with(|c: char| c.is_ascii_digit()) {
+            Some((range, "n"))
+        } else {
+            language.support().is_keyword(before, word).then_some((range, "k"))
+        }
+    })
+}
+
 /// The HTML of some lines of a file, as it is being written.
 pub struct Listing<'a> {
     language: Language,
@@ -162,19 +179,8 @@ impl<'a> Listing<'a> {
     }
 
     fn code(&mut self, code: &str) {
-        let (mut at, language) = (0, self.language);
-        for word in words(code) {
-            let before = &code[..word.start];
-            let class = match &code[word.clone()] {
-                _ if before.ends_with(['%', '@', '$', '.']) => continue,
-                word if language.profile().has_numbers
-                    && word.starts_with(|c: char| c.is_ascii_digit()) =>
-                {
-                    "n"
-                }
-                word if language.support().is_keyword(before, word) => "k",
-                _ => continue,
-            };
+        let mut at = 0;
+        for (word, class) in coloured_words(self.language, code) {
             self.span("", &code[at..word.start]);
             at = word.end;
             self.span(class, &code[word]);

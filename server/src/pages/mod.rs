@@ -4,6 +4,7 @@ mod calls;
 mod choice;
 mod clip;
 mod diff;
+mod diffline;
 mod difftable;
 mod error;
 mod filters;
