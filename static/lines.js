@@ -95,5 +95,9 @@ export function startLines() {
     const link = document.getElementById("permalink");
     if (link instanceof HTMLAnchorElement) history.replaceState(null, "", link.href);
   });
+  onKey("p", () => {
+    const link = anchor(picked[0])?.nextElementSibling?.querySelector(".before");
+    if (link instanceof HTMLAnchorElement) link.click();
+  });
   onKey("o", () => input("outline-filter")?.select());
 }

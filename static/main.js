@@ -1,6 +1,7 @@
 // Adds to pages that already work without it.
 
 import { startFinder } from "./finder.js";
+import { startHistory } from "./history.js";
 import { startHits } from "./hits.js";
 import { startHover } from "./hover.js";
 import { startLines } from "./lines.js";
@@ -11,6 +12,7 @@ import { startSearch } from "./search.js";
 
 startSearch();
 startFinder();
+if (document.getElementById("compare")) startHistory();
 if (document.getElementById("src")) startLines();
 if (document.getElementById("side")) {
   startHits();

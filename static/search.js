@@ -63,7 +63,7 @@ async function showContext(hit) {
 
 /** @param {number} step */
 function walk(step) {
-  const stops = all("a.s, #dirlist a, #choice td:first-child a, #revisions td:last-child a, .trees td:first-child a");
+  const stops = all("a.s, #dirlist a, #choice td:first-child a, #revisions td:nth-child(5) a, .trees td:first-child a");
   const at = stops.indexOf(/** @type {HTMLElement} */ (document.activeElement));
   stops[Math.max(0, Math.min(stops.length - 1, at + step))]?.focus();
   return stops.length > 0;

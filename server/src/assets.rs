@@ -13,7 +13,7 @@ macro_rules! assets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../static/", $name)))),*] };
 }
 
-const ASSETS: [(&str, &str); 15] = assets![
+const ASSETS: [(&str, &str); 16] = assets![
     "concord.css",
     "source.css",
     "symbol.css",
@@ -27,6 +27,7 @@ const ASSETS: [(&str, &str); 15] = assets![
     "lines.js",
     "outline.js",
     "hover.js",
+    "history.js",
     "hits.js",
     "marks.js"
 ];

@@ -121,7 +121,16 @@ impl Context {
         let origin = &self.engine.tree(self.tree_and_path().0)?.origin;
         let is_indexed = matches!(origin.history, Some(History::Mirror(_)))
             && self.params.get("r") == origin.commit.as_deref();
-        Ok(self.params.parsed("r", "a commit's hash")?.filter(|_| !is_indexed))
+        Ok(self.revision_in("r")?.filter(|_| !is_indexed))
+    }
+
+    /// The commit that the parameter `name` gives, if it is there.
+    pub fn revision_in(&self, name: &str) -> Result<Option<Revision>> {
+        let parse = |text| {
+            Revision::hash_or_tag(text)
+                .ok_or_else(|| invalid(name, text, "a commit's hash or a tag"))
+        };
+        self.params.get(name).map(parse).transpose()
     }
 
     /// The scheme and host that the request came to, for addresses that must be whole.

@@ -14,6 +14,13 @@ pub fn version(file: File) -> String {
     file.digest()[..8].into()
 }
 
+/// `/TREE/PATH@COMMIT` for a reader, with only the start of a whole hash.
+pub fn short_version(version: &str) -> &str {
+    let hash = version.rsplit_once('@').map_or("", |(_, commit)| commit);
+    let is_whole = hash.len() >= 40 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if is_whole { &version[..version.len() - hash.len() + 10] } else { version }
+}
+
 /// Makes the addresses for one request.
 #[derive(Clone, Default)]
 pub struct Links {
@@ -37,9 +44,9 @@ impl Links {
         self.to("xref", tree, path)
     }
 
-    /// As [`Self::to`], at a commit.
+    /// As [`Self::to`], at a commit or a tag.
     pub fn revision(&self, page: &str, tree: &str, path: &str, commit: &str) -> String {
-        format!("{}?r={commit}", self.to(page, tree, path))
+        format!("{}?r={}", self.to(page, tree, path), utf8_percent_encode(commit, PATH))
     }
 
     /// The `page` about the name at `location`, for as long as its file has today's content.

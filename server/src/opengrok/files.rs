@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use concord_engine::git::Commit;
+use concord_engine::git::{Commit, Tagging};
 use concord_engine::{File, FileExt, FolderEntry, Language, Tree};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -97,16 +97,17 @@ pub fn history(context: &Context) -> Result<Value> {
     let commits = repository.log_range(&path, start..start.saturating_add(most))?;
     let is_last_page = (1..most).contains(&commits.len());
     let total = if is_last_page { start + commits.len() } else { repository.log_length(&path)? };
-    let entry = |commit: &Commit| {
+    let entry = |(commit, tagging): (&Commit, Tagging)| {
+        let tags = (!tagging.tags.is_empty()).then(|| tagging.tags.join(", "));
         let files = commit
             .changes
             .iter()
             .filter(|_| context.flag("withFiles"))
             .map(|change| format!("/{}/{}", tree.name, change.path()));
-        json!({ "revision": commit.id, "date": commit.time.as_millisecond(), "author": commit.author, "tags": null, "message": commit.message, "files": files.collect_vec() })
+        json!({ "revision": commit.id, "date": commit.time.as_millisecond(), "author": commit.author, "tags": tags, "message": commit.message, "files": files.collect_vec() })
     };
     Ok(
-        json!({ "entries": commits.iter().map(entry).collect_vec(), "start": start, "count": most, "total": total }),
+        json!({ "entries": commits.iter().zip(repository.taggings(&commits)?).map(entry).collect_vec(), "start": start, "count": most, "total": total }),
     )
 }
 
@@ -114,10 +115,8 @@ pub fn history(context: &Context) -> Result<Value> {
 pub fn annotation(context: &Context) -> Result<Response> {
     let (tree, path) = tree_and_path(context)?;
     let repository = context.repository_of(&tree.name)?;
-    let lines = repository.blame(
-        &context.params.parsed("revision", "a commit's hash")?.unwrap_or(repository.head()),
-        &path,
-    )?;
+    let lines =
+        repository.blame(&context.revision_in("revision")?.unwrap_or(repository.head()), &path)?;
     let log = repository.log(&path, usize::MAX)?;
     let versions: FxHashMap<_, _> = log.iter().rev().map(|commit| &commit.id).zip(1..).collect();
     let describe = |Commit { id, author, message, time, .. }: &Commit| {

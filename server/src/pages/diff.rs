@@ -1,22 +1,21 @@
-//! Two versions of a file side by side, and a commit with all its changes.
+//! Two versions of a file side by side.
 
 use askama::Template;
 use axum::http::header;
 use axum::response::{IntoResponse, Redirect, Response};
 use concord_engine::FileExt;
-use concord_engine::git::{Commit, Revision};
+use concord_engine::git::Revision;
+use itertools::Itertools;
 
-use super::difftable::{Layout, MOST_BYTES, Table, compare, too_long};
-use super::filters;
+use super::difftable::{CONTEXT_LINES, Layout, MOST_BYTES, Table, compare, too_long};
 use super::frame::{Frame, render};
+use super::remarks::{self, Version};
+use super::revision;
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::links::short_version;
 use crate::opengrok::web;
 use crate::params::invalid;
-
-const CONTEXT_LINES: usize = 4;
-/// A commit's page shows this many of its files at a time.
-const PAGE_FILES: usize = 20;
 
 /// One version: a file as it is indexed, or at a commit.
 struct Side {
@@ -26,7 +25,7 @@ struct Side {
 }
 
 impl Side {
-    /// `text` is `/TREE/PATH`, with an optional `@COMMIT`.
+    /// `text` is `/TREE/PATH`, with an optional `@COMMIT` or `@TAG`.
     fn parse(context: &Context, name: &str) -> Result<Self> {
         let text = context.params.required(name)?.trim_start_matches('/');
         let bad = || {
@@ -38,22 +37,27 @@ impl Side {
             .rsplit_once('@')
             .filter(|_| !is_file)
             .map_or((rest, None), |(path, commit)| (path, Some(commit)));
-        commit.map(str::parse::<Revision>).transpose().map_err(|()| bad())?;
+        commit.map(|commit| Revision::hash_or_tag(commit).ok_or_else(bad)).transpose()?;
         Ok(Self { tree: tree.into(), path: path.into(), commit: commit.map(String::from) })
     }
 
-    /// `None` if it is binary.
-    fn text(&self, context: &Context) -> Result<Option<String>> {
-        if let Some(revision) = self.commit.as_ref().and_then(|commit| commit.parse().ok()) {
-            return Ok(context.repository_of(&self.tree)?.text(&revision, &self.path)?);
+    fn revision(&self) -> Option<Revision> {
+        self.commit.as_deref().and_then(Revision::hash_or_tag)
+    }
+
+    /// Its content. Its path becomes the one that the file had at its commit.
+    fn read(&mut self, context: &Context) -> Result<Version> {
+        if let Some(revision) = self.revision() {
+            let file = context.repository_of(&self.tree)?.file(&revision, &self.path)?;
+            self.path.clone_from(&file.at.path);
+            return Ok(file.into());
         }
-        let file = context.engine.file(&self.tree, &self.path)?;
-        if file.is_binary() {
-            return Ok(None);
-        } else if file.size() > MOST_BYTES as u64 {
+        let (file, budget) = (context.engine.file(&self.tree, &self.path)?, &context.budget);
+        if file.size() > MOST_BYTES as u64 {
             return Err(too_long());
         }
-        Ok(Some(file.text(&context.budget)?))
+        let text = (!file.is_binary()).then(|| file.text(budget)).transpose()?;
+        Ok(Version { path: self.path.clone(), bytes: file.bytes(budget)?, text })
     }
 
     fn address(&self, context: &Context) -> String {
@@ -64,12 +68,13 @@ impl Side {
     }
 
     fn label(&self) -> String {
-        format!(
-            "/{}/{}{}",
-            self.tree,
-            self.path,
-            self.commit.as_ref().map(|commit| format!("@{commit:.10}")).unwrap_or_default()
-        )
+        short_version(&self.name()).into()
+    }
+
+    /// What [`Self::parse`] reads.
+    fn name(&self) -> String {
+        let commit = self.commit.as_ref().map(|commit| format!("@{commit}")).unwrap_or_default();
+        format!("/{}/{}{commit}", self.tree, self.path)
     }
 }
 
@@ -84,9 +89,18 @@ struct DiffPage<'a> {
 
 /// The differences between the versions `r1` and `r2`.
 pub fn diff(context: &Context) -> Result<Response> {
-    let (params, sides) =
+    let (params, mut sides) =
         (&context.params, [Side::parse(context, "r1")?, Side::parse(context, "r2")?]);
-    let texts = [sides[0].text(context)?, sides[1].text(context)?];
+    let places = sides.each_ref().map(|side| (&side.tree[..], &side.path[..], side.revision()));
+    if params.get("order") == Some("age") && revision::is_newer(context, places)? {
+        sides.reverse();
+    }
+    let (old, new) = (sides[0].read(context)?, sides[1].read(context)?);
+    // Two paths are one file's only if they are of one tree at different times.
+    let is_log = sides[0].tree == sides[1].tree && sides[0].commit != sides[1].commit;
+    let rename = remarks::on_rename(&old, &new).filter(|_| is_log);
+    let remark = remarks::on_content(Some(&old), Some(&new));
+    let texts = [old.text, new.text];
     let radius = if context.flag("full") { usize::MAX / 4 } else { CONTEXT_LINES };
     let download = web::diff_download(context);
     let is_unified = match download.as_ref().map_or(params.get("format").unwrap_or("s"), |_| "t") {
@@ -95,13 +109,16 @@ pub fn diff(context: &Context) -> Result<Response> {
         "o" | "old" => return Ok(Redirect::to(&sides[0].address(context)).into_response()),
         "n" | "new" => return Ok(Redirect::to(&sides[1].address(context)).into_response()),
         "t" | "text" => {
-            let [old, new] = texts.map(Option::unwrap_or_default);
+            let [old, new] = texts.into_iter().flatten().next_array().unwrap_or_default();
             let diff = compare([&old, &new], &context.budget)?;
             let text = diff
                 .unified_diff()
                 .context_radius(radius)
                 .header(&sides[0].label(), &sides[1].label())
                 .to_string();
+            // `patch` passes over what comes before the header, and the header tells of a rename.
+            let remarks = rename.filter(|_| text.is_empty()).into_iter().chain(remark);
+            let text = remarks.map(|remark| remark + "\n").chain([text]).join("");
             return Ok((download, [(header::CONTENT_TYPE, "text/plain; charset=utf-8")], text)
                 .into_response());
         }
@@ -109,14 +126,17 @@ pub fn diff(context: &Context) -> Result<Response> {
     };
     let view = |name, value| format!("?{}", params.with(name, value).encode());
     let (tree, path) = context.tree_and_path();
+    let mut table = Table::new(
+        sides.each_ref().map(|side| (side.label(), side.address(context))),
+        texts,
+        &mut Layout { is_unified, radius, room: context.budget.answer_bytes() },
+        &context.budget,
+    )?;
+    table.remarks.splice(..0, rename.into_iter().chain(remark));
+    let reversed = params.without("order").with("r1", sides[1].name()).with("r2", sides[0].name());
     render(&DiffPage {
         frame: Frame::at(context, "Diff of", tree, path),
-        table: Table::new(
-            sides.each_ref().map(|side| (side.label(), side.address(context))),
-            texts,
-            &mut Layout { is_unified, radius, room: context.budget.answer_bytes() },
-            &context.budget,
-        )?,
+        table,
         views: vec![
             if is_unified {
                 ("Side by side", view("format", "s"))
@@ -128,68 +148,8 @@ pub fn diff(context: &Context) -> Result<Response> {
             } else {
                 ("Whole file", view("full", "1"))
             },
+            ("Reverse", format!("?{}", reversed.encode())),
             ("Text", view("format", "t")),
         ],
-    })
-}
-
-#[derive(Template)]
-#[template(path = "commit.html")]
-struct CommitPage<'a> {
-    frame: Frame<'a>,
-    tree: &'a str,
-    commit: &'a Commit,
-    tables: Vec<Table>,
-    previous: Option<String>,
-    next: Option<String>,
-}
-
-/// A commit's message, and one page of its changes.
-pub fn commit(context: &Context) -> Result<Response> {
-    let ((tree, _), params, repository) =
-        (context.tree_and_path(), &context.params, context.repository()?);
-    let commit =
-        repository.commit(&params.parsed("r", "a commit's hash")?.unwrap_or(repository.head()))?;
-    let start = params.number("start")?.unwrap_or(0);
-    let mut layout =
-        Layout { is_unified: false, radius: CONTEXT_LINES, room: context.budget.answer_bytes() };
-    let table = |change: &concord_engine::git::Change| {
-        let mut unread = None;
-        let mut side = |path: &Option<String>, commit: Option<&String>| {
-            let Some((path, commit)) = path.clone().zip(commit.cloned()) else {
-                return Ok((Default::default(), Some(String::new())));
-            };
-            let side = Side { tree: tree.into(), path, commit: Some(commit) };
-            // A submodule has no text, and neither has a file past the size limit.
-            let text = match side.text(context) {
-                Err(error) if error.status.is_client_error() => {
-                    unread = Some(error.message);
-                    None
-                }
-                text => text?,
-            };
-            Ok::<_, Error>(((side.path.clone(), side.address(context)), text))
-        };
-        let (old, new) =
-            (side(&change.old, commit.parent.as_ref())?, side(&change.new, Some(&commit.id))?);
-        let mut table = Table::new([old.0, new.0], [old.1, new.1], &mut layout, &context.budget)?;
-        table.notice = table.notice.or(unread);
-        Ok(table)
-    };
-    let from = |start: usize| format!("?{}", params.with("start", start).encode());
-    render(&CommitPage {
-        frame: Frame::at(context, &format!("Commit {} in", commit.short_id()), tree, ""),
-        tree,
-        tables: commit
-            .changes
-            .iter()
-            .skip(start)
-            .take(PAGE_FILES)
-            .map(table)
-            .collect::<Result<_>>()?,
-        previous: (start > 0).then(|| from(start.saturating_sub(PAGE_FILES))),
-        next: (commit.changes.len().saturating_sub(start) > PAGE_FILES)
-            .then(|| from(start + PAGE_FILES)),
-        commit: &commit,
     })
 }

@@ -1,8 +1,10 @@
 //! The pages. Each handler fills one template.
 
+mod blame;
 mod calls;
 mod choice;
 mod clip;
+mod commit;
 mod diff;
 mod diffline;
 mod difftable;
@@ -21,14 +23,17 @@ mod raw;
 mod readme;
 mod record;
 mod references;
+mod remarks;
 mod request;
+mod revision;
 mod search;
 mod source;
 mod symbol;
 mod xref;
 
 pub use calls::{callers, calls};
-pub use diff::{commit, diff};
+pub use commit::commit;
+pub use diff::diff;
 pub use error::error;
 pub use help::{api, help};
 pub use history::{feed, history};

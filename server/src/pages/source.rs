@@ -4,14 +4,15 @@ use std::ops::Range;
 
 use askama::Template;
 use axum::response::{Html, IntoResponse, Response};
-use concord_engine::git::BlameLine;
+use concord_engine::git::Revision;
 use concord_engine::{
     Annotations, Content, File, FileExt, History, IncludeLink, Language, Note, NoteKind, block_text,
 };
 
-use super::filters;
 use super::frame::{Frame, render};
 use super::highlight::{CHUNK_LINES, Listing, Marks};
+use super::revision::Committed;
+use super::{blame, filters};
 use crate::context::Context;
 use crate::error::{Result, too_large};
 use crate::links::version;
@@ -19,6 +20,7 @@ use crate::params::Params;
 
 /// A longer file comes with only its first chunk, and the script fetches the others as they are seen.
 const WHOLE_FILE_LINES: u32 = 3000;
+const TITLE: &str = "cross reference for";
 
 #[derive(Template)]
 #[template(path = "source.html")]
@@ -30,6 +32,10 @@ struct SourcePage<'a> {
     file: Option<File<'a>>,
     /// The commit asked for, if any.
     revision: Option<&'a str>,
+    /// Set if the page is not simply that of the indexed file.
+    committed: Option<&'a Committed<'a>>,
+    /// The file in the index that this one is or has become.
+    present: Option<File<'a>>,
     /// The tree's own, if it has history.
     commit: Option<&'a str>,
     is_blamed: bool,
@@ -70,16 +76,34 @@ impl SourcePage<'_> {
     }
 
     fn is_own(&self, other: &File) -> bool {
-        (&other.tree.name[..], other.path) == (self.tree, self.path)
+        self.present.is_some_and(|file| file.id == other.id)
     }
-}
 
-#[derive(Template)]
-#[template(path = "blame.html")]
-struct BlameMargin<'a> {
-    line: &'a BlameLine,
-    address: String,
-    starts_run: bool,
+    /// How a diff names a group of versions: by the file in view, if that is in it.
+    fn name_of(&self, group: &[File]) -> String {
+        let file = group.iter().find(|file| self.is_own(file)).unwrap_or(&group[0]);
+        format!("/{}/{}", file.tree.name, file.path)
+    }
+
+    /// How a diff names the text in view, if the index lacks it.
+    fn old_version(&self) -> Option<String> {
+        self.committed.filter(|it| !it.is_indexed).map(Committed::version)
+    }
+
+    /// Whether a comparison has `group` on that `side`, unless the reader picks another. One side is
+    /// the file in view, and the other is the version before it, or for the oldest the one after.
+    fn is_chosen(&self, side: usize, group: usize) -> bool {
+        let own = self.versions.iter().position(|group| group.iter().any(|it| self.is_own(it)));
+        match own.unwrap_or(0) {
+            own if self.old_version().is_some() => (side, group) == (1, own),
+            own => group == own.saturating_sub(1) + side,
+        }
+    }
+
+    fn history_address(&self) -> String {
+        let own = || self.frame.links.to("history", self.tree, self.path);
+        self.committed.map_or_else(own, |committed| committed.until_now("history"))
+    }
 }
 
 /// The file in the address, or one chunk of its lines.
@@ -87,28 +111,47 @@ pub fn source(context: &Context) -> Result<Response> {
     let ((tree, path), revision) = (context.tree_and_path(), context.revision()?);
     let indexed = if revision.is_some() { context.file().ok() } else { Some(context.file()?) };
     let origin = &context.engine.tree(tree)?.origin;
+    let is_old = revision.is_some();
+    let revision = match revision {
+        None if context.flag("a") => Some(context.repository()?.head()),
+        revision => revision,
+    };
+    let committed = revision.as_ref().map(|it| Committed::read(context, it)).transpose()?;
+    // Blame of the indexed text needs no notice.
+    let old = committed.as_ref().filter(|committed| is_old || !committed.is_indexed);
+    let present = old.map_or(indexed, |old| old.present);
     let mut page = SourcePage {
-        frame: Frame::at(context, "cross reference for", tree, path),
+        frame: match old.filter(|_| is_old) {
+            Some(old) => old.frame(TITLE)?,
+            None => Frame::at(context, TITLE, tree, path),
+        },
         tree,
         path,
         file: indexed,
-        revision: context.params.get("r"),
+        revision: old
+            .filter(|_| is_old)
+            .map(|old| &old.file.at.commit[..])
+            .or(context.params.get("r")),
+        committed: old,
+        present,
         commit: origin.commit_of(path),
         is_blamed: context.flag("a"),
         is_binary: false,
         line_count: 0,
         link_target: None,
         notes: Vec::new(),
-        versions: indexed.map(|file| context.engine.versions_of_file(file)).unwrap_or_default(),
+        versions: present.map(|file| context.engine.versions_of_file(file)).unwrap_or_default(),
         listing: String::new(),
         later_chunks: Vec::new(),
         cut_at: None,
     };
     let is_chunk = context.params.get("lines").is_some();
     let wanted = if is_chunk { chunk_lines(context)? } else { 1..u32::MAX };
-    match indexed.filter(|_| revision.is_none() && !page.is_blamed) {
-        Some(file) => from_index(context, file, wanted, &mut page)?,
-        None => from_history(context, wanted, &mut page)?,
+    match committed.as_ref().zip(revision) {
+        Some((committed, revision)) => {
+            from_history(context, committed, &revision, wanted, &mut page)?
+        }
+        None => from_index(context, context.file()?, wanted, &mut page)?,
     }
     if !is_chunk {
         render(&page)
@@ -156,29 +199,28 @@ fn from_index(
     Ok(())
 }
 
-fn from_history(context: &Context, wanted: Range<u32>, page: &mut SourcePage) -> Result<()> {
-    let repository = context.repository()?;
-    let revision = context.revision()?.unwrap_or(repository.head());
-    let text = repository.text(&revision, page.path)?;
-    let language = page.file.map_or(Language::of_path(page.path), |file| file.language());
-    let indexed_text = page.file.map(|file| file.text(&context.budget)).transpose()?;
-    page.file = page.file.filter(|_| indexed_text == text);
-    page.is_binary = text.is_none();
-    let Some(text) = text else { return Ok(()) };
+fn from_history(
+    context: &Context,
+    committed: &Committed,
+    revision: &Revision,
+    wanted: Range<u32>,
+    page: &mut SourcePage,
+) -> Result<()> {
+    let language = page.present.map_or(Language::of_path(page.path), |file| file.language());
+    page.file = page.file.filter(|_| committed.is_indexed);
+    page.is_binary = committed.file.text.is_none();
+    let Some(text) = &committed.file.text else { return Ok(()) };
 
-    let blame = if page.is_blamed { repository.blame(&revision, page.path)? } else { Vec::new() };
-    let margin = |(index, line): (usize, &BlameLine)| {
-        context.budget.check()?;
-        let starts_run = index == 0 || blame[index - 1].commit.id != line.commit.id;
-        let address = context.links.revision("commit", page.tree, "", &line.commit.id);
-        Ok(BlameMargin { line, starts_run, address }.render()?)
-    };
-    let margins = blame.iter().enumerate().map(margin).collect::<Result<Vec<_>>>()?;
+    let mut margins = Vec::new();
+    if page.is_blamed {
+        let lines = context.repository()?.trace(revision, &committed.file.at.path)?;
+        margins = blame::margins(context, &lines)?;
+    }
     let marks = page.file.map(|file| marks(context, file, &wanted)).transpose()?;
     let most_bytes = context.budget.answer_bytes();
     let mut listing = Listing::new(language, marks.as_ref(), wanted.clone(), most_bytes);
     listing.margins = &margins;
-    listing.append(1, &text);
+    listing.append(1, text);
     page.line_count = text.lines().count();
     page.cut_at =
         Some(listing.end()).filter(|&end| end < wanted.end && end as usize <= page.line_count);

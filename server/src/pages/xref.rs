@@ -2,9 +2,10 @@
 
 use axum::response::{IntoResponse, Redirect, Response};
 use concord_engine::Jump;
+use concord_engine::git::Revision;
 
 use super::choice::{self, Choice, Reason};
-use super::{folder, source};
+use super::{blame, folder, source};
 use crate::context::Context;
 use crate::error::Result;
 use crate::opengrok::web;
@@ -19,12 +20,20 @@ pub fn xref(context: &Context) -> Result<Response> {
         return jump(context);
     } else if let Some(offset) = context.params.number("mo")? {
         return web::match_offset(context, offset);
+    } else if context.params.get("after").is_some() {
+        return blame::step_back(context);
     }
     let is_file = tree.find(path).is_some();
     if let Some(revision) = context.revision()? {
-        let entries =
-            if is_file { None } else { context.repository()?.list(&revision, &folder)? };
+        let repository = context.repository()?;
+        let entries = if is_file { None } else { repository.list(&revision, &folder)? };
         match entries {
+            // The listing's links are permalinks, and a tag may move.
+            Some(_) if context.params.parsed::<Revision>("r", "").is_err() => {
+                let commit = repository.heading(&revision, &folder)?.id;
+                let address = context.links.revision("xref", name, &folder, &commit);
+                Ok(Redirect::to(&address).into_response())
+            }
             Some(entries) => folder::old_listing(context, &folder, &entries),
             None => source::source(context),
         }
