@@ -73,6 +73,20 @@ test("switch to another version, and compare two", () =>
     await page.locator(".added").getByText("opcodeOfCall").first().waitFor();
   }));
 
+test("step back from a line of blame, and compare across the pages of a log", () =>
+  visit("/xref/toyc-2.0/steps.c?a=true#7", async (page) => {
+    await page.locator(".picked").waitFor();
+    await page.keyboard.press("p");
+    await page.waitForURL(/old\.c\?r=[0-9a-f]{40}&a=true#6$/);
+    await page.goto("/history/toyc-2.0/steps.c?n=2");
+    await page.getByLabel(/^To /).last().check();
+    await page.getByRole("link", { name: "Next" }).click();
+    await page.locator("#revisions").getByLabel(/^From /).check();
+    await page.getByRole("button", { name: "Compare" }).click();
+    await page.getByText("Renamed from old.c to steps.c.").waitFor();
+    assert.deepEqual(await page.locator(".a").allTextContents(), ["// Steps", "int step5 = 50;"]);
+  }));
+
 test("completion, facets and hints edit the query", () =>
   visit("/", async (page) => {
     await page.keyboard.type("refs:FMINI");
@@ -133,7 +147,7 @@ for (const colorScheme of ["light", "dark"]) {
   test(`nothing serious for axe, and nothing too wide for a phone, in ${colorScheme}`, () =>
     visit("/", async (page) => {
       const pages = ["/", "/help", "/api", "/search?q=getNode", "/search?q=absent", "/xref/toyc-2.0/", "/symbol?name=toy::Value", "/symbol?name=getOperand", "/symbol?name=MIN32rr"];
-      const sources = [`${GRAPH}#8`, `${GRAPH}?a=true`, "/history/toyc-2.0/README.md", "/commit/toyc-2.0/"];
+      const sources = [`${GRAPH}#8`, `${GRAPH}?a=true`, "/history/toyc-2.0/README.md", "/commit/toyc-2.0/", "/xref/toyc-2.0/steps.c?r=v2.0&a=true", `/diff/toyc-2.0/?r1=${GRAPH.slice(5).replace("2.0", "1.0")}&r2=${GRAPH.slice(5)}`];
       for (const route of [...pages, ...sources]) {
         await page.goto(route, { waitUntil: "networkidle" });
         await page.evaluate(axe.source);

@@ -24,6 +24,16 @@ export async function serve() {
   for (const command of ["init -q", "add -A", "commit -q -m Start"]) {
     execFileSync("git", [...identity, ...command.split(" ")], { cwd: join(trees, "toyc-2.0") });
   }
+  // A file with three commits, of which the second renames it.
+  const git = (...words) => execFileSync("git", [...identity, ...words], { cwd: join(trees, "toyc-2.0") });
+  const steps = Array.from({ length: 9 }, (_, step) => `int step${step} = ${step};\n`).join("");
+  for (const [name, text] of [["old.c", steps], ["steps.c", `// Steps\n${steps.replace("= 5", "= 50")}`], ["steps.c", `// The steps\n${steps.replace("= 5", "= 50")}`]]) {
+    rmSync(join(trees, "toyc-2.0/old.c"), { force: true });
+    writeFileSync(join(trees, "toyc-2.0", name), text);
+    git("add", "-A");
+    git("commit", "-q", "-m", `Write ${name}`);
+  }
+  git("-c", "tag.gpgSign=false", "tag", "v2.0");
   const options = ["serve", "--each", trees, "--index", join(folder, "index"), "--listen", "127.0.0.1:0"];
   const server = spawn(process.env.CONCORD ?? "target/debug/concord", options, { stdio: ["ignore", "pipe", "inherit"] });
   for await (const line of createInterface({ input: server.stdout })) {

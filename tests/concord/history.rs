@@ -39,7 +39,7 @@ fn pages_follow_a_file_across_its_rename() {
     );
     let diff = site.get(&format!("/diff/c/new.c?r1=/c/old.c@{first}&r2=/m/src/new.c&format=t"));
     assert!(diff.text().ends_with(" int three;\n+int four;\n"));
-    assert_eq!(project.hits("int hist:quokkas"), ["m/outside.c:1"]);
+    assert_eq!(project.hits("one hist:quokkas"), ["c/new.c:1", "m/src/new.c:1"]);
     assert_eq!(project.hits("four hist:\"count on\""), ["c/new.c:4", "m/src/new.c:4"]);
     assert_eq!(project.hits("int hist:quokka"), [""; 0]);
 }

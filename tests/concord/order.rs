@@ -58,6 +58,33 @@ fn a_branch_leads_its_tags_unless_the_configuration_names_a_default() {
 }
 
 #[test]
+fn ancestry_comes_before_numbers_even_through_a_hidden_tree() {
+    let project = Project::new("");
+    let commit = |name: &str| {
+        project.write("origin/a.c", name);
+        project.commit("origin", name);
+        project.git("origin", &format!("tag {name}"));
+    };
+    ["v2019", "v1", "v2"].into_iter().for_each(commit);
+    project.git("origin", "checkout -q -b side v1");
+    commit("v1.1");
+    project.git("origin", "checkout -q -b fix-0 v2");
+    commit("last");
+    let config = |refs| format!("[[tree]]\nname = 'geo'\ngit = 'origin'\nrefs = [{refs}]");
+    let order = |engine: &Engine| {
+        let standings = engine.trees().iter().map(|tree| &tree.standing);
+        standings.sorted_by_key(|it| it.position).map(|it| &it.version).join(" ")
+    };
+    // The trees that stay as they are must learn of the one that comes before them.
+    project.sync(&config("'v?', 'v1.1', 'fix*'"));
+    project.sync(&config("'v*', 'fix*'"));
+    let engine = Engine::open(&project.index_folder()).unwrap();
+    assert_eq!(order(&engine), "v2019 v1 v1.1 v2 fix-0");
+    let some = engine.restricted(|tree| !["geo@v1", "geo@v2"].contains(&&tree.name[..]));
+    assert_eq!(order(&some), "v2019 fix-0 v1.1");
+}
+
+#[test]
 fn a_symbol_is_compared_only_within_its_family() {
     let project = project("geo-1.1-rc1 geo-1.1 maps");
     let (engine, budget) = (Engine::open(&project.index_folder()).unwrap(), Budget::default());

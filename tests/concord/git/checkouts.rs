@@ -1,6 +1,6 @@
 //! The history of repositories of every shape, and of every owner.
 
-use super::{column, long_text, messages, run_all};
+use super::{column, long_text, messages, run_all, text_of};
 use crate::support::Project;
 
 #[test]
@@ -31,7 +31,7 @@ fn submodules_and_nested_repositories_have_their_own_history() {
     for revision in [&one, &adding] {
         assert_eq!(site.get(&format!("/raw/top/lib/in.c?r={revision}")).text(), "int one;\n");
     }
-    assert!(site.main_of(&format!("/commit/top/?r={two}")).contains("int two;"));
+    assert!(text_of(&site.main_of(&format!("/commit/top/?r={two}"))).contains("int two;"));
     assert_eq!(site.get(&format!("/raw/top/lib/in.c?r={later}")).status, 404);
     assert_eq!(project.hits("two hist:inner"), ["top/lib/in.c:2"]);
 }

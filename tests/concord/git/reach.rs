@@ -110,8 +110,7 @@ fn a_permalink_outlives_a_force_push_for_as_long_as_is_configured() {
     assert_shown(&project, "t@closed", &closed[..8]);
     assert_hidden(&project, "t@closed", &closed[..6]);
 
-    let engine = project.engine().restricted(|tree| tree.name == "t@trunk");
-    let site = crate::support::Site::new(engine, Default::default());
+    let site = super::site_without(&project, "['t@closed']");
     assert_eq!(site.get(&format!("/raw/t@trunk/a.c?r={closed}")).status, 404);
 
     project.sync(&format!("{BRANCHES}permalink_days = 0"));
