@@ -1,5 +1,6 @@
 //! Finds the commit that last changed each line of a file.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use concord_model::{Error, Result};
@@ -26,40 +27,54 @@ struct Run {
 }
 
 impl View {
-    /// The lines of `bytes`, which `commit` has at a path of the repository.
-    pub fn blame(&self, commit: &str, path: &str, bytes: &[u8]) -> Result<Vec<TracedLine>> {
+    /// The `wanted` lines of `bytes`, which `commit` has at a path of the repository.
+    pub fn blame(
+        &self,
+        commit: &str,
+        path: &str,
+        bytes: &[u8],
+        wanted: Range<usize>,
+    ) -> Result<Vec<TracedLine>> {
         let Some(text::Decoded { text, .. }) = text::decode(bytes, self.encoding) else {
             return Err(Error::NotInHistory("the file is binary, so it has no blame".into()));
         };
-        if text.lines().count() > limits::BLAME_LINES {
+        let count = text.lines().count();
+        if count > limits::BLAME_LINES {
             let most = limits::BLAME_LINES;
             return Err(Error::NotInHistory(format!("a file of over {most} lines has no blame")));
         }
-        let runs = self.runs(commit, path)?;
         let encoding = Encoding::for_bom(bytes).map_or(self.encoding, |(encoding, _)| encoding);
         let is_utf16 = [encoding_rs::UTF_16LE, encoding_rs::UTF_16BE].contains(&encoding);
+        let (first, last) = (wanted.start.max(1), wanted.end.saturating_sub(1).min(count));
+        if first > last {
+            return Ok(Vec::new());
+        }
+        // Git can be asked for only some lines if it counts them as the text does.
+        let is_counted_alike = !is_utf16 && bytes.contains(&b'\n');
+        let runs = self.runs(commit, path, is_counted_alike.then_some((first, last)))?;
         let (mut lines, mut number) = (Vec::new(), 1);
-        for line in text.lines() {
+        for (shown_number, line) in (1..=last).zip(text.lines()) {
             let runs = &runs[..runs.partition_point(|run| run.first <= number)];
             let Run { first, first_then, commit, previous } =
                 runs.last().cloned().unwrap_or_default();
             lines.push(TracedLine {
                 line: BlameLine { commit, text: line.into() },
-                number: (lines.len() + 1 + first_then).saturating_sub(first).max(1),
+                number: (shown_number + first_then).saturating_sub(first).max(1),
                 previous,
             });
             // Git ends a line at each byte 10, which in UTF-16 is also half of other characters.
             let halves = line.encode_utf16().take_while(|_| is_utf16).flat_map(u16::to_le_bytes);
             number += 1 + halves.filter(|&half| half == b'\n').count();
         }
-        Ok(lines)
+        Ok(lines.split_off(first - 1))
     }
 
-    /// The runs of a file, in order.
-    fn runs(&self, commit: &str, path: &str) -> Result<Vec<Run>> {
+    /// The runs of a file, or those from a first line to a last, in order.
+    fn runs(&self, commit: &str, path: &str, lines: Option<(usize, usize)>) -> Result<Vec<Run>> {
         let options = ["--incremental", "--no-textconv", "--no-ignore-revs-file"];
-        let output =
-            self.git.read(&[&["blame"], &options[..], &[commit]].concat(), Some(path), "")?;
+        let lines = lines.map(|(first, last)| format!("-L{first},{last}"));
+        let arguments = [&["blame"], &options[..], lines.as_deref().as_slice(), &[commit]].concat();
+        let output = self.git.read(&arguments, Some(path), "")?;
         let mut known: FxHashMap<String, Arc<Commit>> = FxHashMap::default();
         let (mut runs, mut commit, mut run) = (Vec::new(), Commit::default(), Run::default());
         for row in output.split(|&byte| byte == b'\n') {

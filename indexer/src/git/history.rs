@@ -207,7 +207,14 @@ impl Repository {
     ) -> Result<Option<String>> {
         let (view, commit) = self.locate(&Revision(file.commit.clone()), &file.path)?;
         let path = view.repository_path(&file.path)?;
-        Ok(view.explain(view.present_paths(vec![FileAt { commit, path }], &has))?.pop_first())
+        let file = FileAt { commit, path };
+        if let Some(path) = view.explain(view.present_paths(vec![file.clone()], &has))?.pop_first()
+        {
+            return Ok(Some(path));
+        }
+        // The commit may be that of a later tree, and the rename between this one and it.
+        let log = view.explain(view.file_log_from(file, usize::MAX, Some(&view.commit)))?;
+        Ok(log.former_paths.iter().filter_map(|path| view.tree_path(path)).rfind(|path| has(path)))
     }
 
     /// As [`Self::files_of_messages`], by the paths that they have now, which `has` knows.
@@ -277,14 +284,24 @@ impl Repository {
 
     /// Each line of a file, with the commit that last changed it, across renames.
     pub fn blame(&self, revision: &Revision, path: &str) -> Result<Vec<BlameLine>> {
-        Ok(self.trace(revision, path)?.into_iter().map(|traced| traced.line).collect())
+        Ok(self
+            .trace(revision, path, 1..usize::MAX)?
+            .into_iter()
+            .map(|traced| traced.line)
+            .collect())
     }
 
-    /// As [`Self::blame`], with the way further back from each line.
-    pub fn trace(&self, revision: &Revision, path: &str) -> Result<Vec<TracedLine>> {
+    /// As [`Self::blame`], for only the `lines` with some numbers, and with the way back from each.
+    pub fn trace(
+        &self,
+        revision: &Revision,
+        path: &str,
+        lines: Range<usize>,
+    ) -> Result<Vec<TracedLine>> {
         let (view, commit) = self.locate(revision, path)?;
-        let blame =
-            |entry: TreeEntry| view.blame(&commit, &entry.path, &content(&view.git, &entry)?);
+        let blame = |entry: TreeEntry| {
+            view.blame(&commit, &entry.path, &content(&view.git, &entry)?, lines)
+        };
         view.explain(file(view, &commit, path).and_then(blame))
     }
 }

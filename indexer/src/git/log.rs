@@ -166,9 +166,19 @@ impl View {
     /// `git log --follow` leaves merges out, and loses its way among branches. So each of the
     /// file's names gets a plain log, which starts where the log of the next name ended.
     pub fn file_log(&self, path: &str, count: usize, since: Option<&str>) -> Result<FileLog> {
+        self.file_log_from(FileAt { commit: self.commit.clone(), path: path.into() }, count, since)
+    }
+
+    /// As [`Self::file_log`], from any commit.
+    pub fn file_log_from(
+        &self,
+        file: FileAt,
+        count: usize,
+        since: Option<&str>,
+    ) -> Result<FileLog> {
         let (mut log, mut seen, mut is_same_file) =
             (FileLog::default(), FxHashSet::default(), true);
-        let (mut path, mut starts) = (path.to_owned(), vec![self.commit.clone()]);
+        let (mut path, mut starts) = (file.path, vec![file.commit]);
         while log.commits.len() < count {
             starts.extend(since.map(|commit| format!("^{commit}")));
             let most = count_option("max-count", count - log.commits.len());

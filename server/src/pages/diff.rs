@@ -98,7 +98,11 @@ pub fn diff(context: &Context) -> Result<Response> {
     let (old, new) = (sides[0].read(context)?, sides[1].read(context)?);
     // Two paths are one file's only if they are of one tree at different times.
     let is_log = sides[0].tree == sides[1].tree && sides[0].commit != sides[1].commit;
-    let rename = remarks::on_rename(&old, &new).filter(|_| is_log);
+    let mut rename = remarks::on_rename(&old, &new).filter(|_| is_log);
+    // A log also follows a file to the one that it was copied from.
+    if rename.is_some() && sides.iter().all(|it| context.engine.file(&it.tree, &it.path).is_ok()) {
+        rename = Some(format!("Renamed or copied from {} to {}.", old.path, new.path));
+    }
     let remark = remarks::on_content(Some(&old), Some(&new));
     let texts = [old.text, new.text];
     let radius = if context.flag("full") { usize::MAX / 4 } else { CONTEXT_LINES };

@@ -20,6 +20,8 @@ use crate::params::Params;
 
 /// A longer file comes with only its first chunk, and the script fetches the others as they are seen.
 const WHOLE_FILE_LINES: u32 = 3000;
+/// The same, for a text from git. Each of its chunks takes a run of git.
+const WHOLE_OLD_FILE_LINES: u32 = 20_000;
 const TITLE: &str = "cross reference for";
 
 #[derive(Template)]
@@ -51,6 +53,8 @@ struct SourcePage<'a> {
     later_chunks: Vec<u32>,
     /// The first line that was asked for, and that the answer has no room for.
     cut_at: Option<u32>,
+    /// The query that asks for this page with all its lines.
+    whole_query: String,
 }
 
 impl SourcePage<'_> {
@@ -69,10 +73,16 @@ impl SourcePage<'_> {
 
     /// The query by which the script gets more lines of this very content. A mirror still has them
     /// after a sync.
-    fn chunk_query(&self, file: &File) -> String {
-        let is_mirrored = matches!(file.tree.origin.history, Some(History::Mirror(_)));
-        let commit = self.revision.or(self.commit).filter(|_| is_mirrored).unwrap_or_default();
-        Params::default().with("v", version(*file)).with("r", commit).only(&["v", "r"]).encode()
+    fn chunk_query(&self) -> String {
+        let origin = self.file.map(|file| &file.tree.origin);
+        let is_mirrored = origin.is_some_and(|it| matches!(it.history, Some(History::Mirror(_))));
+        let is_in_git = is_mirrored || self.is_blamed || self.committed.is_some();
+        Params::default()
+            .with("v", self.file.map(version).unwrap_or_default())
+            .with("r", self.revision.or(self.commit).filter(|_| is_in_git).unwrap_or_default())
+            .with("a", if self.is_blamed { "true" } else { "" })
+            .only(&["v", "r", "a"])
+            .encode()
     }
 
     fn is_own(&self, other: &File) -> bool {
@@ -98,6 +108,14 @@ impl SourcePage<'_> {
             own if self.old_version().is_some() => (side, group) == (1, own),
             own => group == own.saturating_sub(1) + side,
         }
+    }
+
+    /// Takes the `listing` of the `wanted` lines, of a file that has `count`.
+    fn show(&mut self, listing: Listing, wanted: &Range<u32>, count: u32) {
+        self.line_count = count as usize;
+        self.cut_at = Some(listing.end()).filter(|&end| end < wanted.end && end <= count);
+        self.later_chunks = (listing.end()..=count).step_by(CHUNK_LINES as usize).collect();
+        self.listing = listing.finish();
     }
 
     fn history_address(&self) -> String {
@@ -144,6 +162,7 @@ pub fn source(context: &Context) -> Result<Response> {
         listing: String::new(),
         later_chunks: Vec::new(),
         cut_at: None,
+        whole_query: context.params.only(&["r", "a"]).with("whole", true).encode(),
     };
     let is_chunk = context.params.get("lines").is_some();
     let wanted = if is_chunk { chunk_lines(context)? } else { 1..u32::MAX };
@@ -169,6 +188,10 @@ fn chunk_lines(context: &Context) -> Result<Range<u32>> {
     Ok(first..first.saturating_add(count))
 }
 
+fn may_be_chunked(context: &Context) -> bool {
+    !context.flag("whole") && context.params.get("lines").is_none()
+}
+
 fn from_index(
     context: &Context,
     file: File,
@@ -177,8 +200,8 @@ fn from_index(
 ) -> Result<()> {
     context.check_version(file)?;
     let blob = file.open()?;
-    let (count, is_chunk) = (blob.line_count(), context.params.get("lines").is_some());
-    if count > WHOLE_FILE_LINES && !context.flag("whole") && !is_chunk {
+    let count = blob.line_count();
+    if count > WHOLE_FILE_LINES && may_be_chunked(context) {
         wanted.end = CHUNK_LINES + 1;
     }
     let (marks, most_bytes) = (marks(context, file, &wanted)?, context.budget.answer_bytes());
@@ -188,13 +211,8 @@ fn from_index(
             listing.append(block.lines.start, &block_text(block, &context.budget)?);
         }
     }
-    page.cut_at = Some(listing.end()).filter(|&end| end < wanted.end && end <= count);
-    if !is_chunk {
-        page.later_chunks = (listing.end()..=count).step_by(CHUNK_LINES as usize).collect();
-    }
-    page.listing = listing.finish();
-    (page.line_count, page.is_binary, page.link_target) =
-        (count as usize, file.is_binary(), file.link_target()?);
+    page.show(listing, &wanted, count);
+    (page.is_binary, page.link_target) = (file.is_binary(), file.link_target()?);
     page.notes = file.notes()?.into_iter().filter(|note| note.kind != NoteKind::Binary).collect();
     Ok(())
 }
@@ -203,7 +221,7 @@ fn from_history(
     context: &Context,
     committed: &Committed,
     revision: &Revision,
-    wanted: Range<u32>,
+    mut wanted: Range<u32>,
     page: &mut SourcePage,
 ) -> Result<()> {
     let language = page.present.map_or(Language::of_path(page.path), |file| file.language());
@@ -211,20 +229,23 @@ fn from_history(
     page.is_binary = committed.file.text.is_none();
     let Some(text) = &committed.file.text else { return Ok(()) };
 
+    let count = text.lines().count() as u32;
+    if count > WHOLE_OLD_FILE_LINES && may_be_chunked(context) {
+        wanted.end = CHUNK_LINES + 1;
+    }
     let mut margins = Vec::new();
     if page.is_blamed {
-        let lines = context.repository()?.trace(revision, &committed.file.at.path)?;
-        margins = blame::margins(context, &lines)?;
+        let numbers = wanted.start as usize..wanted.end as usize;
+        let lines = context.repository()?.trace(revision, &committed.file.at.path, numbers)?;
+        margins.resize(wanted.start.min(count).saturating_sub(1) as usize, String::new());
+        margins.extend(blame::margins(context, &lines)?);
     }
     let marks = page.file.map(|file| marks(context, file, &wanted)).transpose()?;
     let most_bytes = context.budget.answer_bytes();
     let mut listing = Listing::new(language, marks.as_ref(), wanted.clone(), most_bytes);
     listing.margins = &margins;
     listing.append(1, text);
-    page.line_count = text.lines().count();
-    page.cut_at =
-        Some(listing.end()).filter(|&end| end < wanted.end && end as usize <= page.line_count);
-    page.listing = listing.finish();
+    page.show(listing, &wanted, count);
     Ok(())
 }
 

@@ -68,6 +68,36 @@ fn blame_finds_a_line_that_moved_and_a_path_that_git_quotes() {
 }
 
 #[test]
+fn the_blame_of_a_long_file_comes_in_chunks() {
+    let project = Project::new("");
+    let lines = (1..=20_100).map(|number| format!("{number}\n")).join("");
+    project.write("up/a.txt", &lines);
+    let first = project.commit("up", "Add");
+    project.write("up/a.txt", format!("0\n{}", lines.replace("20050", "20050 more")));
+    project.commit("up", "Edit");
+    project.sync(MIRROR);
+    let site = project.site();
+    let page = site.main_of("/xref/t/a.txt?a=true");
+    assert_eq!(page.matches("changeset:").count(), 200);
+    assert!(page.contains("data-lines=\"20001\""));
+    let query = page.split("data-query=\"").nth(1).unwrap().split('"').next().unwrap();
+    let chunk = site.get(&format!("/xref/t/a.txt?lines=20001&{}", query.replace("#38;", "")));
+    assert_eq!(chunk.text().matches(&format!("changeset: {first}")).count(), 100);
+    let row = chunk.text().lines().find(|row| row.ends_with("more") || row.contains(">more<"));
+    let before = site.get(&link(row.unwrap(), "before"));
+    assert_eq!(before.header("location"), format!("/xref/t/a.txt?r={first}&a=true#20050"));
+}
+
+#[test]
+fn a_later_revision_leads_back_to_the_file_of_an_earlier_tree() {
+    let (project, [added, ..]) = renamed_twice();
+    run_all(&project, "up", &format!("tag v1 {added}; tag v2"));
+    project.sync(&format!("{MIRROR}refs = ['v*']"));
+    let page = project.site().main_of("/xref/t@v1/lib/three.c?r=v2");
+    assert_eq!(link(&page, "Go to the indexed file"), "/xref/t@v1/one.c");
+}
+
+#[test]
 fn an_old_revision_names_its_commit_and_leads_to_the_file_as_it_is_now() {
     let (project, [added, edited, ..]) = renamed_twice();
     let site = project.site();
