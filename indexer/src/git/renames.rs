@@ -1,9 +1,12 @@
 //! Follows files forwards, from old commits to the paths that they have in the tree.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::sync::{Arc, LazyLock};
 
 use concord_model::Result;
 use itertools::Itertools;
+use quick_cache::sync::Cache;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::commit::{Change, Commit, FileAt};
@@ -22,14 +25,16 @@ struct Removal {
     moved_to: Option<String>,
 }
 
-/// Finds the commits of a range that deleted files.
+/// Logs of all the deletions since some commit, by what git was asked. A search asks for the same
+/// one for each tree of a mirror.
+static DELETIONS: LazyLock<Cache<blake3::Hash, Arc<Vec<Commit>>>> = LazyLock::new(|| Cache::new(8));
+
+/// Finds the commits that deleted files, from a floor up to the tree's own commit.
 struct Deletions<'a> {
     view: &'a View,
-    range: &'a str,
+    floor: &'a str,
     /// The options that choose between merges and other commits.
     kind: [&'static str; 2],
-    /// Those of all paths, once they have been read.
-    all: Option<Vec<Commit>>,
 }
 
 impl View {
@@ -41,16 +46,17 @@ impl View {
     ) -> Result<BTreeSet<String>> {
         let present = |path: &str| self.tree_path(path).filter(|path| has(path));
         let commits = files.iter().map(|file| &file.commit[..]).unique().collect_vec();
-        let range = format!("{}{}\n", self.git.floor_under(&commits)?, self.commit);
+        let floor = self.git.floor_under(&commits)?;
+        let range = format!("{floor}{}\n", self.commit);
         let has_commit = |option: &str| {
             let commit = self.git.text(&["rev-list", "-1", option, "--stdin"], &range);
             commit.map(|commit| !commit.is_empty())
         };
         let (is_long, has_merges) =
             (has_commit(&format!("--skip={REUSE_COMMITS}"))?, has_commit("--merges")?);
-        let deletions = |kind| Deletions { view: self, range: &range, kind, all: None };
-        let mut plain = deletions(["--no-merges", "--diff-merges=off"]);
-        let mut merges = deletions(["--merges", "--diff-merges=separate"]);
+        let deletions = |kind| Deletions { view: self, floor: &floor, kind };
+        let plain = deletions(["--no-merges", "--diff-merges=off"]);
+        let merges = deletions(["--merges", "--diff-merges=separate"]);
         // Each goes with the last of its paths that the tree has, since a merge may undo a rename.
         let mut files = files.into_iter().map(|file| (file, None)).collect_vec();
         let (mut found, mut seen) = (BTreeSet::new(), FxHashSet::default());
@@ -100,27 +106,53 @@ impl View {
 }
 
 impl Deletions<'_> {
-    /// The commits that removed each of `paths`, newest first.
-    fn removals(&mut self, paths: &[&str]) -> Result<FxHashMap<String, Vec<Removal>>> {
-        if paths.is_empty() {
-            return Ok(FxHashMap::default());
-        }
-        let (view, range) = (self.view, self.range);
-        let options = [&["--name-status", "--stdin", "--full-history"][..], &self.kind].concat();
-        let log = [&options[..], &["--date-order", "--no-renames", "--diff-filter=D"]].concat();
+    fn options(&self) -> Vec<&str> {
+        [&["--name-status", "--stdin", "--full-history"][..], &self.kind].concat()
+    }
+
+    /// The commits that deleted any of `paths`, newest first.
+    fn of(&self, paths: &FxHashSet<&str>) -> Result<Vec<Commit>> {
+        let Self { view, floor, .. } = *self;
+        let log =
+            [self.options(), vec!["--date-order", "--no-renames", "--diff-filter=D"]].concat();
+        let range = floor.to_owned() + &one_per_line(view.tips().sorted().dedup());
+        let key = blake3::hash([&log.join(" "), &view.prefix[..], &range].join("\0").as_bytes());
         // Git reads a path from a line, and has no escape for a line's end or for a stray byte.
         let fits = paths.len() <= MOST_PATHS && !paths.iter().any(|it| it.contains(['\n', '\\']));
-        let deletions = match &self.all {
+        let all = match DELETIONS.get(&key) {
             Some(all) => all,
             None if fits => {
-                &view.commits(&log, "", &format!("{range}--\n{}", one_per_line(paths)))?
+                let input = format!("{floor}{}\n--\n{}", view.commit, one_per_line(paths));
+                return view.commits(&log, "", &input);
             }
-            None => self.all.insert(view.commits(&log, &view.prefix, range)?),
+            None => {
+                // A checkout may have lost some of the tips.
+                let range = floor.to_owned() + &one_per_line(view.git.commits_among(view.tips())?);
+                let all = view.commits(&log, &view.prefix, &range)?.into_iter();
+                let all = all.map(|Commit { id, changes, .. }| Commit {
+                    id,
+                    changes,
+                    ..Commit::default()
+                });
+                let all = Arc::new(all.collect_vec());
+                DELETIONS.insert(key, all.clone());
+                all
+            }
         };
-        let paths: FxHashSet<_> = paths.iter().copied().collect();
-        let is_wanted =
-            |commit: &&Commit| commit.changes.iter().any(|it| paths.contains(it.path()));
-        let deletions = deletions.iter().filter(is_wanted).collect_vec();
+        let wanted = all.iter().filter(|it| it.changes.iter().any(|it| paths.contains(it.path())));
+        // Some are only the siblings'.
+        let mut own: FxHashSet<_> = wanted.clone().map(|commit| &commit.id[..]).collect();
+        view.git.walk(&format!("^{}\n{}", view.commit, one_per_line(&own)), |node| {
+            own.remove(node.id);
+            ControlFlow::Continue(())
+        })?;
+        Ok(wanted.filter(|commit| own.contains(&commit.id[..])).cloned().collect())
+    }
+
+    /// The commits that removed each of `paths`, newest first.
+    fn removals(&self, paths: &[&str]) -> Result<FxHashMap<String, Vec<Removal>>> {
+        let (view, paths) = (self.view, paths.iter().copied().collect::<FxHashSet<_>>());
+        let deletions = if paths.is_empty() { Vec::new() } else { self.of(&paths)? };
         if deletions.is_empty() {
             return Ok(FxHashMap::default());
         }
@@ -128,7 +160,7 @@ impl Deletions<'_> {
         // A rename shows only where both its paths do.
         let ids = one_per_line(deletions.iter().map(|commit| &commit.id).unique());
         let renames = view.finding_renames(|renames| {
-            let options = [&options[..], &["--no-walk", renames, "--diff-filter=R"]];
+            let options = [self.options(), vec!["--no-walk", renames, "--diff-filter=R"]];
             view.commits(&options.concat(), &view.prefix, &ids)
         })?;
         let renames = renames.iter().flat_map(|commit| {
@@ -137,7 +169,7 @@ impl Deletions<'_> {
         });
         let renames: FxHashMap<_, _> = renames.collect();
         let mut removals: FxHashMap<String, Vec<Removal>> = FxHashMap::default();
-        for commit in deletions {
+        for commit in &deletions {
             for path in commit.changes.iter().map(Change::path).filter(|it| paths.contains(it)) {
                 let moved_to = renames.get(&(&commit.id, path)).and_then(|&new| new.clone());
                 let removal = Removal { commit: commit.id.clone(), moved_to };

@@ -59,7 +59,8 @@ impl View {
         hash.map_or(Ok(None), |hash| self.resolve_hash(&hash.0))
     }
 
-    fn tips(&self) -> impl Iterator<Item = &str> {
+    /// The commits of the tree and of its siblings.
+    pub fn tips(&self) -> impl Iterator<Item = &str> {
         [&self.commit].into_iter().chain(&self.siblings).map(String::as_str)
     }
 

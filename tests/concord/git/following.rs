@@ -170,6 +170,20 @@ fn hist_follows_a_subtree_merge_a_late_branch_and_a_rename_that_was_undone() {
 }
 
 #[test]
+fn hist_follows_many_files_only_as_far_as_each_tree() {
+    let project = Project::new("");
+    (0..20)
+        .for_each(|number| project.write(&format!("up/a/{number}.c"), format!("int n{number};")));
+    project.commit("up", "Add quokkas");
+    run_all(&project, "up", "mv a b; commit -q -m Move; tag v1; mv b c; commit -q -m Move; tag v2");
+    project.write("up/b/7.c", "int n7, other;");
+    project.commit("up", "Reuse");
+    project.sync(&format!("{MIRROR}refs = ['v*', 'trunk']"));
+    let hits = project.hits("n7 hist:quokkas").into_iter().sorted().join(" ");
+    assert_eq!(hits, "t@trunk/c/7.c:1 t@v1/b/7.c:1 t@v2/c/7.c:1");
+}
+
+#[test]
 fn a_choice_of_versions_lasts_across_pages_and_goes_from_old_to_new() {
     let (project, [added, edited, moved, _]) = renamed_twice();
     let (site, log) = (project.site(), "/history/t/lib/three.c");
