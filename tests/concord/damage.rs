@@ -157,6 +157,15 @@ fn differences_of_format_2_read_as_they_were_written() {
     assert_eq!(project.hits("defs:last OR \"lder\""), ["long@1/table.c:8", "long@1/table.c:501"]);
 }
 
+/// `long@2/words.txt` has enough words for several compressed blocks of the dictionary.
+#[test]
+fn the_dictionary_of_format_2_reads_as_it_was_written() {
+    let project = Project::new("");
+    project.copy_in("tests/indexes/format-2", ".concord");
+    let hits = project.hits("word_7 OR \"rd_1999\"");
+    assert_eq!(hits, ["long@2/words.txt:7", "long@2/words.txt:1999"]);
+}
+
 #[test]
 fn format_1_is_served_untouched_and_migrates_with_no_source() {
     let project = Project::new("");

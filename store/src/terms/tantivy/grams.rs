@@ -1,13 +1,16 @@
 //! Tells in which stretches of a part's dictionary a piece of a word may be.
 //!
-//! The words' terms are taken in groups of [`GROUP_TERMS`]. A *gram* is four bytes from any place in
-//! a word, filled up with NULs at its end. Neighbours in the dictionary share most of their grams, so
-//! a list of groups for each gram is far smaller than a list of words would be.
+//! The words' terms are taken in *groups*, each of which the dictionary compresses as one block.
+//! A *gram* is four bytes from any place in a word, filled up with NULs at its end. Neighbours in the
+//! dictionary share most of their grams, so a list of groups for each gram is far smaller than a list
+//! of words would be.
 //!
-//! The file has, in order: where each group's first key starts and where the last ends, those keys,
-//! the lists, a dictionary of the lists, and where that starts.
+//! The file has, in order: where each [`Group`] starts and where the last ends, those groups, the
+//! lists, a dictionary of the lists, and where that starts.
 
+use std::collections::VecDeque;
 use std::io;
+use std::ops::Bound;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,6 +18,8 @@ use concord_model::{AtPath, Result};
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use tantivy::HasLen;
 use tantivy::directory::{Directory, FileSlice, MmapDirectory, OwnedBytes};
 use tantivy::postings::TermInfo;
 use tantivy::termdict::{TermDictionary, TermDictionaryBuilder};
@@ -25,12 +30,19 @@ use crate::terms::keys;
 
 /// Its name within a part's folder.
 pub const FILE_NAME: &str = "grams";
-/// Reading this many terms costs about as much as finding the first.
-const GROUP_TERMS: usize = 256;
+/// Tantivy ends a block at 4,000 bytes, so none has more terms than this.
+const MOST_GROUP_TERMS: usize = 2048;
 const GRAM_BYTES: usize = 4;
 const OFFSET_BYTES: usize = size_of::<u64>();
 
 type Lists = FxHashMap<[u8; GRAM_BYTES], List>;
+
+/// Terms that follow each other in the dictionary.
+#[derive(Serialize, Deserialize)]
+pub struct Group<'a> {
+    pub first_key: &'a [u8],
+    pub terms: usize,
+}
 
 /// The groups that have one gram, each as its distance from the one before.
 #[derive(Default)]
@@ -54,13 +66,13 @@ impl List {
 pub fn write(folder: &Path, words: &TermDictionary) -> Result<()> {
     let path = folder.join(FILE_NAME);
     let mut file = NewFile::create(&path)?;
-    let (first_keys, lists) = survey(words).at(&path)?;
-    let mut end = (first_keys.len() + 1) * OFFSET_BYTES;
-    for length in [0].into_iter().chain(first_keys.iter().map(Vec::len)) {
+    let (groups, lists) = survey(words).at(&path)?;
+    let mut end = (groups.len() + 1) * OFFSET_BYTES;
+    for length in [0].into_iter().chain(groups.iter().map(Vec::len)) {
         end += length;
         file.write(&(end as u64).to_le_bytes())?;
     }
-    file.write(&first_keys.concat())?;
+    file.write(&groups.concat())?;
     let mut dictionary = TermDictionaryBuilder::create(Vec::new()).at(&path)?;
     for (gram, list) in lists.into_iter().sorted_unstable_by_key(|&(gram, _)| gram) {
         let postings_range = end..end + list.bytes.len();
@@ -73,27 +85,45 @@ pub fn write(folder: &Path, words: &TermDictionary) -> Result<()> {
     file.finish()
 }
 
-/// Each group's first key, and each gram's list.
+/// Each group, as it is stored, and each gram's list.
 fn survey(words: &TermDictionary) -> io::Result<(Vec<Vec<u8>>, Lists)> {
-    let (mut first_keys, mut lists) = (Vec::new(), Lists::default());
-    let (mut terms, mut word, mut before) = (words.stream()?, Vec::new(), Vec::new());
-    for number in 0.. {
-        let Some((key, _)) = terms.next() else { break };
-        if number % GROUP_TERMS == 0 {
-            first_keys.push(key.to_vec());
-            before.clear();
+    // Tantivy does not list its blocks. Two keys are in one if as many bytes follow its start.
+    let block = |key: &[u8]| {
+        words.file_slice_for_range((Bound::Included(key), Bound::Unbounded), None).len()
+    };
+    let (mut groups, mut lists) = (Vec::new(), Lists::default());
+    let (mut stream, mut ahead) = (words.stream()?, VecDeque::new());
+    loop {
+        while ahead.len() < MOST_GROUP_TERMS
+            && let Some((key, _)) = stream.next()
+        {
+            ahead.push_back(key.to_vec());
         }
-        word.clear();
-        word.extend(keys::split(key).map_or("", |(name, _)| name).bytes());
+        let Some(first_key) = ahead.front() else { return Ok((groups, lists)) };
+        let first_block = block(first_key);
+        let terms = ahead.partition_point(|key| block(key) == first_block);
+        groups.push(postcard::to_stdvec(&Group { first_key, terms }).map_err(io::Error::other)?);
+        add_grams(&mut lists, groups.len() - 1, ahead.drain(..terms)).map_err(io::Error::other)?;
+    }
+}
+
+fn add_grams(
+    lists: &mut Lists,
+    group: usize,
+    keys: impl Iterator<Item = Vec<u8>>,
+) -> postcard::Result<()> {
+    let mut before = Vec::new();
+    for mut word in keys {
+        word.truncate(keys::split(&word).map_or(0, |(name, _)| name.len()));
         word.extend([0; GRAM_BYTES - 1]);
         // The group has the grams of the word before already.
         let shared = word.iter().zip(&before).take_while(|(a, b)| a == b).count();
         for &gram in word[shared.saturating_sub(GRAM_BYTES - 1)..].array_windows() {
-            lists.entry(gram).or_default().add(number / GROUP_TERMS).map_err(io::Error::other)?;
+            lists.entry(gram).or_default().add(group)?;
         }
-        std::mem::swap(&mut word, &mut before);
+        before = word;
     }
-    Ok((first_keys, lists))
+    Ok(())
 }
 
 /// The grams of one part.
@@ -104,19 +134,21 @@ pub struct Grams {
 }
 
 impl Grams {
-    /// Maps the file of the part in `folder`, which has `words`.
-    pub fn open(folder: &Path, words: &TermDictionary) -> io::Result<Self> {
+    /// Maps the file of the part in `folder`.
+    pub fn open(folder: &Path) -> io::Result<Self> {
         let directory = MmapDirectory::open(folder).map_err(unwrapped)?;
         let file = directory.open_read(FILE_NAME.as_ref()).map_err(unwrapped)?.read_bytes()?;
         let end = file.len().saturating_sub(OFFSET_BYTES);
         let start = offset_at(&file, end).filter(|&start| start < end).ok_or_else(cut_short)?;
         let dictionary = TermDictionary::open(FileSlice::new(Arc::new(file.slice(start..end))))?;
-        Ok(Self { file, dictionary, groups: words.num_terms().div_ceil(GROUP_TERMS) })
+        // The first group starts where the offsets end.
+        let offsets = offset_at(&file, 0).filter(|&first| first <= start).ok_or_else(cut_short)?;
+        Ok(Self { file, dictionary, groups: (offsets / OFFSET_BYTES).saturating_sub(1) })
     }
 
-    /// The stretches of terms whose words may hold `needle`, in order, each as its first key and its
-    /// length. `needle` may end with a NUL, to mean the word's end.
-    pub fn stretches(&self, needle: &[u8]) -> io::Result<Vec<(&[u8], usize)>> {
+    /// The groups whose words may hold `needle`, in order, with neighbours joined. `needle` may end
+    /// with a NUL, to mean the word's end.
+    pub fn stretches(&self, needle: &[u8]) -> io::Result<Vec<Group<'_>>> {
         let mut groups = FixedBitSet::with_capacity(self.groups);
         groups.insert_range(..);
         // No gram starts at a word's end, and every word has one.
@@ -127,17 +159,20 @@ impl Grams {
                 break;
             }
         }
-        let runs = groups.ones().map(|group| (group, 1)).coalesce(|a, b| match a.0 + a.1 == b.0 {
-            true => Ok((a.0, a.1 + 1)),
-            false => Err((a, b)),
-        });
-        let stretch = |(first, count)| Some((self.first_key(first)?, count * GROUP_TERMS));
-        runs.map(stretch).collect::<Option<_>>().ok_or_else(cut_short)
+        let mut stretches: Vec<Group> = Vec::new();
+        for number in groups.ones() {
+            let group = self.group(number).ok_or_else(cut_short)?;
+            match stretches.last_mut().filter(|_| groups.contains(number - 1)) {
+                Some(stretch) => stretch.terms = stretch.terms.saturating_add(group.terms),
+                None => stretches.push(group),
+            }
+        }
+        Ok(stretches)
     }
 
-    fn first_key(&self, group: usize) -> Option<&[u8]> {
-        let start = |group| offset_at(&self.file, group * OFFSET_BYTES);
-        self.file.get(start(group)?..start(group + 1)?)
+    fn group(&self, number: usize) -> Option<Group<'_>> {
+        let start = |number| offset_at(&self.file, number * OFFSET_BYTES);
+        postcard::from_bytes(self.file.get(start(number)?..start(number + 1)?)?).ok()
     }
 
     /// The groups that have a gram with this `start`.

@@ -10,7 +10,7 @@ use tantivy::postings::TermInfo;
 use tantivy::schema::IndexRecordOption;
 
 use super::errors::unwrapped;
-use super::grams::Grams;
+use super::grams::{Grams, Group};
 use super::segment::{OpenSegment, SYMBOLS, WORDS, open_segment};
 use super::vocabulary::{self, Vocabulary};
 use crate::layout::PartId;
@@ -43,7 +43,7 @@ impl Part {
         let pieces = if folder.join(vocabulary::FILE_NAME).try_exists().at(&folder)? {
             Pieces::Format1(Vocabulary::open(&folder)?)
         } else {
-            Pieces::Grams(Grams::open(&folder, words.terms()).at(&folder)?)
+            Pieces::Grams(Grams::open(&folder).at(&folder)?)
         };
         Ok(Self { id, pieces, folder, blobs, words, symbols })
     }
@@ -205,9 +205,9 @@ impl Search<'_> {
         let Part { words, folder, .. } = &self.reader.0[number];
         let needle = if is_end { format!("{text}\0") } else { text.into() };
         let (finder, mut latest, mut count) = (Finder::new(&needle), Vec::new(), 0);
-        for (first, length) in grams.stretches(needle.as_bytes()).damaged(folder)? {
-            let mut stream = words.terms().range().ge(first).into_stream().damaged(folder)?;
-            for _ in 0..length {
+        for Group { first_key, terms } in grams.stretches(needle.as_bytes()).damaged(folder)? {
+            let mut stream = words.terms().range().ge(first_key).into_stream().damaged(folder)?;
+            for _ in 0..terms {
                 let Some((key, info)) = stream.next() else { break };
                 let Some(found) = finder.find(key) else { continue };
                 // What follows the name in a key may happen to hold the text too.
