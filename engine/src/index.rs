@@ -17,6 +17,7 @@ use crate::cache::Cache;
 use crate::evaluations::Evaluations;
 use crate::file::FileExt;
 use crate::includes::{IncludeGraph, Includes};
+use crate::similarity::Fingerprint;
 
 /// About what one symbol of a table takes.
 const SYMBOL_BYTES: usize = 200;
@@ -27,6 +28,7 @@ pub struct Index {
     /// These depend on the content alone, so every restricted view shares them.
     tables: Cache<BlobId, Arc<Table>>,
     pub(crate) evaluations: Evaluations,
+    pub(crate) fingerprints: Cache<BlobId, Arc<Fingerprint>>,
     /// By the name of a scope and of its member.
     holders: Cache<(Name, Name), Arc<[Holder]>>,
     namesakes: Cache<Name, Arc<[(Name, Holder)]>>,
@@ -67,12 +69,13 @@ pub struct Use {
 }
 
 impl Index {
-    /// With empty caches, which can hold 300 MiB in all, apart from the evaluations.
+    /// With empty caches, which can hold 316 MiB in all, apart from the evaluations.
     pub fn new(snapshot: Snapshot) -> Self {
         Self {
             snapshot: Arc::new(snapshot),
             tables: Cache::new(192, |table| SYMBOL_BYTES * table.symbols.len()),
             evaluations: Evaluations::default(),
+            fingerprints: Cache::new(16, |fingerprint| fingerprint.bytes()),
             holders: Cache::new(16, |holders| size_of_val(&holders[..])),
             namesakes: Cache::new(16, |holders| size_of_val(&holders[..])),
             includes: IncludeGraph::new(24),
@@ -96,6 +99,7 @@ impl Index {
             snapshot: Arc::new(self.snapshot.restricted(visible)),
             tables: self.tables.clone(),
             evaluations: self.evaluations.clone(),
+            fingerprints: self.fingerprints.clone(),
             holders: self.holders.separate(),
             namesakes: self.namesakes.separate(),
             includes: self.includes.separate(),
@@ -110,6 +114,7 @@ impl Index {
     pub fn clear_caches(&self) {
         self.tables.clear();
         self.evaluations.clear();
+        self.fingerprints.clear();
         self.holders.clear();
         self.namesakes.clear();
         self.includes.clear();

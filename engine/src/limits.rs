@@ -28,3 +28,13 @@ pub const HIERARCHY_CLASSES: usize = 12;
 pub const EVALUATIONS: usize = 16;
 /// They take this much in all.
 pub const EVALUATION_BYTES: usize = 256 << 20;
+/// A text with more bytes is not compared.
+pub const DIFF_BYTES: usize = 32 << 20;
+/// Nor is one with more lines.
+pub const DIFF_LINES: usize = 1_000_000;
+/// Unchanged lines around a change in a unified diff, unless another number is asked for.
+pub const CONTEXT_LINES: usize = 3;
+/// A folder's moves are counted if no more paths than this were added and removed.
+pub const COUNTED_MOVES: usize = 2000;
+/// Of the symbols that a missing name has in another version, this many are given.
+pub const SIGHTINGS: usize = 5;
