@@ -97,6 +97,11 @@ impl Entity {
         self.whole.as_deref().unwrap_or(self)
     }
 
+    /// What tells an overload from its fellows in any tree, as `(int) const`. Empty for a whole symbol.
+    pub(crate) fn overload_key(&self) -> &str {
+        self.id[self.whole().id.len()..].trim_start_matches('/')
+    }
+
     /// A function's parameters and what follows them, as its first declaration has them. Empty for
     /// other kinds.
     pub fn parameters(&self) -> String {

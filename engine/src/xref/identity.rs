@@ -152,7 +152,7 @@ fn is_primary(decl: &Decl) -> bool {
 }
 
 /// Whether a namesake in another file is another symbol, whatever the declarations say.
-fn never_leaves_file(index: &Index, decl: &Decl) -> bool {
+pub(super) fn never_leaves_file(index: &Index, decl: &Decl) -> bool {
     decl.kind == Kind::Macro || index.file(decl.file()).profile.linkage == Linkage::File
 }
 

@@ -40,11 +40,14 @@ pub fn symbols(
         }
     }
     match query {
-        SymbolQuery::Id(id) if entities.is_empty() => {
-            Err(Error::NotFound(format!("there is no symbol {id}; look it up again by name")))
-        }
+        SymbolQuery::Id(id) if entities.is_empty() => Err(unknown_id(id)),
         _ => Ok(entities),
     }
+}
+
+/// The failure to find the symbol `id`.
+pub fn unknown_id(id: &str) -> Error {
+    Error::NotFound(format!("there is no symbol {id}; look it up again by name"))
 }
 
 /// As [`symbols`], but only those that a reader must choose between. An id leaves no choice.
@@ -75,6 +78,15 @@ pub fn choices(
         entities.pop();
     }
     Ok(entities)
+}
+
+/// `entities`, where each class among them stands for its constructors.
+pub fn without_constructors(mut entities: Vec<Entity>) -> Vec<Entity> {
+    let classes = entities.iter().filter(|entity| entity.kind.is_class());
+    let constructors: FxHashSet<_> =
+        classes.map(|class| format!("{}::{}", class.qualified, class.name)).collect();
+    entities.retain(|entity| !constructors.contains(&entity.qualified));
+    entities
 }
 
 /// The order of a name's symbols. The least is first, and earlier fields count for more.
@@ -249,9 +261,14 @@ fn whole_with_id(index: &Index, tree: &Tree, id: &str, budget: &Budget) -> Resul
         return Ok(Some(entity));
     }
     let likeness = |entity: &Entity| shared_tail(&entity.location.path, parsed.path);
+    let is_test = |file| index.file(file).categories.contains(Categories::TEST);
+    let mut trees = index.snapshot().trees().iter();
+    let is_in_code = trees.find_map(|tree| tree.find(parsed.path)).is_some_and(|it| !is_test(it));
     let is_same = |entity: &Entity| {
         let is_private = entity.first().flags.contains(Flags::FILE_LOCAL);
-        parsed.fits(entity) && (likeness(entity) > 0 || !is_private)
+        // A test may have a stand-in for a class, and keep it after the class is gone.
+        let is_stand_in = is_in_code && is_test(entity.first().file()) && likeness(entity) < 2;
+        parsed.fits(entity) && (likeness(entity) > 0 || !is_private) && !is_stand_in
     };
     let namesakes = named(index, tree, parsed.qualified, budget)?.into_iter().filter(is_same);
     Ok(namesakes.min_by_key(|entity| std::cmp::Reverse(likeness(entity))))

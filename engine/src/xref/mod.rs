@@ -5,6 +5,7 @@
 
 pub mod call_path;
 pub mod calls;
+pub mod counterparts;
 pub mod descendants;
 pub mod description;
 pub mod entity;

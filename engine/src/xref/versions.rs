@@ -7,8 +7,8 @@ use concord_model::{Budget, Kind};
 use concord_store::Tree;
 use itertools::Itertools;
 
+use super::counterparts::{counterpart, origin};
 use super::entity::Entity;
-use super::lookup::with_id;
 use crate::error::Result;
 use crate::index::Index;
 
@@ -16,8 +16,12 @@ use crate::index::Index;
 pub struct Version<'a> {
     pub tree: &'a Tree,
     pub entity: Option<Entity>,
-    /// Against the last version before it that has the symbol.
+    /// Against `earlier`.
     pub change: Change,
+    /// The last version before it that has the symbol.
+    pub earlier: Option<&'a Tree>,
+    /// It is a guess that `entity` is the symbol that was asked for.
+    pub is_guess: bool,
 }
 
 /// How a symbol differs from one tree to the next.
@@ -33,20 +37,31 @@ pub enum Change {
 
 /// The symbol `id` in each tree, family by family and oldest first.
 pub fn versions<'a>(index: &'a Index, id: &str, budget: &Budget) -> Result<Vec<Version<'a>>> {
-    let (mut versions, mut latest) = (Vec::new(), None);
+    let origin = origin(index, index.snapshot().ranked_trees(), id, budget)?;
+    let mut versions: Vec<Version> = Vec::new();
+    let mut latest: Option<(&Tree, u64)> = None;
     for tree in index.snapshot().trees().iter().sorted_by_key(|tree| tree.standing.position) {
-        let is_kin = |last: &Version| last.tree.standing.family == tree.standing.family;
-        latest = latest.filter(|_| versions.last().is_some_and(is_kin));
-        let entity = with_id(index, tree, id, budget)?;
+        let is_kin = |other: &Tree| other.standing.family == tree.standing.family;
+        latest = latest.filter(|(earlier, _)| is_kin(earlier));
+        let found = match &origin {
+            // Between strangers, a likeness is more often chance than a move.
+            Some(origin) => counterpart(index, origin, tree, budget)?.filter(|found| {
+                !found.is_guess || is_kin(index.snapshot().file(origin.first().file()).tree)
+            }),
+            None => None,
+        };
+        let is_guess = found.as_ref().is_some_and(|found| found.is_guess);
+        let entity = found.map(|found| found.entity);
         let digest = entity.as_ref().map(|entity| digest(index, entity, budget)).transpose()?;
         let change = match (latest, digest) {
             (_, None) => Change::Absent,
             (None, _) => Change::First,
-            _ if digest == latest => Change::Same,
+            (Some((_, earlier)), Some(digest)) if digest == earlier => Change::Same,
             _ => Change::Changed,
         };
-        latest = digest.or(latest);
-        versions.push(Version { tree, entity, change });
+        let earlier = latest.map(|(earlier, _)| earlier);
+        latest = digest.map(|digest| (tree, digest)).or(latest);
+        versions.push(Version { tree, entity, change, earlier, is_guess });
     }
     Ok(versions)
 }
