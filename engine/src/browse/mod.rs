@@ -8,4 +8,4 @@ mod versions;
 pub use annotations::{Annotations, Definition, IncludeLink, annotations};
 pub use folders::{FolderEntry, file, list, tree, trees_named};
 pub use outline::{OutlineSymbol, outline};
-pub use versions::{version_ranges, versions_of_file};
+pub use versions::{by_content, version_ranges, versions_of_file};

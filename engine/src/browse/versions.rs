@@ -1,6 +1,6 @@
 //! The same file in other trees and in vendored copies.
 
-use concord_model::shared_tail;
+use concord_model::{FileId, shared_tail};
 use concord_store::{File, Tree};
 use itertools::Itertools;
 
@@ -13,7 +13,6 @@ const TELLING_STEPS: usize = 3;
 pub fn versions_of_file<'a>(index: &'a Index, file: File<'a>) -> Vec<Vec<File<'a>>> {
     let steps = |path: &str| path.split('/').count();
     let shared = |other: &File| shared_tail(other.path, file.path);
-    let order = |file: &File| (file.tree.standing.position, file.id);
     let namesakes = index
         .snapshot()
         .namesakes(file.id)
@@ -31,8 +30,17 @@ pub fn versions_of_file<'a>(index: &'a Index, file: File<'a>) -> Vec<Vec<File<'a
                 || (shared(other) == best && best > 1 && is_whole)
         }));
     }
-    let groups = versions.into_iter().copied().into_group_map_by(File::blob_id).into_values();
-    groups.sorted_by_key(|group| order(&group[0])).collect()
+    by_content(versions.into_iter().copied().collect())
+}
+
+/// `files` in groups of equal content, oldest first.
+pub fn by_content(files: Vec<File>) -> Vec<Vec<File>> {
+    let groups = files.into_iter().sorted_by_key(order).into_group_map_by(File::blob_id);
+    groups.into_values().sorted_by_key(|group| order(&group[0])).collect()
+}
+
+fn order(file: &File) -> (usize, FileId) {
+    (file.tree.standing.position, file.id)
 }
 
 /// Names `trees` in few words, as `llvm 13–16, 19; zlib`.
