@@ -11,6 +11,11 @@ use concord_model::{Budget, FileId, Name, Place};
 use concord_store::{File, Snapshot, Tree};
 
 use crate::browse::{self, Annotations, FolderEntry, OutlineSymbol};
+use crate::changes::file::{self, FileChange, FileDiff, FileVersions};
+use crate::changes::folder::{self, FolderDiff, FolderQuery};
+use crate::changes::sightings::{self, Sighting};
+use crate::changes::symbol::{self, SymbolDiff, SymbolPair};
+use crate::changes::trees;
 use crate::completion::{self, Completion};
 use crate::error::Result;
 use crate::index::Index;
@@ -215,6 +220,7 @@ impl Engine {
         budget: &Budget,
     ) -> Result<Vec<Entity>> {
         lookup::symbols(&self.index, trees, query, budget)
+            .map_err(|error| sightings::explained(&self.index, error, trees, query, budget))
     }
 
     /// As [`Self::symbols`], but only those that a reader must choose between.
@@ -225,6 +231,7 @@ impl Engine {
         budget: &Budget,
     ) -> Result<Vec<Entity>> {
         lookup::choices(&self.index, trees, query, budget)
+            .map_err(|error| sightings::explained(&self.index, error, trees, query, budget))
     }
 
     /// A symbol's head and its comment.
@@ -316,6 +323,109 @@ impl Engine {
     /// The symbol `id` in each tree, and where its definition changed.
     pub fn versions(&self, id: &str, budget: &Budget) -> Result<Vec<Version<'_>>> {
         versions::versions(&self.index, id, budget)
+    }
+}
+
+/// What changed. Of two trees, the old one is first.
+impl Engine {
+    /// The trees between which a reader of something in `tree` most likely wants its changes.
+    pub fn usual_pair<'a>(
+        &'a self,
+        tree: &'a Tree,
+        has_it: impl Fn(&Tree) -> bool,
+    ) -> Option<[&'a Tree; 2]> {
+        trees::usual_pair(&self.index, tree, has_it)
+    }
+
+    /// The symbols that `query` means in either tree, each with what the other has for it. An id
+    /// gives just one, or an error.
+    pub fn symbol_pairs(
+        &self,
+        trees: [&Tree; 2],
+        query: SymbolQuery,
+        budget: &Budget,
+    ) -> Result<Vec<SymbolPair>> {
+        symbol::symbol_pairs(&self.index, trees, query, budget)
+    }
+
+    /// What changed in one symbol, with `context` lines around each change.
+    pub fn symbol_diff(
+        &self,
+        pair: &SymbolPair,
+        context: usize,
+        budget: &Budget,
+    ) -> Result<SymbolDiff> {
+        symbol::symbol_diff(&self.index, pair, context, budget)
+    }
+
+    /// What became of the file that either tree has at `path`.
+    pub fn file_change<'a>(
+        &'a self,
+        trees: [&'a Tree; 2],
+        path: &str,
+        budget: &Budget,
+    ) -> Result<FileChange<'a>> {
+        file::file_change(&self.index, trees, path, budget)
+    }
+
+    /// As [`Self::file_change`], with the lines that differ and `context` lines around them.
+    pub fn file_diff<'a>(
+        &'a self,
+        trees: [&'a Tree; 2],
+        path: &str,
+        context: usize,
+        budget: &Budget,
+    ) -> Result<FileDiff<'a>> {
+        file::file_diff(&self.index, trees, path, context, budget)
+    }
+
+    /// As [`Self::versions_of_file`], with those that have moved.
+    pub fn file_versions<'a>(
+        &'a self,
+        file: File<'a>,
+        budget: &Budget,
+    ) -> Result<FileVersions<'a>> {
+        file::file_versions(&self.index, file, budget)
+    }
+
+    /// One page of the files under a folder that differ.
+    pub fn folder_diff<'a>(
+        &'a self,
+        trees: [&'a Tree; 2],
+        query: FolderQuery,
+        budget: &Budget,
+    ) -> Result<FolderDiff<'a>> {
+        folder::folder_diff(&self.index, trees, query, budget)
+    }
+
+    /// Where other versions have what `query` means, for those of `trees` that lack it.
+    pub fn sightings(
+        &self,
+        trees: &[&Tree],
+        query: SymbolQuery,
+        budget: &Budget,
+    ) -> Result<Vec<Sighting>> {
+        sightings::sightings(&self.index, trees, query, budget)
+    }
+
+    /// The same, for the name of a symbol that may be only a trace of it.
+    pub fn sightings_of(&self, entity: &Entity, budget: &Budget) -> Result<Vec<Sighting>> {
+        sightings::sightings_of(&self.index, entity, budget)
+    }
+
+    /// The same, for the name at `place`.
+    pub fn sightings_at(&self, file: File, place: Place, budget: &Budget) -> Result<Vec<Sighting>> {
+        sightings::sightings_at(&self.index, file, place, budget)
+    }
+
+    /// The same, for a search that sought the definitions of one name, and `found` no files.
+    pub fn sightings_of_search(
+        &self,
+        query: &Query,
+        options: &Options,
+        found: usize,
+    ) -> Result<Vec<Sighting>> {
+        sightings::sightings_of_search(&self.index, query, options, found)
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod browse;
 mod cache;
+mod changes;
 mod completion;
 mod cores;
 mod engine;
@@ -24,10 +25,16 @@ mod records;
 #[doc(hidden)]
 pub mod released;
 mod search;
+mod similarity;
 mod suggest;
 mod xref;
 
 pub use browse::{Annotations, Definition, FolderEntry, IncludeLink, OutlineSymbol};
+pub use changes::file::{FileChange, FileDiff, FileVersions};
+pub use changes::folder::{FolderDiff, FolderQuery};
+pub use changes::patch::Outcome;
+pub use changes::sightings::Sighting;
+pub use changes::symbol::{Excerpt, Part, SymbolDiff, SymbolPair};
 pub use completion::Completion;
 pub use concord_indexer::git;
 pub use concord_languages::{Content, Language, syntax};
