@@ -6,7 +6,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use concord_engine::git::{Repository, Revision};
 use concord_engine::{Budget, Engine, FileFilter, Fold, Location, Options, Place, Shortage, Usage};
-use concord_engine::{File, History, Tree};
+use concord_engine::{File, History, Outcome, Tree};
 use percent_encoding::percent_decode_str;
 
 use crate::error::{Error, Result};
@@ -90,6 +90,19 @@ impl Context {
         Ok(self
             .engine
             .trees_named(&self.params.all("tree").map(String::from).collect::<Vec<_>>())?)
+    }
+
+    /// The trees that `from` and `to` name.
+    pub fn compared_trees(&self) -> Result<[&Tree; 2]> {
+        let (from, to) = (self.params.required("from")?, self.params.required("to")?);
+        Ok([self.engine.tree(from)?, self.engine.tree(to)?])
+    }
+
+    /// The sort of change that `change` narrows a list of files to.
+    pub fn outcome(&self) -> Result<Option<Outcome>> {
+        let parse =
+            |word| Outcome::filter(word).ok_or_else(|| invalid("change", word, Outcome::FILTERS));
+        self.params.get("change").map(parse).transpose()
     }
 
     /// The place that the parameter `at` gives, in the file of the address.

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::response::{IntoResponse, Response};
 use utoipa::OpenApi;
 
-use super::{calls, files, record, search, symbols};
+use super::{calls, changes, files, record, search, symbols};
 use crate::context::Context;
 use crate::error::Result;
 
@@ -23,6 +23,9 @@ use crate::error::Result;
         calls::callees,
         calls::call_path,
         calls::hierarchy,
+        changes::symbol_diff,
+        changes::file_diff,
+        changes::folder_diff,
         files::outline,
         files::files,
         files::trees

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
-use concord_engine::{Completion, Options, Page, Paging, Query, Row};
+use concord_engine::{Completion, Options, Page, Paging, Query, Row, Sighting};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -25,8 +25,17 @@ struct Search {
     count: Option<String>,
 }
 
+#[derive(Serialize, ToSchema)]
+struct Found {
+    #[serde(flatten)]
+    page: Page,
+    /// It is there if the query seeks a definition that only other versions have.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    elsewhere: Vec<Sighting>,
+}
+
 /// The files that match a query.
-#[utoipa::path(get, path = "/api/v2/search", responses((status = 200, description = "One page", body = Page), Failures), params(
+#[utoipa::path(get, path = "/api/v2/search", responses((status = 200, description = "One page", body = Found), Failures), params(
     Search, ("tree" = Option<Vec<String>>, Query), Paged,
     ("fold" = Option<String>, Query, pattern = "^(similar|identical|off)$", description = "similar, identical or off")
 ))]
@@ -47,7 +56,9 @@ pub fn search(context: &Context) -> Result<Response> {
     }
     let paging =
         Paging { exact_count: count.is_some(), ..Paged::of(context, Paging::default().limit)? };
-    Ok(Json(context.engine.search(&query, &options, paging)?).into_response())
+    let page = context.engine.search(&query, &options, paging)?;
+    let elsewhere = context.engine.sightings_of_search(&query, &options, page.total_files)?;
+    Ok(Json(Found { page, elsewhere }).into_response())
 }
 
 /// All the lines of one file that a query's terms hit.

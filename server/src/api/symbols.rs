@@ -6,8 +6,8 @@ use std::num::NonZeroU32;
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use concord_engine::{
-    Basis, Description, Entity, Kind, Name, Place, ReferenceQuery, References, Relative, Site,
-    SymbolQuery, Total, Usage,
+    Basis, Description, Entity, Kind, Name, Place, ReferenceQuery, References, Relative, Sighting,
+    Site, SymbolQuery, Total, Usage,
 };
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -65,6 +65,8 @@ struct Resolved {
     overload: Option<Overload>,
     /// The ids of the overloads that can be meant, likeliest first.
     fitting: Vec<String>,
+    /// Where other versions have the name, if it is not certain and this tree lacks it.
+    elsewhere: Vec<Sighting>,
 }
 
 #[derive(Serialize, utoipa::ToSchema)]
@@ -91,6 +93,8 @@ struct Listing {
 struct Symbols {
     symbols: Vec<Symbol>,
     next_offset: Option<usize>,
+    /// Where other versions have the name, for the trees that lack it.
+    elsewhere: Vec<Sighting>,
 }
 
 /// Relatives that a macro makes at one place, under one name, share a site.
@@ -199,6 +203,11 @@ pub fn resolve(context: &Context) -> Result<Response> {
         certain: resolution.basis.is_certain(),
         basis: resolution.basis,
         usage: resolution.usage,
+        elsewhere: if resolution.basis.is_certain() && !symbols.is_empty() {
+            Vec::new()
+        } else {
+            context.engine.sightings_at(file, place, &context.budget)?
+        },
         symbols,
     };
     Ok(Json(resolved).into_response())
@@ -211,8 +220,9 @@ pub fn resolve(context: &Context) -> Result<Response> {
 pub fn symbol(context: &Context) -> Result<Response> {
     let name = context.params.required("name")?;
     let paging = Paged::of(context, USUAL_SYMBOLS)?;
-    let entities =
-        context.engine.symbols(&context.trees()?, SymbolQuery::Name(name), &context.budget)?;
+    let (trees, query) = (context.trees()?, SymbolQuery::Name(name));
+    let entities = context.engine.symbols(&trees, query, &context.budget)?;
+    let elsewhere = context.engine.sightings(&trees, query, &context.budget)?;
     let rest = entities.get(paging.offset..).unwrap_or_default();
     let (mut symbols, mut site_count) = (Vec::new(), 0);
     for entity in rest.iter().take(paging.limit) {
@@ -224,7 +234,7 @@ pub fn symbol(context: &Context) -> Result<Response> {
         }
     }
     let next_offset = (rest.len() > symbols.len()).then(|| paging.offset + symbols.len());
-    Ok(Json(Symbols { symbols, next_offset }).into_response())
+    Ok(Json(Symbols { symbols, next_offset, elsewhere }).into_response())
 }
 
 /// The references to a symbol.
