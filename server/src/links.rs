@@ -1,6 +1,6 @@
 //! The addresses of pages. Every path goes through here to be encoded.
 
-use concord_engine::{Engine, Entity, File, Location};
+use concord_engine::{Change, Engine, Entity, File, FileChange, Location, Version};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::params::Params;
@@ -58,8 +58,39 @@ impl Links {
 
     /// The page of a symbol.
     pub fn symbol(&self, entity: &Entity) -> String {
-        let params = Params::default().with("tree", &entity.location.tree).with("id", &entity.id);
+        self.symbol_in(&entity.location.tree, &entity.id)
+    }
+
+    /// The page of the symbol `id` in `tree`.
+    pub fn symbol_in(&self, tree: &str, id: &str) -> String {
+        let params = Params::default().with("tree", tree).with("id", id);
         format!("{}/symbol?{}", self.base, params.encode())
+    }
+
+    /// What changed between two trees in an `id` or at a `path`, as `key` says.
+    pub fn changes(&self, [old, new]: [&str; 2], key: &str, value: &str) -> String {
+        let params = Params::default().with("from", old).with("to", new).with(key, value);
+        format!("{}/changes?{}", self.base, params.encode())
+    }
+
+    /// What changed in a version of a symbol, if its definition did.
+    pub fn version_change(&self, version: &Version) -> Option<String> {
+        let (earlier, entity) = (version.earlier?, version.entity.as_ref()?);
+        let trees = [&earlier.name[..], &version.tree.name];
+        (version.change == Change::Changed).then(|| self.changes(trees, "id", &entity.id))
+    }
+
+    /// The diff of a file between two trees, or the file itself if only one has it.
+    pub fn file_change(&self, [old, new]: [&str; 2], change: &FileChange) -> String {
+        match change.paths() {
+            [Some(from), Some(to)] => {
+                let (r1, r2) = (format!("/{old}/{from}"), format!("/{new}/{to}"));
+                let params = Params::default().with("r1", r1).with("r2", r2);
+                format!("{}?{}", self.to("diff", new, to), params.encode())
+            }
+            [Some(from), None] => self.xref(old, from),
+            [None, to] => self.xref(new, to.unwrap_or_default()),
+        }
     }
 
     /// The tree of a symbol's `callers` or `callees`.

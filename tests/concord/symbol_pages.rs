@@ -120,7 +120,7 @@ fn a_symbol_says_in_which_trees_it_changed() {
     )
     .site();
     assert_eq!(
-        captured(&site, "/symbol?name=f", r"(v\d)(?:</a>)? <small>(\w+)"),
+        captured(&site, "/symbol?name=f", r"(v\d)(?:</a>)? <small>(?:<a [^>]*>)?(\w+)"),
         ["v1 absent", "v2 first", "v3 same", "v4 changed"]
     );
 }

@@ -5,7 +5,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use concord_engine::Query;
 use concord_engine::query::{Field, Pattern, Term};
-use concord_engine::{Entity, Site};
+use concord_engine::{Entity, Sighting, Site, SymbolQuery};
 
 use super::filters;
 use super::frame::{Frame, render};
@@ -39,12 +39,41 @@ struct ChoicePage<'a> {
     frame: Frame<'a>,
     choice: &'a Choice<'a>,
     rows: Vec<(&'a Entity, Site)>,
+    /// Where other versions have the name, if the tree lacks it.
+    sightings: &'a [Sighting],
+    compared: Option<[&'a str; 2]>,
     search: String,
     next: Option<String>,
 }
 
+impl ChoicePage<'_> {
+    /// Where choosing `entity` leads. A choice that was asked for between two trees keeps to them.
+    fn address(&self, entity: &Entity) -> String {
+        let links = self.frame.links;
+        self.compared.map_or_else(|| links.symbol(entity), |it| links.changes(it, "id", &entity.id))
+    }
+}
+
 /// One page of the choice.
 pub fn page(context: &Context, choice: Choice) -> Result<Response> {
+    let Context { engine, budget, .. } = context;
+    let sightings = match choice.reason {
+        Reason::Namesakes => {
+            let trees = context.compared_trees().map(Vec::from).or_else(|_| context.trees())?;
+            engine.sightings(&trees, SymbolQuery::Name(choice.name), budget)?
+        }
+        Reason::Guess => engine.sightings_at(context.file()?, context.place()?, budget)?,
+        Reason::Overloads => Vec::new(),
+    };
+    draw(context, choice, &sightings)
+}
+
+/// The page of a symbol that only other trees have.
+pub fn missing(context: &Context, name: &str, sightings: &[Sighting]) -> Result<Response> {
+    draw(context, Choice { name, entities: &[], reason: Reason::Namesakes }, sightings)
+}
+
+fn draw(context: &Context, choice: Choice, sightings: &[Sighting]) -> Result<Response> {
     let start = context.params.number("start")?.unwrap_or(0);
     let end = start.saturating_add(PAGE_SYMBOLS);
     let shown = choice.entities.get(start..end.min(choice.entities.len())).unwrap_or_default();
@@ -54,6 +83,8 @@ pub fn page(context: &Context, choice: Choice) -> Result<Response> {
         frame: Frame::new(context, choice.name),
         choice: &choice,
         rows: shown.iter().zip(sites).collect(),
+        sightings,
+        compared: context.params.get("from").zip(context.params.get("to")).map(Into::into),
         search: context.links.search(&Params::default().with("q", query)),
         next: (end < choice.entities.len())
             .then(|| format!("?{}", context.params.with("start", end).encode())),

@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use super::difftable::{CONTEXT_LINES, Layout, MOST_BYTES, Table, compare, too_long};
 use super::frame::{Frame, render};
+use super::moves::MoveNotice;
 use super::remarks::{self, Version};
 use super::revision;
 use crate::context::Context;
@@ -18,6 +19,7 @@ use crate::opengrok::web;
 use crate::params::invalid;
 
 /// One version: a file as it is indexed, or at a commit.
+#[derive(Clone)]
 struct Side {
     tree: String,
     path: String,
@@ -82,6 +84,7 @@ impl Side {
 #[template(path = "diff.html")]
 struct DiffPage<'a> {
     frame: Frame<'a>,
+    moved: Option<MoveNotice<'a>>,
     table: Table,
     /// Each other way to show it, with its address.
     views: Vec<(&'static str, String)>,
@@ -89,8 +92,18 @@ struct DiffPage<'a> {
 
 /// The differences between the versions `r1` and `r2`.
 pub fn diff(context: &Context) -> Result<Response> {
-    let (params, mut sides) =
+    let (params, asked) =
         (&context.params, [Side::parse(context, "r1")?, Side::parse(context, "r2")?]);
+    let moved = match &asked {
+        [old, new] if old.commit.is_none() && new.commit.is_none() => {
+            MoveNotice::of(context, [(&old.tree, &old.path), (&new.tree, &new.path)])?
+        }
+        _ => None,
+    };
+    if let Some(redirect) = moved.as_ref().and_then(MoveNotice::redirect) {
+        return Ok(redirect);
+    }
+    let mut sides = asked.clone();
     let places = sides.each_ref().map(|side| (&side.tree[..], &side.path[..], side.revision()));
     if params.get("order") == Some("age") && revision::is_newer(context, places)? {
         sides.reverse();
@@ -140,6 +153,7 @@ pub fn diff(context: &Context) -> Result<Response> {
     let reversed = params.without("order").with("r1", sides[1].name()).with("r2", sides[0].name());
     render(&DiffPage {
         frame: Frame::at(context, "Diff of", tree, path),
+        moved,
         table,
         views: vec![
             if is_unified {

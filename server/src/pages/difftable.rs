@@ -131,6 +131,16 @@ impl Table {
         Ok(table)
     }
 
+    /// The same, for texts that start at `first_lines` of their files.
+    pub fn starting_at(mut self, first_lines: [usize; 2]) -> Self {
+        for row in self.hunks.iter_mut().flatten() {
+            for (line, first) in row.lines.iter_mut().zip(first_lines) {
+                line.iter_mut().for_each(|line| line.0 += first - 1);
+            }
+        }
+        self
+    }
+
     fn fill(
         &mut self,
         diff: &TextDiff<str>,

@@ -24,6 +24,8 @@ struct FolderPage<'a> {
     revision: Option<&'a str>,
     entries: Vec<Entry<'a>>,
     has_history: bool,
+    /// The address of its changes against another tree, if there is one to compare with.
+    changes: Option<String>,
     /// HTML, already safe.
     readme: Option<String>,
     previous: Option<String>,
@@ -57,6 +59,7 @@ impl<'a> FolderPage<'a> {
             next: (entries.len() - start > PAGE_ENTRIES).then(|| from(start + PAGE_ENTRIES)),
             entries: entries.into_iter().skip(start).take(PAGE_ENTRIES).collect(),
             has_history: context.engine.tree(tree)?.origin.commit_of(folder).is_some(),
+            changes: None,
             readme: None,
         };
         if let Some(revision) = page.revision {
@@ -101,7 +104,10 @@ pub fn listing(context: &Context, tree: &Tree, folder: &str) -> Result<Response>
         })
     };
     let entries = listed.into_iter().map(entry).collect::<Result<_>>()?;
-    render(&FolderPage { readme, ..FolderPage::new(context, folder, entries)? })
+    let pair = context.engine.usual_pair(tree, |it| !it.files_starting_with(folder).is_empty());
+    let changes =
+        pair.map(|pair| context.links.changes(pair.map(|it| &it.name[..]), "path", folder));
+    render(&FolderPage { readme, changes, ..FolderPage::new(context, folder, entries)? })
 }
 
 /// The entries that `folder` had at the commit in the address.

@@ -2,6 +2,7 @@
 
 mod blame;
 mod calls;
+mod changes;
 mod choice;
 mod clip;
 mod commit;
@@ -19,6 +20,7 @@ mod history;
 mod hits;
 mod home;
 mod more;
+mod moves;
 mod raw;
 mod readme;
 mod record;
@@ -32,6 +34,7 @@ mod symbol;
 mod xref;
 
 pub use calls::{callers, calls};
+pub use changes::changes;
 pub use commit::commit;
 pub use diff::diff;
 pub use error::error;

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
 use concord_engine::File;
-use concord_engine::{Facet, Fold, Options, Order, Page, Paging, Row, limits};
+use concord_engine::{Facet, Fold, Options, Order, Page, Paging, Row, Sighting, limits};
 
 use super::frame::{Frame, render};
 use super::hits::Hits;
@@ -25,6 +25,7 @@ struct SearchPage<'a> {
     facets: Vec<Facet>,
     /// Other queries to try, if nothing was found.
     hints: Vec<String>,
+    sightings: Vec<Sighting>,
     literal: Option<String>,
     /// The same search in all trees, if only some were searched.
     everywhere: Option<String>,
@@ -92,6 +93,7 @@ pub fn search(context: &Context) -> Result<Response> {
         } else {
             Vec::new()
         },
+        sightings: context.engine.sightings_of_search(&query, &options, page.total_files)?,
         context,
         reading: query.to_string(),
         literal: request::literal_search(context),

@@ -6,7 +6,8 @@ use askama::Template;
 use axum::response::{Html, IntoResponse, Response};
 use concord_engine::git::Revision;
 use concord_engine::{
-    Annotations, Content, File, FileExt, History, IncludeLink, Language, Note, NoteKind, block_text,
+    Annotations, Content, File, FileExt, FileId, History, IncludeLink, Language, Note, NoteKind,
+    block_text,
 };
 
 use super::frame::{Frame, render};
@@ -47,6 +48,8 @@ struct SourcePage<'a> {
     notes: Vec<Note>,
     /// In groups of equal content.
     versions: Vec<Vec<File<'a>>>,
+    /// Those of them that are only likely to be this file.
+    guesses: Vec<FileId>,
     /// HTML, already escaped.
     listing: String,
     /// The first line of each chunk that is left out.
@@ -138,6 +141,11 @@ pub fn source(context: &Context) -> Result<Response> {
     // Blame of the indexed text needs no notice.
     let old = committed.as_ref().filter(|committed| is_old || !committed.is_indexed);
     let present = old.map_or(indexed, |old| old.present);
+    let is_chunk = context.params.get("lines").is_some();
+    let versions = match present {
+        Some(file) if !is_chunk => context.engine.file_versions(file, &context.budget)?,
+        _ => Default::default(),
+    };
     let mut page = SourcePage {
         frame: match old.filter(|_| is_old) {
             Some(old) => old.frame(TITLE)?,
@@ -158,13 +166,13 @@ pub fn source(context: &Context) -> Result<Response> {
         line_count: 0,
         link_target: None,
         notes: Vec::new(),
-        versions: present.map(|file| context.engine.versions_of_file(file)).unwrap_or_default(),
+        versions: versions.groups,
+        guesses: versions.guesses,
         listing: String::new(),
         later_chunks: Vec::new(),
         cut_at: None,
         whole_query: context.params.only(&["r", "a"]).with("whole", true).encode(),
     };
-    let is_chunk = context.params.get("lines").is_some();
     let wanted = if is_chunk { chunk_lines(context)? } else { 1..u32::MAX };
     match committed.as_ref().zip(revision) {
         Some((committed, revision)) => {

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use askama::Template;
 use axum::response::Response;
-use concord_engine::{Description, Entity, Relative, Site, SymbolQuery, Version};
+use concord_engine::{
+    Description, Entity, Error, Kind, Relative, Sighting, Site, SymbolQuery, Tree, Version,
+};
 
 use super::choice::{self, Choice, Reason};
 use super::filters;
@@ -40,6 +42,10 @@ struct SymbolPage<'a> {
     has_all_descendants: bool,
     likely: Vec<RelativeRow>,
     versions: &'a [Version<'a>],
+    /// The address of its diff against another tree, if there is one to compare with.
+    changes: Option<String>,
+    /// Where its name is defined, if this is only what is left of it.
+    sightings: Vec<Sighting>,
     record: Option<RecordPart<'a>>,
     references: ReferenceList<'a>,
 }
@@ -52,12 +58,24 @@ struct RelativeRow {
 
 /// The page of the one symbol that `id` or `name` means, or else a choice among several.
 pub fn symbol(context: &Context) -> Result<Response> {
-    let params = &context.params;
+    let Context { engine, params, budget, .. } = context;
     let query = match params.get("id") {
         Some(id) => SymbolQuery::Id(id),
         None => SymbolQuery::Name(params.required("name")?),
     };
-    match &context.engine.choices(&context.trees()?, query, &context.budget)?[..] {
+    let trees = context.trees()?;
+    let entities = match engine.choices(&trees, query, budget) {
+        Err(error @ Error::NotFound(_)) => {
+            let sightings = engine.sightings(&trees, query, budget)?;
+            return choice::missing(
+                context,
+                &sightings.first().ok_or(error)?.qualified,
+                &sightings,
+            );
+        }
+        entities => entities?,
+    };
+    match &entities[..] {
         [entity] => page(context, entity),
         entities => choice::page(
             context,
@@ -89,6 +107,13 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
     let heading = if entity.is_generated() { "Made by" } else { "Definitions" };
     let mut frame = Frame::new(context, &entity.qualified);
     frame.pick(&entity.location.tree);
+    let tree = engine.tree(&entity.location.tree)?;
+    let has_it =
+        |other: &Tree| versions.iter().any(|it| it.entity.is_some() && it.tree.name == other.name);
+    let pair = engine.usual_pair(tree, has_it);
+    let changes = pair
+        .filter(|_| entity.kind != Kind::Namespace)
+        .map(|pair| links.changes(pair.map(|tree| &tree.name[..]), "id", &entity.id));
     render(&SymbolPage {
         frame,
         tree: &entity.location.tree,
@@ -109,6 +134,8 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
             ("Overridden by", rows(related.overrides)),
         ],
         versions: &versions,
+        changes,
+        sightings: engine.sightings_of(entity, budget)?,
         record: RecordPart::new(context, entity)?,
         overloads,
         descendants,
