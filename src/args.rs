@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
-use concord_engine::{FileFilter, Usage};
+use concord_engine::{FileFilter, Outcome, Usage, limits};
 use concord_server::Settings;
 
 /// Cross-reference code search for many source trees.
@@ -62,6 +62,8 @@ pub enum Command {
     },
     /// Print a TableGen record's final fields, its encoding and the patterns that select it.
     Record(RecordLookup),
+    /// Print what changed between two trees, in a symbol, a file or a folder.
+    Diff(Diff),
     /// Fetch and index what a configuration file lists.
     Sync(Sync),
     /// Verify the index, and list what was skipped and why.
@@ -267,6 +269,36 @@ pub struct RecordLookup {
     /// When to use colour.
     #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
     pub color: ColorChoice,
+}
+
+/// The arguments of `diff`.
+#[derive(Args)]
+pub struct Diff {
+    /// The tree to compare from.
+    pub old: String,
+    /// The tree to compare to.
+    pub new: String,
+    /// A symbol: a bare name, or any tail of a qualified one.
+    pub name: Option<String>,
+    /// A file or a folder of either tree. With NAME, only the symbols that are defined under it.
+    #[arg(long, default_value = "", hide_default_value = true)]
+    pub path: String,
+    /// List only the files of a folder that were changed, added, removed or moved.
+    #[arg(long, value_name = "CHANGE", conflicts_with = "name", value_parser = outcome)]
+    pub only: Option<Outcome>,
+    /// How many unchanged lines to print around each change.
+    #[arg(long, short = 'U', value_name = "LINES", default_value_t = limits::CONTEXT_LINES)]
+    pub context: usize,
+    /// Print JSON, as /api/v2/diff does, with a line for each symbol.
+    #[arg(long)]
+    pub json: bool,
+    /// When to use colour.
+    #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
+    pub color: ColorChoice,
+}
+
+fn outcome(word: &str) -> Result<Outcome, String> {
+    Outcome::filter(word).ok_or_else(|| format!("give {}", Outcome::FILTERS))
 }
 
 fn pair<T: for<'a> From<&'a str>>(text: &str) -> Result<(String, T), &'static str> {

@@ -3,6 +3,7 @@
 mod args;
 mod calls;
 mod check;
+mod diff;
 mod index;
 mod manual;
 mod output;
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
         Command::Callees { lookup, files } => {
             calls::run(&index, &lookup, &files, Direction::Callees)
         }
+        Command::Diff(arguments) => diff::run(&index, &arguments),
         Command::Sync(arguments) => sync::run(&index, &arguments),
         Command::Check { repair } => check::run(&index, repair),
         Command::Completions { shell } => manual::completions(shell),

@@ -10,6 +10,7 @@ use concord_engine::{Budget, Engine, Entity, Pattern, Record, RecordField, Site,
 use crate::args::RecordLookup;
 use crate::output::{self, HIT, Output, PATH, counted, printable};
 use crate::status::Status;
+use crate::symbols::tell_of_absence;
 
 /// Prints each record that has a name.
 pub fn run(index: &Path, lookup: &RecordLookup) -> Result<Status> {
@@ -28,9 +29,8 @@ pub fn run(index: &Path, lookup: &RecordLookup) -> Result<Status> {
         printed += 1;
     }
     output.out.flush()?;
-    if entities.is_empty() {
-        eprintln!("concord: no symbol has that name; names are in exact case");
-    } else if printed == 0 {
+    tell_of_absence(&engine, &trees, &lookup.name, entities.is_empty())?;
+    if printed == 0 && !entities.is_empty() {
         eprintln!("concord: that is no record with fields; for a `defm`, name one that it makes");
     }
     Ok(Status::done_if(printed > 0))

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anstyle::Style;
 use anyhow::Result;
-use concord_engine::{Engine, Fold, Line, Options, Query, Row, Rows};
+use concord_engine::{Engine, Fold, Line, Options, Query, Row, Rows, Sighting};
 
 use crate::args::Search;
-use crate::output::{HIT, Output, json};
+use crate::output::{HIT, Output, json, printable};
 use crate::status::Status;
 
 /// Prints every hit of a query.
@@ -37,7 +37,16 @@ pub fn run(index: &Path, arguments: &Search) -> Result<Status> {
         files
     };
     output.out.flush()?;
+    tell_of(&engine.sightings_of_search(&query, &options, files)?);
     Ok(Status::done_if(files > 0))
+}
+
+/// Says where other versions have a name that was sought.
+pub fn tell_of(sightings: &[Sighting]) {
+    for sighting in sightings {
+        let text = format!("{} does not define it; {sighting}", sighting.missing_from);
+        eprintln!("concord: {}", printable(&text));
+    }
 }
 
 /// Writes one page that holds every row, without keeping the rows.

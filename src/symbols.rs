@@ -4,25 +4,35 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use concord_engine::{Budget, Engine, Entity, Reference, ReferenceQuery, Site, SymbolQuery};
+use concord_engine::{Budget, Engine, Entity, Reference, ReferenceQuery, Site, SymbolQuery, Tree};
 
 use crate::args::{Lookup, Refs};
 use crate::output::{Output, counted};
-use crate::search::print_line;
+use crate::search::{print_line, tell_of};
 use crate::status::Status;
 
 /// The symbols that `lookup` names, with their engine.
 pub fn find(index: &Path, lookup: &Lookup) -> Result<(Engine, Vec<Entity>)> {
     let engine = Engine::open(index)?;
-    let entities = engine.symbols(
-        &engine.trees_named(&lookup.tree)?,
-        SymbolQuery::Name(&lookup.name),
-        &Budget::default(),
-    )?;
-    if entities.is_empty() {
+    let trees = engine.trees_named(&lookup.tree)?;
+    let entities = engine.symbols(&trees, SymbolQuery::Name(&lookup.name), &Budget::default())?;
+    tell_of_absence(&engine, &trees, &lookup.name, entities.is_empty())?;
+    Ok((engine, entities))
+}
+
+/// Says where other versions have a name that `trees` lack, and whether it `is_unknown` in them.
+pub fn tell_of_absence(
+    engine: &Engine,
+    trees: &[&Tree],
+    name: &str,
+    is_unknown: bool,
+) -> Result<()> {
+    let sightings = engine.sightings(trees, SymbolQuery::Name(name), &Budget::default())?;
+    if is_unknown && sightings.is_empty() {
         eprintln!("concord: no symbol has that name; names are in exact case");
     }
-    Ok((engine, entities))
+    tell_of(&sightings);
+    Ok(())
 }
 
 /// Prints where the symbols of a name are defined.

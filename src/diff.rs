@@ -1,0 +1,172 @@
+//! `concord diff`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Result, bail};
+use concord_engine::{
+    Budget, Engine, Excerpt, FileChange, FileDiff, FolderDiff, FolderQuery, Kind, Outcome,
+    SymbolDiff, SymbolQuery, Tree,
+};
+
+use crate::args::Diff;
+use crate::output::{self, Output, counted, printable};
+use crate::status::Status;
+use crate::symbols::tell_of_absence;
+
+const HEAD: Style = Style::new().bold();
+const HUNK: Style = AnsiColor::Cyan.on_default();
+const ADDED: Style = AnsiColor::Green.on_default();
+const REMOVED: Style = AnsiColor::Red.on_default();
+
+/// Prints what changed in a symbol, a file or a folder.
+pub fn run(index: &Path, arguments: &Diff) -> Result<Status> {
+    let (engine, budget) = (Engine::open(index)?, Budget::default());
+    let trees = [engine.tree(&arguments.old)?, engine.tree(&arguments.new)?];
+    let (mut output, path) =
+        (Output::new(arguments.color), arguments.path.trim_start_matches("./"));
+    let mut status = Status::Done;
+    if let Some(name) = &arguments.name {
+        status = symbols(&mut output, &engine, trees, name, arguments)?;
+    } else if trees.iter().any(|tree| tree.find(path).is_some()) {
+        let diff = engine.file_diff(trees, path, arguments.context, &budget)?;
+        if arguments.json {
+            writeln!(output.out, "{}", output::json(&diff)?)?;
+        } else {
+            print_file(&mut output, trees, &diff)?;
+        }
+    } else {
+        let query =
+            FolderQuery { folder: path, only: arguments.only, offset: 0, limit: usize::MAX };
+        let diff = engine.folder_diff(trees, query, &budget)?;
+        if arguments.json {
+            writeln!(output.out, "{}", output::json(&diff)?)?;
+        } else {
+            print_folder(&mut output, &diff)?;
+        }
+    }
+    output.out.flush()?;
+    Ok(status)
+}
+
+fn symbols(
+    output: &mut Output,
+    engine: &Engine,
+    trees: [&Tree; 2],
+    name: &str,
+    arguments: &Diff,
+) -> Result<Status> {
+    let budget = Budget::default();
+    let mut pairs = engine.symbol_pairs(trees, SymbolQuery::Name(name), &budget)?;
+    if pairs.is_empty() {
+        if trees.iter().any(|it| it.find(name).is_some() || name.contains('/')) {
+            bail!("{name} is no symbol; for a file or a folder, use --path");
+        }
+        tell_of_absence(engine, &trees, name, true)?;
+        return Ok(Status::Lacking);
+    }
+    // A namespace is refused, which must not cost its namesakes their turn.
+    if pairs.iter().any(|pair| pair.entity().kind != Kind::Namespace) {
+        pairs.retain(|pair| pair.entity().kind != Kind::Namespace);
+    }
+    pairs.retain(|pair| {
+        pair.entities.iter().flatten().any(|it| it.location.path.starts_with(&arguments.path))
+    });
+    for pair in &pairs {
+        let diff = engine.symbol_diff(pair, arguments.context, &budget)?;
+        if arguments.json {
+            writeln!(output.out, "{}", output::json(&diff)?)?;
+        } else {
+            print_symbol(output, &diff)?;
+        }
+    }
+    if pairs.is_empty() {
+        eprintln!("concord: no symbol of that name is defined under that path");
+    }
+    Ok(Status::done_if(!pairs.is_empty()))
+}
+
+fn print_symbol(output: &mut Output, diff: &SymbolDiff) -> io::Result<()> {
+    let doubt = if diff.certain { "" } else { " [a guess: matched by its text, in another file]" };
+    line(output, HEAD, &format!("{} {}: {}{doubt}", diff.kind, diff.qualified, diff.change))?;
+    for member in &diff.members {
+        let text =
+            format!("  {} {} {}{}", member.change, member.kind, member.name, member.parameters);
+        line(output, style(member.change), &text)?;
+    }
+    for field in &diff.fields {
+        let values = Vec::from_iter([&field.old, &field.new].into_iter().flatten().cloned());
+        let text = format!("  {} field {}: {}", field.change, field.name, values.join(" -> "));
+        text.lines().try_for_each(|text| line(output, style(field.change), text))?;
+    }
+    for part in diff.parts.iter().filter(|part| part.change != Outcome::Same) {
+        let place =
+            |side: &Option<Excerpt>| side.as_ref().map(|it| format!("{}/{}", it.tree, it.path));
+        print_patch(output, [&part.old, &part.new].map(place), &part.patch.diff)?;
+    }
+    if let Some(gap) = &diff.gap {
+        eprintln!("concord: not all fields were compared: {}", printable(gap));
+    }
+    Ok(())
+}
+
+fn print_file(output: &mut Output, trees: [&Tree; 2], diff: &FileDiff) -> io::Result<()> {
+    print_change(output, &diff.file)?;
+    if !diff.patch.diff.is_empty() {
+        let place =
+            |side: usize| diff.file.paths()[side].map(|it| format!("{}/{it}", trees[side].name));
+        print_patch(output, [0, 1].map(place), &diff.patch.diff)?;
+    } else if diff.binary && diff.file.change != Outcome::Same {
+        writeln!(output.out, "It is binary, so there is no text to compare.")?;
+    } else if diff.file.change == Outcome::Changed {
+        writeln!(output.out, "Only the line ends or the encoding differ.")?;
+    }
+    Ok(())
+}
+
+fn print_folder(output: &mut Output, diff: &FolderDiff) -> io::Result<()> {
+    diff.files.iter().try_for_each(|file| print_change(output, file))?;
+    if diff.files.is_empty() {
+        eprintln!("concord: no such changes; {} the same", counted(diff.totals.same, "file"));
+    }
+    Ok(())
+}
+
+fn print_change(output: &mut Output, file: &FileChange) -> io::Result<()> {
+    let mut paths = Vec::from_iter(file.paths().into_iter().flatten());
+    paths.dedup();
+    let doubt = file.similarity.filter(|_| !file.certain);
+    let doubt = doubt.map(|shared| format!(" [a guess: {shared}% of the lines are shared]"));
+    let text = format!("{:<7} {}{}", file.change, paths.join(" -> "), doubt.unwrap_or_default());
+    line(output, style(file.change), &text)
+}
+
+fn print_patch(output: &mut Output, places: [Option<String>; 2], hunks: &str) -> io::Result<()> {
+    for (signs, place) in ["---", "+++"].into_iter().zip(places) {
+        line(output, HEAD, &format!("{signs} {}", place.as_deref().unwrap_or("/dev/null")))?;
+    }
+    hunks.split_terminator('\n').try_for_each(|text| {
+        let style = match text.bytes().next() {
+            Some(b'@') => HUNK,
+            Some(b'+') => ADDED,
+            Some(b'-') => REMOVED,
+            _ => Style::new(),
+        };
+        line(output, style, text)
+    })
+}
+
+fn style(change: Outcome) -> Style {
+    match change {
+        Outcome::Added => ADDED,
+        Outcome::Removed => REMOVED,
+        Outcome::Moved => HUNK,
+        Outcome::Same | Outcome::Changed => Style::new(),
+    }
+}
+
+fn line(output: &mut Output, style: Style, text: &str) -> io::Result<()> {
+    output.text(style, text)?;
+    writeln!(output.out)
+}
