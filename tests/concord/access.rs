@@ -171,6 +171,11 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
             format!("/api/v2/call-path?from={id}&to={id}"),
             format!("/api/v2/hierarchy?symbol={id}"),
             format!("/calls?id={id}"),
+            format!("/changes?id={id}&from=t@trunk&to=t@closed"),
+            format!("/changes?id={id}&from=t@trunk&to=t@trunk"),
+            format!("/api/v2/diff/symbol?symbol={id}&from=t@trunk&to=t@closed"),
+            format!("/api/v2/references?symbol={id}&tree=t@trunk"),
+            format!("/symbol?id={id}&tree=t@trunk"),
             format!("/symbol?id={id}"),
             format!("/symbol?id={id}&tree=t@trunk&all=on"),
         ]);
@@ -186,6 +191,8 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
         /xref/T/?r=C /xref/T/F?r=C&mo=3 /xref/t/F \
         /raw/T/F?r=C /diff/T/F?r1=/T/F@O&r2=/T/F@C /diff/t@trunk/F?r1=/T/F&r2=/t@trunk/F /search?q=Widget&tree=T \
         /search?q=tree:T /search?full=Widget&project=T /symbol?tree=T&name=Widget \
+        /changes?from=t@trunk&to=T /changes?from=t@trunk&to=T&path=F /api/v2/diff/folder?from=t@trunk&to=T \
+        /api/v2/diff/file?from=t@trunk&to=T&path=F /api/v2/symbol?tree=T&name=widgit /search?q=defs:widgit&tree=T \
         /api/v2/outline?tree=T&path=F /api/v2/hits?tree=T&path=F&q=Widget \
         /api/v2/resolve?tree=T&path=F&line=2&column=9 /api/v1/file/content?path=/T/F \
         /api/v1/file/defs?path=/T/F /api/v1/history?path=/T/F /api/v1/list?path=/T \

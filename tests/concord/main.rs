@@ -3,6 +3,7 @@
 mod access;
 mod api;
 mod calls;
+mod changes;
 mod commands;
 mod completion;
 mod cpp;
