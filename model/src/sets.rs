@@ -1,6 +1,7 @@
 //! Sets of files and of blobs, as bitmaps that cannot be taken for each other.
 
-use std::iter::successors;
+use std::collections::VecDeque;
+use std::iter::from_fn;
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
@@ -87,19 +88,31 @@ impl<I: Id> IdSet<I> {
 impl FileSet {
     /// Its files in each of `ranges` in turn.
     pub fn into_ids_in(self, ranges: Vec<FileRange>) -> impl Iterator<Item = FileId> {
-        const BITS: usize = usize::BITS as usize;
-        let words = ranges.into_iter().flat_map(|range| {
-            (range.start.index() / BITS..range.end.index().div_ceil(BITS))
-                .map(move |at| (range, at))
-        });
-        words.flat_map(move |(range, at)| {
-            let first = self.0.as_slice()[at];
-            let rest = successors(Some(first), |word| Some(word & word.wrapping_sub(1)));
-            let bits =
-                rest.take_while(|&word| word != 0).map(|word| word.trailing_zeros() as usize);
-            bits.map(move |bit| FileId::from_index(at * BITS + bit))
-                .filter(move |&id| range.contains(id))
+        let mut ranges = VecDeque::from(ranges);
+        from_fn(move || {
+            while let Some(range) = ranges.front_mut() {
+                if let Some(file) = self.first_in(*range) {
+                    range.start = FileId::from_index(file.index() + 1);
+                    return Some(file);
+                }
+                ranges.pop_front();
+            }
+            None
         })
+    }
+
+    fn first_in(&self, files: FileRange) -> Option<FileId> {
+        const BITS: usize = usize::BITS as usize;
+        let (start, end) = (files.start.index(), files.end.index());
+        let (&first, rest) = self.0.as_slice()[start / BITS..end.div_ceil(BITS)].split_first()?;
+        let (at, word) = match first >> (start % BITS) {
+            0 => {
+                let next = rest.iter().position(|&word| word != 0)?;
+                ((start / BITS + 1 + next) * BITS, rest[next])
+            }
+            word => (start, word),
+        };
+        Some(FileId::from_index(at + word.trailing_zeros() as usize)).filter(|&id| id < files.end)
     }
 
     /// Adds all of `files`.
@@ -155,3 +168,21 @@ macro_rules! operator {
 operator!(BitAnd::bitand, BitAndAssign::bitand_assign, intersect_with);
 operator!(BitOr::bitor, BitOrAssign::bitor_assign, union_with);
 operator!(Sub::sub, SubAssign::sub_assign, difference_with);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_in_ranges_are_those_of_a_plain_scan() {
+        let ranges = [(130, 400), (0, 64), (64, 64), (70, 70), (64, 129), (129, 130)]
+            .map(|(start, end)| FileRange { start: FileId(start), end: FileId(end) });
+        for step in [1, 3, 63, 64, 65, 129, 399] {
+            let mut set = FileSet::new(400);
+            set.extend((0..400).step_by(step).map(FileId));
+            let all = ranges.iter().flat_map(|range| range.iter());
+            let scanned: Vec<_> = all.filter(|&file| set.contains(file)).collect();
+            assert_eq!(set.into_ids_in(ranges.into()).collect::<Vec<_>>(), scanned, "{step}");
+        }
+    }
+}
