@@ -9,6 +9,7 @@ mod blobs;
 mod catalog;
 mod codec;
 mod compaction;
+mod copies;
 mod damage;
 mod delta;
 mod differences;

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::blobs::Blobs;
 use crate::catalog::Catalog;
+use crate::copies::Copies;
 use crate::damage::{self, Part};
 use crate::families::bridge_ancestors;
 use crate::layout::{Area, MANIFEST, MIRRORS};
@@ -20,9 +21,6 @@ use crate::manifest::Manifest;
 use crate::storage::Storage;
 use crate::terms::Terms;
 use crate::tree::{File, ListEntry, Tree};
-
-/// Ends a chain of copies.
-const NONE: FileId = FileId(u32::MAX);
 
 /// One state of an index, opened.
 pub struct Snapshot {
@@ -32,9 +30,7 @@ pub struct Snapshot {
     terms: Terms,
     trees: Vec<Tree>,
     file_blobs: Vec<BlobId>,
-    /// The files of a blob form a chain, in order.
-    first_copy: Vec<FileId>,
-    next_copy: Vec<FileId>,
+    copies: Copies,
     /// The files that linking gave symbols, by the blob that holds those.
     linked: Vec<(BlobId, FileId)>,
     linked_blobs: BlobSet,
@@ -138,14 +134,9 @@ impl Snapshot {
             });
         }
 
-        let mut first_copy = vec![NONE; manifest.next_blob.index()];
-        let mut next_copy = vec![NONE; file_blobs.len()];
-        for (file, &blob) in file_blobs.iter().enumerate().rev() {
-            next_copy[file] =
-                std::mem::replace(&mut first_copy[blob.index()], FileId::from_index(file));
-        }
+        let copies = Copies::new(&file_blobs, manifest.next_blob.index());
         linked.sort_unstable();
-        let mut linked_blobs = BlobSet::new(first_copy.len());
+        let mut linked_blobs = BlobSet::new(copies.blob_count());
         let mut is_linked = FileSet::new(file_blobs.len());
         linked_blobs.extend(linked.iter().map(|&(blob, _)| blob));
         is_linked.extend(linked.iter().map(|&(_, file)| file));
@@ -159,8 +150,7 @@ impl Snapshot {
             terms,
             trees,
             file_blobs,
-            first_copy,
-            next_copy,
+            copies,
             next_namesake: OnceLock::new(),
             category_sets: Vec::new(),
         };
@@ -257,7 +247,7 @@ impl Snapshot {
 
     /// An empty set, with room for all its blobs.
     pub fn no_blobs(&self) -> BlobSet {
-        BlobSet::new(self.first_copy.len())
+        BlobSet::new(self.copies.blob_count())
     }
 
     /// The files that have any of `categories`.
@@ -271,10 +261,7 @@ impl Snapshot {
 
     /// The files that hold `blob`, in order.
     pub fn copies(&self, blob: BlobId) -> impl Iterator<Item = FileId> {
-        let some = |file: FileId| (file != NONE).then_some(file);
-        std::iter::successors(some(self.first_copy[blob.index()]), move |&file| {
-            some(self.next_copy[file.index()])
-        })
+        self.copies.of(blob).iter().copied()
     }
 
     /// The files that hold any of `blobs`.
@@ -357,9 +344,9 @@ impl Snapshot {
 
     /// The blobs that hold some file's content or symbols.
     pub(super) fn used_blobs(&self) -> impl Iterator<Item = BlobId> {
-        let contents = (0..).zip(&self.first_copy).filter(|&(_, &file)| file != NONE);
-        contents
-            .map(|(blob, _)| BlobId(blob))
+        let blobs = (0..self.copies.blob_count()).map(BlobId::from_index);
+        blobs
+            .filter(|&blob| !self.copies.of(blob).is_empty())
             .chain(self.linked.iter().map(|&(blob, _)| blob).dedup())
     }
 }
