@@ -10,7 +10,10 @@ pub fn merged(mut all: Analysis, parts: impl Iterator<Item = Analysis>, most: us
     let own_count = all.symbols.len();
     let identity = |analysis: &Analysis, symbol: &Symbol| {
         let origin = symbol.step.as_ref().map(|step| step.origin);
-        (symbol.place(), analysis.qualified_name(symbol), origin)
+        // The records of one `defm` may share an alias, such as a mnemonic.
+        let alias = symbol.step.as_ref().filter(|_| symbol.flags.contains(Flags::ALIAS));
+        let record = alias.and_then(|step| step.spellings.first().cloned());
+        (symbol.place(), analysis.qualified_name(symbol), origin, record)
     };
     let mut known: FxHashMap<_, u32> =
         all.symbols.iter().map(|symbol| identity(&all, symbol)).zip(0..).collect();

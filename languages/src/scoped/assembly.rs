@@ -107,8 +107,8 @@ fn instruction(
     clues: &TargetClues,
     mnemonic: &str,
 ) -> Result<Option<Meaning>> {
-    // What follows a dot may be an operand, as the condition is in `b.eq`.
-    let stems = mnemonic.rmatch_indices('.').map(|(dot, _)| (&mnemonic[..dot], Basis::Name));
+    // A suffix may be an operand, as the condition is in `b.eq`, or a form, as in `v_mov_b32_e32`.
+    let stems = mnemonic.rmatch_indices(['.', '_']).map(|(at, _)| (&mnemonic[..at], Basis::Name));
     for (word, most) in [(mnemonic, Basis::Resolved)].into_iter().chain(stems.take(MOST_SUFFIXES)) {
         let mut records = words_named(codebase, file, Vocabulary::Mnemonic, word)?;
         // An `InstAlias` is often only another way to write the operands of its namesake, and of
@@ -122,5 +122,5 @@ fn instruction(
     Ok(None)
 }
 
-/// How many of the parts after a mnemonic's dots may be left off.
+/// How many of a mnemonic's suffixes may be left off.
 const MOST_SUFFIXES: usize = 4;

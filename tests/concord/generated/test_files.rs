@@ -64,6 +64,26 @@ fn a_mnemonic_leads_to_its_instruction_and_not_to_a_label() {
 }
 
 #[test]
+fn a_mnemonic_that_records_of_one_defm_share_is_a_guess() {
+    let project = Project::indexed(&format!(
+        r#"{TARGETS}//- t/lib/Lark/Lark.td
+        include "Target.td"
+        multiclass Forms {{ def rr : Instruction<"Lark", "sub $a">; def rmi : Instruction<"Lark", "sub $m">; }}
+        defm SUB : Forms;
+        //- t/test/Lark/a.s
+          sub r0
+          sub_e32 r0"#
+    ));
+    for line in [1, 2] {
+        let place = format!("resolve?tree=t&path=test/Lark/a.s&line={line}&column=11");
+        let found = project.site().api(&place);
+        let names = found["symbols"].as_array().unwrap().iter().map(|it| it["name"].as_str());
+        assert_eq!(names.flatten().collect::<Vec<_>>(), ["SUBrr", "SUBrmi"]);
+        assert_eq!(found["certain"], false);
+    }
+}
+
+#[test]
 fn mlir_names_its_dialects_records() {
     check_jumps(
         r#"//- t/Ops.td
@@ -82,7 +102,9 @@ fn mlir_names_its_dialects_records() {
         ‹long›nest.weave.tight
         ‹›nest.‹›other
         //- t/test/b.mlir
-        func.func @other() {}"#,
+        func.func @other() {}
+        //- t/test/c.fir
+        %0 = ‹op›nest.weave"#,
     );
 }
 

@@ -26,7 +26,7 @@ static LINES: ByLines = ByLines::new(
     Profile {
         vocabularies: &[Vocabulary::Operation, Vocabulary::Type, Vocabulary::Attribute],
         linkage: Linkage::File,
-        ..Profile::new(&["mlir"], &[".mlir"], &SYNTAX)
+        ..Profile::new(&["mlir"], &[".mlir", ".fir"], &SYNTAX)
     },
     DEFINITION,
     Body::Brace,
