@@ -192,6 +192,10 @@ impl Codebase for Index {
         SourceFile { id, path: file.path, tree, categories: file.categories(), profile }
     }
 
+    fn has_path(&self, tree: FileRange, prefix: &str) -> bool {
+        !self.snapshot.file(tree.start).tree.files_starting_with(prefix).is_empty()
+    }
+
     fn text(&self, file: FileId, lines: RangeInclusive<u32>) -> Result<(u32, String)> {
         self.snapshot.file(file).open()?.text_around(lines)
     }

@@ -4,6 +4,7 @@ use concord_model::{Basis, Budget, Categories, Place, Result};
 use itertools::Itertools;
 
 use super::commands::{RUN, Word, program, words};
+use super::flags::flag;
 use crate::resolve::{
     Codebase, Decl, Error, Lines, Meaning, SourceFile, common_folders, words_named,
 };
@@ -12,19 +13,6 @@ use crate::vocabulary::Vocabulary;
 /// How many lines of one command are read back to find its program, and how much of each.
 const COMMAND_LINES: u32 = 30;
 const COMMAND_BYTES: usize = 4096;
-
-/// How well a flag's definition fits the program that is given the flag, best first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    /// It is in that program's folder.
-    Own,
-    /// It is in a table of options, in the project that has the program's name.
-    Project,
-    /// It is in a library, whose options any program gets by linking it.
-    Library,
-    /// It is in the table of another project, which a program may borrow.
-    Borrowed,
-}
 
 /// Those of `places` that are on a flag or a pass, in order, each with its meaning.
 pub fn meanings(
@@ -85,50 +73,15 @@ fn meaning(
         let whole = pass(codebase, file, bracketed.map_or(name, |end| &rest[..=end]))?;
         return if whole.decls.is_empty() { pass(codebase, file, name) } else { Ok(whole) };
     }
-    // As in `-Werror=shadow`, `-std=` and `-debug`.
-    let whole = rest.split([' ', '\t', '"', '\'']).next().unwrap_or(name);
-    let with_sign = whole.get(..=name.len()).filter(|start| start.ends_with('='));
-    let mut flags = Vec::new();
-    for spelling in [whole].into_iter().chain(with_sign).chain([name]).dedup() {
-        let decls = words_named(codebase, file, Vocabulary::Flag, spelling)?.into_iter();
-        flags.extend(
-            decls.filter_map(|decl| Some((fit(codebase, &decl, program)?, spelling, decl))),
-        );
-    }
-    let flags = flags.into_iter().min_set_by_key(|(fit, spelling, _)| (*fit, !spelling.len()));
-    let is_borrowed = flags.first().is_none_or(|(fit, ..)| *fit == Fit::Borrowed);
-    if is_borrowed {
+    let flag = flag(codebase, file, program, name, rest)?;
+    if flag.is_borrowed {
         // MLIR, and LLVM's old pass manager, make each pass a flag.
         let pass = pass(codebase, file, name)?;
         if !pass.decls.is_empty() {
             return Ok(pass);
         }
     }
-    let basis = if is_borrowed || flags.len() > 1 { Basis::Name } else { Basis::Resolved };
-    Ok(Meaning::new(flags.into_iter().map(|(.., decl)| decl).collect(), basis))
-}
-
-/// `None` if the flag is another program's.
-fn fit(codebase: &dyn Codebase, flag: &Decl, program: &str) -> Option<Fit> {
-    let file = codebase.file(flag.file());
-    // `%clang_cc1` is clang, and `ld.lld` is lld.
-    let names = program.rsplit('/').next().unwrap_or(program).split(['%', '_', '.']).collect_vec();
-    let holds_programs =
-        |folder: &&str| matches!(*folder, "tools" | "utils" | "examples" | "unittests");
-    let mut below = file.folders().skip_while(|folder| !holds_programs(folder)).skip(1).peekable();
-    if flag.step.is_some() && file.categories.contains(Categories::TEST) {
-        None
-    } else if flag.step.is_none() && file.folders().last().is_some_and(|own| names.contains(&own)) {
-        Some(Fit::Own)
-    } else if below.peek().is_some() {
-        below.any(|folder| names.contains(&folder)).then_some(Fit::Own)
-    } else if flag.step.is_none() {
-        Some(Fit::Library)
-    } else if file.folders().any(|folder| names.iter().any(|name| name.starts_with(folder))) {
-        Some(Fit::Project)
-    } else {
-        program.starts_with('%').then_some(Fit::Borrowed)
-    }
+    Ok(flag.meaning)
 }
 
 fn pass(codebase: &dyn Codebase, file: SourceFile, name: &str) -> Result<Meaning> {

@@ -14,6 +14,9 @@ pub trait Codebase {
     /// What is known of a file without opening it.
     fn file(&self, id: FileId) -> SourceFile<'_>;
 
+    /// Whether `tree` has a file whose path starts with `prefix`.
+    fn has_path(&self, tree: FileRange, prefix: &str) -> bool;
+
     /// Some `lines` of a file and maybe more around them, with the number of the first. The text
     /// starts outside comments and strings.
     fn text(&self, file: FileId, lines: RangeInclusive<u32>) -> Result<(u32, String)>;

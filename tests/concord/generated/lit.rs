@@ -67,3 +67,35 @@ fn a_warning_flag_leads_to_its_group_named_or_not() {
         // RUN: %clang_cc1 -‹bare›Wc++-old -‹inline›Wodd -‹joined›mode=fast -‹plain›mode | grep -‹›mode"#,
     );
 }
+
+#[test]
+fn a_librarys_flag_is_certain_only_for_a_program_of_its_project() {
+    check_jumps(
+        r#"//- t/core/lib/Debug.cpp
+        static cl::opt<bool> Debug("«debug»debug");
+        //- t/core/tools/llc/llc.cpp
+        static cl::opt<char> Level("«level»O", cl::Prefix);
+        //- t/jit/lib/Runner.cpp
+        static cl::opt<bool> None("«none»O0"), Quiet;
+        static cl::opt<bool> Verbose("«verbose»v");
+        //- t/core/test/a.ll
+        ; RUN: llc -‹debug›debug -‹level?›O0 | grep -‹›v x
+        //- t/jit/test/a.ll
+        ; RUN: jit-run -‹none›O0 -‹debug?›debug | grep -‹verbose?›v x
+        ; RUN: llc -‹debug›debug"#,
+    );
+}
+
+#[test]
+fn an_option_in_microsofts_style_comes_after_the_usual_one() {
+    check_jumps(
+        r#"//- t/clang/Options.td
+        class Option<string n, list<string> p = ["-"]> { list<string> Prefixes = p; string Name = n; }
+        def _SLASH_O2 : Option<"O2", ["/", "-"]>;
+        def «joined»O : Option<"O">;
+        def «none»O0 : Option<"O0">;
+        def «entry»entry : Option<"entry:", ["/", "-"]>;
+        //- t/clang/test/a.c
+        // RUN: %clang_cc1 -‹joined?›O2 -‹none›O0 -‹entry›entry:main"#,
+    );
+}
