@@ -162,3 +162,16 @@ fn scattered_bits_of_an_operand_are_fields_of_their_own() {
     assert_eq!(encoding("A"), ["imm{0}", "imm{3-2}", "1", "imm{1}"]);
     assert!(encoding("Pseudo").is_empty());
 }
+
+#[test]
+fn a_target_that_numbers_bits_from_the_top_is_drawn_as_its_machine_word() {
+    let site = site_of(
+        "def A { bits<3> rd; bits<7> Inst; let Inst{0-3} = 0b0111; let Inst{4-6} = rd; }
+        class Info { bit isLittleEndianEncoding = 1; }
+        def Set : Info;
+        class Target { Info InstructionSet = Set; }
+        def Lark : Target;",
+    );
+    let encoding = rows(&record(&site, "A")["encoding"], &["/high", "/low", "/value"]);
+    assert_eq!(encoding, ["6 3 0111", "2 0 rd{2-0}"]);
+}

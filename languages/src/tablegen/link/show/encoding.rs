@@ -26,13 +26,34 @@ impl<'a> Showing<'_, 'a> {
     /// Empty if `record` has no encoding, or none of its bits is set.
     pub fn encoding(&mut self, record: &'a Record<'a>) -> Vec<BitField> {
         // A fault is that of the field, which tells of it.
-        let bits = self.alone(|evaluator| evaluator.placed_bits(record)).unwrap_or_default();
+        let mut bits = self.alone(|evaluator| evaluator.placed_bits(record)).unwrap_or_default();
+        if let Some(&Placed { index: top, .. }) = bits.first()
+            && self.alone(Evaluator::reverses_encodings) == Ok(true)
+        {
+            bits.reverse();
+            bits.iter_mut().for_each(|placed| placed.index = top - placed.index);
+        }
         bits.chunk_by(are_one_field).map(bit_field).collect()
     }
 }
 
 impl<'a> Evaluator<'a> {
-    /// The most significant is first.
+    /// Whether the root's target numbers its bits from the most significant, as PowerPC does.
+    fn reverses_encodings(&mut self) -> Outcome<bool> {
+        for index in (0..self.defs.len()).rev() {
+            let target = self.defs[index];
+            if self.is_a(target, id("Target"))?
+                && let Some(Value::Record(set)) =
+                    self.optional_field(target, id("InstructionSet"))?
+            {
+                let flag = self.optional_field(set, id("isLittleEndianEncoding"))?;
+                return Ok(matches!(flag.map(Value::as_number), Some(Value::Int(1))));
+            }
+        }
+        Ok(false)
+    }
+
+    /// The highest is first.
     fn placed_bits(&mut self, record: &'a Record<'a>) -> Outcome<Vec<Placed<'a>>> {
         let bits = match self.optional_field(record, id(ENCODING))? {
             Some(Value::Bits(bits)) if bits.each.len() <= TABLEGEN_ENCODING_BITS => bits.each,
