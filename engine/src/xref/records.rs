@@ -137,6 +137,11 @@ fn repeats(
 pub fn is_named_after(index: &Index, decl: &Decl, qualifier: &[String]) -> Result<bool> {
     let (Some(last), known) = (qualifier.last(), decl.written_path()) else { return Ok(false) };
     let agrees = known.iter().rev().zip(qualifier.iter().rev()).all(|(own, typed)| own == typed);
+    let tree = index.file(decl.file()).tree;
+    let is_in_tree = |name: &str, kind| -> Result<bool> {
+        let namesakes = index.namesakes(name)?;
+        Ok(namesakes.iter().any(|(_, holder)| holder.kind == kind && tree.contains(holder.file)))
+    };
     let known_scopes = if decl.is_made_by_rule() {
         let is_open = !decl.qualifier.starts_with("::");
         if !(is_open && agrees) {
@@ -147,17 +152,16 @@ pub fn is_named_after(index: &Index, decl: &Decl, qualifier: &[String]) -> Resul
         match fit(decl, index.file(decl.file()).path, last) {
             Fit::Namespace if agrees => known.len(),
             Fit::Path => 1,
+            // A target has a record of its name.
+            Fit::Shared if is_in_tree(last, Kind::Record)? => 1,
             Fit::Anywhere => 0,
             Fit::Namespace | Fit::Shared | Fit::None => return Ok(false),
         }
     } else {
         return Ok(false);
     };
-    let tree = index.file(decl.file()).tree;
     for outer in qualifier.iter().rev().skip(known_scopes).filter(|outer| !outer.is_empty()) {
-        let namesakes = index.namesakes(outer)?;
-        let mut holders = namesakes.iter().map(|(_, holder)| holder);
-        if !holders.any(|holder| holder.kind == Kind::Namespace && tree.contains(holder.file)) {
+        if !is_in_tree(outer, Kind::Namespace)? {
             return Ok(false);
         }
     }

@@ -15,6 +15,8 @@ def int_sum : Intrinsic;
 def Nest_WeaveOp : Op;
 def FeatureFast;
 def LIFT : Instruction<"lift $a">;
+def COPY { string Namespace = "TargetOpcode"; }
+def Kite;
 //- t/a.cpp
 namespace llvm {} namespace clang::driver::options {}
 void lift() {}
@@ -38,6 +40,7 @@ fn each_spelling_works_in_the_terminal_the_query_and_the_page() {
         ("nest.weave", 9),
         ("nest::WeaveOp", 9),
         ("llvm::Kite::FeatureFast", 10),
+        ("Kite::COPY", 12),
     ] {
         let expected = [format!("t/Kite/all.td:{line}")];
         assert_eq!(defined(&project, spelling), expected, "{spelling}");
@@ -52,9 +55,13 @@ fn each_spelling_works_in_the_terminal_the_query_and_the_page() {
 #[test]
 fn a_scope_that_cannot_be_right_finds_nothing() {
     let project = Project::indexed(FIXTURE);
-    for spelling in
-        ["Wren::DIP", "nowhere::Kite::DIP", "llvm::diag::warn_odd", "llvm::nest::WeaveOp"]
-    {
+    for spelling in [
+        "Wren::DIP",
+        "llvm::COPY",
+        "nowhere::Kite::DIP",
+        "llvm::diag::warn_odd",
+        "llvm::nest::WeaveOp",
+    ] {
         assert_eq!(defined(&project, spelling), [""; 0], "{spelling}");
     }
 }
