@@ -48,6 +48,7 @@ fn an_attribute_has_a_class_kinds_and_accessors() {
         }; };
         struct ParsedAttr : AttributeCommonInfo {};
         int f(‹attr›GuardAttr *A) {
+          GuardAttr::CreateImplicit()->‹lock›getLock();
           A->‹lock›getLock()->‹dump›dump();
           return A->‹rest›others_size() + A->‹extra›isShared() + A->‹kind›getKind() + attr::‹attr›Guard
             + ParsedAttr::‹attr›AT_Guard + AttributeCommonInfo::‹port›AT_Port;

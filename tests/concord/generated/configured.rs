@@ -46,6 +46,7 @@ fn a_mistake_in_a_rule_is_told_with_its_line() {
         ("names = ['{NAME | match (}']", "\"(\" is no regex"),
         ("names = ['a']\nkind = 'macro'", "a rule cannot make a macro"),
         ("names = ['a']\ntype = 'int'", "`bases` and `type` need a `kind`"),
+        ("names = ['$statoin::{NAME}']", "`$statoin` is no term"),
         ("", "a rule needs `names`"),
     ] {
         let outcome = project.sync(&format!("{TREE}[[rule]]\nclass = 'Sensor'\n{rest}"));

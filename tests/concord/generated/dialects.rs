@@ -110,6 +110,8 @@ fn types_enums_and_interfaces() {
         class EnumAttrInfo<string n, list<Case> c> {{ string className = n; list<Case> enumerants = c;
           string cppNamespace = "::mlir::nest"; }}
         def «enum»Nest_Hue : EnumAttrInfo<"Hue", [Case<"«blue»blue">, Case<"brown">]>;
+        class EnumAttr<EnumAttrInfo e> {{ EnumAttrInfo enum = e; }}
+        def Nest_SizeAttr : EnumAttr<EnumAttrInfo<"«held»Girth", [Case<"«wide»wide">]>>;
         //- t/a.cpp
         #include "Base.h"
         namespace mlir {{
@@ -118,6 +120,7 @@ fn types_enums_and_interfaces() {
           e.‹size›getSize().‹count›count();
           s.‹size›getSize();
           auto hue = nest::‹enum›Hue::‹blue›blue;
+          auto girth = nest::‹held›Girth::‹wide›wide;
         }} }}"#
     ));
 }

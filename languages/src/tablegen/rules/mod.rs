@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use concord_model::Kind;
-use regex::{Captures, Regex};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::parse::tree::{Id, id};
@@ -104,8 +104,8 @@ impl Rule {
         } else if kind.is_none() && (written.r#type.is_some() || !written.bases.is_empty()) {
             return Err("`bases` and `type` need a `kind`".into());
         }
-        let template = |text: &String| Template::new(&with_terms(text));
-        let choice = |text: &String| Choice::new(&with_terms(text));
+        let template = |text: &String| Template::new(&with_terms(text)?);
+        let choice = |text: &String| Choice::new(&with_terms(text)?);
         Ok(Self {
             classes: match &written.class {
                 Classes::One(class) => vec![id(class)],
@@ -137,11 +137,14 @@ pub(super) fn read(json: &str) -> Result<Vec<Rule>, String> {
 }
 
 /// `text`, with each `$term` of the table written out.
-fn with_terms(text: &str) -> String {
+fn with_terms(text: &str) -> Result<String, String> {
     static TERM: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\$([a-z_]+)").expect("the pattern is valid"));
-    let written_out = |found: &Captures| {
-        TABLE.terms.get(&found[1]).map_or_else(|| found[0].into(), |term| with_terms(term))
-    };
-    TERM.replace_all(text, written_out).into()
+        LazyLock::new(|| Regex::new(r"\$[a-z_]+").expect("the pattern is valid"));
+    let mut text = text.to_owned();
+    while let Some(found) = TERM.find(&text) {
+        let name = found.as_str();
+        let term = TABLE.terms.get(&name[1..]).ok_or_else(|| format!("`{name}` is no term"))?;
+        text.replace_range(found.range(), term);
+    }
+    Ok(text)
 }
