@@ -184,7 +184,12 @@ impl Entity {
         if decl.is_made_by_rule() && decl.step.is_none() {
             return self.decls.contains(decl);
         }
-        self.names().any(|name| name == decl.name)
+        // The records of one `defm` may share an alias, such as a mnemonic.
+        let is_other_record = self.first().step.is_some()
+            && decl.step.is_some()
+            && decl.record_name() != self.first().record_name();
+        !is_other_record
+            && self.names().any(|name| name == decl.name)
             && (self.is_declared_at(decl.file(), decl.place()) || is_same_namespace())
     }
 }
