@@ -15,7 +15,7 @@ use crate::index::Index;
 use crate::limits;
 use crate::matching::glob;
 use crate::qualified::split_name;
-use crate::query::{Field, Filter, Pattern, Query};
+use crate::query::{Filter, Pattern, Query};
 use crate::search::Options;
 use crate::xref::entity::Entity;
 use crate::xref::lookup::{SymbolQuery, named, with_id, without_constructors};
@@ -206,8 +206,7 @@ pub fn sightings_at(
     Ok(Vec::new())
 }
 
-/// The sightings of the name whose definitions `query` seeks, if it seeks those of one and has `found`
-/// no files.
+/// The sightings of the name that `query` seeks, if it seeks just one and has `found` no files.
 pub fn sightings_of_search(
     index: &Index,
     query: &Query,
@@ -222,9 +221,7 @@ pub fn sightings_of_search(
     let (mut trees, mut names) = (trees_named(index, &options.trees)?, Vec::new());
     for part in parts {
         match part {
-            Query::Term(term) if term.field == Field::Defs || !term.kinds.is_empty() => {
-                names.push(&term.pattern);
-            }
+            Query::Term(term) => names.push(&term.pattern),
             Query::Filter(Filter::Tree(pattern)) => {
                 let glob = glob(pattern, true)?;
                 trees.retain(|tree| glob.is_match(&tree.name));

@@ -29,7 +29,7 @@ struct Search {
 struct Found {
     #[serde(flatten)]
     page: Page,
-    /// It is there if the query seeks a definition that only other versions have.
+    /// It is there if the query seeks a name that only other versions have.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     elsewhere: Vec<Sighting>,
 }

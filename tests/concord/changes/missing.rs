@@ -66,6 +66,7 @@ fn pages_say_where_it_was() {
         "/xref/geo-3/use.cpp?at=1.6",
         "/search?q=defs:Maybe&project=geo-3",
         "/search?defs=Maybe&project=geo-3",
+        "/search?q=Maybe path:maybe&project=geo-3",
     ] {
         let page = site.main_of(address);
         assert!(page.contains("was last in <b>geo-2</b>"), "{address}");
