@@ -36,7 +36,8 @@ impl<'a> Frame<'a> {
     pub fn new(context: &'a Context, title: impl Into<String>) -> Self {
         let picked = web::picked_trees(context);
         let trees = context.engine.trees().iter();
-        let is_search = context.route != "/symbol";
+        // These pages have a `path` of their own.
+        let is_search = !matches!(&context.route[..], "/symbol" | "/changes");
         Self {
             title: title.into(),
             links: &context.links,
