@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use concord_engine::{
     Budget, Engine, Excerpt, FileChange, FileDiff, FolderDiff, FolderQuery, Kind, Outcome,
     SymbolDiff, SymbolQuery, Tree,
@@ -24,12 +24,13 @@ const REMOVED: Style = AnsiColor::Red.on_default();
 pub fn run(index: &Path, arguments: &Diff) -> Result<Status> {
     let (engine, budget) = (Engine::open(index)?, Budget::default());
     let trees = [engine.tree(&arguments.old)?, engine.tree(&arguments.new)?];
-    let (mut output, path) =
-        (Output::new(arguments.color), arguments.path.trim_start_matches("./"));
+    let mut output = Output::new(arguments.color);
+    let path = if arguments.path == "." { "" } else { arguments.path.trim_start_matches("./") };
     let mut status = Status::Done;
     if let Some(name) = &arguments.name {
-        status = symbols(&mut output, &engine, trees, name, arguments)?;
+        status = symbols(&mut output, &engine, trees, name, path, arguments)?;
     } else if trees.iter().any(|tree| tree.find(path).is_some()) {
+        ensure!(arguments.only.is_none(), "{path} is a file, and --only is for a folder");
         let diff = engine.file_diff(trees, path, arguments.context, &budget)?;
         if arguments.json {
             writeln!(output.out, "{}", output::json(&diff)?)?;
@@ -55,11 +56,15 @@ fn symbols(
     engine: &Engine,
     trees: [&Tree; 2],
     name: &str,
+    path: &str,
     arguments: &Diff,
 ) -> Result<Status> {
     let budget = Budget::default();
-    let mut pairs = engine.symbol_pairs(trees, SymbolQuery::Name(name), &budget)?;
-    if pairs.is_empty() {
+    let mut pairs = engine.symbol_pairs(trees, SymbolQuery::Name(name), path, &budget)?;
+    if pairs.is_empty() && !path.is_empty() {
+        eprintln!("concord: no symbol of that name is defined under that path");
+        return Ok(Status::Lacking);
+    } else if pairs.is_empty() {
         if trees.iter().any(|it| it.find(name).is_some() || name.contains('/')) {
             bail!("{name} is no symbol; for a file or a folder, use --path");
         }
@@ -70,26 +75,23 @@ fn symbols(
     if pairs.iter().any(|pair| pair.entity().kind != Kind::Namespace) {
         pairs.retain(|pair| pair.entity().kind != Kind::Namespace);
     }
-    pairs.retain(|pair| {
-        pair.entities.iter().flatten().any(|it| it.location.path.starts_with(&arguments.path))
-    });
     for pair in &pairs {
         let diff = engine.symbol_diff(pair, arguments.context, &budget)?;
         if arguments.json {
             writeln!(output.out, "{}", output::json(&diff)?)?;
         } else {
-            print_symbol(output, &diff)?;
+            let home = (pairs.len() > 1).then_some(&pair.entity().location.path[..]);
+            print_symbol(output, &diff, home)?;
         }
     }
-    if pairs.is_empty() {
-        eprintln!("concord: no symbol of that name is defined under that path");
-    }
-    Ok(Status::done_if(!pairs.is_empty()))
+    Ok(Status::Done)
 }
 
-fn print_symbol(output: &mut Output, diff: &SymbolDiff) -> io::Result<()> {
+/// `home` is the path that tells it from its namesakes.
+fn print_symbol(output: &mut Output, diff: &SymbolDiff, home: Option<&str>) -> io::Result<()> {
+    let home = home.map(|path| format!(" in {path}")).unwrap_or_default();
     let doubt = if diff.certain { "" } else { " [a guess: matched by its text, in another file]" };
-    line(output, HEAD, &format!("{} {}: {}{doubt}", diff.kind, diff.qualified, diff.change))?;
+    line(output, HEAD, &format!("{} {}{home}: {}{doubt}", diff.kind, diff.qualified, diff.change))?;
     for member in &diff.members {
         let text =
             format!("  {} {} {}{}", member.change, member.kind, member.name, member.parameters);

@@ -337,15 +337,16 @@ impl Engine {
         trees::usual_pair(&self.index, tree, has_it)
     }
 
-    /// The symbols that `query` means in either tree, each with what the other has for it. An id
-    /// gives just one, or an error.
+    /// The symbols that `query` means in either tree at a path that starts with `under`, each with
+    /// what the other has for it. An id gives just one, or an error.
     pub fn symbol_pairs(
         &self,
         trees: [&Tree; 2],
         query: SymbolQuery,
+        under: &str,
         budget: &Budget,
     ) -> Result<Vec<SymbolPair>> {
-        symbol::symbol_pairs(&self.index, trees, query, budget)
+        symbol::symbol_pairs(&self.index, trees, query, under, budget)
     }
 
     /// What changed in one symbol, with `context` lines around each change.
@@ -418,7 +419,7 @@ impl Engine {
         sightings::sightings_at(&self.index, file, place, budget)
     }
 
-    /// The same, for a search that sought the definitions of one name, and `found` no files.
+    /// The same, for a search that sought one name, and `found` no files.
     pub fn sightings_of_search(
         &self,
         query: &Query,

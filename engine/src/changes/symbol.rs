@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use concord_languages::resolve::{Codebase, Decl, Lines};
-use concord_model::{Budget, Kind, Name};
+use concord_model::{Budget, Categories, Kind, Name};
 use concord_store::Tree;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::records::fields::record;
 use crate::similarity::{ALIKE, Fingerprint};
-use crate::xref::counterparts::{counterpart, origin, read};
+use crate::xref::counterparts::{Counterparts, extent, origin, read};
 use crate::xref::entity::Entity;
 use crate::xref::lookup::{SymbolQuery, named, unknown_id, without_constructors};
 use crate::xref::overloads::overloads;
@@ -73,6 +73,9 @@ pub struct Excerpt {
     pub parameters: String,
     #[serde(skip)]
     pub text: String,
+    /// For a statement that makes a record, how many `defm`s stand above it.
+    #[serde(skip)]
+    step: Option<u8>,
 }
 
 impl SymbolPair {
@@ -82,11 +85,13 @@ impl SymbolPair {
     }
 }
 
-/// The symbols that `query` means in either of `trees`, each with what the other tree has for it.
+/// The symbols that `query` means in either of `trees` at a path that starts with `under`, each with
+/// what the other tree has for it. Those of tests are last.
 pub fn symbol_pairs(
     index: &Index,
     trees: [&Tree; 2],
     query: SymbolQuery,
+    under: &str,
     budget: &Budget,
 ) -> Result<Vec<SymbolPair>> {
     let [old, new] = trees;
@@ -99,14 +104,20 @@ pub fn symbol_pairs(
             vec![origin(index, all, id, budget)?.ok_or_else(|| unknown_id(id))?]
         }
     };
+    let mut entities = without_constructors(entities);
+    // Those that both trees have in one place go first, so that no other is taken for their move.
+    let counts = entities.iter().map(|entity| entity.id.clone()).counts();
+    entities.retain(|entity| entity.location.path.starts_with(under));
+    entities.sort_by_key(|entity| counts[&entity.id] == 1);
     let (mut pairs, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut counterparts = Counterparts::new(index, budget);
     let key = |entity: &Entity| (entity.location.tree.clone(), entity.id.clone());
-    for entity in &without_constructors(entities) {
+    for entity in &entities {
         if seen.contains(&key(entity)) {
             continue;
         }
-        let [old, new] = trees.map(|tree| counterpart(index, entity.whole(), tree, budget));
-        let found = [old?, new?];
+        let [old, new] = trees.map(|tree| counterparts.of(entity.whole(), tree));
+        let found = [old?, new?].map(|it| it.filter(|it| !seen.contains(&key(&it.entity))));
         let is_guess = found.iter().flatten().any(|found| found.is_guess);
         let entities = found.map(|found| found.map(|found| found.entity));
         seen.extend(entities.iter().flatten().map(key));
@@ -114,6 +125,8 @@ pub fn symbol_pairs(
             pairs.push(SymbolPair { entities, is_guess });
         }
     }
+    let file = |pair: &SymbolPair| index.file(pair.entity().first().file());
+    pairs.sort_by_key(|pair| file(pair).categories.contains(Categories::TEST));
     match query {
         SymbolQuery::Id(id) if pairs.is_empty() => Err(Error::NotFound(format!(
             "neither {} nor {} has the symbol {id}; compare other trees",
@@ -211,7 +224,7 @@ fn excerpts(index: &Index, entity: &Entity, budget: &Budget) -> Result<Vec<Excer
         let mut lines = Lines::new(index, file);
         for (decl, parameters) in decls {
             let text = read(&mut lines, decl, budget)?;
-            let first_line = if decl.is_local() { decl.line } else { decl.first_line };
+            let first_line = *extent(decl).start();
             excerpts.push(Excerpt {
                 tree: entity.location.tree.clone(),
                 path: index.file(file).path.into(),
@@ -220,6 +233,7 @@ fn excerpts(index: &Index, entity: &Entity, budget: &Budget) -> Result<Vec<Excer
                 definition: decl.is_definition(),
                 parameters: parameters.into(),
                 text,
+                step: decl.step.as_ref().map(|step| step.depth),
             });
         }
     }
@@ -242,7 +256,8 @@ fn paired(
             let is_same_role = before.definition == after.definition;
             let is_same_function =
                 !after.parameters.is_empty() && before.parameters == after.parameters;
-            if is_same_function || (is_same_role && similarity >= ALIKE) {
+            let is_same_step = after.step.is_some() && before.step == after.step;
+            if is_same_function || is_same_step || (is_same_role && similarity >= ALIKE) {
                 let is_same_place = before.path == after.path;
                 let rank = (is_same_function, is_same_role, similarity, is_same_place);
                 matches.push((Reverse(rank), to, from));

@@ -1,15 +1,19 @@
 //! The same symbol in another tree, wherever it has moved to.
 
 use std::cmp::Reverse;
+use std::collections::hash_map::Entry;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
 
 use concord_languages::resolve::{Codebase, Decl, Lines};
-use concord_model::{Budget, Categories, Flags, Kind, shared_tail};
+use concord_model::{Budget, Categories, FileId, Flags, Kind, shared_tail};
 use concord_store::Tree;
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entity::Entity;
 use super::identity::never_leaves_file;
-use super::lookup::{named, with_id};
+use super::lookup::{in_its_file, named, with_id};
 use super::overloads::overloads;
 use crate::error::Result;
 use crate::index::Index;
@@ -44,76 +48,93 @@ pub fn origin<'a>(
     Ok(moved)
 }
 
-/// What `tree` has for `entity`.
-pub fn counterpart(
-    index: &Index,
-    entity: &Entity,
-    tree: &Tree,
-    budget: &Budget,
-) -> Result<Option<Counterpart>> {
-    let certain = |entity| Counterpart { entity, is_guess: false };
-    if tree.file_ids().contains(entity.first().file()) {
-        return Ok(Some(certain(entity.clone())));
-    }
-    let found = with_id(index, tree, &entity.id, budget)?;
-    let stays = |found: &Entity| {
-        found.whole().decls.iter().any(|decl| index.file(decl.file()).path == entity.location.path)
-    };
-    let cannot_move = entity.first().is_local() || entity.kind == Kind::Namespace;
-    if cannot_move || found.as_ref().is_some_and(stays) {
-        return Ok(found.map(certain));
-    }
-    let Some(whole) = moved(index, entity.whole(), tree, budget)? else { return Ok(None) };
-    if entity.whole.is_none() {
-        return Ok(Some(whole));
-    }
-    let mut functions = overloads(index, &whole.entity, budget)?.into_iter();
-    let same = functions.find(|function| function.overload_key() == entity.overload_key());
-    Ok(same.map(|entity| Counterpart { entity, ..whole }))
+/// Finds counterparts. A name's symbols are looked up once, however many of them have moved.
+pub struct Counterparts<'a> {
+    index: &'a Index,
+    budget: &'a Budget,
+    /// By the first file of their tree, and their qualified name.
+    namesakes: FxHashMap<(FileId, String), Rc<[Entity]>>,
 }
 
-/// The namesake in `tree` that `entity` became, given that its own file no longer has it.
-fn moved(
-    index: &Index,
-    entity: &Entity,
-    tree: &Tree,
-    budget: &Budget,
-) -> Result<Option<Counterpart>> {
-    let (first, path) = (entity.first(), &entity.location.path);
-    let is_test = |decl: &Decl| index.file(decl.file()).categories.contains(Categories::TEST);
-    let namesakes = |tree| -> Result<Vec<Entity>> {
-        let mut all = named(index, tree, &entity.qualified, budget)?;
-        all.retain(|other| {
-            let is_same_sort = is_test(other.first()) == is_test(first)
-                || shared_tail(&other.location.path, path) > 1;
-            (&other.qualified, other.first().family()) == (&entity.qualified, first.family())
-                && is_same_sort
-        });
-        Ok(all)
-    };
-    let mut candidates = namesakes(tree)?;
-    if candidates.is_empty() {
-        return Ok(None);
+impl<'a> Counterparts<'a> {
+    /// With nothing looked up yet.
+    pub fn new(index: &'a Index, budget: &'a Budget) -> Self {
+        Self { index, budget, namesakes: FxHashMap::default() }
     }
-    let fellows = namesakes(index.snapshot().file(first.file()).tree)?;
-    let is_private = first.flags.contains(Flags::FILE_LOCAL) || never_leaves_file(index, first);
-    let is_sole = !is_private && fellows.len() <= 1 && candidates.len() == 1;
-    // What stood beside it already is not what it became.
-    let taken = fellows.iter().map(|fellow| &fellow.id).counts();
-    candidates.retain(|candidate| !taken.contains_key(&candidate.id));
-    candidates.sort_by_cached_key(|other| Reverse(path_likeness(&other.location.path, path)));
-    if candidates.first().is_some_and(|it| is_sole || shared_tail(&it.location.path, path) > 0) {
-        return Ok(Some(Counterpart { entity: candidates.swap_remove(0), is_guess: false }));
-    }
-    let fingerprint = |decl| text_of(index, decl, budget).map(|text| Fingerprint::of(&text));
-    let (own, mut best) = (fingerprint(first)?, (ALIKE - 1, None));
-    for candidate in candidates.iter().take(MOST_COMPARED) {
-        let similarity = own.similarity(&fingerprint(candidate.first())?);
-        if similarity > best.0 {
-            best = (similarity, Some(candidate));
+
+    /// What `tree` has for `entity`.
+    pub fn of(&mut self, entity: &Entity, tree: &Tree) -> Result<Option<Counterpart>> {
+        let Self { index, budget, .. } = *self;
+        let certain = |entity| Counterpart { entity, is_guess: false };
+        budget.check()?;
+        if tree.file_ids().contains(entity.first().file()) {
+            return Ok(Some(certain(entity.clone())));
+        } else if entity.first().is_local() || entity.kind == Kind::Namespace {
+            return Ok(with_id(index, tree, &entity.id, budget)?.map(certain));
+        }
+        let stays = |found: &Entity| {
+            found.decls.iter().any(|decl| index.file(decl.file()).path == entity.location.path)
+        };
+        let whole = match in_its_file(index, tree, &entity.whole().id, budget)?.filter(stays) {
+            Some(found) => Some(certain(found)),
+            None => self.moved(entity.whole(), tree)?,
+        };
+        match whole {
+            Some(whole) if entity.whole.is_some() => {
+                let mut functions = overloads(index, &whole.entity, budget)?.into_iter();
+                let same = functions.find(|it| it.overload_key() == entity.overload_key());
+                Ok(same.map(|entity| Counterpart { entity, ..whole }))
+            }
+            whole => Ok(whole),
         }
     }
-    Ok(best.1.map(|entity| Counterpart { entity: entity.clone(), is_guess: true }))
+
+    fn named(&mut self, tree: &Tree, qualified: &str) -> Result<Rc<[Entity]>> {
+        Ok(match self.namesakes.entry((tree.file_ids().start, qualified.into())) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => {
+                new.insert(named(self.index, tree, qualified, self.budget)?.into()).clone()
+            }
+        })
+    }
+
+    /// The namesake in `tree` that `entity` became, given that its own file no longer has it.
+    fn moved(&mut self, entity: &Entity, tree: &Tree) -> Result<Option<Counterpart>> {
+        let Self { index, budget, .. } = *self;
+        let (first, path) = (entity.first(), &entity.location.path);
+        let is_test = |decl: &Decl| index.file(decl.file()).categories.contains(Categories::TEST);
+        let likeness = |other: &Entity| shared_tail(&other.location.path, path);
+        let may_be = |other: &&Entity| {
+            (&other.qualified, other.first().family()) == (&entity.qualified, first.family())
+                && (is_test(other.first()) == is_test(first) || likeness(other) > 1)
+        };
+        let theirs = self.named(tree, &entity.qualified)?;
+        let mut candidates = theirs.iter().filter(may_be).collect_vec();
+        if candidates.is_empty() {
+            return Ok(None);
+        }
+        let ours = self.named(index.snapshot().file(first.file()).tree, &entity.qualified)?;
+        let fellows: FxHashSet<_> = ours.iter().filter(may_be).map(|it| &it.id).collect();
+        let is_private = first.flags.contains(Flags::FILE_LOCAL) || never_leaves_file(index, first);
+        let is_sole = !is_private && fellows.len() <= 1 && candidates.len() == 1;
+        // What stood beside it already is not what it became.
+        candidates.retain(|candidate| !fellows.contains(&candidate.id));
+        candidates.sort_by_cached_key(|other| Reverse(path_likeness(&other.location.path, path)));
+        // Unrelated files share a name such as `util.c`, and then their private names too.
+        let is_telling = |other: &Entity| likeness(other) > usize::from(is_private);
+        if let Some(&best) = candidates.first().filter(|best| is_sole || is_telling(best)) {
+            return Ok(Some(Counterpart { entity: best.clone(), is_guess: false }));
+        }
+        let fingerprint = |decl| text_of(index, decl, budget).map(|text| Fingerprint::of(&text));
+        let (own, mut best) = (fingerprint(first)?, (ALIKE - 1, None));
+        for candidate in candidates.into_iter().take(MOST_COMPARED) {
+            let similarity = own.similarity(&fingerprint(candidate.first())?);
+            if similarity > best.0 {
+                best = (similarity, Some(candidate));
+            }
+        }
+        Ok(best.1.map(|it| Counterpart { entity: it.clone(), is_guess: likeness(it) == 0 }))
+    }
 }
 
 /// The whole lines of a declaration, with its body.
@@ -121,13 +142,24 @@ fn text_of(index: &Index, decl: &Decl, budget: &Budget) -> Result<String> {
     read(&mut Lines::new(index, decl.file()), decl, budget)
 }
 
+/// The numbers of those lines.
+pub fn extent(decl: &Decl) -> RangeInclusive<u32> {
+    if decl.is_local() {
+        // A local's lines are those of its scope.
+        decl.line..=decl.line
+    } else if decl.step.is_some() {
+        // A record whose name is pasted has only a place. The statement there has its end.
+        let statements = decl.home.matching(|symbol| symbol.place() == decl.place());
+        decl.first_line..=statements.map(|it| it.last_line).fold(decl.last_line, u32::max)
+    } else {
+        decl.first_line..=decl.last_line
+    }
+}
+
 /// As [`text_of`], from the `lines` of its file.
 pub fn read(lines: &mut Lines, decl: &Decl, budget: &Budget) -> Result<String> {
-    // A local's lines are those of its scope.
-    let numbers =
-        if decl.is_local() { decl.line..=decl.line } else { decl.first_line..=decl.last_line };
     let mut text = String::new();
-    for number in numbers {
+    for number in extent(decl) {
         budget.check()?;
         text.extend([lines.get(number)?, "\n"]);
     }

@@ -245,20 +245,32 @@ pub fn with_id(index: &Index, tree: &Tree, id: &str, budget: &Budget) -> Result<
     Ok(overloads(index, &whole, budget)?.into_iter().find(is_it))
 }
 
-fn whole_with_id(index: &Index, tree: &Tree, id: &str, budget: &Budget) -> Result<Option<Entity>> {
-    let parsed = ParsedId::new(id).ok_or_else(|| {
+fn parse_id(id: &str) -> Result<ParsedId<'_>> {
+    ParsedId::new(id).ok_or_else(|| {
         Error::BadQuery(format!("{id:?} is no symbol's id; take one from `resolve` or `symbol`"))
-    })?;
-    let file = tree.find(parsed.path);
-    if parsed.group.contains('.') {
-        let (Some(file), Ok(place)) = (file, parsed.group.parse()) else { return Ok(None) };
-        let entities = resolve(index, file, place, budget)?.entities;
-        return Ok(entities.into_iter().find(|entity| entity.id == id));
+    })
+}
+
+/// The symbol `id`, which is no single overload, if `tree` has it in the file that the id names.
+pub fn in_its_file(
+    index: &Index,
+    tree: &Tree,
+    id: &str,
+    budget: &Budget,
+) -> Result<Option<Entity>> {
+    let parsed = parse_id(id)?;
+    let Some(file) = tree.find(parsed.path) else { return Ok(None) };
+    if !parsed.group.contains('.') {
+        return declared_in(index, file, &parsed, budget);
     }
-    if let Some(file) = file
-        && let Some(entity) = declared_in(index, file, &parsed, budget)?
-    {
-        return Ok(Some(entity));
+    let Ok(place) = parsed.group.parse() else { return Ok(None) };
+    Ok(resolve(index, file, place, budget)?.entities.into_iter().find(|entity| entity.id == id))
+}
+
+fn whole_with_id(index: &Index, tree: &Tree, id: &str, budget: &Budget) -> Result<Option<Entity>> {
+    let (parsed, found) = (parse_id(id)?, in_its_file(index, tree, id, budget)?);
+    if found.is_some() || parsed.group.contains('.') {
+        return Ok(found);
     }
     let likeness = |entity: &Entity| shared_tail(&entity.location.path, parsed.path);
     let is_test = |file| index.file(file).categories.contains(Categories::TEST);

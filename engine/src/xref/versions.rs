@@ -7,7 +7,7 @@ use concord_model::{Budget, Kind};
 use concord_store::Tree;
 use itertools::Itertools;
 
-use super::counterparts::{counterpart, origin};
+use super::counterparts::{Counterparts, extent, origin};
 use super::entity::Entity;
 use crate::error::Result;
 use crate::index::Index;
@@ -39,13 +39,14 @@ pub enum Change {
 pub fn versions<'a>(index: &'a Index, id: &str, budget: &Budget) -> Result<Vec<Version<'a>>> {
     let origin = origin(index, index.snapshot().ranked_trees(), id, budget)?;
     let mut versions: Vec<Version> = Vec::new();
+    let mut counterparts = Counterparts::new(index, budget);
     let mut latest: Option<(&Tree, u64)> = None;
     for tree in index.snapshot().trees().iter().sorted_by_key(|tree| tree.standing.position) {
         let is_kin = |other: &Tree| other.standing.family == tree.standing.family;
         latest = latest.filter(|(earlier, _)| is_kin(earlier));
         let found = match &origin {
             // Between strangers, a likeness is more often chance than a move.
-            Some(origin) => counterpart(index, origin, tree, budget)?.filter(|found| {
+            Some(origin) => counterparts.of(origin, tree)?.filter(|found| {
                 !found.is_guess || is_kin(index.snapshot().file(origin.first().file()).tree)
             }),
             None => None,
@@ -74,7 +75,7 @@ fn digest(index: &Index, entity: &Entity, budget: &Budget) -> Result<u64> {
         let mut lines = Lines::new(index, file);
         for decl in decls {
             let mut hasher = DefaultHasher::new();
-            for line in decl.first_line..=decl.last_line {
+            for line in extent(decl) {
                 budget.check()?;
                 let bytes = lines.get(line)?.bytes().filter(|byte| !byte.is_ascii_whitespace());
                 bytes.for_each(|byte| byte.hash(&mut hasher));

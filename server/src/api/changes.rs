@@ -41,7 +41,7 @@ impl Around {
 pub fn symbol_diff(context: &Context) -> Result<Response> {
     let Context { engine, params, budget, .. } = context;
     let (query, around) = (SymbolQuery::Id(params.required("symbol")?), Around::of(context)?);
-    let pairs = engine.symbol_pairs(context.compared_trees()?, query, budget)?;
+    let pairs = engine.symbol_pairs(context.compared_trees()?, query, "", budget)?;
     Ok(Json(engine.symbol_diff(&pairs[0], around, budget)?).into_response())
 }
 

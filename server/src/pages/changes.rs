@@ -48,7 +48,7 @@ pub fn changes(context: &Context) -> Result<Response> {
     let query = params.get("id").map(SymbolQuery::Id).or(params.get("name").map(SymbolQuery::Name));
     let path = params.get("path").unwrap_or_default();
     if let Some(query) = query {
-        match &engine.symbol_pairs(trees, query, budget)?[..] {
+        match &engine.symbol_pairs(trees, query, "", budget)?[..] {
             [pair] => symbol(between, pair),
             pairs => {
                 let entities = pairs.iter().map(|pair| pair.entity().clone()).collect_vec();

@@ -146,8 +146,42 @@ fn a_namesake_that_was_there_before_is_not_taken_for_a_move() {
         rows(&diffs(&project, "run").into(), "change old_id"),
         ["same function:b.c//run", "removed function:a.c//run"]
     );
-    let narrowed = project.run(&["diff", "geo-1", "geo-2", "run", "--path", "b.c"]);
+    let narrowed = project.run(&["diff", "geo-1", "geo-2", "run", "--path", "./b.c"]);
     assert_eq!(narrowed.out, "function run: same\n");
+}
+
+#[test]
+fn a_private_namesake_in_an_unrelated_file_of_the_same_name_is_no_move() {
+    let project = Project::indexed(
+        "//- geo-1/net/util.c\nstatic int init(void) {\n  return listen();\n}\n\
+         //- geo-2/gfx/util.c\nstatic void init(float scale) {\n  draw(scale);\n}\n",
+    );
+    assert_eq!(rows(&diffs(&project, "init").into(), "change"), ["added", "removed"]);
+}
+
+#[test]
+fn namesakes_are_told_by_their_paths_and_those_of_tests_come_last() {
+    let project = Project::indexed(
+        "//- geo-1/a.h\nint size();\n//- geo-1/test/b.c\nstatic int size() {}\n\
+         //- geo-2/test/b.c\nstatic int size() {}\n",
+    );
+    let out = project.run(&["diff", "geo-1", "geo-2", "size"]).out;
+    let heads = out.lines().filter(|line| line.starts_with("function"));
+    assert!(
+        heads.eq(["function size in a.h: removed", "function size in test/b.c: same"]),
+        "{out}"
+    );
+}
+
+#[test]
+fn each_statement_that_makes_a_record_is_compared_whole() {
+    let project = Project::indexed(
+        "//- geo-1/a.td\nclass C<int n>;\nmulticlass M<int n> {\ndef rr : C<\n1>;\n}\ndefm ADD : M<\n2>;\n\
+         //- geo-2/a.td\nclass C<int n>;\nmulticlass M<int m> {\ndef rr:C<\n3>;\n}\ndefm ADD : M<\n4>;\n",
+    );
+    let [diff] = &diffs(&project, "ADDrr")[..] else { panic!() };
+    let parts = rows(&diff["parts"], "change old/first_line new/first_line new/last_line");
+    assert_eq!(parts, ["changed 6 6 7", "changed 3 3 4"]);
 }
 
 #[test]
@@ -189,6 +223,8 @@ fn what_cannot_be_compared_is_refused() {
         Project::indexed("//- geo-1/a.h\nnamespace n {}\n//- geo-2/a.h\n//- geo-3/a.h\nint x;\n");
     project.run(&["diff", "geo-1", "geo-2", "n"]).assert_refused("is a namespace");
     project.run(&["diff", "geo-1", "geo-2", "a.h"]).assert_refused("use --path");
+    let only = project.run(&["diff", "geo-1", "geo-2", "--path", "a.h", "--only", "moved"]);
+    only.assert_refused("--only is for a folder");
     project.run(&["diff", "geo-1", "geo-9"]).assert_refused("the index has: geo-1");
     assert_eq!(project.run(&["diff", "geo-1", "geo-2", "absent"]).status, 1);
     for (route, status, cause) in [
