@@ -12,7 +12,7 @@ use zstd::zstd_safe::{
 };
 
 /// Higher levels take much longer, and save little of LLVM.
-const COMPRESSION_LEVEL: i32 = 6;
+const COMPRESSION_LEVEL: i32 = 5;
 /// Past this many bytes, the usual search loses sight of what a frame is compressed after.
 const NEAR_BYTES: usize = 1 << 20;
 /// The most that zstd reads by default is 2 to this power.
