@@ -3,7 +3,7 @@
 use concord_model::{Basis, Categories, Result};
 use itertools::Itertools;
 
-use crate::resolve::{Codebase, Decl, Meaning, SourceFile, words_named};
+use crate::resolve::{Codebase, Decl, Meaning, SourceFile, sort_for_test, words_named};
 use crate::vocabulary::Vocabulary;
 
 /// Each folder in one of these is a program.
@@ -56,7 +56,8 @@ pub fn flag(
     let found = [usual, slashed].into_iter().flat_map(longest).collect_vec();
     let is_certain = !is_borrowed && matches!(found[..], [(_, length, _)] if length >= name.len());
     let basis = if is_certain { Basis::Resolved } else { Basis::Name };
-    let decls = found.into_iter().map(|(.., decl)| decl).collect();
+    let mut decls = found.into_iter().map(|(.., decl)| decl).collect_vec();
+    sort_for_test(codebase, test, &mut decls);
     Ok(Flag { meaning: Meaning::new(decls, basis), is_borrowed })
 }
 
