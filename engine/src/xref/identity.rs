@@ -12,7 +12,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entity::Entity;
-use super::records::{generated, source_of};
+use super::records::{generated, has_made_namesake, source_given, source_of};
 use super::vendored::Copies;
 use crate::error::Result;
 use crate::index::Index;
@@ -98,11 +98,12 @@ fn partition(index: &Index, decls: Vec<Decl>, budget: &Budget) -> Result<Vec<Ent
     // All the specialisations of a template in one scope have one home.
     let mut class_homes = FxHashMap::default();
     let mut entities: Vec<Entity> = Vec::new();
+    let may_be_made = decls.first().map_or(Ok(false), |decl| has_made_namesake(index, decl))?;
     for decl in decls {
         budget.check()?;
         if entities.iter().any(|entity| entity.decls.contains(&decl)) {
             continue;
-        } else if let Some(source) = source_of(index, &decl)? {
+        } else if let Some(source) = source_given(index, &decl, || Ok(may_be_made))? {
             if !entities.iter().any(|entity| entity.contains(&source)) {
                 entities.push(generated(index, &source)?);
             }

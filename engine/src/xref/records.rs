@@ -12,6 +12,21 @@ use crate::index::Index;
 /// What TableGen makes, if `decl` is that or only repeats it: a step of a record, or a symbol that
 /// a rule declares.
 pub fn source_of(index: &Index, decl: &Decl) -> Result<Option<Decl>> {
+    source_given(index, decl, || has_made_namesake(index, decl))
+}
+
+/// Whether TableGen declares the name of `decl` in a scope of the same name.
+pub fn has_made_namesake(index: &Index, decl: &Decl) -> Result<bool> {
+    let holders = index.holders(index.file(decl.file()).tree, decl.owner_name(), &decl.name)?;
+    Ok(holders.iter().any(|holder| index.file(holder.file).profile.has_rules))
+}
+
+/// As [`source_of`], for a caller that asks [`has_made_namesake`] once for many namesakes.
+pub fn source_given(
+    index: &Index,
+    decl: &Decl,
+    has_made_namesake: impl FnOnce() -> Result<bool>,
+) -> Result<Option<Decl>> {
     if decl.step.is_some() || decl.is_made_by_rule() {
         return Ok(Some(decl.clone()));
     }
@@ -20,8 +35,7 @@ pub fn source_of(index: &Index, decl: &Decl) -> Result<Option<Decl>> {
         return Ok(None);
     }
     let is_built = file.categories.contains(Categories::GENERATED);
-    let holders = index.holders(file.tree, decl.owner_name(), &decl.name)?;
-    if holders.iter().any(|holder| index.file(holder.file).profile.has_rules) {
+    if has_made_namesake()? {
         let path = index.language(file.id).scopes(index, decl)?.path;
         // What is written by hand announces generated code, or defines what that only announces.
         let is_announcement =
