@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::records::fields::record;
 use crate::similarity::{ALIKE, Fingerprint};
-use crate::xref::counterparts::{Counterparts, extent, origin, read};
+use crate::xref::counterparts::{Counterpart, Counterparts, extent, origin, read};
 use crate::xref::entity::Entity;
 use crate::xref::lookup::{SymbolQuery, named, unknown_id, without_constructors};
 use crate::xref::overloads::overloads;
@@ -104,19 +104,21 @@ pub fn symbol_pairs(
             vec![origin(index, all, id, budget)?.ok_or_else(|| unknown_id(id))?]
         }
     };
-    let mut entities = without_constructors(entities);
-    // Those that both trees have in one place go first, so that no other is taken for their move.
-    let counts = entities.iter().map(|entity| entity.id.clone()).counts();
-    entities.retain(|entity| entity.location.path.starts_with(under));
-    entities.sort_by_key(|entity| counts[&entity.id] == 1);
+    let entities = without_constructors(entities);
+    let by_id = entities.iter().into_group_map_by(|entity| &entity.id);
     let (mut pairs, mut seen) = (Vec::new(), FxHashSet::default());
     let mut counterparts = Counterparts::new(index, budget);
     let key = |entity: &Entity| (entity.location.tree.clone(), entity.id.clone());
-    for entity in &entities {
+    // Those that keep their id go first, so that none of them is taken for the end of a move.
+    let wanted = entities.iter().filter(|entity| entity.location.path.starts_with(under));
+    for entity in wanted.sorted_by_key(|entity| by_id[&entity.id].len() == 1) {
         if seen.contains(&key(entity)) {
             continue;
         }
-        let [old, new] = trees.map(|tree| counterparts.of(entity.whole(), tree));
+        let [old, new] = match by_id[&entity.id][..] {
+            [new, old] => [old, new].map(|it| Ok(Some(Counterpart::certain(it.whole().clone())))),
+            _ => trees.map(|tree| counterparts.of(entity.whole(), tree)),
+        };
         let found = [old?, new?].map(|it| it.filter(|it| !seen.contains(&key(&it.entity))));
         let is_guess = found.iter().flatten().any(|found| found.is_guess);
         let entities = found.map(|found| found.map(|found| found.entity));

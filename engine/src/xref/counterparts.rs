@@ -30,6 +30,13 @@ pub struct Counterpart {
     pub is_guess: bool,
 }
 
+impl Counterpart {
+    /// One that is no guess.
+    pub fn certain(entity: Entity) -> Self {
+        Self { entity, is_guess: false }
+    }
+}
+
 /// The symbol `id` in the first of `trees` that has it in the file that the id names, or else in the
 /// first that has it at all.
 pub fn origin<'a>(
@@ -65,18 +72,21 @@ impl<'a> Counterparts<'a> {
     /// What `tree` has for `entity`.
     pub fn of(&mut self, entity: &Entity, tree: &Tree) -> Result<Option<Counterpart>> {
         let Self { index, budget, .. } = *self;
-        let certain = |entity| Counterpart { entity, is_guess: false };
         budget.check()?;
         if tree.file_ids().contains(entity.first().file()) {
-            return Ok(Some(certain(entity.clone())));
+            return Ok(Some(Counterpart::certain(entity.clone())));
         } else if entity.first().is_local() || entity.kind == Kind::Namespace {
-            return Ok(with_id(index, tree, &entity.id, budget)?.map(certain));
+            return Ok(with_id(index, tree, &entity.id, budget)?.map(Counterpart::certain));
         }
         let stays = |found: &Entity| {
             found.decls.iter().any(|decl| index.file(decl.file()).path == entity.location.path)
         };
-        let whole = match in_its_file(index, tree, &entity.whole().id, budget)?.filter(stays) {
-            Some(found) => Some(certain(found)),
+        let stayed = match self.namesakes.get(&(tree.file_ids().start, entity.qualified.clone())) {
+            Some(all) => all.iter().find(|it| is_like(it, entity) && stays(it)).cloned(),
+            None => in_its_file(index, tree, &entity.whole().id, budget)?.filter(stays),
+        };
+        let whole = match stayed {
+            Some(found) => Some(Counterpart::certain(found)),
             None => self.moved(entity.whole(), tree)?,
         };
         match whole {
@@ -105,7 +115,7 @@ impl<'a> Counterparts<'a> {
         let is_test = |decl: &Decl| index.file(decl.file()).categories.contains(Categories::TEST);
         let likeness = |other: &Entity| shared_tail(&other.location.path, path);
         let may_be = |other: &&Entity| {
-            (&other.qualified, other.first().family()) == (&entity.qualified, first.family())
+            is_like(other, entity)
                 && (is_test(other.first()) == is_test(first) || likeness(other) > 1)
         };
         let theirs = self.named(tree, &entity.qualified)?;
@@ -123,7 +133,7 @@ impl<'a> Counterparts<'a> {
         // Unrelated files share a name such as `util.c`, and then their private names too.
         let is_telling = |other: &Entity| likeness(other) > usize::from(is_private);
         if let Some(&best) = candidates.first().filter(|best| is_sole || is_telling(best)) {
-            return Ok(Some(Counterpart { entity: best.clone(), is_guess: false }));
+            return Ok(Some(Counterpart::certain(best.clone())));
         }
         let fingerprint = |decl| text_of(index, decl, budget).map(|text| Fingerprint::of(&text));
         let (own, mut best) = (fingerprint(first)?, (ALIKE - 1, None));
@@ -135,6 +145,10 @@ impl<'a> Counterparts<'a> {
         }
         Ok(best.1.map(|it| Counterpart { entity: it.clone(), is_guess: likeness(it) == 0 }))
     }
+}
+
+fn is_like(a: &Entity, b: &Entity) -> bool {
+    (&a.qualified, a.first().family()) == (&b.qualified, b.first().family())
 }
 
 /// The whole lines of a declaration, with its body.
