@@ -32,6 +32,7 @@ mod xref;
 pub use browse::{Annotations, Definition, FolderEntry, IncludeLink, OutlineSymbol};
 pub use changes::file::{FileChange, FileDiff, FileVersions};
 pub use changes::folder::{FolderDiff, FolderQuery};
+pub use changes::lines::{DIFF_TIME, check_comparable, compare};
 pub use changes::patch::Outcome;
 pub use changes::sightings::Sighting;
 pub use changes::symbol::{Excerpt, Part, SymbolDiff, SymbolPair};

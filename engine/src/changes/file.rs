@@ -4,14 +4,14 @@ use concord_model::{Budget, FileId};
 use concord_store::{File, Tree};
 use serde::Serialize;
 
+use super::lines::check_comparable;
 use super::moves::{Move, Moves};
-use super::patch::{Outcome, Patch, check_size, too_long};
+use super::patch::{Outcome, Patch, check_size};
 use super::trees::kin;
 use crate::browse::{by_content, versions_of_file};
 use crate::error::{Error, Result};
 use crate::file::FileExt;
 use crate::index::Index;
-use crate::limits;
 
 /// What became of a file.
 #[derive(Clone, Copy, Serialize, utoipa::ToSchema)]
@@ -124,9 +124,8 @@ pub fn file_diff<'a>(
     let binary = files.iter().flatten().any(File::is_binary);
     if binary || change.change == Outcome::Same {
         return Ok(FileDiff { file: change, binary, patch: Patch::default() });
-    } else if files.iter().flatten().any(|file| file.size() > limits::DIFF_BYTES as u64) {
-        return Err(too_long());
     }
+    files.into_iter().flatten().try_for_each(check_comparable)?;
     let [old, new] = files.map(|file| file.map_or(Ok(String::new()), |file| file.text(budget)));
     let patch = Patch::new([&old?, &new?], [1, 1], context, budget)?;
     check_size(patch.diff.len(), budget)?;

@@ -2,6 +2,7 @@
 
 pub mod file;
 pub mod folder;
+pub mod lines;
 pub mod members;
 pub mod moves;
 pub mod patch;

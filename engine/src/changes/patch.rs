@@ -2,20 +2,14 @@
 
 use std::fmt::Write;
 use std::ops::Range;
-use std::time::Duration;
 
 use concord_model::Budget;
-use itertools::Itertools;
 use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
+use similar::ChangeTag;
 
+use super::lines::compare;
 use crate::error::{Error, Result};
-use crate::limits::{DIFF_BYTES, DIFF_LINES};
-
-/// After this, a diff is still right, but may not be the shortest.
-const DIFF_TIME: Duration = Duration::from_secs(2);
-/// About what comparing takes for each line.
-const LINE_BYTES: usize = 100;
+use crate::limits::DIFF_LINES;
 
 /// What became of a file, a symbol or a member.
 #[derive(
@@ -78,13 +72,7 @@ impl Patch {
         context: usize,
         budget: &Budget,
     ) -> Result<Self> {
-        let counts = texts.map(|text| text.lines().count());
-        if counts[0].max(counts[1]) > DIFF_LINES || texts.iter().any(|it| it.len() > DIFF_BYTES) {
-            return Err(too_long());
-        }
-        let _room = budget.reserve(LINE_BYTES * (counts[0] + counts[1]))?;
-        let [old, new] = texts.map(|text| text.split_inclusive('\n').collect_vec());
-        let diff = TextDiff::configure().timeout(DIFF_TIME).diff_slices(&old, &new);
+        let diff = compare(texts, budget)?;
         let mut patch = Self::default();
         for hunk in diff.grouped_ops(context.min(DIFF_LINES)) {
             budget.check()?;
@@ -113,14 +101,6 @@ fn span(lines: Range<usize>, first_line: u32) -> String {
         1 => start.to_string(),
         count => format!("{start},{count}"),
     }
-}
-
-/// The refusal to compare a text that is past the limits.
-pub(super) fn too_long() -> Error {
-    let mebibytes = DIFF_BYTES >> 20;
-    Error::BadQuery(format!(
-        "a text of over {mebibytes} MiB or {DIFF_LINES} lines is not compared; download both, and use diff"
-    ))
 }
 
 /// Refuses patches of `bytes` in all, if one answer cannot hold them.

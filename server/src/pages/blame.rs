@@ -2,14 +2,13 @@
 
 use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
-use concord_engine::Budget;
 use concord_engine::git::{Commit, TracedLine};
 use concord_engine::words::words;
+use concord_engine::{Budget, compare};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use similar::DiffTag;
 
-use super::difftable::compare;
 use super::filters;
 use crate::context::Context;
 use crate::error::Result;

@@ -5,9 +5,10 @@ use axum::http::header;
 use axum::response::{IntoResponse, Redirect, Response};
 use concord_engine::FileExt;
 use concord_engine::git::Revision;
+use concord_engine::{check_comparable, compare};
 use itertools::Itertools;
 
-use super::difftable::{CONTEXT_LINES, Layout, MOST_BYTES, Table, compare, too_long};
+use super::difftable::{CONTEXT_LINES, Layout, Table};
 use super::frame::{Frame, render};
 use super::moves::MoveNotice;
 use super::remarks::{self, Version};
@@ -55,9 +56,7 @@ impl Side {
             return Ok(file.into());
         }
         let (file, budget) = (context.engine.file(&self.tree, &self.path)?, &context.budget);
-        if file.size() > MOST_BYTES as u64 {
-            return Err(too_long());
-        }
+        check_comparable(file)?;
         let text = (!file.is_binary()).then(|| file.text(budget)).transpose()?;
         Ok(Version { path: self.path.clone(), bytes: file.bytes(budget)?, text })
     }

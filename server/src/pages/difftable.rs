@@ -1,24 +1,17 @@
-//! Compares two texts, within limits on their size, on time and on the answer.
+//! Draws the differences between two texts, within a limit on the answer.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use askama::Template;
-use concord_engine::{Budget, Language};
+use concord_engine::{Budget, DIFF_TIME, Error, Language, compare};
 use itertools::Itertools;
 use similar::{DiffTag, TextDiff};
 
 use super::diffline::{Painter, mark_changes};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// How many unchanged lines are usually shown around a change.
 pub const CONTEXT_LINES: usize = 4;
-/// After this, a diff is still right, but may not be the shortest.
-const DIFF_TIME: Duration = Duration::from_secs(2);
-/// A text with more bytes or lines is not compared.
-pub const MOST_BYTES: usize = 32 << 20;
-const MOST_LINES: usize = 1_000_000;
-/// About what comparing takes for each line.
-const LINE_BYTES: usize = 100;
 /// About what a row's markup takes, beside its addresses and its text.
 const ROW_BYTES: usize = 300;
 
@@ -28,27 +21,6 @@ pub struct Layout {
     /// How many unchanged lines are shown around a change.
     pub radius: usize,
     pub room: usize,
-}
-
-/// The refusal to compare a text that is past the limits.
-pub fn too_long() -> Error {
-    let megabytes = MOST_BYTES >> 20;
-    Error::bad_request(format!(
-        "a text of over {megabytes} MiB or {MOST_LINES} lines is not compared; download both, and use diff"
-    ))
-}
-
-/// The differences between the lines of two texts.
-pub fn compare<'a>(texts: [&'a str; 2], budget: &Budget) -> Result<TextDiff<'a, 'a, str>> {
-    let counts = texts.map(|text| text.lines().count());
-    if counts.iter().any(|&count| count > MOST_LINES)
-        || texts.iter().any(|text| text.len() > MOST_BYTES)
-    {
-        return Err(too_long());
-    }
-    let _room = budget.reserve(LINE_BYTES * (counts[0] + counts[1]))?;
-    let [old, new] = texts.map(|text| text.split_inclusive('\n').collect_vec());
-    Ok(TextDiff::configure().timeout(DIFF_TIME).newline_terminated(true).diff_slices(&old, &new))
 }
 
 /// Two texts, with their changes marked.
@@ -125,8 +97,8 @@ impl Table {
         let [Some(old), Some(new)] = &texts else { return Ok(table) };
         match compare([old, new], budget) {
             Ok(diff) => table.fill(&diff, [old, new], layout, budget)?,
-            Err(error) if error.status.is_client_error() => table.notice = Some(error.message),
-            Err(error) => return Err(error),
+            Err(Error::BadQuery(message)) => table.notice = Some(message),
+            Err(error) => return Err(error.into()),
         }
         Ok(table)
     }
