@@ -38,6 +38,17 @@ impl<'a> Evaluator<'a> {
         Ok(record.instance_of == Some(ancestor))
     }
 
+    /// The root's last record that derives from `class`.
+    pub fn last_of(&mut self, class: Id) -> Outcome<Option<&'a Record<'a>>> {
+        for index in (0..self.defs.len()).rev() {
+            let record = self.defs[index];
+            if self.is_a(record, class)? {
+                return Ok(Some(record));
+            }
+        }
+        Ok(None)
+    }
+
     fn any_derives(&mut self, parents: &'a [ClassRef], ancestor: Id) -> Outcome<bool> {
         self.arena.work(1 + parents.len())?;
         for parent in parents {

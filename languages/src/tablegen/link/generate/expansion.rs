@@ -292,14 +292,7 @@ impl<'e, 'a> Expander<'e, 'a> {
         if let Some(&known) = self.last_of_class.get(&class) {
             return Ok(known);
         }
-        let mut last = None;
-        for index in (0..self.evaluator.defs.len()).rev() {
-            let record = self.evaluator.defs[index];
-            if self.evaluator.is_a(record, class)? {
-                last = Some(record);
-                break;
-            }
-        }
+        let last = self.evaluator.last_of(class)?;
         Ok(*self.last_of_class.entry(class).or_insert(last))
     }
 }

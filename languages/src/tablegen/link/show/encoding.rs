@@ -40,17 +40,12 @@ impl<'a> Showing<'_, 'a> {
 impl<'a> Evaluator<'a> {
     /// Whether the root's target numbers its bits from the most significant, as PowerPC does.
     fn reverses_encodings(&mut self) -> Outcome<bool> {
-        for index in (0..self.defs.len()).rev() {
-            let target = self.defs[index];
-            if self.is_a(target, id("Target"))?
-                && let Some(Value::Record(set)) =
-                    self.optional_field(target, id("InstructionSet"))?
-            {
-                let flag = self.optional_field(set, id("isLittleEndianEncoding"))?;
-                return Ok(matches!(flag.map(Value::as_number), Some(Value::Int(1))));
-            }
-        }
-        Ok(false)
+        let Some(target) = self.last_of(id("Target"))? else { return Ok(false) };
+        let Some(Value::Record(set)) = self.optional_field(target, id("InstructionSet"))? else {
+            return Ok(false);
+        };
+        let flag = self.optional_field(set, id("isLittleEndianEncoding"))?;
+        Ok(matches!(flag.map(Value::as_number), Some(Value::Int(1))))
     }
 
     /// The highest is first.
