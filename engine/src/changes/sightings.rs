@@ -18,7 +18,7 @@ use crate::qualified::split_name;
 use crate::query::{Filter, Pattern, Query};
 use crate::search::Options;
 use crate::xref::entity::Entity;
-use crate::xref::lookup::{SymbolQuery, named, with_id, without_constructors};
+use crate::xref::lookup::{SymbolQuery, in_tree, without_constructors};
 use crate::xref::sites::{Site, sites_of_each};
 
 /// A symbol that one tree lacks, in the nearest version that has it.
@@ -156,10 +156,7 @@ fn nearest_best<'a>(
 ) -> Result<Option<Found<'a>>> {
     let mut best: Option<Found> = None;
     for &tree in trees {
-        let entities = match query {
-            SymbolQuery::Name(name) => named(index, tree, name, budget)?,
-            SymbolQuery::Id(id) => Vec::from_iter(with_id(index, tree, id, budget)?),
-        };
+        let entities = in_tree(index, tree, query, budget)?;
         let entities = entities.into_iter().max_set_by_key(|entity| Presence::of(index, entity));
         let Some(presence) = entities.first().map(|it| Presence::of(index, it)) else { continue };
         if best.as_ref().is_none_or(|best| presence > best.presence) {

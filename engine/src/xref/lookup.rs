@@ -34,14 +34,24 @@ pub fn symbols(
 ) -> Result<Vec<Entity>> {
     let mut entities = Vec::new();
     for tree in trees {
-        match query {
-            SymbolQuery::Name(text) => entities.extend(named(index, tree, text, budget)?),
-            SymbolQuery::Id(id) => entities.extend(with_id(index, tree, id, budget)?),
-        }
+        entities.extend(in_tree(index, tree, query, budget)?);
     }
     match query {
         SymbolQuery::Id(id) if entities.is_empty() => Err(unknown_id(id)),
         _ => Ok(entities),
+    }
+}
+
+/// The symbols that `query` means in `tree`, if any.
+pub fn in_tree(
+    index: &Index,
+    tree: &Tree,
+    query: SymbolQuery,
+    budget: &Budget,
+) -> Result<Vec<Entity>> {
+    match query {
+        SymbolQuery::Name(text) => named(index, tree, text, budget),
+        SymbolQuery::Id(id) => with_id(index, tree, id, budget).map(Vec::from_iter),
     }
 }
 
