@@ -226,12 +226,12 @@ fn excerpts(index: &Index, entity: &Entity, budget: &Budget) -> Result<Vec<Excer
         let mut lines = Lines::new(index, file);
         for (decl, parameters) in decls {
             let text = read(&mut lines, decl, budget)?;
-            let first_line = *extent(decl).start();
+            let (first_line, last_line) = extent(decl).into_inner();
             excerpts.push(Excerpt {
                 tree: entity.location.tree.clone(),
                 path: index.file(file).path.into(),
                 first_line,
-                last_line: first_line + text.lines().count().saturating_sub(1) as u32,
+                last_line,
                 definition: decl.is_definition(),
                 parameters: parameters.into(),
                 text,

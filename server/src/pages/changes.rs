@@ -92,6 +92,10 @@ fn symbol(between: Between, pair: &SymbolPair) -> Result<Response> {
     let mut layout = Layout { is_unified, radius, room: budget.answer_bytes() };
     let mut parts = Vec::new();
     for part in diff.parts.iter().filter(|part| part.change != Outcome::Same) {
+        if part.patch.diff.is_empty() {
+            parts.push((part, None));
+            continue;
+        }
         let sides = [part.old.as_ref(), part.new.as_ref()];
         let head = |Excerpt { tree, path, .. }: &Excerpt| {
             (format!("/{tree}/{path}"), links.xref(tree, path))
@@ -100,7 +104,7 @@ fn symbol(between: Between, pair: &SymbolPair) -> Result<Response> {
         let texts = sides.map(|side| Some(side.map(|it| it.text.clone()).unwrap_or_default()));
         let first_lines = sides.map(|side| side.map_or(1, |it| it.first_line as usize));
         let table = Table::new(heads, texts, &mut layout, budget)?.starting_at(first_lines);
-        parts.push((part, (!part.patch.diff.is_empty()).then_some(table)));
+        parts.push((part, Some(table)));
     }
     let view = |label, name, value| (label, format!("?{}", params.with(name, value).encode()));
     let views = [
