@@ -9,7 +9,7 @@ use concord_languages::resolve::{
     Closure, Codebase, Holder, Includers, SourceFile, Symbols, Table,
 };
 use concord_model::{
-    Basis, BlobId, FileId, FileRange, LanguageId, Name, Place, Result, Role, Usage,
+    Basis, BlobId, FileId, FileRange, Kind, LanguageId, Name, Place, Result, Role, Usage,
 };
 use concord_store::{File, Snapshot, SymbolTerm, Tree};
 
@@ -39,6 +39,8 @@ pub struct Index {
     pub(crate) derived: Cache<DeclId, Arc<[DeclId]>>,
     /// The uses of a symbol in a file, by a hash of the symbol.
     pub(crate) uses: Cache<(u64, FileId), Uses>,
+    /// By a tree and a name.
+    pub(crate) popularity: Cache<(FileRange, Name), Arc<[Popularity]>>,
 }
 
 /// A file, and an index into its symbols.
@@ -68,8 +70,18 @@ pub struct Use {
     pub receiver: Option<(FileId, Place)>,
 }
 
+/// A definition, and how much its tree uses it.
+pub struct Popularity {
+    pub file: FileId,
+    /// The innermost scope around it.
+    pub owner: Name,
+    pub kind: Kind,
+    /// About how many files use it.
+    pub files: usize,
+}
+
 impl Index {
-    /// With empty caches, which can hold 316 MiB in all, apart from the evaluations.
+    /// With empty caches, which can hold 320 MiB in all, apart from the evaluations.
     pub fn new(snapshot: Snapshot) -> Self {
         Self {
             snapshot: Arc::new(snapshot),
@@ -90,6 +102,7 @@ impl Index {
                     .map(|one| size_of_val(one) + size_of_val(&one.overloads[..]))
                     .sum()
             }),
+            popularity: Cache::new(4, |definitions| size_of_val(&definitions[..])),
         }
     }
 
@@ -107,6 +120,7 @@ impl Index {
             includers: self.includers.separate(),
             derived: self.derived.separate(),
             uses: self.uses.separate(),
+            popularity: self.popularity.separate(),
         }
     }
 
@@ -122,6 +136,7 @@ impl Index {
         self.includers.clear();
         self.derived.clear();
         self.uses.clear();
+        self.popularity.clear();
     }
 
     /// What is stored.

@@ -19,6 +19,7 @@ mod index;
 pub mod limits;
 mod line;
 mod matching;
+mod popularity;
 mod qualified;
 pub mod query;
 mod records;

@@ -51,6 +51,45 @@ fn definitions_come_first_then_exact_case_then_ordinary_code() {
     assert_eq!(folders, "edcba");
 }
 
+/// Lesser namesakes come first by path, and the header that everyone includes has a field of the name.
+const NAMESAKES: &str = "//- t/a/demo.cpp\nint Value = 1; int Ref; static void walk() {}
+    //- t/b/Json.h\nnamespace json { class Value {}; class Ref; }
+    //- t/c/Base.h\nstruct Option { int Value; }; namespace ir { class Value; }
+    //- t/d/Value.h\n#include \"c/Base.h\"\nnamespace ir { class Value {}; void walk(); }
+    //- t/e/Walk.cpp\n#include \"d/Value.h\"\nvoid ir::walk() { ir::Value v; }
+    //- t/f/one.cpp\n#include \"d/Value.h\"\nvoid one(ir::Value v) { ir::walk(); }
+    //- t/f/two.cpp\n#include \"d/Value.h\"\nvoid two(ir::Value v) { ir::walk(); }
+    //- t/f/three.cpp\n#include \"b/Json.h\"\njson::Value three();
+    //- t/g/Ref.h\nstruct Ref {};";
+
+#[test]
+fn golden_queries_lead_with_the_definition_that_is_used_most() {
+    let project = Project::indexed(NAMESAKES);
+    for (query, first) in [
+        ("Value", "d/Value.h b/Json.h"),
+        ("defs:Value", "d/Value.h b/Json.h"),
+        ("refs:Value -path:d/", "b/Json.h"),
+        ("walk", "e/Walk.cpp a/demo.cpp"),
+        ("Ref", "g/Ref.h a/demo.cpp"),
+    ] {
+        let paths = project.rows(query, Fold::Off).iter().map(|row| &row.path).join(" ");
+        assert!(paths.starts_with(first), "{query}: {paths}");
+    }
+    assert!(project.run(&["def", "Value"]).out.starts_with("t/d/Value.h:2:"));
+}
+
+#[test]
+fn a_row_shows_its_definition_however_many_hits_come_before() {
+    let header = |top: &str| format!("{top}{}class Late {{}};\n// Late\n", "// Late\n".repeat(30));
+    let (old, new) = (header("\n\n"), header(""));
+    let project = Project::indexed(&format!("//- v1/a.h\n{old}//- v2/a.h\n{new}"));
+    let row = &project.site().api("search?q=Late&lines=3")["files"][0];
+    let lines = row["lines"].as_array().unwrap().iter();
+    let lines = lines.map(|line| format!("{} {}", line["line"], line["kind"])).join(", ");
+    assert_eq!(lines, r#"1 null, 2 null, 31 "class""#);
+    assert_eq!(row["copies"][0]["lines"].to_string(), "[3,4,33]");
+}
+
 #[test]
 fn copies_fold() {
     let project = Project::indexed(

@@ -1,7 +1,7 @@
 //! Text search, from a query to a page of rows.
 //!
-//! `program` compiles a query, `plan` narrows it to candidate files and ranks them by indexed facts
-//! alone, and `rows` opens them through `scan` only until the `page` is full.
+//! `program` compiles a query, `plan` narrows it to candidate files, `ranking` orders them by indexed
+//! facts alone, and `rows` opens them through `scan` only until the `page` is full.
 
 mod facets;
 mod filter;
@@ -9,6 +9,7 @@ mod options;
 mod page;
 mod plan;
 mod program;
+mod ranking;
 mod results;
 mod rows;
 mod scan;

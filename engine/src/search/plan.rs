@@ -1,6 +1,6 @@
-//! Narrows a query to candidate files and ranks them, without opening any.
+//! Narrows a query to candidate files, without opening any.
 
-use concord_model::{BlobSet, Budget, Categories, FileId, FileSet};
+use concord_model::{Budget, FileId, FileSet};
 use concord_store::Snapshot;
 
 use super::filter::FilterMatcher;
@@ -43,44 +43,6 @@ impl Plan {
         Ok(Self {
             bounds: Planner { snapshot, terms: &terms, budget }.bounds(&program.root, within),
             terms,
-        })
-    }
-
-    /// The candidates, best first: definitions, then the case that was typed, then ordinary code
-    /// before generated and vendored files, and those before tests. Ties go by family,
-    /// newest version and path.
-    pub fn ranked(
-        &self,
-        snapshot: &Snapshot,
-        program: &Program,
-    ) -> impl Iterator<Item = FileId> + use<> {
-        let union = |set: fn(&Candidates) -> BlobSet| {
-            let shown = self.terms.iter().zip(&program.terms).filter(|(_, term)| term.is_shown);
-            let blobs = shown.fold(snapshot.no_blobs(), |all, (term, _)| &all | &set(term));
-            let mut files = snapshot.files_of(&blobs);
-            files.extend(snapshot.linked_files(&blobs));
-            files
-        };
-        let other_case = union(|term| &term.maybe - &term.as_typed);
-        let all = &self.bounds.maybe;
-        let by_hits = [
-            union(|term| term.defining_as_typed.clone()),
-            union(|term| term.defining.clone()),
-            all - &other_case,
-            all.clone(),
-        ];
-        let put_off = [
-            snapshot.files_with(Categories::all()),
-            snapshot.files_with(Categories::TEST),
-            snapshot.no_files(),
-        ];
-        let mut rest = all.clone();
-        let trees: Vec<_> = snapshot.ranked_trees().iter().map(|tree| tree.file_ids()).collect();
-        (0..by_hits.len() * put_off.len()).flat_map(move |tier| {
-            let mut files = &rest - &put_off[tier % put_off.len()];
-            files &= &by_hits[tier / put_off.len()];
-            rest -= &files;
-            files.into_ids_in(trees.clone())
         })
     }
 }

@@ -67,6 +67,19 @@ impl Program {
         Ok(Self { root: compile(query, true, setting, &mut terms)?, terms })
     }
 
+    /// The bare names that its first few terms may be seeking.
+    pub fn names(&self) -> Vec<String> {
+        const MOST: usize = 4;
+        let shown = self.terms.iter().filter(|term| term.is_shown);
+        let texts = shown.filter_map(|term| match &term.term.pattern {
+            Pattern::Code(text) | Pattern::Substring(text) => Some(text),
+            Pattern::Phrase(phrase) => Some(&phrase.source),
+            Pattern::Wildcard(_) | Pattern::Regex(_) => None,
+        });
+        let names = texts.map(|text| split_name(text.trim_end_matches('(')).1);
+        names.filter(|name| !name.is_empty()).take(MOST).collect()
+    }
+
     /// The most that any of its terms depends on.
     pub fn reach(&self) -> Reach {
         let reach = |term: &CompiledTerm| match &term.matcher {

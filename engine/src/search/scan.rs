@@ -19,6 +19,9 @@ use crate::index::Index;
 use crate::line::Line;
 use crate::matching::TextMatcher;
 
+/// Beyond this many, a line that is hit and not kept is only counted.
+const NUMBERED_LINES: usize = 50_000;
+
 /// How much is wanted of a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
@@ -26,6 +29,8 @@ pub enum Depth {
     Verdict,
     /// All its hits are counted, and this many lines kept, each of at most this many bytes.
     Lines { count: usize, bytes: usize },
+    /// The same, where only the line with this number is kept.
+    Line { number: u32, bytes: usize },
 }
 
 /// What a query's terms hit in one file.
@@ -35,6 +40,8 @@ pub struct Scan {
     pub has_hit: Vec<bool>,
     pub total_lines: usize,
     pub lines: Vec<Line>,
+    /// The numbers of the lines that are hit, if any lines are kept.
+    pub numbers: Vec<u32>,
     /// How much of an answer `lines` take. No more are kept once that is a whole answer.
     pub answer_bytes: usize,
     /// Of the text of all the lines that are hit.
@@ -181,25 +188,28 @@ impl<'a> Scanner<'a> {
                 }
             }
             terms.retain(|term| term.needs_lines || !scan.has_hit[term.number]);
-            if let Depth::Lines { count, bytes } = depth {
-                let count = if scan.answer_bytes < self.budget.answer_bytes() { count } else { 0 };
-                scan.add_lines(read.text(), block.lines.start, hits, count, bytes);
-            }
+            let has_room = scan.answer_bytes < self.budget.answer_bytes();
+            scan.add_lines(read.text(), block.lines.start, hits, depth, has_room);
         }
         Ok(())
     }
 }
 
 impl Scan {
-    /// Counts the lines of a block that have `hits`, and keeps them until it has `count`.
+    /// Counts the lines of a block that have `hits`, and keeps those that `depth` asks for.
     fn add_lines(
         &mut self,
         text: &str,
         first_line: u32,
         mut hits: Vec<Range<usize>>,
-        count: usize,
-        bytes: usize,
+        depth: Depth,
+        has_room: bool,
     ) {
+        let (count, only, bytes) = match depth {
+            Depth::Verdict => return,
+            Depth::Lines { count, bytes } => (count, None, bytes),
+            Depth::Line { number, bytes } => (1, Some(number), bytes),
+        };
         hits.sort_by_key(|hit| hit.start);
         let (mut rest, mut number, mut counted) = (&hits[..], first_line, 0);
         while let Some(first) = rest.first() {
@@ -210,9 +220,17 @@ impl Scan {
             let in_line = rest.split_off(..in_line).unwrap_or_default();
             self.total_lines += 1;
             text[start..end].hash(&mut self.digest);
-            if self.lines.len() < count {
-                number += memchr_iter(b'\n', &text.as_bytes()[counted..start]).count() as u32;
-                counted = start;
+            if count == 0 {
+                continue;
+            }
+            number += memchr_iter(b'\n', &text.as_bytes()[counted..start]).count() as u32;
+            counted = start;
+            let is_kept =
+                has_room && self.lines.len() < count && only.is_none_or(|only| only == number);
+            if is_kept || self.numbers.len() < NUMBERED_LINES {
+                self.numbers.push(number);
+            }
+            if is_kept {
                 let ranges = in_line.iter().map(|hit| hit.start - start..hit.end - start);
                 let joined = ranges.coalesce(|a, b| {
                     if b.start < a.end { Ok(a.start..a.end.max(b.end)) } else { Err((a, b)) }
@@ -222,6 +240,12 @@ impl Scan {
                 self.lines.push(line);
             }
         }
+    }
+
+    /// The lines of `other`, which reads the same, that stand where those which it kept do.
+    pub fn lines_in(&self, other: &Self) -> Vec<u32> {
+        let position = |line: &Line| self.numbers.binary_search(&line.line).ok();
+        self.lines.iter().filter_map(|line| other.numbers.get(position(line)?)).copied().collect()
     }
 
     /// Whether lines are hit in both, and they read the same.

@@ -1,5 +1,7 @@
 //! Finds symbols by name, and by id.
 
+use std::cmp::Reverse;
+
 use concord_languages::Vocabulary;
 use concord_languages::resolve::{Codebase, Decl, Family, Holder};
 use concord_model::{Budget, Categories, FileId, Flags, Kind, Name, Place, shared_tail};
@@ -14,6 +16,7 @@ use super::records::{generated, is_named_after};
 use super::resolution::resolve;
 use crate::error::{Error, Result};
 use crate::index::Index;
+use crate::popularity;
 use crate::qualified::{spellings, split_name};
 
 /// How a symbol is asked for.
@@ -34,12 +37,31 @@ pub fn symbols(
 ) -> Result<Vec<Entity>> {
     let mut entities = Vec::new();
     for tree in trees {
-        entities.extend(in_tree(index, tree, query, budget)?);
+        entities.extend(most_used_first(index, tree, in_tree(index, tree, query, budget)?)?);
     }
     match query {
         SymbolQuery::Id(id) if entities.is_empty() => Err(unknown_id(id)),
         _ => Ok(entities),
     }
+}
+
+/// Reorders the definitions outside tests among `entities`, which come first and have one name.
+fn most_used_first(index: &Index, tree: &Tree, mut entities: Vec<Entity>) -> Result<Vec<Entity>> {
+    let is_ordinary = |entity: &&Entity| {
+        let rank = Rank::of(index, entity.first());
+        !rank.is_in_test && !rank.is_undefined
+    };
+    let count = entities.iter().take_while(is_ordinary).count();
+    if count > 1 {
+        let definitions = popularity::of_name(index, tree, &entities[0].name)?;
+        let files: FxHashMap<_, _> =
+            definitions.iter().rev().map(|one| ((one.file, &one.owner[..]), one.files)).collect();
+        entities[..count].sort_by_cached_key(|entity| {
+            let first = entity.first();
+            Reverse(files.get(&(first.file(), first.owner_name())).copied().unwrap_or(0))
+        });
+    }
+    Ok(entities)
 }
 
 /// The symbols that `query` means in `tree`, if any.
@@ -293,7 +315,7 @@ fn whole_with_id(index: &Index, tree: &Tree, id: &str, budget: &Budget) -> Resul
         parsed.fits(entity) && (likeness(entity) > 0 || !is_private) && !is_stand_in
     };
     let namesakes = named(index, tree, parsed.qualified, budget)?.into_iter().filter(is_same);
-    Ok(namesakes.min_by_key(|entity| std::cmp::Reverse(likeness(entity))))
+    Ok(namesakes.min_by_key(|entity| Reverse(likeness(entity))))
 }
 
 fn declared_in(

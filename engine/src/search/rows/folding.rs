@@ -63,7 +63,7 @@ impl<'a> Rows<'a> {
         scan: &Scan,
         depth: Depth,
     ) -> Result<Vec<FoldedFile>> {
-        let numbers = |scan: &Scan| scan.lines.iter().map(|line| line.line).collect_vec();
+        let numbers = |other: &Scan| scan.lines_in(other);
         let identical = self.take_copies(file);
         let mut copies = identical.into_iter().map(|id| (id, numbers(scan))).collect_vec();
         let similar =

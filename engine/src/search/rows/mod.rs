@@ -12,10 +12,12 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
 use crate::index::Index;
+use crate::popularity::prominence;
 use crate::query::Query;
 use crate::search::options::{Fold, Options, Order};
 use crate::search::plan::Plan;
 use crate::search::program::{Program, Reach, Setting};
+use crate::search::ranking::ranked;
 use crate::search::results::Row;
 use crate::search::scan::{Depth, Scan, Scanner, label};
 
@@ -79,7 +81,7 @@ impl<'a> Rows<'a> {
         let remaining = plan.bounds.maybe.clone();
         let by_path = || remaining.clone().into_ids();
         let ranked: Box<dyn Iterator<Item = FileId> + Send> = match options.order {
-            Order::Relevance => Box::new(plan.ranked(index.snapshot(), &program)),
+            Order::Relevance => Box::new(ranked(index, &program, &plan)?),
             Order::Path => Box::new(by_path()),
             Order::Newest => Box::new(by_path().sorted_by_cached_key(|&file| {
                 std::cmp::Reverse(index.snapshot().file(file).modified())
@@ -115,6 +117,7 @@ impl<'a> Rows<'a> {
         self.opened += 1;
         if let Some((kept_depth, scan)) = self.kept.remove(&file.blob_id())
             && (kept_depth == depth || kept_depth == self.full_depth())
+            && !matches!(depth, Depth::Line { .. })
         {
             return Ok(scan);
         }
@@ -160,14 +163,38 @@ impl<'a> Rows<'a> {
     fn next_row(&mut self) -> Result<Option<Row>> {
         while let Some(file) = self.next_candidate()? {
             self.read_versions_ahead(file)?;
-            let scan = self.open(file, self.full_depth())?;
+            let mut scan = self.open(file, self.full_depth())?;
             if self.holds(file, &scan) {
+                self.show_definition(file, &mut scan)?;
                 self.wanted = self.wanted.saturating_sub(1);
                 let copies = self.fold(file, &scan, self.full_depth())?;
                 return Ok(Some(Row { copies, ..self.row(file, scan)? }));
             }
         }
         Ok(None)
+    }
+
+    /// Puts the line that defines what is sought in the place of the last, if it would not be shown.
+    fn show_definition(&mut self, file: File, scan: &mut Scan) -> Result<()> {
+        let Some(last) = scan.lines.last().map(|last| last.line) else { return Ok(()) };
+        if scan.lines.len() == scan.total_lines || file.symbol_count() == 0 {
+            return Ok(());
+        }
+        let (table, names) = (self.index.table(file)?, self.program.names());
+        let best = (table.symbols.iter())
+            .filter(|symbol| symbol.is_definition())
+            .filter(|symbol| names.iter().any(|name| name.eq_ignore_ascii_case(&symbol.name)))
+            .filter(|symbol| scan.numbers.binary_search(&symbol.line).is_ok())
+            .min_by_key(|symbol| {
+                let is_other_case = !names.iter().any(|name| *name == symbol.name);
+                (is_other_case, prominence(symbol.kind), symbol.line)
+            });
+        if let Some(number) = best.map(|symbol| symbol.line).filter(|&line| line > last) {
+            let own = self.open(file, Depth::Line { number, bytes: self.options.line_bytes })?;
+            scan.lines.pop();
+            scan.lines.extend(own.lines);
+        }
+        Ok(())
     }
 
     /// Passes one row, at the least cost, and returns whether there was one.
