@@ -21,7 +21,7 @@ use crate::error::Result;
 use crate::index::Index;
 use crate::query::{Field, Query};
 use crate::records::{answer::Record, fields};
-use crate::search::{self, Facet, Options, Page, Paging, Row, Rows};
+use crate::search::{self, Facet, Matches, Options, Page, Paging, Row, Rows};
 use crate::suggest::{self, Suggestion};
 use crate::xref::call_path::{self, CallPath};
 use crate::xref::calls::{self, CallQuery, Calls};
@@ -129,9 +129,14 @@ impl Engine {
         search::lines_matching(&self.index, query, file, options)
     }
 
-    /// Ways to narrow the search that gave `page`.
-    pub fn facets(&self, page: &Page) -> Vec<Facet> {
-        search::facets(&self.index, &page.candidates)
+    /// All the files that match `query`, or those that there is time to find.
+    pub fn count(&self, query: &Query, options: &Options) -> Result<Matches> {
+        self.rows(query, options)?.matches(usize::MAX)
+    }
+
+    /// Ways to narrow a search, each with how many of `matches` it keeps.
+    pub fn facets(&self, matches: &Matches) -> Result<Vec<Facet>> {
+        search::facets(&self.index, &matches.files)
     }
 
     /// Ways to finish the last term of `query`, best first.

@@ -51,7 +51,9 @@ pub use file::{FileExt, block_text};
 pub use line::Line;
 pub use query::Query;
 pub use records::answer::{BitField, BitKind, Gap, Pattern, Record, RecordField, ValueText};
-pub use search::{Facet, Fold, FoldedFile, Options, Order, Page, Paging, Row, Rows};
+pub use search::{
+    Facet, FacetChoice, Fold, FoldedFile, Matches, Options, Order, Page, Paging, Row, Rows,
+};
 pub use suggest::Suggestion;
 pub use xref::call_path::{CallPath, Step};
 pub use xref::calls::{Call, CallQuery, Calls, Direction};

@@ -17,7 +17,7 @@ pub const ANALYSER_VERSION: u16 = 3;
 
 /// Makes the enum, and the way from each variant to its support.
 macro_rules! languages {
-    ($($variant:ident => $support:path,)*) => {
+    ($($variant:ident, $title:literal => $support:path,)*) => {
         /// A language that Concord tells apart.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, EnumIter, FromRepr)]
         pub enum Language {
@@ -31,34 +31,41 @@ macro_rules! languages {
                     $(Self::$variant => &$support,)*
                 }
             }
+
+            /// What people call it.
+            pub fn title(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $title,)*
+                }
+            }
         }
     };
 }
 
 // An index stores a language by its position here, so add new ones at the end.
 languages! {
-    Plain => plain::TEXT,
-    Link => plain::LINK,
-    C => cpp::C,
-    Cpp => cpp::CPP,
-    TableGen => tablegen::TableGen,
-    Llvm => llvm_ir::LlvmIr,
-    Mlir => scoped::mlir::Mlir,
-    Assembly => scoped::assembly::Assembly,
-    CMake => scoped::cmake::CMAKE,
-    Python => scoped::python::PYTHON,
-    Shell => scoped::shell::SHELL,
-    Rust => scoped::rust::RUST,
-    Go => scoped::go::GO,
-    Java => scoped::java::JAVA,
-    JavaScript => scoped::javascript::JAVASCRIPT,
-    TypeScript => scoped::javascript::TYPESCRIPT,
-    Json => plain::JSON,
-    Yaml => plain::YAML,
-    Markdown => plain::MARKDOWN,
-    Xml => plain::XML,
-    Submodule => plain::SUBMODULE,
-    Tsx => scoped::javascript::TSX,
+    Plain, "Plain text" => plain::TEXT,
+    Link, "Symbolic link" => plain::LINK,
+    C, "C" => cpp::C,
+    Cpp, "C++" => cpp::CPP,
+    TableGen, "TableGen" => tablegen::TableGen,
+    Llvm, "LLVM IR" => llvm_ir::LlvmIr,
+    Mlir, "MLIR" => scoped::mlir::Mlir,
+    Assembly, "Assembly" => scoped::assembly::Assembly,
+    CMake, "CMake" => scoped::cmake::CMAKE,
+    Python, "Python" => scoped::python::PYTHON,
+    Shell, "Shell" => scoped::shell::SHELL,
+    Rust, "Rust" => scoped::rust::RUST,
+    Go, "Go" => scoped::go::GO,
+    Java, "Java" => scoped::java::JAVA,
+    JavaScript, "JavaScript" => scoped::javascript::JAVASCRIPT,
+    TypeScript, "TypeScript" => scoped::javascript::TYPESCRIPT,
+    Json, "JSON" => plain::JSON,
+    Yaml, "YAML" => plain::YAML,
+    Markdown, "Markdown" => plain::MARKDOWN,
+    Xml, "XML" => plain::XML,
+    Submodule, "Submodule" => plain::SUBMODULE,
+    Tsx, "TSX" => scoped::javascript::TSX,
 }
 
 impl Language {

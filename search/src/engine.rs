@@ -7,7 +7,7 @@ use std::sync::Arc;
 use concord_engine::query::Field;
 use concord_engine::released::{self as inside, Index};
 use concord_engine::{
-    Budget as Deadline, Description, Facet, FileFilter, Options, OutlineSymbol, Paging, Query,
+    Budget as Deadline, Description, FileFilter, Options, OutlineSymbol, Paging, Query,
     ReferenceQuery, Result, Site, SymbolQuery,
 };
 use concord_indexer::git::Repository;
@@ -17,7 +17,7 @@ use quick_cache::sync::Cache;
 use rustc_hash::FxHashSet;
 
 use crate::decl::{Decl, Symbols, Table, pair, place};
-use crate::results::{Page, Row, Rows, Suggestion};
+use crate::results::{Facet, Page, Row, Rows, Suggestion};
 use crate::xref::{Entity, Place, Reference, References, Relations, Resolution, Version};
 
 /// How many files' symbols are kept in the released shape.
@@ -108,7 +108,8 @@ impl Engine {
 
     /// A choice that would keep every file is left out.
     pub fn facets(&self, page: &Page) -> Vec<Facet> {
-        inside::facets(self.index(), &page.candidates.clone().into())
+        let facets = inside::facets(self.index(), &page.candidates.clone().into());
+        facets.into_iter().flatten().map(Facet::from).collect()
     }
 
     /// Defined names come first, and then the commonest.

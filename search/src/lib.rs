@@ -9,11 +9,11 @@ mod results;
 pub mod xref;
 
 pub use concord_engine::{
-    Budget as Deadline, Error, Facet, Fold, FoldedFile as Copy, Line, Options, Order,
-    OutlineSymbol, Paging, Query, Result, limits,
+    Budget as Deadline, Error, Fold, FoldedFile as Copy, Line, Options, Order, OutlineSymbol,
+    Paging, Query, Result, limits,
 };
 pub use engine::Engine;
-pub use results::{Page, Row, Rows, Suggestion};
+pub use results::{Facet, Page, Row, Rows, Suggestion};
 
 /// Queries as data, and their parsers.
 pub mod query {

@@ -65,6 +65,21 @@ impl From<concord_engine::Page> for Page {
     }
 }
 
+/// One way to narrow a search.
+pub struct Facet {
+    pub name: &'static str,
+    /// Each filter as a query writes it, and about how many files it keeps.
+    pub choices: Vec<(String, usize)>,
+}
+
+impl From<concord_engine::Facet> for Facet {
+    fn from(facet: concord_engine::Facet) -> Self {
+        let choices = facet.choices.into_iter().map(|choice| (choice.filter, choice.files));
+        let name = if facet.name == "Show only" { "Sort of file" } else { facet.name };
+        Self { name, choices: choices.collect() }
+    }
+}
+
 /// A word that the index holds.
 pub struct Suggestion<'a> {
     pub word: String,

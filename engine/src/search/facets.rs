@@ -1,66 +1,122 @@
-//! Ways to narrow a search, counted on its candidates, so that no file is opened.
+//! Ways to narrow a search, counted on the files that it is known to match.
 
 use std::cmp::Reverse;
 
+use concord_languages::Language;
 use concord_model::{Categories, FileSet, shared_folders};
-use concord_store::File;
+use concord_store::{ListEntry, Tree};
 use itertools::Itertools;
 
+use super::filter::FilterMatcher;
+use super::options::Options;
+use crate::error::Result;
 use crate::file::FileExt;
 use crate::index::Index;
 use crate::query::Filter;
 
-/// More candidates than this are sampled.
-const SAMPLE: usize = 4000;
-const CHOICES: usize = 6;
+/// A facet has no more choices than this.
+const CHOICES: usize = 8;
 
 /// One way to narrow a search.
 pub struct Facet {
     pub name: &'static str,
-    /// Each filter as a query writes it, and about how many files it keeps.
-    pub choices: Vec<(String, usize)>,
+    /// The largest first.
+    pub choices: Vec<FacetChoice>,
 }
 
-/// The facets of a search's `candidates`. A choice that would keep every file is left out.
-pub fn facets(index: &Index, candidates: &FileSet) -> Vec<Facet> {
-    let step = candidates.len().div_ceil(SAMPLE).max(1);
-    let files = candidates.iter().step_by(step).map(|id| index.snapshot().file(id)).collect_vec();
-    let depth =
-        files.iter().map(|file| shared_folders(files[0].path, file.path)).min().unwrap_or(0);
-    let folder = |file: &File| {
-        let (end, _) = file.path.match_indices('/').nth(depth)?;
-        Some(
-            Filter::Path { pattern: format!("/{}", &file.path[..=end]), exact_case: false }
-                .to_string(),
-        )
+/// One filter that a facet offers.
+pub struct FacetChoice {
+    /// What a reader calls the files that it keeps.
+    pub label: String,
+    /// As a query writes it.
+    pub filter: String,
+    /// How many of the files it keeps.
+    pub files: usize,
+}
+
+/// The facets of `files`. A choice that would keep all of them, or none, is left out.
+pub fn facets(index: &Index, files: &FileSet) -> Result<Vec<Facet>> {
+    let total = files.len();
+    let facet = |(name, mut choices): (_, Vec<FacetChoice>)| {
+        choices.retain(|choice| (1..total).contains(&choice.files));
+        choices.sort_by_key(|choice| Reverse(choice.files));
+        choices.truncate(CHOICES);
+        Facet { name, choices }
     };
-    let sorts = |file: &File| {
-        let sort = |one: Categories| {
-            format!("{}{}", if file.categories().contains(one) { "" } else { "-" }, Filter::Is(one))
-        };
-        [Categories::TEST, Categories::GENERATED].map(sort)
-    };
-    let facet = |name, filters: Vec<String>| {
-        let counts =
-            filters.into_iter().counts().into_iter().filter(|&(_, count)| count < files.len());
-        let choices =
-            counts.sorted_by_key(|(filter, count)| (Reverse(*count), filter.clone())).take(CHOICES);
-        Facet { name, choices: choices.map(|(filter, count)| (filter, count * step)).collect() }
-    };
-    let facets = [
-        facet(
-            "Tree",
-            files
-                .iter()
-                .map(|file| Filter::Tree(globset::escape(&file.tree.name)).to_string())
-                .collect(),
-        ),
-        facet(
-            "Language",
-            files.iter().map(|file| Filter::Type(file.language()).to_string()).collect(),
-        ),
-        facet("Folder", files.iter().filter_map(folder).collect()),
-        facet("Sort of file", files.iter().flat_map(sorts).collect()),
+    let all = [
+        ("Tree", trees(index, files)),
+        ("Language", languages(index, files)),
+        ("Folder", folders(index, files)?),
+        ("Show only", categories(index, files)),
     ];
-    facets.into_iter().filter(|facet| !facet.choices.is_empty()).collect()
+    Ok(all.into_iter().map(facet).filter(|facet| !facet.choices.is_empty()).collect())
+}
+
+fn trees(index: &Index, files: &FileSet) -> Vec<FacetChoice> {
+    let choice = |tree: &Tree| FacetChoice {
+        label: tree.name.clone(),
+        filter: Filter::Tree(globset::escape(&tree.name)).to_string(),
+        files: files.count_in(tree.file_ids()),
+    };
+    index.snapshot().ranked_trees().into_iter().map(choice).collect()
+}
+
+fn languages(index: &Index, files: &FileSet) -> Vec<FacetChoice> {
+    let counts = files.iter().map(|id| index.snapshot().file(id).language().name()).counts();
+    let choice = |name: &str| {
+        let named = Language::all_named(name).collect_vec();
+        let names = named.iter().map(|language| language.name()).unique();
+        FacetChoice {
+            label: named[0].title().into(),
+            filter: format!("type:{name}"),
+            files: names.filter_map(|name| counts.get(name)).sum(),
+        }
+    };
+    counts.keys().copied().sorted().map(choice).collect()
+}
+
+/// The folders just below those that all the files share.
+fn folders(index: &Index, files: &FileSet) -> Result<Vec<FacetChoice>> {
+    let snapshot = index.snapshot();
+    let paths = files.iter().map(|id| snapshot.file(id).path);
+    let Some((first, last)) = paths.minmax().into_option() else { return Ok(Vec::new()) };
+    let shared = first.split_inclusive('/').take(shared_folders(first, last)).collect::<String>();
+    let trees = snapshot.trees().iter().filter(|tree| files.count_in(tree.file_ids()) > 0);
+    let below =
+        trees.flat_map(|tree| snapshot.list(tree, &shared)).filter_map(|entry| match entry {
+            ListEntry::Folder { name, files: all } => Some((name, files.count_in(all))),
+            ListEntry::File(_) => None,
+        });
+    let largest = below.into_grouping_map().sum().into_iter().filter(|&(_, count)| count > 0);
+    let largest = largest.k_smallest_by_key(CHOICES, |&(name, count)| (Reverse(count), name));
+    // The filter may also keep a folder that is deeper in another tree, so it does its own counting.
+    let choice = |(name, _)| {
+        let filter = Filter::Path { pattern: format!("/{shared}{name}/"), exact_case: false };
+        let matcher = FilterMatcher::new(&filter, index, &Options::default())?;
+        let files = matcher.among(snapshot, files).len();
+        Ok(FacetChoice { label: format!("{shared}{name}/"), filter: filter.to_string(), files })
+    };
+    // A path with these would be read as a glob.
+    largest
+        .filter(|(name, _)| !format!("{shared}{name}").contains(['*', '?']))
+        .map(choice)
+        .collect()
+}
+
+fn categories(index: &Index, files: &FileSet) -> Vec<FacetChoice> {
+    let labels = [
+        (Categories::TEST, "Tests", "All but tests"),
+        (Categories::GENERATED, "Generated files", "All but generated files"),
+        (Categories::VENDORED, "Third-party code", "All but third-party code"),
+    ];
+    let choices = |(category, only, without): (_, &str, &str)| {
+        let (filter, count) =
+            (Filter::Is(category), (files & &index.snapshot().files_with(category)).len());
+        let rest = files.len() - count;
+        [
+            FacetChoice { label: only.into(), filter: filter.to_string(), files: count },
+            FacetChoice { label: without.into(), filter: format!("-{filter}"), files: rest },
+        ]
+    };
+    labels.into_iter().flat_map(choices).collect()
 }

@@ -1,8 +1,8 @@
 //! Decides whether a filter holds of a file.
 
 use concord_languages::Language;
-use concord_model::{Categories, FileSet};
-use concord_store::File;
+use concord_model::{Categories, FileId, FileRange, FileSet};
+use concord_store::{File, Snapshot, Tree};
 use regex_automata::meta::Regex;
 
 use super::options::Options;
@@ -15,7 +15,9 @@ use crate::query::Filter;
 
 /// A filter, compiled.
 pub enum FilterMatcher {
-    PathPart(Regex),
+    /// With a leading slash, it starts at the top of each tree in which it can. Those trees' files
+    /// are listed, each with the files that pass.
+    PathPart(Regex, Vec<(FileRange, FileRange)>),
     PathGlob(Regex),
     Tree(Regex),
     Type(Language),
@@ -32,13 +34,12 @@ impl FilterMatcher {
                 Self::PathGlob(glob(pattern.trim_start_matches('/'), *exact_case)?)
             }
             Filter::Path { pattern, exact_case } => {
-                // A leading slash also stands for the top of the tree.
                 let (start, part) =
                     pattern.strip_prefix('/').map_or(("", &pattern[..]), |part| ("(^|/)", part));
-                Self::PathPart(compile(&line_pattern(
-                    &format!("{start}{}", regex_syntax::escape(part)),
-                    *exact_case,
-                )?)?)
+                let source = format!("{start}{}", regex_syntax::escape(part));
+                let trees = index.snapshot().trees().iter().filter(|_| !start.is_empty());
+                let tops = trees.filter_map(|tree| Some((tree.file_ids(), from_top(tree, part)?)));
+                Self::PathPart(compile(&line_pattern(&source, *exact_case)?)?, tops.collect())
             }
             Filter::Tree(pattern) => Self::Tree(glob(pattern, true)?),
             Filter::Type(language) => Self::Type(*language),
@@ -53,7 +54,10 @@ impl FilterMatcher {
     /// Whether `file` passes. It is not opened.
     pub fn holds(&self, file: File) -> bool {
         match self {
-            Self::PathPart(part) => part.is_match(file.path),
+            Self::PathPart(part, tops) => match under_top(tops, file.tree) {
+                Some(files) => files.contains(file.id),
+                None => part.is_match(file.path),
+            },
             Self::PathGlob(glob) => glob.is_match(file.path),
             Self::Tree(glob) => glob.is_match(&file.tree.name),
             Self::Type(language) => file.language() == *language,
@@ -64,4 +68,38 @@ impl FilterMatcher {
             Self::Is(categories) => file.categories().intersects(*categories),
         }
     }
+
+    /// Those of the files `within` that pass.
+    pub fn among(&self, snapshot: &Snapshot, within: &FileSet) -> FileSet {
+        if let Self::Is(categories) = self {
+            return &snapshot.files_with(*categories) & within;
+        }
+        let mut files = snapshot.no_files();
+        let holds = |file: FileId| self.holds(snapshot.file(file));
+        for tree in snapshot.trees().iter().filter(|tree| within.count_in(tree.file_ids()) > 0) {
+            let all = tree.file_ids();
+            match self {
+                Self::Tree(_) if holds(all.start) => files.insert_range(all),
+                Self::Tree(_) => {}
+                Self::PathPart(_, tops) if let Some(under) = under_top(tops, tree) => {
+                    files.insert_range(under)
+                }
+                _ => files.extend(all.iter().filter(|&id| within.contains(id) && holds(id))),
+            }
+        }
+        &files & within
+    }
+}
+
+/// The files of `tree` whose paths start with `part`, which may start with the tree's name, as pages
+/// show it. `None` if there are none.
+fn from_top(tree: &Tree, part: &str) -> Option<FileRange> {
+    let inside = part.strip_prefix(&tree.name).and_then(|rest| rest.strip_prefix('/'));
+    let ranges = [part].into_iter().chain(inside).map(|start| tree.files_starting_with(start));
+    ranges.into_iter().find(|files| !files.is_empty())
+}
+
+fn under_top(tops: &[(FileRange, FileRange)], tree: &Tree) -> Option<FileRange> {
+    let own = tops.binary_search_by_key(&tree.file_ids().start, |(all, _)| all.start);
+    own.ok().map(|at| tops[at].1)
 }

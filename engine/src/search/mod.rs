@@ -15,8 +15,8 @@ mod rows;
 mod scan;
 mod symbol;
 
-pub use facets::{Facet, facets};
+pub use facets::{Facet, FacetChoice, facets};
 pub use options::{Fold, Options, Order};
 pub use page::{Page, Paging, page};
 pub use results::{FoldedFile, Row};
-pub use rows::{Rows, lines_matching};
+pub use rows::{Matches, Rows, lines_matching};

@@ -1,10 +1,12 @@
 //! One page of rows, and how many there are in all.
 
+use std::ops::Range;
+
 use concord_model::FileSet;
 use serde::Serialize;
 
 use super::results::Row;
-use super::rows::Rows;
+use super::rows::{Matches, Rows};
 use crate::error::Result;
 
 /// An exact total is worth opening this many more files, if no more than this many are left.
@@ -40,6 +42,12 @@ pub struct Page {
     /// The files that the index could not rule out.
     #[serde(skip)]
     pub candidates: FileSet,
+    /// The files that are known to match, whether or not they fold.
+    #[serde(skip)]
+    pub matches: Matches,
+    /// Which of them the page holds, counted from 0.
+    #[serde(skip)]
+    pub shown: Range<usize>,
 }
 
 /// The page of `rows` that `paging` asks for.
@@ -49,6 +57,7 @@ pub fn page(mut rows: Rows, paging: Paging, generation: u64) -> Result<Page> {
     while skipped < paging.offset && rows.skip_row()? {
         skipped += 1;
     }
+    let first_shown = rows.passed.len();
     rows.wanted = paging.limit;
     let (mut files, mut room, mut has_cut_row) =
         (Vec::new(), rows.options.deadline.answer_bytes(), false);
@@ -59,7 +68,7 @@ pub fn page(mut rows: Rows, paging: Paging, generation: u64) -> Result<Page> {
         has_cut_row |= row.lines.len() < row.total_lines.min(rows.options.lines);
         files.push(row);
     }
-    let page_end = skipped + files.len();
+    let (page_end, shown) = (skipped + files.len(), first_shown..rows.passed.len());
     let (later, total_is_exact) = count_later(&mut rows, paging.exact_count)?;
 
     // The candidates that were not seen are taken to give rows at the rate of those that were.
@@ -75,6 +84,8 @@ pub fn page(mut rows: Rows, paging: Paging, generation: u64) -> Result<Page> {
         generation,
         files,
         candidates,
+        matches: rows.matches(0)?,
+        shown,
     })
 }
 

@@ -1,9 +1,8 @@
 //! Narrows a query to candidate files, without opening any.
 
-use concord_model::{Budget, FileId, FileSet};
+use concord_model::{Budget, FileSet};
 use concord_store::Snapshot;
 
-use super::filter::FilterMatcher;
 use super::program::{Node, Program};
 use crate::error::Result;
 use crate::matching::Candidates;
@@ -92,25 +91,9 @@ impl Planner<'_> {
                 Bounds { maybe: files, sure }
             }
             Node::Filter(filter) => {
-                let files = self.filtered(filter, within);
+                let files = filter.among(self.snapshot, within);
                 Bounds { maybe: files.clone(), sure: files }
             }
         }
-    }
-
-    fn filtered(&self, filter: &FilterMatcher, within: &FileSet) -> FileSet {
-        let mut files = self.snapshot.no_files();
-        let holds = |file: FileId| filter.holds(self.snapshot.file(file));
-        match filter {
-            FilterMatcher::Is(categories) => files = self.snapshot.files_with(*categories),
-            FilterMatcher::Tree(_) => {
-                let trees = self.snapshot.trees().iter().map(|tree| tree.file_ids());
-                for ids in trees.filter(|ids| !ids.is_empty() && holds(ids.start)) {
-                    files.insert_range(ids);
-                }
-            }
-            _ => files.extend(within.iter().filter(|&file| holds(file))),
-        }
-        &files & within
     }
 }

@@ -87,7 +87,7 @@ pub fn search(context: &Context) -> Result<Response> {
     let response = render(&SearchPage {
         frame: Frame::new(context, params.get("q").map_or_else(|| query.to_string(), String::from)),
         order: options.order,
-        facets: if page.total_files > 1 { context.engine.facets(&page) } else { Vec::new() },
+        facets: context.engine.facets(&page.matches)?,
         hints: if page.total_files == 0 {
             context.engine.hints(&query, &options)?
         } else {

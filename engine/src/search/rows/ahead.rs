@@ -67,7 +67,11 @@ impl<'a> Rows<'a> {
     }
 
     /// Files that are stored on one base go to one core, which reads that base once.
-    fn scan_all(&self, files: Vec<File<'a>>, depth: Depth) -> Result<Vec<(File<'a>, Scan)>> {
+    pub(super) fn scan_all(
+        &self,
+        files: Vec<File<'a>>,
+        depth: Depth,
+    ) -> Result<Vec<(File<'a>, Scan)>> {
         let (scanner, blobs) = (self.scanner(), &self.index.snapshot().blobs);
         let base = |file: &File| blobs.base(file.blob_id()).unwrap_or(file.blob_id());
         let files = files.into_iter().unique_by(File::blob_id).sorted_by_key(base).collect_vec();

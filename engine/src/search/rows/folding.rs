@@ -34,6 +34,7 @@ impl<'a> Rows<'a> {
         }
         let taken = self.twins(file).filter(|&id| self.remaining.contains(id)).collect_vec();
         taken.iter().for_each(|&id| self.remaining.remove(id));
+        self.passed.extend(taken.iter().copied());
         taken
     }
 
@@ -64,6 +65,7 @@ impl<'a> Rows<'a> {
         depth: Depth,
     ) -> Result<Vec<FoldedFile>> {
         let numbers = |other: &Scan| scan.lines_in(other);
+        self.passed.insert(file.id);
         let identical = self.take_copies(file);
         let mut copies = identical.into_iter().map(|id| (id, numbers(scan))).collect_vec();
         let similar =

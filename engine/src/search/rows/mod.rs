@@ -1,6 +1,7 @@
 //! Walks the ranked candidates, keeps those that match, and folds copies into them.
 
 mod ahead;
+mod counting;
 mod folding;
 
 use std::collections::VecDeque;
@@ -10,6 +11,7 @@ use concord_store::{File, Tree, VersionReader};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+pub use self::counting::Matches;
 use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::popularity::prominence;
@@ -45,6 +47,8 @@ pub struct Rows<'a> {
     missed: usize,
     /// The candidates that have been neither passed nor folded.
     pub(super) remaining: FileSet,
+    /// The files of the rows that were given or skipped, with their copies.
+    pub(super) passed: FileSet,
     /// How many files were opened.
     pub(super) opened: usize,
     /// The budget ended the walk.
@@ -94,6 +98,7 @@ impl<'a> Rows<'a> {
             options: options.clone(),
             ranked,
             remaining,
+            passed: index.snapshot().no_files(),
             ahead: VecDeque::new(),
             kept: FxHashMap::default(),
             reader: VersionReader::new(if trees.len() > 1 { SHARED_BYTES } else { 0 }),
@@ -207,6 +212,7 @@ impl<'a> Rows<'a> {
             let may_fold = self.similar_candidates(file).next().is_some();
             let depth = if may_fold { Depth::Lines { count: 0, bytes: 0 } } else { Depth::Verdict };
             if !may_fold && self.is_settled(file) {
+                self.passed.insert(file.id);
                 self.take_copies(file);
                 return Ok(true);
             }
