@@ -19,6 +19,7 @@ use crate::changes::trees;
 use crate::completion::{self, Completion};
 use crate::error::Result;
 use crate::index::Index;
+use crate::paste::{self, Leads};
 use crate::query::{Field, Query};
 use crate::records::{answer::Record, fields};
 use crate::search::{self, Facet, Matches, Options, Page, Paging, Row, Rows};
@@ -137,6 +138,11 @@ impl Engine {
     /// Ways to narrow a search, each with how many of `matches` it keeps.
     pub fn facets(&self, matches: &Matches) -> Result<Vec<Facet>> {
         search::facets(&self.index, &matches.files)
+    }
+
+    /// The places that pasted `text` points at: its frames, paths, flags and messages.
+    pub fn leads(&self, text: &str, trees: &[&Tree], budget: &Budget) -> Result<Leads> {
+        paste::leads(&self.index, text, trees, budget)
     }
 
     /// Ways to finish the last term of `query`, best first.

@@ -19,6 +19,7 @@ mod index;
 pub mod limits;
 mod line;
 mod matching;
+mod paste;
 mod popularity;
 mod qualified;
 pub mod query;
@@ -26,6 +27,7 @@ mod records;
 #[doc(hidden)]
 pub mod released;
 mod search;
+mod signature;
 mod similarity;
 mod suggest;
 mod xref;
@@ -49,6 +51,7 @@ pub use engine::Engine;
 pub use error::{Error, Result};
 pub use file::{FileExt, block_text};
 pub use line::Line;
+pub use paste::{Lead, Leads, Target, TargetKind};
 pub use query::Query;
 pub use records::answer::{BitField, BitKind, Gap, Pattern, Record, RecordField, ValueText};
 pub use search::{

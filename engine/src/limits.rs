@@ -38,3 +38,11 @@ pub const CONTEXT_LINES: usize = 3;
 pub const COUNTED_MOVES: usize = 2000;
 /// Of the symbols that a missing name has in another version, this many are given.
 pub const SIGHTINGS: usize = 5;
+/// Of a text whose frames, places and messages are looked up.
+pub const PASTED_BYTES: usize = 60_000;
+/// This many of its lines or frames are looked up.
+pub const PASTED_LINES: usize = 300;
+/// Of the places that fit one of them equally well, this many are given.
+pub const PASTED_TARGETS: usize = 5;
+/// This much source is read to find the strings that make its messages.
+pub const MESSAGE_BYTES: u64 = 400 << 20;

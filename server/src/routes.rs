@@ -46,6 +46,7 @@ const ROUTES: &[(&str, Handler)] = &[
     ("/api", pages::api),
     ("/api/v2/search", api::search),
     ("/api/v2/hits", api::hits),
+    ("/api/v2/leads", api::leads),
     ("/api/v2/outline", api::outline),
     ("/api/v2/resolve", api::resolve),
     ("/api/v2/symbol", api::symbol),

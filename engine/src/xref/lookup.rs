@@ -18,11 +18,12 @@ use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::popularity;
 use crate::qualified::{spellings, split_name};
+use crate::signature::Signature;
 
 /// How a symbol is asked for.
 #[derive(Clone, Copy)]
 pub enum SymbolQuery<'a> {
-    /// A bare name, or any tail of a qualified one.
+    /// A bare name, or any tail of a qualified one. It may be mangled, have its types, or be in a frame.
     Name(&'a str),
     /// The id of an [`Entity`], from any tree.
     Id(&'a str),
@@ -35,14 +36,54 @@ pub fn symbols(
     query: SymbolQuery,
     budget: &Budget,
 ) -> Result<Vec<Entity>> {
+    let is_printed = |text: &str, read: &Signature| {
+        read.name != text && (read.is_from_tool || text.contains(['(', '<']))
+    };
+    let printed = match query {
+        SymbolQuery::Name(text) => Signature::parse(text).filter(|read| is_printed(text, read)),
+        SymbolQuery::Id(_) => None,
+    };
     let mut entities = Vec::new();
     for tree in trees {
+        if let Some(printed) = &printed {
+            entities.extend(printed_as(index, tree, &printed.name, printed, budget)?);
+        }
         entities.extend(most_used_first(index, tree, in_tree(index, tree, query, budget)?)?);
     }
     match query {
         SymbolQuery::Id(id) if entities.is_empty() => Err(unknown_id(id)),
-        _ => Ok(entities),
+        _ if printed.is_none() => Ok(entities),
+        _ => {
+            let key = |entity: &Entity| (entity.location.tree.clone(), entity.id.clone());
+            Ok(entities.into_iter().unique_by(key).collect())
+        }
     }
+}
+
+/// The symbols called `name`. Where they are functions, only the overloads most like `printed` count.
+pub fn printed_as(
+    index: &Index,
+    tree: &Tree,
+    name: &str,
+    printed: &Signature,
+    budget: &Budget,
+) -> Result<Vec<Entity>> {
+    let entities = most_used_first(index, tree, named(index, tree, name, budget)?)?;
+    if printed.parameters.is_none() || !entities.iter().any(|entity| entity.kind.is_function()) {
+        return Ok(entities);
+    }
+    let mut fitting = Vec::new();
+    for entity in entities {
+        let likeness = |overload: &Entity| {
+            let of =
+                |decl: &Decl| printed.likeness(&decl.signature, decl.flags.contains(Flags::CONST));
+            overload.decls.iter().map(of).max()
+        };
+        let best = overloads(index, &entity, budget)?.into_iter().max_set_by_key(likeness);
+        fitting
+            .extend(best.into_iter().map(|one| if one.has_fellows { one } else { entity.clone() }));
+    }
+    Ok(fitting)
 }
 
 /// Reorders the definitions outside tests among `entities`, which come first and have one name.

@@ -16,5 +16,5 @@ pub use failure::error;
 pub use files::{files, outline, trees};
 pub use openapi::{document, openapi};
 pub use record::record;
-pub use search::{complete, hits, search};
+pub use search::{complete, hits, leads, search};
 pub use symbols::{references, resolve, symbol};

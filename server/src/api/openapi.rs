@@ -14,6 +14,7 @@ use crate::error::Result;
     paths(
         search::search,
         search::hits,
+        search::leads,
         search::complete,
         symbols::resolve,
         symbols::symbol,

@@ -1,8 +1,8 @@
-//! `search`, `hits` and `complete`.
+//! `search`, `hits`, `leads` and `complete`.
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
-use concord_engine::{Completion, Options, Page, Paging, Query, Row, Sighting};
+use concord_engine::{Completion, Leads, Options, Page, Paging, Query, Row, Sighting};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -69,6 +69,15 @@ pub fn hits(context: &Context) -> Result<Response> {
     let (file, query) = (InFile::of(context)?, Query::parse(context.params.required("q")?)?);
     let options = Options { lines: usize::MAX, ..context.search_options() };
     Ok(Json(context.engine.lines_matching(&query, file, &options)?).into_response())
+}
+
+/// The places that a pasted trace, path, flag or message points at.
+#[utoipa::path(get, path = "/api/v2/leads", responses((status = 200, description = "One for each line or frame", body = Leads), Failures), params(
+    ("text" = String, Query, description = "What was pasted"), ("tree" = Option<Vec<String>>, Query)
+))]
+pub fn leads(context: &Context) -> Result<Response> {
+    let text = context.params.required("text")?.trim();
+    Ok(Json(context.engine.leads(text, &context.trees()?, &context.budget)?).into_response())
 }
 
 #[derive(Serialize, ToSchema)]
