@@ -16,6 +16,7 @@ pub(crate) fn of_path(path: &str) -> Categories {
         categories |= match folder {
             "test" | "tests" | "unittest" | "unittests" | "testsuite" | "testdata"
             | "__tests__" => Categories::TEST,
+            _ if folder.ends_with("-tests") || folder.ends_with("_tests") => Categories::TEST,
             "generated" => Categories::GENERATED,
             "third_party" | "third-party" | "thirdparty" | "3rdparty" | "vendor" | "vendored"
             | "external" | "contrib" | "deps" | "node_modules" => Categories::VENDORED,
