@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
-use concord_engine::{FileFilter, Outcome, Usage, limits};
+use concord_engine::{FileFilter, Order, Outcome, Usage, limits};
 use concord_server::Settings;
 
 /// Cross-reference code search for many source trees.
@@ -179,6 +179,12 @@ pub struct Search {
     /// More terms of the query.
     #[arg(value_name = "TERM")]
     pub terms: Vec<String>,
+    /// Take QUERY as text to find, just as it is. Any TERM still narrows the search.
+    #[arg(long, short = 'F', visible_alias = "fixed-strings")]
+    pub literal: bool,
+    /// The order of the files: best, path or newest.
+    #[arg(long, value_name = "ORDER", default_value = "best", value_parser = order)]
+    pub order: Order,
     /// Search only this tree. It may be repeated.
     #[arg(long)]
     pub tree: Vec<String>,
@@ -239,7 +245,7 @@ fn usage(word: &str) -> Result<Usage, String> {
 /// The arguments that name a symbol, and say how its places are printed.
 #[derive(Args)]
 pub struct Lookup {
-    /// A bare name, or any tail of a qualified one.
+    /// A bare name, any tail of a qualified one, a signature, a mangled name or a stack frame.
     pub name: String,
     /// Look only in this tree. It may be repeated.
     #[arg(long)]
@@ -295,6 +301,10 @@ pub struct Diff {
     /// When to use colour.
     #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
     pub color: ColorChoice,
+}
+
+fn order(word: &str) -> Result<Order, String> {
+    Order::named(word).ok_or_else(|| format!("give {}", Order::NAMES))
 }
 
 fn outcome(word: &str) -> Result<Outcome, String> {

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anstyle::Style;
 use anyhow::Result;
-use concord_engine::{Engine, Fold, Line, Options, Query, Row, Rows, Sighting};
+use concord_engine::query::Pattern;
+use concord_engine::{Engine, Fold, Line, Options, Query, Row, Rows, Sighting, Typed};
 
 use crate::args::Search;
 use crate::output::{HIT, Output, json, printable};
@@ -13,11 +14,17 @@ use crate::status::Status;
 
 /// Prints every hit of a query.
 pub fn run(index: &Path, arguments: &Search) -> Result<Status> {
-    let query = Query::parse(&format!("{} {}", arguments.query, arguments.terms.join(" ")))?;
+    let terms = arguments.terms.join(" ");
+    let whole = format!("{} {terms}", arguments.query);
+    let query = match arguments.literal {
+        true => Query::with_filters(Pattern::Substring(arguments.query.clone()), &terms)?,
+        false => Query::parse(&whole)?,
+    };
     let engine = Engine::open(index)?;
     let mut options = Options {
         trees: arguments.tree.clone(),
         fold: Fold::Off,
+        order: arguments.order,
         lines: usize::MAX,
         ..Options::default()
     };
@@ -25,6 +32,10 @@ pub fn run(index: &Path, arguments: &Search) -> Result<Status> {
         options.line_bytes = usize::MAX;
     }
     let rows = engine.rows(&query, &options)?;
+    if !arguments.literal && engine.is_likely_code(&Typed::new(&whole), &options) {
+        let reading = query.to_string();
+        eprintln!("concord: this is read as {}; -F finds the text as it is", printable(&reading));
+    }
     let mut output = Output::new(arguments.color);
     let files = if arguments.json {
         print_json(&mut output.out, rows, engine.generation())?

@@ -5,9 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use concord_indexer::git::Repository;
-use concord_languages::Language;
 use concord_languages::resolve::Table;
-use concord_model::{Budget, FileId, Name, Place};
+use concord_model::{Budget, FileId, Place};
 use concord_store::{File, Snapshot, Tree};
 
 use crate::browse::{self, Annotations, FolderEntry, OutlineSymbol};
@@ -20,10 +19,12 @@ use crate::completion::{self, Completion};
 use crate::error::Result;
 use crate::index::Index;
 use crate::paste::{self, Leads};
-use crate::query::{Field, Query};
+use crate::query::{Field, Pattern, Query};
 use crate::records::{answer::Record, fields};
+use crate::sample::{self, Sample};
 use crate::search::{self, Facet, Matches, Options, Page, Paging, Row, Rows};
 use crate::suggest::{self, Suggestion};
+use crate::typed::{Reading, Typed};
 use crate::xref::call_path::{self, CallPath};
 use crate::xref::calls::{self, CallQuery, Calls};
 use crate::xref::descendants::{self, Descendants};
@@ -145,6 +146,17 @@ impl Engine {
         paste::leads(&self.index, text, trees, budget)
     }
 
+    /// The same, for the text in a search box. A filter other than `tree:` shows that it is a search.
+    pub fn leads_of_search(&self, typed: &Typed, options: &Options) -> Result<Leads> {
+        if typed.filters.iter().any(|filter| !filter.starts_with("tree:")) {
+            return Ok(Leads::default());
+        }
+        let filters = Query::with_filters(Pattern::Code(String::new()), &typed.filters.join(" "))?;
+        let mut trees = browse::trees_searched(&self.index, &filters, &options.trees)?;
+        trees.sort_by_key(|tree| tree.standing.rank);
+        self.leads(typed.text, &trees, &options.deadline)
+    }
+
     /// Ways to finish the last term of `query`, best first.
     pub fn complete(&self, query: &str, trees: &[&Tree]) -> Result<Vec<Completion>> {
         completion::complete(&self.index, query, trees)
@@ -162,8 +174,23 @@ impl Engine {
     }
 
     /// Queries near one that found nothing, each of which does find something.
-    pub fn hints(&self, query: &Query, options: &Options) -> Result<Vec<String>> {
+    pub fn hints(&self, query: &str, options: &Options) -> Result<Vec<String>> {
         hints::hints(&self.index, query, options)
+    }
+
+    /// Whether `query` is quickly seen to find something.
+    pub fn finds(&self, query: &str, options: &Options) -> bool {
+        hints::finds(&self.index, query, options)
+    }
+
+    /// The reading of `typed` that a person most likely means.
+    pub fn likely_reading(&self, typed: &Typed, options: &Options) -> Reading {
+        hints::likely_reading(&self.index, typed, options)
+    }
+
+    /// Whether `typed` seems to be pasted code, which the query language would take apart.
+    pub fn is_likely_code(&self, typed: &Typed, options: &Options) -> bool {
+        hints::is_likely_code(&self.index, typed, options)
     }
 
     /// The files whose paths hold the letters of `text` in order, best first.
@@ -171,9 +198,9 @@ impl Engine {
         suggest::find_files(&self.index, text, trees, most)
     }
 
-    /// The name of some function in `language`'s family, to use in examples.
-    pub fn sample_function(&self, language: Language) -> Result<Option<Name>> {
-        suggest::sample_function(&self.index, language)
+    /// Some well-known functions, to use in examples.
+    pub fn samples(&self) -> Result<Vec<Sample<'_>>> {
+        sample::samples(&self.index)
     }
 }
 

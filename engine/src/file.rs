@@ -1,8 +1,8 @@
 //! What the store cannot tell of a file: its language, and whether a request has room to read it.
 
 use concord_languages::{Language, included};
-use concord_model::{Budget, FileId, Include};
-use concord_store::{Block, File};
+use concord_model::{Budget, FileId, FileRange, Include};
+use concord_store::{Block, File, Tree};
 
 use crate::error::Result;
 
@@ -58,4 +58,12 @@ pub fn block_text(block: &Block, budget: &Budget) -> Result<String> {
     let packed = block.fetch()?;
     let _room = budget.reserve(packed.text_bytes())?;
     Ok(packed.text()?)
+}
+
+/// The files of `tree` whose paths start with `prefix`, which may start with the tree's name, as
+/// pages show it.
+pub fn under(tree: &Tree, prefix: &str) -> FileRange {
+    let files = tree.files_starting_with(prefix);
+    let inside = prefix.strip_prefix(&tree.name).and_then(|rest| rest.strip_prefix('/'));
+    inside.filter(|_| files.is_empty()).map_or(files, |inside| tree.files_starting_with(inside))
 }

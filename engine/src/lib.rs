@@ -26,10 +26,12 @@ pub mod query;
 mod records;
 #[doc(hidden)]
 pub mod released;
+mod sample;
 mod search;
 mod signature;
 mod similarity;
 mod suggest;
+mod typed;
 mod xref;
 
 pub use browse::{Annotations, Definition, FolderEntry, IncludeLink, OutlineSymbol};
@@ -54,10 +56,12 @@ pub use line::Line;
 pub use paste::{Lead, Leads, Target, TargetKind};
 pub use query::Query;
 pub use records::answer::{BitField, BitKind, Gap, Pattern, Record, RecordField, ValueText};
+pub use sample::Sample;
 pub use search::{
     Facet, FacetChoice, Fold, FoldedFile, Matches, Options, Order, Page, Paging, Row, Rows,
 };
 pub use suggest::Suggestion;
+pub use typed::{Reading, Typed};
 pub use xref::call_path::{CallPath, Step};
 pub use xref::calls::{Call, CallQuery, Calls, Direction};
 pub use xref::descendants::Descendants;

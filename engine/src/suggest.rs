@@ -3,14 +3,12 @@
 use std::cmp::Reverse;
 use std::iter::repeat;
 
-use concord_languages::Language;
 use concord_model::words::{fold, fold_char};
-use concord_model::{BlobSet, Categories, FileId, Name, Occurrence, Symbol};
+use concord_model::{BlobSet, Categories, FileId, Occurrence};
 use concord_store::{File, Fragment, Placement, Tree, Word, WordQuery};
 use itertools::Itertools;
 
 use crate::error::Result;
-use crate::file::FileExt;
 use crate::index::Index;
 use crate::query::Field;
 
@@ -155,26 +153,4 @@ struct FileRank {
     path_length: usize,
     tree: usize,
     file: FileId,
-}
-
-/// The plain name of some function in ordinary code of `language`'s family, to use in examples.
-pub fn sample_function(index: &Index, language: Language) -> Result<Option<Name>> {
-    const FILES_TRIED: usize = 50;
-    let is_ordinary = |file: &File| {
-        file.symbol_count() > 0
-            && file.language().profile().family == language.profile().family
-            && file.categories().is_empty()
-    };
-    let is_plain_function = |symbol: &&Symbol| {
-        let is_plain =
-            symbol.name.len() > 5 && symbol.name.bytes().all(|byte| byte.is_ascii_alphabetic());
-        symbol.kind.is_function() && symbol.is_definition() && is_plain
-    };
-    let files = index.snapshot().file_ids().iter().map(|id| index.snapshot().file(id));
-    for file in files.filter(is_ordinary).take(FILES_TRIED) {
-        if let Some(function) = index.table(file)?.outline().find(is_plain_function) {
-            return Ok(Some(function.name.clone()));
-        }
-    }
-    Ok(None)
 }

@@ -75,7 +75,7 @@ pub struct Facet {
 impl From<concord_engine::Facet> for Facet {
     fn from(facet: concord_engine::Facet) -> Self {
         let choices = facet.choices.into_iter().map(|choice| (choice.filter, choice.files));
-        let name = if facet.name == "Show only" { "Sort of file" } else { facet.name };
+        let name = if facet.name == "Kind of file" { "Sort of file" } else { facet.name };
         Self { name, choices: choices.collect() }
     }
 }

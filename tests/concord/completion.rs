@@ -59,7 +59,6 @@ fn only_the_end_of_the_last_term_is_replaced() {
     for (query, expected) in [
         ("int -is:t", "-is:test=value"),
         ("(defs:parse_to", "(defs:parse_top=symbol"),
-        ("ns::parse_to", "ns::parse_top=symbol"),
         ("x->parse_to", "x->parse_top=symbol"),
     ] {
         assert_eq!(complete(&site, query), expected, "{query}");
@@ -80,4 +79,14 @@ fn at_most_eight_are_offered() {
     let site = Project::indexed(&format!("//- t/a.c\nint {names};")).site();
     let symbols = (0..7).map(|number| format!("tr{number}=symbol")).join(" ");
     assert_eq!(complete(&site, "tr"), format!("tree:=field {symbols}"));
+}
+
+#[test]
+fn after_a_scope_only_its_own_members_are_offered() {
+    let site = Project::indexed(
+        "//- t/a.cpp\nnamespace op { enum { FMIN, FMIN_NUM }; } int fminimum, FMINOR;\n//- u/b.cpp\n",
+    )
+    .site();
+    assert_eq!(complete(&site, "refs:op::fmi"), "refs:op::FMIN=symbol refs:op::FMIN_NUM=symbol");
+    assert_eq!(complete(&site, "other::fmi") + &complete(&site, "op::fmi&tree=u"), "");
 }

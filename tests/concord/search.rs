@@ -60,6 +60,8 @@ const NAMESAKES: &str = "//- t/a/demo.cpp\nint Value = 1; int Ref; static void w
     //- t/f/one.cpp\n#include \"d/Value.h\"\nvoid one(ir::Value v) { ir::walk(); }
     //- t/f/two.cpp\n#include \"d/Value.h\"\nvoid two(ir::Value v) { ir::walk(); }
     //- t/f/three.cpp\n#include \"b/Json.h\"\njson::Value three();
+    //- t/a/test/mock.cpp\nstruct Ref {};
+    //- t/z.txt\nRef
     //- t/g/Ref.h\nstruct Ref {};";
 
 #[test]
@@ -70,7 +72,7 @@ fn golden_queries_lead_with_the_definition_that_is_used_most() {
         ("defs:Value", "d/Value.h b/Json.h"),
         ("refs:Value -path:d/", "b/Json.h"),
         ("walk", "e/Walk.cpp a/demo.cpp"),
-        ("Ref", "g/Ref.h a/demo.cpp"),
+        ("Ref", "g/Ref.h a/demo.cpp b/Json.h z.txt a/test/mock.cpp"),
     ] {
         let paths = project.rows(query, Fold::Off).iter().map(|row| &row.path).join(" ");
         assert!(paths.starts_with(first), "{query}: {paths}");

@@ -6,6 +6,8 @@ use jiff::Timestamp;
 
 use crate::error::{Error, Result};
 use crate::index::Index;
+use crate::matching::glob;
+use crate::query::{Filter, Query};
 
 /// One row of a folder's listing.
 pub enum FolderEntry<'a> {
@@ -45,11 +47,27 @@ pub fn trees_named<'a>(index: &'a Index, names: &[String]) -> Result<Vec<&'a Tre
     names.iter().map(|name| tree(index, name)).collect()
 }
 
+/// Those of the trees with `names` that the `tree:` filters of `query` let through.
+pub fn trees_searched<'a>(
+    index: &'a Index,
+    query: &Query,
+    names: &[String],
+) -> Result<Vec<&'a Tree>> {
+    let mut trees = trees_named(index, names)?;
+    for part in query.parts() {
+        if let Query::Filter(Filter::Tree(pattern)) = part {
+            let glob = glob(pattern, true)?;
+            trees.retain(|tree| glob.is_match(&tree.name));
+        }
+    }
+    Ok(trees)
+}
+
 /// The file at `path` in the tree called `tree_name`.
 pub fn file<'a>(index: &'a Index, tree_name: &str, path: &str) -> Result<File<'a>> {
     let id = tree(index, tree_name)?.find(path).ok_or_else(|| {
         Error::NotFound(format!(
-            "the tree {tree_name} has no file {path:?}; search for it with path:"
+            "the tree {tree_name} has no file {path:?}; a search with path: may find it"
         ))
     })?;
     Ok(index.snapshot().file(id))

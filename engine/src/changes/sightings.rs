@@ -9,13 +9,12 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::trees::kin;
-use crate::browse::trees_named;
+use crate::browse::trees_searched;
 use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::limits;
-use crate::matching::glob;
 use crate::qualified::split_name;
-use crate::query::{Filter, Pattern, Query};
+use crate::query::{Field, Pattern, Query};
 use crate::search::Options;
 use crate::xref::entity::Entity;
 use crate::xref::lookup::{SymbolQuery, in_tree, without_constructors};
@@ -213,20 +212,16 @@ pub fn sightings_of_search(
     if found > 0 || options.deadline.has_passed() {
         return Ok(Vec::new());
     }
-    let parts =
-        if let Query::And(parts) = query { &parts[..] } else { std::slice::from_ref(query) };
-    let (mut trees, mut names) = (trees_named(index, &options.trees)?, Vec::new());
-    for part in parts {
-        match part {
-            Query::Term(term) => names.push(&term.pattern),
-            Query::Filter(Filter::Tree(pattern)) => {
-                let glob = glob(pattern, true)?;
-                trees.retain(|tree| glob.is_match(&tree.name));
-            }
-            _ => {}
-        }
+    let trees = trees_searched(index, query, &options.trees)?;
+    let terms = query
+        .parts()
+        .iter()
+        .map(|part| if let Query::Term(term) = part { Some(term) } else { None });
+    let mut names = terms.flatten().collect_vec();
+    if names.iter().any(|term| term.field == Field::Defs) {
+        names.retain(|term| term.field == Field::Defs);
     }
-    match names[..] {
+    match names.iter().map(|term| &term.pattern).collect_vec()[..] {
         [name @ (Pattern::Code(_) | Pattern::Phrase(_))] => {
             sightings(index, &trees, SymbolQuery::Name(name.text()), &options.deadline)
         }

@@ -24,7 +24,7 @@ pub fn line_pattern(source: &str, exact_case: bool) -> Result<Hir> {
     };
     let source = source.replace('\n', "\\n");
     Err(Error::BadQuery(format!(
-        "bad regex /{source}/: {cause}; mend it, or put the text in quotes to find it as it is"
+        "bad regex /{source}/: {cause}; correct it, or put the text in quotes to find it as it is"
     )))
 }
 

@@ -99,7 +99,7 @@ impl Finder<'_> {
     fn in_log(&self, piece: &Piece) -> Result<Vec<Target>> {
         let mut targets = Vec::new();
         if let Some(text) = piece.message {
-            targets = self.message(&Message::new(text), self.reading)?;
+            targets = self.message(&Message::new(text, true), self.reading)?;
         }
         if let Some(flag) = piece.flag {
             targets.extend(self.named(flag)?);
@@ -139,7 +139,7 @@ impl Finder<'_> {
         if let Some(function) = piece.function.as_ref().filter(is_declared) {
             targets.extend(self.function(function)?);
         }
-        let message = Message::new(text);
+        let message = Message::new(text, false);
         let least = if text.contains(['\'', '‘']) { message.least_shared() } else { PROSE_WORDS };
         if targets.is_empty() && message.prose().count() >= least {
             return self.message(&message, self.reading / 4);

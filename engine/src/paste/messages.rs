@@ -94,7 +94,7 @@ fn candidates<'a>(
         .filter(|&(held, _)| held >= message.least_shared())
         .map(|(held, id)| (held, snapshot.file(id)))
         .filter(|(_, file)| is_source(file));
-    // Files that are not code for any machine, such as TableGen's, hold the tables of messages.
+    // Tables of messages are mostly in the languages that code is generated from.
     let rank =
         |(held, file): &(usize, File)| (Reverse(*held), !file.language().profile().has_rules);
     Ok(files.sorted_by_key(rank).collect())

@@ -32,10 +32,12 @@ pub struct Message<'a> {
     /// Each with whether it is prose, and not a name, a number or a quotation.
     words: Vec<(&'a str, bool)>,
     prose: usize,
+    /// Something shows that it is a message, such as `error:` before it.
+    is_marked: bool,
 }
 
 enum Part<'a> {
-    Word { stem: &'a str, is_optional: bool },
+    Word { word: &'a str, is_optional: bool },
     Argument,
 }
 
@@ -64,16 +66,20 @@ pub fn stem(word: &str) -> &str {
 
 impl<'a> Message<'a> {
     /// Splits `text` into words.
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str, is_marked: bool) -> Self {
         let quoted: Vec<_> = QUOTED.find_iter(text).map(|found| found.range()).collect();
         let word = |range: std::ops::Range<usize>| {
             let word = &text[range.clone()];
-            let is_plain = word.chars().all(char::is_alphabetic)
+            let is_in_code = text[..range.start].ends_with([':', '<', '.', '>', '%', '@'])
+                || text[range.end..].starts_with(['<', '(', '['])
+                || text[range.end..].starts_with("::");
+            let is_plain = !is_in_code
+                && word.chars().all(char::is_alphabetic)
                 && !word.chars().skip(1).any(char::is_uppercase);
             (word, is_plain && !quoted.iter().any(|quote| quote.contains(&range.start)))
         };
         let words: Vec<_> = words(text).take(MESSAGE_WORDS).map(word).collect();
-        Self { prose: words.iter().filter(|(_, is_prose)| *is_prose).count(), words }
+        Self { prose: words.iter().filter(|(_, is_prose)| *is_prose).count(), words, is_marked }
     }
 
     /// The words that its format is likely to have too.
@@ -98,7 +104,13 @@ impl<'a> Message<'a> {
         let Alignment { score, prose, required } = self.align(&parts);
         let lacking = parts.iter().filter(is_required).count() - required;
         let is_whole_format = lacking == 0 && prose >= self.least_shared();
-        let is_part_of_format = prose >= 4 && 4 * prose >= 3 * self.prose;
+        // Any few common words are near each other in some string, so these must be all, and in a row.
+        let is_most = if self.is_marked {
+            4 * prose >= 3 * self.prose
+        } else {
+            prose == self.prose && score >= MATCH * prose as i32
+        };
+        let is_part_of_format = prose >= 4 && is_most;
         let completeness = -(lacking as isize);
         (is_whole_format || is_part_of_format).then_some(Fit { score, completeness, prose })
     }
@@ -116,11 +128,11 @@ impl<'a> Message<'a> {
                 };
                 let extra_word = if is_prose { extra_word } else { extra_word - ABSORBED };
                 let mut cell = less(*above, extra_word).max(less(left, extra_part));
-                if let Part::Word { stem: other, is_optional } = part
-                    && stem(word).eq_ignore_ascii_case(other)
+                if let Part::Word { word: other, is_optional } = part
+                    && stem(word).eq_ignore_ascii_case(stem(other))
                 {
                     cell = cell.max(Alignment {
-                        score: diagonal.score + MATCH,
+                        score: diagonal.score + MATCH + i32::from(word == *other),
                         prose: diagonal.prose + usize::from(is_prose),
                         required: diagonal.required + usize::from(!is_optional),
                     });
@@ -138,7 +150,7 @@ fn parts(format: &str) -> Vec<Part<'_>> {
     let (mut parts, mut depth) = (Vec::new(), 0_usize);
     for found in FORMAT_PART.captures_iter(format) {
         match (1..=4).find_map(|group| Some((group, found.get(group)?.as_str()))) {
-            Some((4, word)) => parts.push(Part::Word { stem: stem(word), is_optional: depth > 0 }),
+            Some((4, word)) => parts.push(Part::Word { word, is_optional: depth > 0 }),
             Some((group, _)) => {
                 depth = (depth + usize::from(group == 1)).saturating_sub(usize::from(group == 2));
                 parts.push(Part::Argument);

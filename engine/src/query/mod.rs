@@ -7,7 +7,7 @@ mod parser;
 mod refusals;
 #[cfg(test)]
 mod tests;
-mod tokens;
+pub(crate) mod tokens;
 mod types;
 
 use std::ops::Bound;
@@ -148,6 +148,11 @@ impl Query {
     /// One query for which any of `parts` holds.
     pub fn any(mut parts: Vec<Self>) -> Self {
         if parts.len() == 1 { parts.remove(0) } else { Self::Or(parts) }
+    }
+
+    /// The parts of which all must hold.
+    pub(crate) fn parts(&self) -> &[Self] {
+        if let Self::And(parts) = self { parts } else { std::slice::from_ref(self) }
     }
 
     /// Calls `visit` on each term and filter.

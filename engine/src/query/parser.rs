@@ -16,7 +16,16 @@ use crate::limits;
 impl Query {
     /// Reads a query in Concord's own syntax.
     pub fn parse(text: &str) -> Result<Self> {
-        if text.len() > limits::QUERY_BYTES {
+        Self::after(None, text)
+    }
+
+    /// Finds `pattern`, which is not parsed, in the files that the query `filters` keeps.
+    pub fn with_filters(pattern: Pattern, filters: &str) -> Result<Self> {
+        Self::after(Some(pattern), filters)
+    }
+
+    fn after(first: Option<Pattern>, text: &str) -> Result<Self> {
+        if text.len() + first.as_ref().map_or(0, |it| it.text().len()) > limits::QUERY_BYTES {
             return Err(bad(format!(
                 "the query is longer than {} bytes; shorten it",
                 limits::QUERY_BYTES
@@ -24,7 +33,11 @@ impl Query {
         }
         let mut parser =
             Parser { tokens: tokenize(text).into_iter().peekable(), exact_case: false };
-        let mut query = parser.any(0)?.into_query()?;
+        let mut whole = parser.any(0)?;
+        if let Some(pattern) = first {
+            whole = Part::all(vec![parser.term("full", pattern)?, whole])?;
+        }
+        let mut query = whole.into_query()?;
         if parser.exact_case {
             query.for_each_leaf(&mut |leaf| {
                 if let Self::Term(Term { exact_case, .. })

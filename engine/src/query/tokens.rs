@@ -1,10 +1,13 @@
 //! Splits a query into terms and operators, such that plain code is never an error.
 
+use std::ops::Range;
+
 use concord_model::words::is_word_char;
 
 use super::Pattern;
 
-const FIELDS: [&str; 11] =
+/// The names that a term may have before a colon.
+pub const FIELDS: [&str; 11] =
     ["full", "defs", "refs", "path", "tree", "type", "hist", "in", "is", "kind", "case"];
 
 /// A piece of a query's text.
@@ -27,19 +30,27 @@ struct Chunk<'a> {
     closes: usize,
 }
 
-/// Splits a query. This never fails: what is no syntax is code to search for.
-pub fn tokenize(query: &str) -> Vec<Token<'_>> {
-    let mut chunks = Vec::new();
-    let mut rest = query.trim();
+/// Where the pieces of a query are. Spaces part them, unless they are in quotes or a regex.
+pub fn spans(query: &str) -> Vec<Range<usize>> {
+    let mut spans = Vec::new();
+    let mut rest = query.trim_start();
     while !rest.is_empty() {
         let value = split_term(rest.trim_start_matches('(')).value;
         let literal_end = rest.len() - value.len() + delimited_length(value).unwrap_or(0);
         let end = rest[literal_end..]
             .find(char::is_whitespace)
             .map_or(rest.len(), |end| literal_end + end);
-        chunks.push(Chunk { text: &rest[..end], opens: 0, closes: 0 });
+        let start = query.len() - rest.len();
+        spans.push(start..start + end);
         rest = rest[end..].trim_start();
     }
+    spans
+}
+
+/// Splits a query. This never fails: what is no syntax is code to search for.
+pub fn tokenize(query: &str) -> Vec<Token<'_>> {
+    let chunk = |span| Chunk { text: &query[span], opens: 0, closes: 0 };
+    let mut chunks: Vec<_> = spans(query).into_iter().map(chunk).collect();
     if !pair_parentheses(&mut chunks, true) {
         pair_parentheses(&mut chunks, false);
     }

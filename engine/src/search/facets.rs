@@ -20,7 +20,6 @@ const CHOICES: usize = 8;
 /// One way to narrow a search.
 pub struct Facet {
     pub name: &'static str,
-    /// The largest first.
     pub choices: Vec<FacetChoice>,
 }
 
@@ -39,15 +38,18 @@ pub fn facets(index: &Index, files: &FileSet) -> Result<Vec<Facet>> {
     let total = files.len();
     let facet = |(name, mut choices): (_, Vec<FacetChoice>)| {
         choices.retain(|choice| (1..total).contains(&choice.files));
-        choices.sort_by_key(|choice| Reverse(choice.files));
         choices.truncate(CHOICES);
         Facet { name, choices }
     };
+    let largest_first = |mut choices: Vec<FacetChoice>| {
+        choices.sort_by_key(|choice| Reverse(choice.files));
+        choices
+    };
     let all = [
-        ("Tree", trees(index, files)),
-        ("Language", languages(index, files)),
-        ("Folder", folders(index, files)?),
-        ("Show only", categories(index, files)),
+        ("Tree", largest_first(trees(index, files))),
+        ("Language", largest_first(languages(index, files))),
+        ("Folder", largest_first(folders(index, files)?)),
+        ("Kind of file", categories(index, files)),
     ];
     Ok(all.into_iter().map(facet).filter(|facet| !facet.choices.is_empty()).collect())
 }
@@ -105,9 +107,9 @@ fn folders(index: &Index, files: &FileSet) -> Result<Vec<FacetChoice>> {
 
 fn categories(index: &Index, files: &FileSet) -> Vec<FacetChoice> {
     let labels = [
-        (Categories::TEST, "Tests", "All but tests"),
-        (Categories::GENERATED, "Generated files", "All but generated files"),
-        (Categories::VENDORED, "Third-party code", "All but third-party code"),
+        (Categories::TEST, "Tests", "No tests"),
+        (Categories::GENERATED, "Generated files", "No generated files"),
+        (Categories::VENDORED, "Third-party code", "No third-party code"),
     ];
     let choices = |(category, only, without): (_, &str, &str)| {
         let (filter, count) =

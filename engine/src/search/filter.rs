@@ -7,7 +7,7 @@ use regex_automata::meta::Regex;
 
 use super::options::Options;
 use crate::error::Result;
-use crate::file::FileExt;
+use crate::file::{FileExt, under};
 use crate::history::files_in_history;
 use crate::index::Index;
 use crate::matching::{PhraseMatcher, compile, glob, line_pattern};
@@ -38,7 +38,8 @@ impl FilterMatcher {
                     pattern.strip_prefix('/').map_or(("", &pattern[..]), |part| ("(^|/)", part));
                 let source = format!("{start}{}", regex_syntax::escape(part));
                 let trees = index.snapshot().trees().iter().filter(|_| !start.is_empty());
-                let tops = trees.filter_map(|tree| Some((tree.file_ids(), from_top(tree, part)?)));
+                let tops = trees.map(|tree| (tree.file_ids(), under(tree, part)));
+                let tops = tops.filter(|(_, files)| !files.is_empty());
                 Self::PathPart(compile(&line_pattern(&source, *exact_case)?)?, tops.collect())
             }
             Filter::Tree(pattern) => Self::Tree(glob(pattern, true)?),
@@ -89,14 +90,6 @@ impl FilterMatcher {
         }
         &files & within
     }
-}
-
-/// The files of `tree` whose paths start with `part`, which may start with the tree's name, as pages
-/// show it. `None` if there are none.
-fn from_top(tree: &Tree, part: &str) -> Option<FileRange> {
-    let inside = part.strip_prefix(&tree.name).and_then(|rest| rest.strip_prefix('/'));
-    let ranges = [part].into_iter().chain(inside).map(|start| tree.files_starting_with(start));
-    ranges.into_iter().find(|files| !files.is_empty())
 }
 
 fn under_top(tops: &[(FileRange, FileRange)], tree: &Tree) -> Option<FileRange> {

@@ -18,5 +18,5 @@ mod symbol;
 pub use facets::{Facet, FacetChoice, facets};
 pub use options::{Fold, Options, Order};
 pub use page::{Page, Paging, page};
-pub use results::{FoldedFile, Row};
-pub use rows::{Matches, Rows, lines_matching};
+pub use results::{FoldedFile, Matches, Row};
+pub use rows::{Rows, lines_matching};

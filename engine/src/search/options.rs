@@ -27,6 +27,21 @@ pub enum Order {
     Path,
 }
 
+impl Order {
+    /// What [`Self::named`] takes.
+    pub const NAMES: &str = "best, path or newest";
+
+    /// By its name in the API and the terminal.
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "best" => Some(Self::Relevance),
+            "path" => Some(Self::Path),
+            "newest" => Some(Self::Newest),
+            _ => None,
+        }
+    }
+}
+
 /// Where a search looks, how much it gives, and when it stops.
 #[derive(Clone, Debug)]
 pub struct Options {

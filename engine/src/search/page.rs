@@ -5,8 +5,8 @@ use std::ops::Range;
 use concord_model::FileSet;
 use serde::Serialize;
 
-use super::results::Row;
-use super::rows::{Matches, Rows};
+use super::results::{Matches, Row};
+use super::rows::Rows;
 use crate::error::Result;
 
 /// An exact total is worth opening this many more files, if no more than this many are left.

@@ -33,17 +33,18 @@ pub fn ranked(
     };
     let other_case = union(|term| &term.maybe - &term.as_typed);
     let all = &plan.bounds.maybe;
-    let by_hits = [
+    let mut by_hits = [
         &union(|term| term.defining_as_typed.clone()) & all,
         union(|term| term.defining.clone()),
         all - &other_case,
         all.clone(),
     ];
-    let put_off = [
-        snapshot.files_with(Categories::all()),
-        snapshot.files_with(Categories::TEST),
-        snapshot.no_files(),
-    ];
+    // Beside a real definition, those in tests are stand-ins.
+    let tests = snapshot.files_with(Categories::TEST);
+    if !by_hits[0].is_subset(&tests) {
+        by_hits[..2].iter_mut().for_each(|files| *files -= &tests);
+    }
+    let put_off = [snapshot.files_with(Categories::all()), tests, snapshot.no_files()];
     let favourites = most_used(index, program, &by_hits[0], all)?;
     let mut rest = all.clone();
     let trees = snapshot.ranked_trees().iter().map(|tree| tree.file_ids()).collect_vec();

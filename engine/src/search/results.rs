@@ -1,6 +1,6 @@
-//! What a search gives. These are also the API's JSON.
+//! What a search gives. Rows are also the API's JSON.
 
-use concord_model::FileId;
+use concord_model::{FileId, FileSet};
 use concord_store::File;
 use serde::Serialize;
 
@@ -29,6 +29,14 @@ pub struct FoldedFile {
     pub identical: bool,
     /// Its own numbers for the row's lines.
     pub lines: Vec<u32>,
+}
+
+/// The files that a search is known to match, with every copy.
+#[derive(Debug)]
+pub struct Matches {
+    pub files: FileSet,
+    /// No other file matches.
+    pub is_exact: bool,
 }
 
 impl Row {

@@ -16,7 +16,7 @@ use crate::limits;
 const DECLARATIONS_TRIED: usize = 3;
 /// How many lines are read above a declaration, and below its name.
 const COMMENT_LINES: u32 = 200;
-const SIGNATURE_LINES: u32 = 12;
+const SIGNATURE_LINES: u32 = 40;
 
 /// A declaration's head and its comment.
 #[derive(Default, Serialize, utoipa::ToSchema)]

@@ -9,14 +9,14 @@ use concord_model::{
     Basis, Budget, Categories, FileId, FileRange, FileSet, Flags, Kind, LineIndex, Place, Usage,
     shared_folders,
 };
-use concord_store::File;
+use concord_store::{File, Tree};
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::entity::Entity;
 use super::resolvers::Resolvers;
 use crate::error::Result;
-use crate::file::{FileExt, block_text};
+use crate::file::{FileExt, block_text, under};
 use crate::index::{Index, Use, Uses};
 use crate::matching::{Candidates, TextMatcher};
 use crate::query::{Field, Pattern, Term};
@@ -27,7 +27,7 @@ const LEAST_BATCH: usize = 256;
 /// Which files are looked in.
 #[derive(Clone, Copy, Default)]
 pub struct FileFilter<'a> {
-    /// Only those whose paths start with this.
+    /// Only those whose paths start with this. It may start with `/` and the tree's name.
     pub prefix: &'a str,
     pub without_tests: bool,
 }
@@ -35,7 +35,11 @@ pub struct FileFilter<'a> {
 impl FileFilter<'_> {
     /// Whether it lets `file` through.
     pub(crate) fn admits(self, file: File) -> bool {
-        file.path.starts_with(self.prefix) && !(self.without_tests && is_test(file))
+        self.range(file.tree).contains(file.id) && !(self.without_tests && is_test(file))
+    }
+
+    fn range(self, tree: &Tree) -> FileRange {
+        under(tree, self.prefix.strip_prefix('/').unwrap_or(self.prefix))
     }
 }
 
@@ -114,7 +118,7 @@ impl Finder {
             .pop()
             .map(|owner| files_spelling(index, owner, false))
             .transpose()?;
-        let range = snapshot.file(first.file()).tree.files_starting_with(filter.prefix);
+        let range = filter.range(snapshot.file(first.file()).tree);
         let declaring: FxHashSet<_> = self.entity.best().map(Decl::file).collect();
         let home = snapshot
             .file(
@@ -136,10 +140,9 @@ impl Finder {
                 Reverse(shared_folders(home, snapshot.file(file).path)),
             )
         };
-        let files = self
-            .candidates
-            .iter()
-            .filter(|&file| range.contains(file) && filter.admits(snapshot.file(file)));
+        let files = self.candidates.iter().filter(|&file| {
+            range.contains(file) && !(filter.without_tests && is_test(snapshot.file(file)))
+        });
         Ok(files.sorted_by_cached_key(rank).collect())
     }
 

@@ -1,23 +1,15 @@
 //! Finds out which files match, without making their rows.
 
-use concord_model::FileSet;
 use itertools::Itertools;
 
 use super::Rows;
 use crate::error::{Error, Result};
 use crate::search::program::Reach;
+use crate::search::results::Matches;
 use crate::search::scan::Depth;
 
 /// Files are opened this many at a time, on all cores.
 const BATCH: usize = 512;
-
-/// The files that a search is known to match, with every copy.
-#[derive(Debug)]
-pub struct Matches {
-    pub files: FileSet,
-    /// No other file matches.
-    pub is_exact: bool,
-}
 
 impl Rows<'_> {
     /// Ends the walk. The files that the index does not settle are opened, if there are no more than

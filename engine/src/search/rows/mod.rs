@@ -11,7 +11,6 @@ use concord_store::{File, Tree, VersionReader};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-pub use self::counting::Matches;
 use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::popularity::prominence;
@@ -203,7 +202,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Passes one row, at the least cost, and returns whether there was one.
-    pub(super) fn skip_row(&mut self) -> Result<bool> {
+    pub(crate) fn skip_row(&mut self) -> Result<bool> {
         self.in_time(Self::pass_row)
     }
 
