@@ -7,6 +7,8 @@ use axum::http::{HeaderMap, StatusCode, header};
 use concord_engine::{IndexError, Tree};
 use concord_indexer::toml_file;
 use globset::{Glob, GlobSet};
+use headers::authorization::Basic;
+use headers::{Authorization, HeaderMapExt};
 use ipnet::IpNet;
 use itertools::Itertools;
 use serde::Deserialize;
@@ -104,6 +106,13 @@ pub struct Visitor {
     groups: Vec<String>,
 }
 
+/// How a visitor can sign in.
+#[derive(Clone, Copy, Default)]
+pub struct WaysIn {
+    pub proxy: bool,
+    pub token: bool,
+}
+
 /// The limits that keep a visitor out. Visitors with the same ones see the same trees.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Exclusions(Vec<usize>);
@@ -124,6 +133,11 @@ impl Access {
         self.anonymous
     }
 
+    /// The ways in that it offers.
+    pub(crate) fn ways_in(&self) -> WaysIn {
+        WaysIn { proxy: self.proxy.is_some(), token: !self.tokens.is_empty() }
+    }
+
     /// The patterns that limit none of `trees`, as one that is misspelled would not.
     pub(crate) fn unmatched_patterns(&self, trees: &[Tree]) -> Vec<&str> {
         let patterns = self.limits.iter().map(|limit| &limit.trees);
@@ -137,6 +151,11 @@ impl Access {
     /// Who the proxy or a token says the request is from. Fails if they are not let in.
     pub(crate) fn identify(&self, peer: Option<IpAddr>, headers: &HeaderMap) -> Result<Visitor> {
         if let Some(visitor) = self.proxy.as_ref().and_then(|proxy| proxy.visitor(peer?, headers)) {
+            return Ok(visitor);
+        }
+        // A browser sends a token as a password. Any other password may be meant for the proxy.
+        let password = headers.typed_get::<Authorization<Basic>>();
+        if let Some(visitor) = password.and_then(|basic| self.bearer(basic.password())) {
             return Ok(visitor);
         }
         let refusal = |message: &str| Error::new(StatusCode::UNAUTHORIZED, message);

@@ -10,13 +10,14 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use concord_engine::{Budget, MemoryLimits, Shortage, heap};
 
-use crate::access::Visitor;
+use crate::access::{Visitor, WaysIn};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::gate::Gate;
 use crate::limits::{
     ANSWER_BYTES, ANSWERS_IN_HEAP, HEAP_BYTES, HEAP_BYTES_PER_FILE, SMALL_ANSWER_BYTES,
 };
+use crate::links::Links;
 use crate::live::{IndexState, LiveIndex, Opening};
 use crate::metrics::Metrics;
 use crate::settings::Settings;
@@ -62,12 +63,24 @@ impl App {
         let route = request.extensions().get::<MatchedPath>().cloned();
         let visitor = self.identify(&request);
         let user = visitor.as_ref().ok().and_then(|visitor| visitor.user.clone());
+        let accepted = request.headers().get(header::ACCEPT).and_then(|it| it.to_str().ok());
+        let is_browser = accepted.is_some_and(|types| types.contains("text/html"));
+        let links = request.extensions().get::<Links>().cloned().filter(|_| is_browser);
         let outcome = async { self.handle(visitor?, request, handler).await };
-        let response = outcome.await.unwrap_or_else(|error| refusal(address.path(), &error));
+        let response = outcome.await.unwrap_or_else(|error| match links {
+            Some(links) => {
+                failure(address.path(), &error, || pages::refusal(&links, self.ways_in(), &error))
+            }
+            None => refusal(address.path(), &error),
+        });
         let (status, time) = (response.status(), started.elapsed());
         self.metrics.record(route.as_ref().map_or("other", MatchedPath::as_str), status, time);
         tracing::debug!(%address, user, status = status.as_u16(), seconds = time.as_secs_f64(), "answered");
         response
+    }
+
+    fn ways_in(&self) -> WaysIn {
+        self.settings.access.as_ref().map(|access| access.ways_in()).unwrap_or_default()
     }
 
     fn identify(&self, request: &Request) -> Result<Visitor> {
@@ -85,11 +98,16 @@ impl App {
         handler: Handler,
     ) -> Result<Response> {
         let (state, metrics) = (self.state()?, self.metrics.clone());
+        let ways_in = self.ways_in();
         let (budget, (parts, _)) = (self.budget(&state), request.into_parts());
         let work = self.gate.run(budget.clone(), move || {
             let engine = state.engine_for(&visitor);
             heap::start_job();
-            let context = Context::new(engine, parts, budget, metrics);
+            let context = Context {
+                user: visitor.user,
+                ways_in,
+                ..Context::new(engine, parts, budget, metrics)
+            };
             within_budget(handler, &context).unwrap_or_else(|error| {
                 failure(&context.route, &error, || pages::error(&context, &error))
             })
@@ -145,6 +163,10 @@ fn failure(path: &str, error: &Error, page: impl FnOnce() -> Response) -> Respon
         |name, value| _ = response.headers_mut().insert(name, HeaderValue::from_static(value));
     match error.status {
         StatusCode::SERVICE_UNAVAILABLE => add(header::RETRY_AFTER, RETRY_SECONDS),
+        // This has a browser ask for a name and a password.
+        StatusCode::UNAUTHORIZED if path == "/sign-in" => {
+            add(header::WWW_AUTHENTICATE, "Basic realm=\"Concord\"")
+        }
         StatusCode::UNAUTHORIZED => add(header::WWW_AUTHENTICATE, "Bearer realm=\"Concord\""),
         StatusCode::INTERNAL_SERVER_ERROR => {
             tracing::error!(path, cause = error.message, "a request failed")

@@ -3,25 +3,31 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
-use axum::http::header;
+use axum::extract::Path;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::links::Links;
 
 macro_rules! assets {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../static/", $name)))),*] };
 }
 
-const ASSETS: [(&str, &str); 16] = assets![
+const ASSETS: &[(&str, &str)] = &assets![
     "concord.css",
+    "frame.css",
+    "results.css",
     "source.css",
+    "history.css",
     "symbol.css",
     "record.css",
     "icon.svg",
     "main.js",
     "page.js",
+    "back.js",
+    "menus.js",
     "search.js",
+    "results.js",
     "completion.js",
     "finder.js",
     "lines.js",
@@ -32,36 +38,39 @@ const ASSETS: [(&str, &str); 16] = assets![
     "marks.js"
 ];
 
-/// The names of the JavaScript modules, which every page preloads.
-pub fn scripts() -> impl Iterator<Item = &'static str> {
-    ASSETS.into_iter().map(|(name, _)| name).filter(|name| name.ends_with(".js"))
+/// The names of the style sheets or of the JavaScript modules. Every page loads them all.
+pub fn ending_with(extension: &str) -> impl Iterator<Item = &'static str> {
+    ASSETS.iter().map(|&(name, _)| name).filter(move |name| name.ends_with(extension))
 }
 
 /// Pages add this to an asset's address, so that browsers can keep each version for good.
-pub static VERSION: LazyLock<String> = LazyLock::new(|| {
+static VERSION: LazyLock<String> = LazyLock::new(|| {
     let mut hasher = DefaultHasher::new();
     ASSETS.hash(&mut hasher);
     format!("{:08x}", hasher.finish() as u32)
 });
 
-/// The file that the address names.
-pub fn asset(context: &Context) -> Result<Response> {
-    let (_, name) = context.tree_and_path();
-    let (_, content) = ASSETS
-        .into_iter()
-        .find(|(known, _)| *known == name)
-        .ok_or_else(|| Error::not_found(format!("there is no asset {name}")))?;
+/// The file that the address names. Anyone may have it, since the page that turns them away needs it.
+pub async fn asset(Path((_, name)): Path<(String, String)>) -> Response {
+    let Some((_, content)) = ASSETS.iter().find(|(known, _)| *known == name) else {
+        return (StatusCode::NOT_FOUND, "there is no such asset\n").into_response();
+    };
     let content_type = match name.rsplit('.').next() {
         Some("css") => "text/css; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",
         _ => "image/svg+xml",
     };
-    Ok((
+    (
         [
             (header::CONTENT_TYPE, content_type),
             (header::CACHE_CONTROL, "max-age=31536000, immutable"),
         ],
-        content,
+        *content,
     )
-        .into_response())
+        .into_response()
+}
+
+/// The address of a file of `static/`.
+pub fn address(links: &Links, name: &str) -> String {
+    format!("{}/static/{}/{name}", links.base, *VERSION)
 }

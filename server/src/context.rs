@@ -9,6 +9,7 @@ use concord_engine::{Budget, Engine, FileFilter, Fold, Location, Options, Place,
 use concord_engine::{File, History, Outcome, Tree};
 use percent_encoding::percent_decode_str;
 
+use crate::access::WaysIn;
 use crate::error::{Error, Result};
 use crate::links::Links;
 use crate::metrics::Metrics;
@@ -26,6 +27,9 @@ pub struct Context {
     pub metrics: Metrics,
     /// The decoded path, without the base.
     pub route: String,
+    /// Who is signed in, and how anyone else could.
+    pub user: Option<String>,
+    pub ways_in: WaysIn,
 }
 
 impl Context {
@@ -39,6 +43,8 @@ impl Context {
             budget,
             route: percent_decode_str(parts.uri.path()).decode_utf8_lossy().into(),
             headers: parts.headers,
+            user: None,
+            ways_in: WaysIn::default(),
         }
     }
 

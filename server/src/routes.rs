@@ -41,6 +41,7 @@ const ROUTES: &[(&str, Handler)] = &[
     ("/commit/{*place}", pages::commit),
     ("/raw/{*place}", pages::raw),
     ("/download/{*place}", pages::download),
+    ("/sign-in", pages::sign_in),
     ("/help", pages::help),
     ("/help.jsp", pages::help),
     ("/api", pages::api),
@@ -65,7 +66,6 @@ const ROUTES: &[(&str, Handler)] = &[
     ("/api/v2/openapi.json", api::openapi),
     ("/api/v1/{*call}", opengrok::rest),
     ("/opensearch", opengrok::web::open_search),
-    ("/static/{version}/{name}", assets::asset),
     ("/metrics", metrics),
 ];
 
@@ -83,6 +83,7 @@ pub fn router(opening: Opening, settings: Settings, heap_bytes: Option<usize>) -
     let routes = ROUTES
         .iter()
         .fold(Router::new(), |router, &(path, handler)| router.route(path, get(answer(handler))))
+        .route("/static/{version}/{name}", get(assets::asset))
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(async |State(app): State<Arc<App>>| app.readiness()))
         .fallback(answer(unknown_route))

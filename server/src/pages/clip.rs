@@ -2,32 +2,32 @@
 
 use std::ops::Range;
 
-/// In characters, counting each `…`.
-const WIDTH: usize = 100;
-/// How much of the line comes before the middle of the hits, once it is cut on the left.
-const LEAD: usize = 76;
+/// What OpenGrok shows of a line, in characters, counting each `…`.
+pub const WIDTH: usize = 100;
+/// How much of that comes after the middle of the hits, once it is cut on the left.
+const TRAIL: usize = 24;
 
 /// The bytes of `text` to show, given the span from its first hit to its last.
 ///
 /// Indentation goes first. Then the line is cut on the right if that keeps the hits, and on both
 /// sides if not. The first hit always shows.
-pub fn clip(text: &str, hits: Range<usize>) -> Range<usize> {
+pub fn clip(text: &str, hits: Range<usize>, width: usize) -> Range<usize> {
     let offsets: Vec<usize> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
     let length = offsets.len() - 1;
-    if length <= WIDTH {
+    if length <= width {
         return 0..text.len();
     }
     let position = |offset: usize| offsets.partition_point(|&at| at < offset);
     let (first, last) = (position(hits.start), position(hits.end));
     // From here on, the rest of the line fits after a `…`.
-    let latest_start = length - WIDTH + 1;
+    let latest_start = length - width + 1;
     let mut start = position(text.len() - text.trim_start().len()).min(first);
-    if last >= WIDTH {
-        start = start.max(first.min(first.midpoint(last).saturating_sub(LEAD)));
+    if last >= width {
+        start = start.max(first.min(first.midpoint(last).saturating_sub(width - TRAIL)));
     }
     let start = start.min(latest_start);
     let end =
-        if start == latest_start { length } else { start + WIDTH - 1 - usize::from(start > 0) };
+        if start == latest_start { length } else { start + width - 1 - usize::from(start > 0) };
     offsets[start]..offsets[end]
 }
 
@@ -38,7 +38,7 @@ mod tests {
     /// The text has `lead` before `HIT` and `tail` after it.
     fn clipped(lead: &str, tail: &str) -> String {
         let text = format!("{lead}HIT{tail}");
-        let shown = clip(&text, lead.len()..lead.len() + 3);
+        let shown = clip(&text, lead.len()..lead.len() + 3, WIDTH);
         let mark = |is_cut| if is_cut { "…" } else { "" };
         format!("{}{}{}", mark(shown.start > 0), &text[shown.clone()], mark(shown.end < text.len()))
     }

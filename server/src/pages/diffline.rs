@@ -1,30 +1,25 @@
 //! Writes the lines of a diff as HTML, in the colours of their syntax, with what changed marked.
 
-use std::fmt::Write;
-use std::iter::Peekable;
 use std::ops::Range;
 use std::time::Instant;
 
-use askama::filters::{Escaper, Html};
 use concord_engine::Language;
-use concord_engine::syntax::{Region, RegionKind};
 use concord_engine::words::words;
 use itertools::Itertools;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::highlight::{SHOWN_LINE_BYTES, coloured_words};
+use super::colours::{Colours, marked_html};
+use super::highlight::SHOWN_LINE_BYTES;
 
 /// Longer texts get no marks within their lines.
 const MARKED_BYTES: usize = 20_000;
 
 /// One side of a diff. Its lines must be asked for in order.
 pub struct Painter<'a> {
-    language: Language,
     text: &'a str,
     /// Where each line starts, and where the last ends.
     starts: Vec<usize>,
-    /// The comments and strings that are still to come. They may start in lines that are left out.
-    regions: Peekable<Box<dyn Iterator<Item = Region> + 'a>>,
+    colours: Colours<'a>,
     /// The bytes that changed, in the lines that are being written.
     marks: Vec<Range<usize>>,
 }
@@ -36,9 +31,8 @@ impl<'a> Painter<'a> {
             *end += line.len();
             Some(*end)
         });
-        let regions: Box<dyn Iterator<Item = _>> = Box::new(language.syntax().regions(text));
         let starts = [0].into_iter().chain(ends).collect();
-        Self { language, text, starts, regions: regions.peekable(), marks: Vec::new() }
+        Self { text, starts, colours: Colours::new(language, text), marks: Vec::new() }
     }
 
     fn bytes_of(&self, lines: Range<usize>) -> Range<usize> {
@@ -50,43 +44,9 @@ impl<'a> Painter<'a> {
         let start = self.starts[index];
         let whole = self.text[self.bytes_of(index..index + 1)].trim_end_matches('\n');
         let line = start..start + whole.floor_char_boundary(SHOWN_LINE_BYTES);
-        let colours = self.colours(line.clone());
-        let marks = self.marks_in(line.clone());
-        let edges = colours.iter().map(|(range, _)| range).chain(&marks);
-        let edges = edges.chain([&line]).flat_map(|range| [range.start, range.end]);
-
-        let (mut html, mut is_marking) = (String::new(), false);
-        for (start, end) in edges.sorted_unstable().dedup().tuple_windows() {
-            let mark = marks.get(marks.partition_point(|mark| mark.end <= start));
-            if is_marking != mark.is_some_and(|mark| mark.start <= start) {
-                is_marking = !is_marking;
-                html.push_str(if is_marking { "<mark>" } else { "</mark>" });
-            }
-            let colour = colours.get(colours.partition_point(|(range, _)| range.end <= start));
-            let class = colour.filter(|(range, _)| range.start <= start).map(|(_, class)| class);
-            class.inspect(|class| _ = write!(html, "<span class=\"{class}\">"));
-            // A browser would break the line at a lone CR.
-            _ = Html.write_escaped_str(&mut html, &self.text[start..end].replace('\r', "␍"));
-            html.push_str(if class.is_some() { "</span>" } else { "" });
-        }
-        html.push_str(if is_marking { "</mark>" } else { "" });
+        let (colours, marks) = (self.colours.of(line.clone()), self.marks_in(line.clone()));
+        let html = marked_html(self.text, line.clone(), &colours, &marks, "mark");
         html + if line.len() < whole.len() { "… (the line goes on)" } else { "" }
-    }
-
-    /// The parts of `line` that have a colour, in order, each with its class.
-    fn colours(&mut self, line: Range<usize>) -> Vec<(Range<usize>, &'static str)> {
-        let (mut colours, mut at) = (Vec::new(), line.start);
-        while at < line.end {
-            while self.regions.next_if(|region| region.range.end <= at).is_some() {}
-            let region = self.regions.peek().filter(|region| region.range.start < line.end);
-            let code = at..region.map_or(line.end, |region| region.range.start.max(at));
-            let words = coloured_words(self.language, &self.text[code.clone()]);
-            colours.extend(words.map(|(word, class)| (at + word.start..at + word.end, class)));
-            let Some(Region { kind, range }) = region else { break };
-            at = range.end.min(line.end);
-            colours.push((code.end..at, if *kind == RegionKind::Comment { "c" } else { "str" }));
-        }
-        colours
     }
 
     /// A line that is nearly all new says so by its own colour, and gets none.

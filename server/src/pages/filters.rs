@@ -5,9 +5,14 @@ use itertools::Itertools;
 use jiff::Timestamp;
 
 /// `146,208`.
+pub fn with_commas(number: usize) -> String {
+    number.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+/// The same, as a filter.
 #[askama::filter_fn]
 pub fn count(number: &usize, _: &dyn Values) -> askama::Result<String> {
-    Ok(number.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(","))
+    Ok(with_commas(*number))
 }
 
 /// `1.5 MB`.
@@ -37,4 +42,15 @@ pub fn age(time: &Timestamp, _: &dyn Values) -> askama::Result<String> {
         return Ok("just now".into());
     };
     Ok(format!("{} {unit}{} ago", seconds / length, if seconds < 2 * length { "" } else { "s" }))
+}
+
+/// An error's message, which is in lower case, as a sentence.
+#[askama::filter_fn]
+pub fn sentence(message: &str, _: &dyn Values) -> askama::Result<String> {
+    let (first, rest) = message.split_at(message.ceil_char_boundary(1));
+    // A name, a path or a parameter keeps its case.
+    let is_prose =
+        message.split(' ').next().is_some_and(|word| word.chars().all(char::is_lowercase));
+    let first = if is_prose { first.to_uppercase() } else { first.into() };
+    Ok(format!("{first}{rest}{}", if message.ends_with('.') { "" } else { "." }))
 }

@@ -5,7 +5,6 @@ use askama::Template;
 use axum::response::{Html, IntoResponse, Response};
 use concord_engine::query::opengrok::FIELDS;
 
-use crate::assets;
 use crate::context::Context;
 use crate::links::Links;
 use crate::opengrok::web;
@@ -27,6 +26,13 @@ pub struct Frame<'a> {
     /// Each tree's name, and whether it is picked.
     pub trees: Vec<(&'a str, bool)>,
     pub fold: String,
+    /// The order that the search asks for, if it does.
+    pub sort: Option<&'a str>,
+    /// Where the form leads, if it searches only the file that the page is about.
+    pub file_search: Option<String>,
+    pub user: Option<&'a str>,
+    /// Nobody is signed in, but a token would do it.
+    pub offers_sign_in: bool,
     /// Each step's name and address.
     pub crumbs: Vec<(&'a str, String)>,
 }
@@ -37,7 +43,7 @@ impl<'a> Frame<'a> {
         let picked = web::picked_trees(context);
         let trees = context.engine.trees().iter();
         // These pages have a `path` of their own.
-        let is_search = !matches!(&context.route[..], "/symbol" | "/changes");
+        let is_search = !matches!(&context.route[..], "/symbol" | "/calls" | "/changes");
         Self {
             title: title.into(),
             links: &context.links,
@@ -48,6 +54,10 @@ impl<'a> Frame<'a> {
             place: None,
             trees: trees.map(|tree| (&tree.name[..], picked.contains(&tree.name))).collect(),
             fold: context.fold().ok().flatten().unwrap_or_default().to_string(),
+            sort: context.params.get("sort"),
+            file_search: None,
+            user: context.user.as_deref(),
+            offers_sign_in: context.user.is_none() && context.ways_in.token,
             crumbs: Vec::new(),
         }
     }
@@ -74,11 +84,6 @@ impl<'a> Frame<'a> {
     /// Whether any of OpenGrok's fields is filled in.
     pub fn has_fields(&self) -> bool {
         self.fields.iter().any(|(_, value)| !value.is_empty())
-    }
-
-    /// The address of a file of `static/`.
-    pub fn asset(&self, name: &str) -> String {
-        format!("{}/static/{}/{name}", self.links.base, *assets::VERSION)
     }
 
     /// The label of the tree picker.

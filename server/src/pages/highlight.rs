@@ -6,9 +6,10 @@ use std::ops::Range;
 use askama::filters::{Escaper, Html};
 use concord_engine::Language;
 use concord_engine::syntax::RegionKind;
-use concord_engine::words::words;
 use concord_engine::{Definition, Place};
 use rustc_hash::FxHashMap;
+
+use super::colours::coloured_words;
 
 /// Lines come in chunks that the browser lays out only when they are in view. The style sheet
 /// has the same number.
@@ -25,23 +26,6 @@ pub struct Marks {
     pub definitions: FxHashMap<Place, Definition>,
     /// The address that the include on each line leads to.
     pub includes: FxHashMap<u32, String>,
-}
-
-/// The numbers and keywords of `code`, which has no comment or string, each with its class.
-pub fn coloured_words(
-    language: Language,
-    code: &str,
-) -> impl Iterator<Item = (Range<usize>, &'static str)> {
-    words(code).filter_map(move |range| {
-        let (before, word) = (&code[..range.start], &code[range.clone()]);
-        if before.ends_with(['%', '@', '$', '.']) {
-            None
-        } else if language.profile().has_numbers && word.starts_with(|c: char| c.is_ascii_digit()) {
-            Some((range, "n"))
-        } else {
-            language.support().is_keyword(before, word).then_some((range, "k"))
-        }
-    })
 }
 
 /// The HTML of some lines of a file, as it is being written.

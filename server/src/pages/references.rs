@@ -63,7 +63,7 @@ fn heading(usage: &Usage) -> &'static str {
 impl<'a> ReferenceList<'a> {
     /// The page that the request asks for.
     pub fn new(context: &'a Context, entity: &'a Entity, versions: &[Version]) -> Result<Self> {
-        let Context { engine, params, links, budget, .. } = context;
+        let Context { engine, params, budget, .. } = context;
         let spans_trees = params.get("all").is_some();
         let sought = if spans_trees {
             versions.iter().filter_map(|version| version.entity.clone()).collect()
@@ -83,7 +83,7 @@ impl<'a> ReferenceList<'a> {
         let (certain, uncertain): (Vec<_>, Vec<_>) =
             found.references.into_iter().partition(|one| one.certain);
         let listed = |references: Vec<Reference>| {
-            SiteList::new(links, references.into_iter().map(|one| one.site).collect())
+            SiteList::new(context, references.into_iter().map(|one| one.site).collect())
         };
         let groups = certain
             .into_iter()
@@ -92,6 +92,7 @@ impl<'a> ReferenceList<'a> {
             .sorted_by_key(|(usage, _)| *usage);
         let unfiltered = params.without("start").without("use");
         let chip = |(usage, count): (&Usage, &usize)| {
+            let count = filters::with_commas(*count);
             let label =
                 format!("{} {count}{}", heading(usage), if total.complete { "" } else { "+" });
             (label, address(&unfiltered.with("use", usage)), usages.contains(usage))

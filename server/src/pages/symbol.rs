@@ -28,8 +28,10 @@ struct SymbolPage<'a> {
     tree: &'a str,
     entity: &'a Entity,
     description: Description,
-    /// Each heading, with its sites.
-    places: Vec<(&'static str, SiteList)>,
+    /// What its definitions are called.
+    heading: &'static str,
+    definitions: SiteList,
+    declarations: SiteList,
     relations: Vec<(&'static str, Vec<RelativeRow>)>,
     hierarchy: Option<Picture>,
     /// If it stands for several.
@@ -104,7 +106,7 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
     let rows = |relatives: Vec<Relative>| {
         relatives.into_iter().map(|relative| RelativeRow::new(context, relative)).collect()
     };
-    let heading = if entity.is_generated() { "Made by" } else { "Definitions" };
+    let heading = if entity.is_generated() { "Lines that generate it" } else { "Definitions" };
     let mut frame = Frame::new(context, &entity.qualified);
     frame.pick(&entity.location.tree);
     let tree = engine.tree(&entity.location.tree)?;
@@ -120,17 +122,13 @@ fn page(context: &Context, entity: &Entity) -> Result<Response> {
         entity,
         description: engine.describe(entity)?,
         hierarchy: Picture::new(context, &engine.hierarchy(entity, budget)?),
-        places: vec![
-            (heading, SiteList::new(links, engine.definitions(entity, budget)?).without_scopes()),
-            (
-                "Declarations",
-                SiteList::new(links, engine.declarations(entity, budget)?).without_scopes(),
-            ),
-        ],
+        heading,
+        definitions: SiteList::new(context, engine.definitions(entity, budget)?).without_scopes(),
+        declarations: SiteList::new(context, engine.declarations(entity, budget)?).without_scopes(),
         relations: vec![
-            ("Bases", rows(related.bases)),
-            ("Makes", rows(related.made)),
-            ("Overrides", rows(related.overridden)),
+            ("Base classes", rows(related.bases)),
+            ("Records that it generates", rows(related.made)),
+            ("Base methods", rows(related.overridden)),
             ("Overridden by", rows(related.overrides)),
         ],
         versions: &versions,

@@ -1,0 +1,94 @@
+//! Example queries, made of names that the index has.
+
+use concord_engine::{FileExt, Sample};
+use itertools::Itertools;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::params::Params;
+
+/// One query, and what it finds.
+pub struct Example {
+    pub query: String,
+    pub meaning: &'static str,
+    /// `None` if it finds nothing in this index.
+    pub address: Option<String>,
+}
+
+/// The examples, by topic.
+pub struct Examples {
+    pub text: Vec<Example>,
+    pub symbols: Vec<Example>,
+    pub pastes: Vec<Example>,
+    pub filters: Vec<Example>,
+}
+
+impl Examples {
+    /// An index that defines no function gets examples that are not links.
+    pub fn new(context: &Context) -> Result<Self> {
+        let samples = context.engine.samples()?;
+        let (name, qualified, path, line, language) = match samples.first() {
+            Some(Sample { name, qualified, file, line }) => {
+                (&name[..], &qualified[..], file.path, *line, file.language().name())
+            }
+            None => ("getNode", "Graph::getNode", "lib/Graph.cpp", 12, "cxx"),
+        };
+        let (head, tail) = (&name[..name.len() - 2], &name[2..]);
+        let folder = path.split_inclusive('/').next().unwrap_or(path);
+        let extension = path.rsplit_once('.').map_or("c", |(_, extension)| extension);
+        let finds = |query: &str| context.engine.finds(query, &context.search_options());
+        let others =
+            samples.iter().skip(1).take(3).map(|other| &other.name[..]).chain(["getOperand"]);
+        let exclusions = others.map(|other| format!("refs:{name} -refs:{other}"));
+        let exclusion = exclusions.find_or_first(|query| finds(query)).unwrap_or_default();
+
+        let address = |query: &str| context.links.search(&Params::default().with("q", query));
+        let example = |(query, meaning): (String, _)| Example {
+            address: finds(&query).then(|| address(&query)),
+            query,
+            meaning,
+        };
+        let paste = |(query, meaning): (String, _)| Example {
+            address: samples.first().map(|_| address(&query)),
+            query,
+            meaning,
+        };
+        let text = [
+            (name.to_lowercase(), "A whole word, in any case"),
+            (format!("{name}("), "Code as you type it. No escapes are needed"),
+            (format!("{head}*"), "A word, where * is any letters and ? is one"),
+            (format!("\"{tail}\""), "Text anywhere, even inside a word"),
+            (format!(r"/{head}\w+\(/"), "Lines that match a regular expression"),
+        ];
+        let symbols = [
+            (format!("defs:{name}"), "Where a name is defined"),
+            (format!("refs:{qualified}"), "Where it is used, in code and in exact case"),
+            (exclusion, "Files that use one name and not the other, as when a case is missing"),
+            (format!("defs:{head}* kind:function"), "Definitions of one kind"),
+        ];
+        let pastes = [
+            (format!("../{path}:{line}"), "A path and a line, from any checkout"),
+            (format!("#3 0x55d0c1a2 {qualified}()"), "A stack frame, or a whole trace"),
+        ];
+        let filters = [
+            (format!("{name} path:{folder}"), "Only where the path holds this"),
+            (format!("{name} path:*.{extension}"), "Only where the path matches a glob"),
+            (format!("{name} type:{language} tree:*"), "Only one language, and trees by glob"),
+            (format!("{name} in:code -is:test"), "Not in comments, strings or tests"),
+            (format!("({name} OR {tail}) case:yes"), "Either word, in exact case"),
+        ];
+        Ok(Self {
+            text: text.map(example).into(),
+            symbols: symbols.map(example).into(),
+            pastes: pastes.map(paste).into(),
+            filters: filters.map(example).into(),
+        })
+    }
+
+    /// The first few of each topic that find something.
+    pub fn highlights(&self) -> Vec<&Example> {
+        let topics = [&self.text, &self.symbols, &self.pastes, &self.filters];
+        let working = topics.map(|topic| topic.iter().filter(|example| example.address.is_some()));
+        working.into_iter().zip([2, 2, 2, 1]).flat_map(|(topic, most)| topic.take(most)).collect()
+    }
+}
