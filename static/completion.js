@@ -1,20 +1,21 @@
-// A list of choices under an input, worked by the arrow keys.
+// A list of choices for an input, worked by the arrow keys.
 
-import { element, latest } from "./page.js";
+import { element, latest, toast } from "./page.js";
 
 /** @typedef {{ label: string, note: string, choose: () => void }} Choice */
 
 /**
  * @param {HTMLInputElement} input
+ * @param {Element} before The list comes after this.
  * @param {(signal: AbortSignal) => Promise<Choice[]>} fetchChoices
  * @param {number} first The choice that Enter takes at first, or -1 for none.
  */
-export function complete(input, fetchChoices, first) {
-  const list = element("ul", { className: "choices", role: "listbox", ariaLabel: "Choices", id: `choices${first}` });
+export function complete(input, before, fetchChoices, first) {
+  const list = element("ul", { className: "choices", role: "listbox", ariaLabel: "Choices", tabIndex: -1, id: `choices${first}` });
   /** @type {Choice[]} */
   let choices = [];
   let current = first;
-  input.after(list);
+  before.after(list);
   Object.assign(input, { role: "combobox", ariaAutoComplete: "list" });
   input.setAttribute("aria-controls", list.id);
 
@@ -52,9 +53,8 @@ export function complete(input, fetchChoices, first) {
     choices = input.value.trim() ? await fetchChoices(signal) : [];
     current = first;
     show();
-  });
+  }, (error) => first >= 0 && error instanceof Error && toast(`${error.message} Type to try again.`));
   input.addEventListener("input", refresh);
-  input.addEventListener("blur", close);
   input.addEventListener("keydown", (event) => {
     if (choices.length === 0) return;
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {

@@ -1,7 +1,7 @@
 // Finds a file by some letters of its path.
 
 import { complete } from "./completion.js";
-import { api, base, onKey, tree } from "./page.js";
+import { api, onKey, tree, xref } from "./page.js";
 
 export function startFinder() {
   const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("finder"));
@@ -10,8 +10,8 @@ export function startFinder() {
   const choice = (file) => ({
     label: file.path,
     note: file.tree,
-    choose: () => location.assign(`${base}/xref/${`${file.tree}/${file.path}`.split("/").map(encodeURIComponent).join("/")}`),
+    choose: () => location.assign(xref(file.tree, file.path)),
   });
-  complete(input, async (signal) => (await api("files", { q: input.value, tree }, signal)).files.map(choice), 0);
+  complete(input, input, async (signal) => (await api("files", { q: input.value, tree }, signal)).files.map(choice), 0);
   onKey("t", () => dialog.showModal());
 }

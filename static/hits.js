@@ -1,12 +1,15 @@
 // A search within the file. The server answers it, so it covers lines that are not loaded.
 
-import { anchor, currentLine, pick } from "./lines.js";
-import { all, api, file, latest, onKey } from "./page.js";
+import { keep } from "./back.js";
+import { anchor, currentLine, linesInView, pick } from "./lines.js";
+import { all, api, counted, failure, file, latest, onKey } from "./page.js";
 
 /** @typedef {{ line: number, text: string, ranges: number[][], bytes_before: number }} Hit */
 
 /** @type {Hit[]} */
 let hits = [];
+/** What they are the hits of, and how many lines that has in all. */
+let [answered, total] = ["", 0];
 
 /**
  * The place of a line's character numbered `offset`.
@@ -43,47 +46,81 @@ function paint() {
   CSS.highlights.set("hit", highlight);
 }
 
-const box = () => /** @type {HTMLInputElement} */ (all("#find input")[0]);
-const status = () => all("#find output")[0];
+const [box, asQuery] = /** @type {HTMLInputElement[]} */ (all("#find input"));
+const [status] = all("#find output");
 
 /** @param {AbortSignal} [signal] */
 async function search(signal) {
-  const q = box().value.trim();
-  const { lines, total_lines: total } = q ? await api("hits", { ...file, q }, signal) : { lines: [], total_lines: 0 };
-  hits = lines;
-  const part = hits.length < total ? ` the first ${hits.length}` : "";
-  status().textContent = q ? `${total} ${total === 1 ? "line" : "lines"}; n and b step through${part}` : "";
+  const parameters = { ...file, q: box.value, literal: `${!asQuery.checked}` };
+  if (JSON.stringify(parameters) === answered) return;
+  const isBlank = box.value.trim() === "";
+  ({ lines: hits, total_lines: total } = isBlank ? { lines: [], total_lines: 0 } : await api("hits", parameters, signal));
+  answered = JSON.stringify(parameters);
+  status.textContent = isBlank ? "" : summary();
   paint();
 }
 
-/** @param {number} step */
+function summary() {
+  const part = hits.length < total ? `, the first ${counted(hits.length)} shown` : "";
+  return total === 0 ? "No line" : `${counted(total)} ${total === 1 ? "line" : "lines"}${part}`;
+}
+
+/**
+ * Goes to the next hit or the one before: from the picked line if it is in view, and else from the view.
+ * @param {number} step
+ */
 function go(step) {
-  const next = step > 0 ? hits.findIndex(({ line }) => line > currentLine()) : hits.findLastIndex(({ line }) => line < currentLine());
+  if (hits.length === 0 || !box.isConnected) return false;
+  const [top, bottom] = linesInView();
+  const isInView = top <= currentLine() && currentLine() <= bottom;
+  const from = isInView ? currentLine() : step > 0 ? top - 1 : bottom + 1;
+  const next = step > 0 ? hits.findIndex(({ line }) => line > from) : hits.findLastIndex(({ line }) => line < from);
   const index = next >= 0 ? next : step > 0 ? 0 : hits.length - 1;
-  if (hits.length === 0) return false;
-  status().textContent = `${index + 1} of ${hits.length}`;
-  return pick(hits[index].line).then(() => /** @type {HTMLElement | null} */ (anchor(hits[index].line))?.focus());
+  status.textContent = `${counted(index + 1)} of ${summary()}`;
+  return pick(hits[index].line).then(() => hits[index].line);
 }
 
 /** @param {unknown} error */
-const fail = (error) => void (status().textContent = error instanceof Error ? error.message : "");
+function fail(error) {
+  status.replaceChildren(failure(error, () => void search().catch(fail)));
+}
 
-/** @param {string} query */
-export function findInFile(query) {
-  box().value = query;
+/**
+ * @param {string} text
+ * @param {boolean} isQuery
+ */
+export function findInFile(text, isQuery) {
+  [box.value, asQuery.checked] = [text, isQuery];
+  // What the reader types next is their own text, unless they ask for a query themselves.
+  box.dataset.isLent = "true";
   return search().catch(fail);
 }
 
 export function startHits() {
-  const [carriedTo, carried] = JSON.parse(sessionStorage.getItem("hits") ?? "[]");
-  if (carriedTo === location.pathname && carried) findInFile(carried);
-  box().addEventListener("input", latest(120, search, fail));
-  all("#find")[0].addEventListener("submit", (event) => {
-    event.preventDefault();
-    search().then(() => void go(1), fail);
+  const before = keep("find", () => ({ text: box.value, isQuery: asQuery.checked }));
+  const carried = JSON.parse(sessionStorage.getItem("hits") ?? "{}");
+  sessionStorage.removeItem("hits");
+  if (before) findInFile(before.text, before.isQuery);
+  else if (carried.path === location.pathname) findInFile(carried.text ?? carried.query, carried.text === undefined && carried.query !== "");
+
+  const [form] = all("#find");
+  const update = latest(120, search, fail);
+  form.addEventListener("input", ({ target }) => {
+    if (target === box && box.dataset.isLent) asQuery.checked = false;
+    delete box.dataset.isLent;
+    update();
   });
+  /** @param {number} step */
+  const searchAndGo = (step) => search().then(() => void go(step), fail);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  box.addEventListener("keydown", ({ key, shiftKey }) => key === "Enter" && searchAndGo(shiftKey ? -1 : 1));
+  for (const button of /** @type {HTMLButtonElement[]} */ (all("#find > button"))) button.onclick = () => searchAndGo(Number(button.value));
   all("#src")[0].addEventListener("grown", () => hits.length > 0 && paint());
-  onKey("f", () => box().select());
-  onKey("n", () => go(1));
-  onKey("b", () => go(-1));
+  onKey("f", () => box.select());
+  for (const [key, step] of Object.entries({ n: 1, b: -1 })) {
+    onKey(key, () => {
+      const going = go(step);
+      return going && going.then((line) => /** @type {HTMLElement | null} */ (anchor(line))?.focus({ preventScroll: true }));
+    });
+  }
 }

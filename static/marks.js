@@ -41,11 +41,11 @@ export function startMarks() {
       const name = names.get("pointed") ?? "";
       mark(`mark${key}`, names.get(`mark${key}`) === name ? "" : name);
       // `n` and `b` then step through its uses.
-      findInFile(name && `refs:${name}`).then(() => CSS.highlights.delete("hit"));
+      findInFile(name && `refs:${name}`, true).then(() => CSS.highlights.delete("hit"));
     });
   }
   onKey("5", () => {
     [...names.keys()].forEach((colour) => mark(colour, ""));
-    findInFile("");
+    findInFile("", false);
   });
 }

@@ -1,9 +1,12 @@
-// Results as the query is typed, and the keys that walk them.
+// The search box: results as the query is typed, completion, and pastes of many lines.
 
+import { leave, nameStep } from "./back.js";
 import { complete } from "./completion.js";
-import { all, api, element, input, latest, notice, onKey, piece } from "./page.js";
+import { all, api, failed, failure, input, latest, onKey, request, toast } from "./page.js";
+import { finishResults } from "./results.js";
 
-const CONTEXT_LINES = 3;
+/** No server takes a much longer address. */
+const ADDRESS_LENGTH = 60_000;
 const form = /** @type {HTMLFormElement} */ (document.getElementById("search"));
 const query = input("query");
 const main = all("main")[0];
@@ -17,94 +20,97 @@ function parameters() {
   return entries.filter(([, value]) => value.trim() !== "");
 }
 
+const address = () => `${form.getAttribute("action")}?${new URLSearchParams(parameters())}`;
+
 /** @param {AbortSignal} signal */
 async function showResults(signal) {
-  const address = `${form.getAttribute("action")}?${new URLSearchParams(parameters())}`;
+  // While the reader types, the page must not go straight to a file.
+  const live = `${address()}&xrd=1`;
   main.ariaBusy = "true";
-  const html = await (await fetch(address, { signal })).text();
-  const page = new DOMParser().parseFromString(html, "text/html");
+  const reply = await request(live, signal);
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  if (!page.querySelector("main")) throw new Error(failed(reply));
   // One run of typing is one step of the history.
-  history[shown === loaded ? "pushState" : "replaceState"](null, "", address);
-  shown = address;
+  if (shown === loaded) leave();
+  history[shown === loaded ? "pushState" : "replaceState"](null, "", live);
+  nameStep();
+  shown = live;
   document.title = page.title;
+  document.body.className = page.body.className;
   all(".bar").forEach((bar) => bar.remove());
+  main.before(...all(".bar", page));
   main.replaceChildren(...all("main > *", page));
   main.ariaBusy = "false";
   scrollTo(0, 0);
-  addButtons();
+  finishResults();
 }
 
-function addButtons() {
-  for (const line of all("a.s")) {
-    const button = element("button", { className: "context", ariaLabel: "More lines", title: "More lines", tabIndex: -1 });
-    button.onclick = () => showContext(line);
-    line.before(button);
-  }
+const search = latest(120, showResults, (error) => {
+  all("main > .notice.error").forEach((earlier) => earlier.remove());
+  main.prepend(failure(error, search));
+  main.ariaBusy = "false";
+});
+
+const update = () => (query.value.trim().length > 1 ? search() : search.cancel());
+
+/** Where the term ends that the caret is in. */
+function termEnd() {
+  const caret = query.selectionStart ?? query.value.length;
+  return caret + (query.value.slice(caret).match(/^\w*/)?.[0].length ?? 0);
 }
 
-/** @param {HTMLElement} hit */
-async function showContext(hit) {
-  const { pathname, hash } = /** @type {HTMLAnchorElement} */ (hit);
-  const radius = Number((hit.dataset.radius = `${Number(hit.dataset.radius ?? 0) * 2 + CONTEXT_LINES}`));
-  const line = Number(hash.slice(1));
-  const first = Math.max(1, line - radius);
-  const box = element("div", { className: "around source" });
-  box.append(await piece(`${pathname}?lines=${first}&count=${line + radius + 1 - first}`).catch(notice));
-  for (const link of all("a", box)) {
-    link.setAttribute("href", link.getAttribute("href")?.replace(/^(?=[?#])/, pathname) ?? "");
-    link.classList.toggle("picked", link.getAttribute("name") === `${line}`);
-    link.removeAttribute("name");
-  }
-  let end = /** @type {Element} */ (hit);
-  while (end.tagName !== "BR" && end.nextElementSibling) end = end.nextElementSibling;
-  if (end.nextElementSibling?.matches(".around")) end.nextElementSibling.remove();
-  end.after(box);
+/** @param {AbortSignal} signal */
+async function completions(signal) {
+  const typed = query.value.slice(0, query.selectionStart ?? undefined);
+  if (/\s$|^$|⏎/.test(typed)) return [];
+  const trees = parameters().flatMap(([name, value]) => (name === "project" ? [["tree", value]] : []));
+  const [start, end] = [typed.search(/\S*$/), termEnd()];
+  /** @type {{ completions: { term: string, kind: string }[] }} */
+  const { completions } = await api("complete", [["q", typed], ...trees], signal);
+  return completions.map(({ term, kind }) => ({
+    label: term,
+    note: kind,
+    choose() {
+      query.focus();
+      query.setRangeText(term, start, end, "end");
+      update();
+    },
+  }));
 }
 
-/** @param {number} step */
-function walk(step) {
-  const stops = all("a.s, #dirlist a, #choice td:first-child a, #revisions td:nth-child(5) a, .trees td:first-child a");
-  const at = stops.indexOf(/** @type {HTMLElement} */ (document.activeElement));
-  stops[Math.max(0, Math.min(stops.length - 1, at + step))]?.focus();
-  return stops.length > 0;
+/**
+ * A box of one line would lose a paste's line ends, so each becomes a sign that the server knows.
+ * @param {ClipboardEvent} event
+ */
+function pasteLines(event) {
+  const lines = (event.clipboardData?.getData("text") ?? "").trim().split(/\s*\n\s*/);
+  if (lines.length < 2) return;
+  event.preventDefault();
+  let room = ADDRESS_LENGTH;
+  const fitting = lines.filter((line) => (room -= `${new URLSearchParams({ q: `${line} ⏎ ` })}`.length) > 0);
+  if (fitting.length < lines.length) toast(`Only the first ${fitting.length} of ${lines.length} lines fit in one search.`);
+  query.setRangeText(fitting.join(" ⏎ "), query.selectionStart ?? 0, query.selectionEnd ?? 0, "end");
+  update();
 }
 
 export function startSearch() {
-  const search = latest(120, showResults, (error) => {
-    main.replaceChildren(notice(error));
-    main.ariaBusy = "false";
-  });
-  const update = () => (query.value.trim().length > 1 ? search() : search.cancel());
   query.addEventListener("input", update);
-  form.addEventListener("change", ({ target }) => target instanceof HTMLSelectElement && update());
-  form.addEventListener("submit", search.cancel);
+  query.addEventListener("paste", pasteLines);
+  all("#picker")[0]?.addEventListener("change", update);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    search.cancel();
+    location[shown === loaded ? "assign" : "replace"](address());
+  });
   addEventListener("popstate", () => {
     // Only results differ by their query string; elsewhere it is a line or a permalink that changed.
     const here = location.pathname + location.search;
     const isSearch = [here, shown].some((address) => address.startsWith(`${form.getAttribute("action")}?`));
-    if (isSearch && here !== shown) location.reload();
+    if (!isSearch || here === shown) return;
+    // What is on screen is of the step that was just left, so it must not be noted for this one.
+    removeEventListener("pagehide", leave);
+    location.reload();
   });
-
-  /** @param {{ term: string, kind: string }} completion */
-  const choice = ({ term, kind }) => ({
-    label: term,
-    note: kind,
-    choose() {
-      query.value = query.value.replace(/\S*$/, () => term);
-      update();
-    },
-  });
-  const trees = () => parameters().flatMap(([name, value]) => (name === "project" ? [["tree", value]] : []));
-  complete(query, async (signal) => (await api("complete", [["q", query.value], ...trees()], signal)).completions.map(choice), -1);
-
-  // The file that a hit leads to shows all its hits.
-  main.addEventListener("click", ({ target }) => {
-    const link = /** @type {HTMLElement} */ (target).closest("#results a, #more a");
-    if (link instanceof HTMLAnchorElement) sessionStorage.setItem("hits", JSON.stringify([link.pathname, query.value]));
-  });
-  addButtons();
+  complete(query, all(".top > :last-child")[0], completions, -1);
   onKey("/", () => query.select());
-  onKey("j", () => walk(1));
-  onKey("k", () => walk(-1));
-  onKey("e", () => (document.activeElement?.matches("a.s") ?? false) && showContext(/** @type {HTMLElement} */ (document.activeElement)));
 }
