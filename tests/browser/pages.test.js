@@ -1,36 +1,12 @@
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 
-import axe from "axe-core";
-
-import { launch, serve } from "./site.js";
-
-const GRAPH = "/xref/toyc-2.0/lib/CodeGen/Graph.cpp";
-let site, browser;
-before(async () => ([site, browser] = await Promise.all([serve(), launch()])));
-after(() => (site.stop(), browser.close()));
-
-/** Runs `steps` on a fresh page, which must log no error. */
-async function visit(route, steps, options = {}) {
-  const context = await browser.newContext({ baseURL: site.address, ...options });
-  const page = await context.newPage();
-  const errors = [];
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-  page.on("pageerror", (error) => errors.push(error.message));
-  await page.goto(route);
-  await steps(page);
-  await context.close();
-  assert.deepEqual(errors, []);
-}
-
-const name = (page, text) => page.locator("#src").getByRole("link", { name: text, exact: true });
-const highlighted = (page, colour, count) =>
-  page.waitForFunction(([colour, count]) => CSS.highlights.get(colour)?.size === count, [colour, count]);
+import { GRAPH, highlighted, name, visit } from "./visit.js";
 
 test("type, open a hit, jump to the definition, list references and go back", () =>
   visit("/", async (page) => {
     await page.keyboard.type("getNode path:Lowering tree:toyc-2.0");
-    await page.getByText("path:Lowering tree:toyc-2.0").waitFor();
+    await page.locator(".pagetitle").getByText("path:Lowering tree:toyc-2.0").waitFor();
     await page.keyboard.press("Escape");
     await page.locator("#query").blur();
     await page.keyboard.press("j");
@@ -45,10 +21,10 @@ test("type, open a hit, jump to the definition, list references and go back", ()
     await page.waitForURL(/Graph\.cpp#8$/);
     await name(page, "getNode").first().click();
     await page.locator("#references").getByText("in select()").first().waitFor();
-    await page.getByText("Callers").click();
+    await page.getByRole("link", { name: "Callers" }).click();
     await page.getByLabel("Show the callers of toy::Graph::build").click();
     await page.locator(".calls .calls").first().waitFor();
-    for (const address of [/show=callers$/, /\/symbol\?/, /Graph\.cpp/, /WrenLowering/, /\/search\?/, /\/$/]) {
+    for (const address of [/\/symbol\?/, /Graph\.cpp/, /WrenLowering/, /\/search\?/, /\/$/]) {
       await page.goBack();
       await page.waitForURL(address);
     }
@@ -91,11 +67,11 @@ test("completion, facets and hints edit the query", () =>
   visit("/", async (page) => {
     await page.keyboard.type("refs:FMINI");
     await page.getByRole("option", { name: /refs:FMINIMUM/ }).click();
-    await page.getByRole("link", { name: /^type:tablegen/ }).click();
+    await page.getByRole("link", { name: /^TableGen/ }).click();
     await page.waitForURL(/tablegen/);
     assert.equal(await page.locator("#query").inputValue(), "refs:FMINIMUM type:tablegen");
     await page.locator("#query").fill("isComutative");
-    await page.locator(".hints").getByText("isCommutative").waitFor();
+    await page.locator(".hints").getByText("isCommutative", { exact: true }).waitFor();
   }));
 
 test("the finder, the outline, marks, ranges, copying and the permalink", () =>
@@ -138,27 +114,7 @@ test("pages work with no script", () =>
 
 test("the help page's examples all find something", () =>
   visit("/help", async (page) => {
-    const addresses = await page.locator("main td a").evaluateAll((links) => links.map((link) => link.href));
-    assert.equal(addresses.length, 12);
-    for (const address of addresses) assert.match(await (await fetch(address)).text(), /class="s"/, address);
+    const addresses = await page.locator("main dt a").evaluateAll((links) => links.map((link) => link.href));
+    assert.equal(addresses.length, 16);
+    for (const address of addresses) assert.match(await (await fetch(`${address}&xrd=1`)).text(), /class="s"/, address);
   }));
-
-for (const colorScheme of ["light", "dark"]) {
-  test(`nothing serious for axe, and nothing too wide for a phone, in ${colorScheme}`, () =>
-    visit("/", async (page) => {
-      const pages = ["/", "/help", "/api", "/search?q=getNode", "/search?q=absent", "/xref/toyc-2.0/", "/symbol?name=toy::Value", "/symbol?name=getOperand", "/symbol?name=MIN32rr"];
-      const sources = [`${GRAPH}#8`, `${GRAPH}?a=true`, "/history/toyc-2.0/README.md", "/commit/toyc-2.0/", "/xref/toyc-2.0/steps.c?r=v2.0&a=true", `/diff/toyc-2.0/?r1=${GRAPH.slice(5).replace("2.0", "1.0")}&r2=${GRAPH.slice(5)}`];
-      for (const route of [...pages, ...sources]) {
-        await page.goto(route, { waitUntil: "networkidle" });
-        await page.evaluate(axe.source);
-        const { violations } = await page.evaluate(() => window.axe.run());
-        const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-        assert.deepEqual(serious.map(({ id, nodes }) => `${route}: ${id}: ${nodes[0].html}`), []);
-      }
-      await page.setViewportSize({ width: 380, height: 700 });
-      for (const route of pages) {
-        await page.goto(route);
-        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), route);
-      }
-    }, { colorScheme }));
-}

@@ -149,12 +149,13 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
     );
 
     let mut addresses = vec![];
-    let general = "/ /index.jsp /xref /xref/ /help /help.jsp /api /opensearch /static/0/none /metrics /nothing \
+    let general = "/ /index.jsp /xref /xref/ /help /help.jsp /api /opensearch /sign-in /metrics /nothing \
         /api/v2/openapi.json /api/v2/trees /api/v1/projects /api/v1/projects/indexed /api/v1/groups \
         /api/v1/system/indextime /search?q=hist:secret /search?q=is:test /api/v2/search?q=/./";
     addresses.extend(general.split_whitespace().map(String::from));
     let named = "/search?q=N /s?defs=N /search?q=N*&fold=off /search?q=refs:N /symbol?name=N \
         /api/v2/search?q=N /api/v2/symbol?name=N /api/v2/complete?q=N /api/v2/files?q=N \
+        /api/v2/leads?text=N::size() /api/v2/leads?text=N.cpp:2 /search?q=N.cpp /xref/t@trunk/gone/N.cpp \
         /api/v1/search?full=N /api/v1/suggest?field=full&full=N";
     for name in ["Widget", "Wid", "WidgetSecret", "widgat", "size", "unused", "secret"] {
         addresses.extend(named.split_whitespace().map(|address| address.replace('N', name)));
@@ -207,7 +208,7 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
     }
 
     let (site, plain) = (guarded(&project, RULES), lone.site());
-    let changing = r#""(generation|time)":\d+|\d{4}-\d\d-\d\d[T ][\d:.]+|\d\d-[A-Z][a-z]{2}-\d{4}|just now|\d+ \w+ ago|(?m)^concord_(req|tree_age).*\n"#;
+    let changing = r#""(generation|time)":\d+|\d{4}-\d\d-\d\d[T ][\d:.]+|\d\d-[A-Z][a-z]{2}-\d{4}|<span class="user">.*?</span>|just now|\d+ \w+ ago|(?m)^concord_(req|tree_age).*\n"#;
     let changing = Regex::new(changing).unwrap();
     let mut revealing = Vec::new();
     for address in &addresses {
@@ -239,4 +240,20 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
             "no address tries {pattern}"
         );
     }
+}
+
+#[test]
+fn a_browser_is_told_how_to_get_in_and_then_who_it_is() {
+    let site = guarded(&Project::indexed("//- open/a.c\nint x;\n"), RULES);
+    let refusal = site.get_with("/xref/open/a.c", &[("accept", "text/html")]);
+    assert_eq!(refusal.status, 401);
+    assert!(refusal.text().contains("href=\"/sign-in\"") && !refusal.text().contains("a.c"));
+    assert_eq!(site.get("/static/0/concord.css").status, 200);
+    assert!(site.get("/sign-in").header("www-authenticate").starts_with("Basic"));
+
+    // These are `me:a-secret-of-the-bot` and `me:wrong`.
+    let password = ("authorization", "Basic bWU6YS1zZWNyZXQtb2YtdGhlLWJvdA==");
+    assert_eq!(site.get_with("/sign-in", &[password]).header("location"), "/");
+    assert!(site.get_with("/", &[password]).text().contains("Signed in as <b>bot</b>"));
+    assert_eq!(seen(&site, &[("authorization", "Basic bWU6d3Jvbmc=")]), Err(401));
 }

@@ -35,7 +35,8 @@ fn pages_follow_a_file_across_its_rename() {
         "int one;\nint two;\nint three;\n"
     );
     assert!(
-        site.main_of(&format!("/xref/m/src/old.c?r={first}")).contains("not what the index holds")
+        site.main_of(&format!("/xref/m/src/old.c?r={first}"))
+            .contains("links only in the current version")
     );
     let diff = site.get(&format!("/diff/c/new.c?r1=/c/old.c@{first}&r2=/m/src/new.c&format=t"));
     assert!(diff.text().ends_with(" int three;\n+int four;\n"));

@@ -96,7 +96,7 @@ fn the_name_of_an_entry_that_gained_refs_means_its_default_tree() {
 fn an_unknown_project_is_named_and_index_jsp_is_the_home_page() {
     let site = Project::indexed("//- p/a.c\nint x;\nint x;\n").site();
     let refused = site.get("/search?full=x&project=gone");
-    assert!(refused.status == 404 && refused.text().contains("no tree is named"));
+    assert!(refused.status == 404 && refused.text().contains("No tree is named"));
     let partly = site.main_of("/search?full=x&project=gone&project=p");
     assert!(partly.contains("No tree is named <b>gone</b>") && partly.contains("a.c"));
     assert_eq!(site.get_with("/search?full=x", &[("cookie", "OpenGrokProject=gone")]).status, 200);

@@ -101,5 +101,8 @@ fn a_folded_row_names_its_versions_as_ranges() {
     project.write("geo-12/a.c", "");
     project.index();
     let page = project.site().get("/search?q=return");
-    assert!(page.text().contains("6 more copies · geo 9–11, 13–14, 19; maps</summary>"));
+    assert!(
+        page.text()
+            .contains("6 more copies have the same hits · geo 9–11, 13–14, 19; maps</summary>")
+    );
 }

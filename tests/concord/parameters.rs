@@ -14,7 +14,8 @@ fn check_refused(site: &Site, address: &str, status: u16, message: &str) {
     if address.starts_with("/api/v2/") {
         assert_eq!(reply.json()["error"], message, "{address}");
     } else {
-        assert!(reply.text().contains(message), "{address}: {}", reply.text());
+        // A page makes a sentence of it.
+        assert!(reply.text().contains(&message[1..]), "{address}: {}", reply.text());
     }
 }
 

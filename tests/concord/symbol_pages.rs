@@ -5,7 +5,7 @@ use regex::Regex;
 
 use crate::support::{Project, Site};
 
-const HEADING: &str = "<h1><code>(.*?)</code>";
+const HEADING: &str = "<h1>.*?<code>(.*?)</code>";
 const CHOICES: &str = r#"<tr><td><a href="[^"]*"><code>(.*?)</code>.*?">(/.*?)</a>"#;
 const CALLERS: &str = r#"(?s)<code>(.*?)</code>.*?class="where".*?>(.*?)</a>"#;
 const BOXES: &str = "<text[^>]*>(.*?)</text>";
@@ -216,7 +216,7 @@ fn a_record_with_a_pasted_name_is_linked_by_that_name() {
         ),
         ["a.td?at=1.12", "ADDrr"]
     );
-    assert!(site.get("/symbol?name=ADDrr").text().contains("<h2>Made by"));
+    assert!(site.get("/symbol?name=ADDrr").text().contains("<h2>Lines that generate it"));
 }
 
 #[test]

@@ -85,7 +85,7 @@ fn a_click_leads_to_the_definition_its_page_or_a_choice() {
     assert_eq!(click("shape.h?at=5.15").header("location"), "/xref/t/shape.cpp#3");
     assert!(click("shape.cpp?at=3.12").header("location").starts_with("/symbol?"));
     assert!(click("shape.cpp?at=6.49").text().contains("This is a guess"));
-    assert!(click("shape.cpp?at=6.42").text().contains("Nothing that is indexed"));
+    assert!(click("shape.cpp?at=6.42").text().contains("Nothing in these trees"));
 
     let source = site.main_of("/xref/t/shape.cpp");
     assert!(source.contains("href=\"/xref/t/shape.h\""));

@@ -46,7 +46,7 @@ fn each_spelling_works_in_the_terminal_the_query_and_the_page() {
         assert_eq!(defined(&project, spelling), expected, "{spelling}");
         assert_eq!(project.hits(&format!("defs:{spelling}")), expected, "{spelling}");
         assert!(
-            site.main_of(&format!("/symbol?name={spelling}")).contains("Made by"),
+            site.main_of(&format!("/symbol?name={spelling}")).contains("Lines that generate it"),
             "{spelling}"
         );
     }

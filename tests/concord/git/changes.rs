@@ -23,8 +23,8 @@ fn lines(old: &str, new: &str) -> String {
 fn a_changed_line_has_a_sign_colours_and_marks_on_the_words_that_differ() {
     assert_eq!(
         lines("return f(\"<é>\", 1); // old way\n", "return g(\"<é>\", 1); // new way\n"),
-        "−k{return} [f](str{&#34;&#60;é&#62;&#34;}, n{1}); c{// }[c{old}]c{ way}\n\
-         +k{return} [g](str{&#34;&#60;é&#62;&#34;}, n{1}); c{// }[c{new}]c{ way}"
+        "−k{return} [f](str{&#34;&#60;é&#62;&#34;}, n{1}); c{// }[old]c{ way}\n\
+         +k{return} [g](str{&#34;&#60;é&#62;&#34;}, n{1}); c{// }[new]c{ way}"
     );
     // A line that came above a changed one is all new.
     assert_eq!(
@@ -36,7 +36,7 @@ fn a_changed_line_has_a_sign_colours_and_marks_on_the_words_that_differ() {
 #[test]
 fn a_comment_keeps_its_colour_though_its_start_is_left_out() {
     let text = |last| format!("/*\n{}{last} int */ int\n", "\n".repeat(9));
-    assert!(lines(&text("a"), &text("b")).ends_with("+[c{b}]c{ int */} k{int}"));
+    assert!(lines(&text("a"), &text("b")).ends_with("+[b]c{ int */} k{int}"));
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn a_later_revision_leads_back_to_the_file_of_an_earlier_tree() {
     run_all(&project, "up", &format!("tag v1 {added}; tag v2"));
     project.sync(&format!("{MIRROR}refs = ['v*']"));
     let page = project.site().main_of("/xref/t@v1/lib/three.c?r=v2");
-    assert_eq!(link(&page, "Go to the indexed file"), "/xref/t@v1/one.c");
+    assert_eq!(link(&page, "Go to the current version"), "/xref/t@v1/one.c");
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn an_old_revision_names_its_commit_and_leads_to_the_file_as_it_is_now() {
         assert!(
             text_of(page).contains(&format!("the commit {commit:.10} of 01-May-2024 by Tester"))
         );
-        assert_eq!(link(page, "Go to the indexed file"), "/xref/t/lib/three.c");
+        assert_eq!(link(page, "Go to the current version"), "/xref/t/lib/three.c");
         assert!(text_of(&site.main_of(&link(page, "Compare with it"))).contains("+// Three"));
         let choice = checked(&site.main_of(&link(page, "History")));
         assert!(choice.ends_with(&format!("@{commit}&r2=/t/lib/three.c")), "{choice}");

@@ -72,6 +72,32 @@ impl Site {
         reply.json()
     }
 
+    /// What a reader sees of a page's `main` element, on one line.
+    #[track_caller]
+    pub fn words_of(&self, address: &str) -> String {
+        let text = regex::Regex::new("<[^>]*>")
+            .unwrap()
+            .replace_all(&self.main_of(address), "")
+            .into_owned();
+        unescaped(&text).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// The words and the address of each link in `html`. The address is as [`Self::get`] takes it.
+    pub fn links_in(html: &str) -> Vec<(String, String)> {
+        let link = regex::Regex::new(r#"<a [^>]*?href="([^"]*)"[^>]*>(.*?)</a>"#).unwrap();
+        let tag = regex::Regex::new("<[^>]*>").unwrap();
+        let decoded = |address: &str| {
+            let Some((path, query)) = address.split_once('?') else { return address.to_owned() };
+            let pairs = form_urlencoded::parse(query.as_bytes());
+            let pairs = pairs.map(|(name, value)| format!("{name}={}", value.replace('&', "%26")));
+            format!("{path}?{}", pairs.collect::<Vec<_>>().join("&"))
+        };
+        let parts = |found: regex::Captures| {
+            (unescaped(&tag.replace_all(&found[2], "")), decoded(&unescaped(&found[1])))
+        };
+        link.captures_iter(html).map(parts).collect()
+    }
+
     /// A page's `main` element, without what changes from day to day.
     #[track_caller]
     pub fn main_of(&self, address: &str) -> String {
@@ -81,4 +107,9 @@ impl Site {
         let dates = regex::Regex::new(r"\d\d-[A-Z][a-z]{2}-\d{4}").unwrap();
         dates.replace_all(&main, "DATE").replace("<br/>", "<br/>\n")
     }
+}
+
+fn unescaped(html: &str) -> String {
+    let signs = [("&#60;", "<"), ("&#62;", ">"), ("&#34;", "\""), ("&#39;", "'"), ("&#38;", "&")];
+    signs.iter().fold(html.into(), |text, (entity, sign)| text.replace(entity, sign))
 }
