@@ -11,10 +11,11 @@ use crate::browse::trees_named;
 use crate::completion::fixed_choices;
 use crate::error::Result;
 use crate::index::Index;
+use crate::paste::leads;
 use crate::query::tokens::{FIELDS, spans};
 use crate::query::{Field, Query};
 use crate::search::{Fold, Options, Rows};
-use crate::suggest::{find_files, spellings_near};
+use crate::suggest::spellings_near;
 use crate::typed::{Reading, Typed};
 
 /// How many other spellings of a word are tried.
@@ -49,7 +50,9 @@ fn finds_within(index: &Index, query: Result<Query>, options: &Options, time: Du
 
 /// Whether the query `text` is quickly seen to find something.
 pub fn finds(index: &Index, text: &str, options: &Options) -> bool {
-    finds_within(index, Query::parse(text), options, TRY_TIME)
+    let typed = Typed::new(text);
+    let reading = if typed.only_excludes() { Reading::Text } else { Reading::Terms };
+    finds_within(index, typed.query(reading), options, TRY_TIME)
 }
 
 /// As text if some line holds it so, or if the other reading would list nearly every file.
@@ -80,7 +83,7 @@ pub fn hints(index: &Index, query: &str, options: &Options) -> Result<Vec<String
             corrected.extend(corrections(index, core, &trees)?.into_iter().map(with));
         }
         loosened.extend(looser(core).into_iter().map(with));
-        if spans.len() > 1 && core == term {
+        if spans.len() > 1 && !term.contains(['(', ')']) {
             loosened.push(format!("{}{after}", before.trim_end()).trim().into());
         }
     }
@@ -96,7 +99,13 @@ pub fn hints(index: &Index, query: &str, options: &Options) -> Result<Vec<String
         }
     };
     let all = corrected.into_iter().chain(loosened).unique_by(meaning).filter(seeks_as_much);
-    Ok(all.filter(|hint| hint != query && finds(index, hint, &options)).take(MOST_HINTS).collect())
+    let is_place = |hint: &str| {
+        let found = || leads(index, hint, &trees, &options.deadline);
+        !hint.contains(' ') && found().is_ok_and(|found| !found.leads.is_empty())
+    };
+    let leads_on =
+        |hint: &String| hint != query && (finds(index, hint, &options) || is_place(hint));
+    Ok(all.filter(leads_on).take(MOST_HINTS).collect())
 }
 
 /// The field of a term, if it has what looks like one, and its value.
@@ -117,11 +126,7 @@ fn corrections(index: &Index, term: &str, trees: &[&Tree]) -> Result<Vec<String>
             let fields = known.map(|(_, own)| own.to_string()).into_iter().chain(near);
             return Ok(fields.map(|field| format!("{field}:{value}")).collect());
         }
-        Some("path") => {
-            let files =
-                find_files(index, value, trees, 1).into_iter().map(|file| file.name().into());
-            respelled(index, value, trees)?.into_iter().chain(files).collect()
-        }
+        Some("path") => respelled(index, value, trees)?,
         Some(field) if field.parse::<Field>().is_err() => {
             nearest(value, fixed_choices(index, field))
         }
@@ -161,8 +166,16 @@ fn respelled(index: &Index, value: &str, trees: &[&Tree]) -> Result<Vec<String>>
     for word in words(value).collect_vec().into_iter().rev().take(MOST_WORDS) {
         // Few of a name's spellings may be in the scope that is written before it.
         let most = if is_word(value) { SPELLINGS } else { 3 * SPELLINGS };
-        let near = spellings_near(index, &value[word.clone()], trees, most)?;
+        let mut near = spellings_near(index, &value[word.clone()], trees, most)?;
         let (before, after) = (&value[..word.start], &value[word.end..]);
+        if let Some(scopes) = before.strip_suffix("::") {
+            let is_member = |name: &str| {
+                index.owners(name).is_ok_and(|all| {
+                    all.iter().any(|owner| !owner.is_empty() && scopes.ends_with(&owner[..]))
+                })
+            };
+            near.sort_by_cached_key(|other| !is_member(&other.word));
+        }
         all.extend(near.iter().map(|other| format!("{before}{}{after}", other.word)));
     }
     Ok(all)

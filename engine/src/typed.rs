@@ -1,8 +1,16 @@
 //! A query as it was typed. Pasted code can be read as terms, or as one text.
 
+use concord_model::words::{is_word, is_word_char};
+use itertools::Itertools;
+
 use crate::error::Result;
 use crate::query::tokens::{self, Token, tokenize};
 use crate::query::{Field, Pattern, Query};
+
+/// A search box holds one line, so a line end in it is a sign.
+const LINE_ENDS: [char; 2] = ['\n', '⏎'];
+/// Of pasted code, this many lines are sought.
+const LINES: usize = 20;
 
 /// How the part of a query that is no filter is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
@@ -52,12 +60,10 @@ impl<'a> Typed<'a> {
         tokens.len() > 1
             && tokens.iter().any(|token| matches!(token, Token::Term(_, Pattern::Code(_))))
             && !tokens.iter().any(is_syntax)
-            && !self.text.contains(['\n', '⏎'])
     }
 
     /// Whether it is ambiguous, and more than a list of words.
     pub(crate) fn looks_like_code(&self) -> bool {
-        let is_word = concord_model::words::is_word;
         self.is_ambiguous() && !self.text.split_whitespace().all(is_word)
     }
 
@@ -70,18 +76,25 @@ impl<'a> Typed<'a> {
     pub fn query(&self, reading: Reading) -> Result<Query> {
         match reading {
             Reading::Text if !self.text.is_empty() => {
-                Query::with_filters(Pattern::Code(self.text.into()), &self.filters.join(" "))
+                // A file must hold each line, but for one that is only a brace or the like.
+                let lines = self.text.split(LINE_ENDS).map(str::trim).unique();
+                let lines = lines.max_set_by_key(|line| line.contains(is_word_char));
+                let holds = |line: &str| {
+                    Query::with_filters(Pattern::Code(line.into()), &self.filters.join(" "))
+                };
+                lines.into_iter().take(LINES).map(holds).try_collect().map(Query::all)
             }
             _ => Query::parse(&self.whole.replace('⏎', " ")),
         }
     }
 
-    /// The same with its text in quotes. `None` if it has no text, or that is in quotes already.
+    /// The same with its text in quotes. `None` unless that is one line, and is not in quotes already.
     pub fn quoted(&self) -> Option<String> {
         let is_plain =
             !matches!(tokenize(self.text)[..], [] | [Token::Term(_, Pattern::Substring(_))]);
         let quoted = Pattern::Substring(self.text.into());
-        is_plain.then(|| format!("{quoted} {}", self.filters.join(" ")).trim_end().into())
+        (is_plain && !self.text.contains(LINE_ENDS))
+            .then(|| format!("{quoted} {}", self.filters.join(" ")).trim_end().into())
     }
 
     /// The same with one more filter.

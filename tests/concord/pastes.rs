@@ -26,6 +26,8 @@ const COMPILER: &str = r#"//- cc-2/lib/Graph.cpp
     def unused_parameter : Warning<"parameter %0 is set but never read">;
     def unused_variable : Warning<"variable %0 is set but never read">;
     def too_many : Warning<"too many %select{arguments|initialisers}0 for %1, which takes %2 value%s2">;
+    def expected : Warning<"expected %0">;
+    def expected_bracket : Warning<"expected ']'">;
     //- cc-2/test/check.cpp
     const char *expected = "variable 'count' is set but never read";
     //- cc-2/tools/a/main.c
@@ -78,6 +80,8 @@ fn a_path_from_any_checkout_leads_to_its_line() {
         (r"C:\work\lib\Split.cpp(2,3): note", "Split.cpp:2"),
         ("cc-1/lib/Graph.cpp:1", "cc-1/lib/Graph.cpp:1"),
         ("https://example.org/cc/blob/main/lib/Split.cpp#L4", "Split.cpp:4"),
+        ("Split.cpp(2)", "Split.cpp:2"),
+        ("#1 0x01 split(int) Split.cpp:0:0", "Split.cpp:1?"),
         ("Split.cpp", "Split.cpp"),
         ("Split.cpp:900", "Split.cpp?"),
         ("main.c", "cc-2/tools/a/main.c? cc-2/tools/b/main.c?"),
@@ -108,6 +112,8 @@ fn a_message_leads_to_the_string_that_makes_it() {
         ("lane 9 is out of range for the vector", "Split.cpp:4"),
         ("error: expected 3 operands but found 12", "Split.cpp:5"),
         ("the vector is never out", ""),
+        ("a.c:1:2: error: expected ')'", "Messages.td:5"),
+        ("lane = size is out of range for the vector;", ""),
     ]);
 }
 
@@ -161,6 +167,7 @@ fn the_page_finds_code_as_typed_and_links_to_the_other_reading() {
         assert_eq!((&files(&address)[..], &files(other)[..]), (typed, terms), "{query}");
     }
     assert_eq!(files("/search?q=return 1"), "a.c b.c");
+    assert_eq!(files("/search?q=mask = 1 ⏎ return -EINVAL; ⏎ }"), "a.c");
 }
 
 #[test]

@@ -141,7 +141,7 @@ impl Finder<'_> {
         }
         let message = Message::new(text, false);
         let least = if text.contains(['\'', '‘']) { message.least_shared() } else { PROSE_WORDS };
-        if targets.is_empty() && message.prose().count() >= least {
+        if targets.is_empty() && !message.looks_like_code() && message.prose().count() >= least {
             return self.message(&message, self.reading / 4);
         }
         Ok(targets)
@@ -187,7 +187,8 @@ impl Finder<'_> {
             let tail = scopes[dropped..].iter().chain([&name]).join("::");
             let sought = |tree: &Tree| printed_as(self.index, tree, &tail, function, self.budget);
             let mut targets = self.in_each_family(sought)?;
-            let is_guess = dropped > 0 || (scopes.is_empty() && function.parameters.is_none());
+            // A bare name in a frame may as well be of a system's library.
+            let is_guess = dropped > 0 || (scopes.is_empty() && function.is_from_tool);
             targets.iter_mut().for_each(|target| target.certain &= !is_guess);
             if !targets.is_empty() {
                 return Ok(targets);

@@ -117,9 +117,14 @@ fn fits_in<'a>(
 /// that are joined with values, as by `<<` or `+`, with an argument for the values.
 fn strings<'a>(file: File, text: &'a str) -> impl Iterator<Item = (usize, String)> + use<'a> {
     let regions = file.language().syntax().regions(text);
+    // What spans lines by itself is documentation or code.
+    let regions = regions.filter(|it| !text[it.range.clone()].contains('\n'));
     let mut strings =
         regions.filter(|it| it.kind == RegionKind::String).map(|it| it.range).peekable();
-    let content = |range: std::ops::Range<usize>| text[range].trim_matches(['"', '\'']);
+    let content = |range: std::ops::Range<usize>| {
+        let quote = if text[range.clone()].ends_with('"') { '"' } else { '\'' };
+        text[range].trim_matches(quote)
+    };
     std::iter::from_fn(move || {
         let first = strings.next()?;
         let (mut format, mut end) = (content(first.clone()).to_owned(), first.end);

@@ -11,8 +11,7 @@ use crate::signature::{Signature, frame_starts};
 /// A path, with its line as compilers, MSVC, Python or a web page give it.
 static PLACE: LazyLock<Regex> = LazyLock::new(|| {
     let path = r#"[^\s:()\[\]'"`<>,]*[./\\][^\s:()\[\]'"`<>,#]+"#;
-    let line =
-        r#":([0-9]+)(?::([0-9]+))?|\(([0-9]+)(?:,([0-9]+))?\):|", line ([0-9]+)|#L?([0-9]+)"#;
+    let line = r#":([0-9]+)(?::([0-9]+))?|\(([0-9]+)(?:,([0-9]+))?\)|", line ([0-9]+)|#L?([0-9]+)"#;
     Regex::new(&format!("({path})(?:{line})")).expect("it is valid")
 });
 
@@ -55,7 +54,8 @@ impl<'a> Piece<'a> {
     fn new(text: &'a str) -> Self {
         let place = |found: regex::Captures<'a>| {
             let mut numbers = found.iter().skip(2).flatten().map(|it| it.as_str().parse().ok());
-            let line = numbers.next()??;
+            // A build with no table of lines gives 0 for each.
+            let line = numbers.next()?.filter(|&line| line > 0)?;
             Some((found.get(1)?.as_str(), Place::new(line, numbers.next().flatten().unwrap_or(0))))
         };
         let flag = FLAG.captures(text);

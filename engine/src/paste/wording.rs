@@ -20,6 +20,9 @@ static QUOTED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?:^|[^0-9A-Za-z])(?:'[^']*'|"[^"]*"|`[^`']*[`']|‘[^’]*’)"#).expect("it is valid")
 });
 
+static QUOTED_SIGNS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"'[!-$&(-/:-@\[\]^{-~]{1,3}'").expect("it is valid"));
+
 /// An escape, the start and the end of a choice such as `%select{a|b}0`, an argument, or a word.
 static FORMAT_PART: LazyLock<Regex> = LazyLock::new(|| {
     let argument = r"%[a-z]*[0-9]+(?:\.?[0-9]*[a-z]\b)?|%[-+#.*0-9]*[lhz]*[a-zA-Z]|\{[!-z]*\}";
@@ -29,6 +32,7 @@ static FORMAT_PART: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The words of a message.
 pub struct Message<'a> {
+    text: &'a str,
     /// Each with whether it is prose, and not a name, a number or a quotation.
     words: Vec<(&'a str, bool)>,
     prose: usize,
@@ -74,12 +78,26 @@ impl<'a> Message<'a> {
                 || text[range.end..].starts_with(['<', '(', '['])
                 || text[range.end..].starts_with("::");
             let is_plain = !is_in_code
+                && (word.len() > 1 || word == "a")
                 && word.chars().all(char::is_alphabetic)
                 && !word.chars().skip(1).any(char::is_uppercase);
             (word, is_plain && !quoted.iter().any(|quote| quote.contains(&range.start)))
         };
         let words: Vec<_> = words(text).take(MESSAGE_WORDS).map(word).collect();
-        Self { prose: words.iter().filter(|(_, is_prose)| *is_prose).count(), words, is_marked }
+        Self {
+            text,
+            prose: words.iter().filter(|(_, is_prose)| *is_prose).count(),
+            words,
+            is_marked,
+        }
+    }
+
+    /// Whether it has signs, outside its quotations, that a sentence would not.
+    pub fn looks_like_code(&self) -> bool {
+        let unquoted = QUOTED.replace_all(self.text, " ");
+        unquoted.starts_with('-')
+            || unquoted.ends_with([';', ','])
+            || unquoted.contains(['=', '{', '}', '\\', '&', '|'])
     }
 
     /// The words that its format is likely to have too.
@@ -89,7 +107,7 @@ impl<'a> Message<'a> {
 
     /// How many words of prose a format must share with it.
     pub fn least_shared(&self) -> usize {
-        (2 * self.prose).div_ceil(5).max(2)
+        (2 * self.prose).div_ceil(5).max(if self.is_marked && self.prose == 1 { 1 } else { 2 })
     }
 
     /// `None` if `format` is unlikely to have made it.
@@ -102,7 +120,10 @@ impl<'a> Message<'a> {
         let parts = parts(format);
         let is_required = |part: &&Part| matches!(part, Part::Word { is_optional: false, .. });
         let Alignment { score, prose, required } = self.align(&parts);
-        let lacking = parts.iter().filter(is_required).count() - required;
+        // Signs are no words, but `expected ')'` is not made by `expected ']'`.
+        let signs =
+            QUOTED_SIGNS.find_iter(format).filter(|signs| !self.text.contains(signs.as_str()));
+        let lacking = parts.iter().filter(is_required).count() - required + signs.count();
         let is_whole_format = lacking == 0 && prose >= self.least_shared();
         // Any few common words are near each other in some string, so these must be all, and in a row.
         let is_most = if self.is_marked {
