@@ -36,7 +36,7 @@ function nest(symbols) {
   /** @param {OutlineSymbol} member */
   function classOf({ name, qualified, line }) {
     const owner = qualified.slice(0, -name.length - 2);
-    const symbol = { name: owner.split("::").pop() ?? "", qualified: owner, kind: "class", role: "definition", line, first_line: line, last_line: line };
+    const symbol = { name: owner.split("::").pop() ?? "", qualified: owner, kind: "", role: "definition", line, first_line: line, last_line: line };
     if (!types.has(owner)) types.set(owner, top[top.push({ symbol, members: [] }) - 1]);
     return types.get(owner);
   }

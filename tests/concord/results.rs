@@ -91,6 +91,8 @@ fn a_slip_in_any_term_gets_a_hint_that_keeps_the_others() {
         ("isComutative path:include/ -is:test", "isCommutative path:include/ -is:test"),
         ("defs:ISD::FMINIMUN", "defs:ISD::FMINIMUM"),
         ("defs:IDS::FMINIMUM type:cxx", "defs:ISD::FMINIMUM type:cxx"),
+        ("ISD::FMINIMUN", "ISD::FMINIMUM"),
+        ("WrenLowerign.cpp:7", "WrenLowering.cpp:7"),
         ("def:Graph", "defs:Graph"),
         ("Graph file:Lowering", "Graph path:Lowering"),
         ("Graph path:Lowerign", "Graph path:Lowering"),

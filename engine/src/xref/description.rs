@@ -66,7 +66,12 @@ fn describe_decl(index: &Index, decl: &Decl) -> Result<Description> {
         comments.flat_map(|range| text[range.clone()].trim_end_matches("*/").lines());
     Ok(Description {
         signature: dedented(&text[start..end]),
-        comment: comment_lines.map(without_markers).join("\n").trim().into(),
+        comment: comment_lines
+            .map(without_markers)
+            .filter(|line| !matches!(*line, "@{" | "@}"))
+            .join("\n")
+            .trim()
+            .into(),
     })
 }
 

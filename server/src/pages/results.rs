@@ -27,7 +27,7 @@ const ORDERS: [(Order, &str, &str); 3] = [
 pub struct Results<'a> {
     context: &'a Context,
     request: &'a Request<'a>,
-    /// The query, as it was understood.
+    /// The query as it was typed or, if it has OpenGrok's fields, as it was understood.
     reading: String,
     order: Order,
     /// Which files it shows, and of how many that are known. Copies count.
@@ -91,7 +91,7 @@ impl<'a> Results<'a> {
         Ok(Self {
             context,
             request,
-            reading: query.to_string(),
+            reading: if web::query(context)?.is_some() { query.to_string() } else { text.clone() },
             order: options.order,
             shown: page.shown,
             total,
@@ -129,7 +129,7 @@ impl<'a> Results<'a> {
         if self.request.reading == Reading::Text {
             Some(("Read it as separate terms", self.request.with("read", Reading::Terms)))
         } else if typed.is_ambiguous() {
-            Some(("Find it as typed, in one line", self.request.with("read", Reading::Text)))
+            Some(("Find it as typed", self.request.with("read", Reading::Text)))
         } else if words::is_word(typed.text) {
             Some(("Find it inside longer words too", self.request.with("q", typed.quoted()?)))
         } else {
