@@ -48,6 +48,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether a server that holds the index failed, so that a later try may do better.
+    pub fn is_unavailable(&self) -> bool {
+        matches!(self, Self::Io { cause, .. } if cause.kind() == ErrorKind::NotConnected)
+    }
+
     /// Whether a write found no room on the disk, or within a quota.
     pub fn is_disk_full(&self) -> bool {
         matches!(self, Self::Io { cause, .. } if is_disk_full(cause))
@@ -87,7 +92,9 @@ impl<T, E: Into<Box<dyn std::error::Error + Send + Sync>>> AtPath<T> for Result<
     fn damaged(self, path: &Path) -> Result<T> {
         self.map_err(|cause| {
             let (path, cause) = (path.into(), as_io(cause.into()));
-            if cause.raw_os_error().is_some() || cause.kind() == ErrorKind::OutOfMemory {
+            let is_outside =
+                matches!(cause.kind(), ErrorKind::OutOfMemory | ErrorKind::NotConnected);
+            if cause.raw_os_error().is_some() || is_outside {
                 Error::Io { path, cause }
             } else {
                 Error::Damaged { path, cause: cause.to_string() }

@@ -1,9 +1,13 @@
 //! All that the store asks of the place that keeps its bytes.
 
 use std::io;
+use std::ops::Range;
 
-use concord_model::Result;
+use concord_model::{AtPath, Result};
 use jiff::Timestamp;
+
+/// How much of an object is read at once, where all of it is wanted.
+const CHUNK_BYTES: usize = 1 << 18;
 
 /// Named runs of bytes, as a folder or a bucket has them. A key is a path, such as `packs/7`.
 ///
@@ -14,6 +18,23 @@ pub trait Objects: Send + Sync {
 
     /// `None` if there is no such object.
     fn open(&self, key: &str) -> Result<Option<Box<dyn Object>>>;
+
+    /// Hands all of an object to `take`, as it is stored and past any cache. False if there is none.
+    fn read_all(&self, key: &str, take: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<bool> {
+        let Some(object) = self.open(key)? else { return Ok(false) };
+        let mut buffer = vec![0; CHUNK_BYTES];
+        for offset in (0..object.size()).step_by(CHUNK_BYTES) {
+            let chunk = &mut buffer[..(object.size() - offset).min(CHUNK_BYTES as u64) as usize];
+            object.read_at(offset, chunk).at(key.as_ref())?;
+            take(chunk)?;
+        }
+        Ok(true)
+    }
+
+    /// Says that these ranges of open objects will soon be read, so that they can be fetched at once.
+    fn prefetch(&self, _ranges: &mut dyn Iterator<Item = (String, Range<u64>)>) -> Result<()> {
+        Ok(())
+    }
 
     /// The names directly under `key`, in order. The empty key is the top.
     fn list(&self, key: &str) -> Result<Vec<String>>;
@@ -48,4 +69,20 @@ pub trait Object: Send + Sync {
 
     /// Fills `bytes` from `offset` on. Fails with `UnexpectedEof` if it ends before they are full.
     fn read_at(&self, offset: u64, bytes: &mut [u8]) -> io::Result<()>;
+
+    /// All of it.
+    fn bytes(&self) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; self.size() as usize];
+        self.read_at(0, &mut bytes).map(|()| bytes)
+    }
+}
+
+impl Object for Vec<u8> {
+    fn size(&self) -> u64 {
+        self.len() as u64
+    }
+
+    fn read_at(&self, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+        io::Read::read_exact(&mut self.get(offset as usize..).unwrap_or_default(), bytes)
+    }
 }

@@ -1,13 +1,11 @@
 //! Objects in memory, as a bucket keeps them: flat keys, and nothing to see until a write ends.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::sync::{Arc, Mutex};
 
 use concord_model::Result;
 use itertools::Itertools;
 use jiff::Timestamp;
-use positioned_io::ReadAt;
 
 use crate::objects::{NewObject, Object, Objects};
 
@@ -82,15 +80,5 @@ impl NewObject for Upload {
     fn finish(self: Box<Self>) -> Result<()> {
         self.to.0.lock().unwrap().insert(self.key, (self.bytes, Timestamp::now()));
         Ok(())
-    }
-}
-
-impl Object for Vec<u8> {
-    fn size(&self) -> u64 {
-        self.len() as u64
-    }
-
-    fn read_at(&self, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
-        self.read_exact_at(offset, bytes)
     }
 }

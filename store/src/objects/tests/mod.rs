@@ -5,6 +5,8 @@ mod memory;
 use std::io::ErrorKind;
 
 use super::{Folder, Objects};
+use crate::cluster::Cluster;
+use crate::layout::Area;
 
 /// Runs `check` on an empty one of each implementation.
 fn on_each(check: impl Fn(&dyn Objects)) {
@@ -13,6 +15,27 @@ fn on_each(check: impl Fn(&dyn Objects)) {
     let _lock = folder.lock().unwrap();
     check(&folder);
     check(&memory::Memory::default());
+    Cluster::for_test().inspect(|cluster| check(cluster));
+}
+
+#[test]
+#[ignore = "needs the servers of tests/cluster"]
+fn another_machine_reads_any_range_of_a_part_once_it_is_shared() {
+    let (writer, random) = (Cluster::for_test().unwrap(), &mut fastrand::Rng::with_seed(1));
+    let reader = Cluster::open(writer.address(), false).unwrap();
+    // It goes up in several pieces, and its last page is short.
+    let text: String = (0..9_000_001).map(|_| random.alphanumeric()).collect();
+    put(&writer, "packs/1", &[&text]);
+    assert_eq!(get(&reader, "packs/1"), None);
+    writer.share(Area::Packs, 1).unwrap();
+    let object = Objects::open(&reader, "packs/1").unwrap().unwrap();
+    for _ in 0..40 {
+        let start = random.usize(..text.len());
+        let mut bytes = vec![0; random.usize(..=(text.len() - start).min(700_000))];
+        object.read_at(start as u64, &mut bytes).unwrap();
+        assert!(bytes == text.as_bytes()[start..][..bytes.len()]);
+    }
+    assert!(get(&reader, "packs/1") == Some(text));
 }
 
 fn put(objects: &dyn Objects, key: &str, pieces: &[&str]) {
