@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use concord_model::{BlobId, BlobSet, Result};
 
-use super::keys::{Document, Field};
+use super::keys::{Document, Field, name_of};
 use crate::layout::PartId;
 
 /// Keeps documents in parts. A part is a set of blobs that never changes.
 ///
 /// Whatever it keeps of a part among the index's objects goes at that part's key, where the store
-/// verifies and deletes it. An engine that holds the documents itself keeps only a list of blobs.
+/// verifies, copies and deletes it.
 pub trait TermStore: Send + Sync {
     /// Starts the part `id`. It can be searched only once it has been through [`Self::merge`].
     fn create(&self, id: PartId) -> Result<Box<dyn TermWriter>>;
@@ -59,6 +59,11 @@ pub trait TermReader: Send + Sync {
         visible: Option<&BlobSet>,
         visit: &mut dyn FnMut(usize, &[BlobId]),
     ) -> Result<()>;
+
+    /// Fails if it could not answer now.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// Takes a lookup's number in its batch, and one term's key and postings.
@@ -81,6 +86,7 @@ impl<'a> Lookup<'a> {
 }
 
 /// What the keys of the terms must be.
+#[derive(Debug)]
 pub enum Keys<'a> {
     Exactly(Vec<u8>),
     StartingWith(String),
@@ -89,24 +95,48 @@ pub enum Keys<'a> {
     NameEndingWith(&'a str),
 }
 
+impl Keys<'_> {
+    /// Whether `key` is one of them.
+    pub fn fit(&self, key: &[u8]) -> bool {
+        let name = || name_of(key).filter(|name| !name.is_empty());
+        match self {
+            Self::Exactly(exact) => key == exact,
+            Self::StartingWith(start) => key.starts_with(start.as_bytes()),
+            Self::NameHolding(text) => name().is_some_and(|name| name.contains(text)),
+            Self::NameEndingWith(text) => name().is_some_and(|name| name.ends_with(text)),
+        }
+    }
+}
+
 /// How many terms are worth their cost.
 #[derive(Clone, Copy)]
 pub enum Limit {
     None,
     /// At least this many of the first, in the order of their keys.
     First(usize),
-    /// The lookup is given up if more names fit, and may be if more terms do.
+    /// The lookup is given up if more names fit, and may be if more terms do, or if too many would
+    /// have to be fetched to tell.
     GiveUpPast(usize),
 }
 
 /// A list of blobs that has not been read yet.
 pub struct Postings {
-    pub(super) blob_count: usize,
+    blob_count: usize,
     /// Where its reader finds it.
-    pub(super) address: Box<dyn Any + Send + Sync>,
+    address: Box<dyn Any + Send + Sync>,
 }
 
 impl Postings {
+    /// A list that its reader finds again by `address`.
+    pub(crate) fn new(blob_count: usize, address: impl Any + Send + Sync) -> Self {
+        Self { blob_count, address: Box::new(address) }
+    }
+
+    /// What its reader made it with.
+    pub(crate) fn address<T: Any>(&self) -> &T {
+        self.address.downcast_ref().expect("a reader reads only its own lists")
+    }
+
     /// How many blobs it lists.
     pub fn blob_count(&self) -> usize {
         self.blob_count

@@ -89,6 +89,11 @@ pub fn split(key: &[u8]) -> Option<(&str, &[u8])> {
     Some((str::from_utf8(&key[..end]).ok()?, &key[end + 1..]))
 }
 
+/// The name of a term.
+pub fn name_of(key: &[u8]) -> Option<&str> {
+    split(key).map(|(name, _)| name)
+}
+
 /// The spelling and the use that a word's key stands for.
 pub fn read_word(key: &[u8]) -> Option<(Name, Occurrence)> {
     let (folded, [occurrence, case @ ..]) = split(key)? else { return None };

@@ -10,6 +10,6 @@ mod tantivy;
 mod tests;
 
 pub use self::tantivy::Tantivy;
-pub use interface::{Postings, TermStore, TermWriter};
-pub use keys::Document;
+pub use interface::{Keys, Limit, Lookup, Postings, TermReader, TermStore, TermWriter, VisitTerm};
+pub use keys::{Document, Field, name_of};
 pub use questions::{Fragment, Placement, SymbolTerm, Terms, Word, WordQuery};

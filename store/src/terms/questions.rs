@@ -72,6 +72,11 @@ impl Terms {
         Self { reader: self.reader.clone(), visible: Some(visible) }
     }
 
+    /// Fails if the search engine could not answer now.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.reader.check()
+    }
+
     /// Each part, with its blobs.
     pub(crate) fn parts(&self) -> Vec<(PartId, &[BlobId])> {
         self.reader.parts()

@@ -13,7 +13,7 @@ mod writer;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use concord_model::{BlobSet, Result};
+use concord_model::{BlobId, BlobSet, Result};
 
 use super::interface::{TermReader, TermStore, TermWriter};
 use crate::layout::{Area, PartId};
@@ -22,6 +22,11 @@ use crate::layout::{Area, PartId};
 pub struct Tantivy(pub PathBuf);
 
 impl Tantivy {
+    /// Visits every term of the part `id`, in order, and gives the blobs that it has.
+    pub fn for_each_term(&self, id: PartId, visit: &mut reader::VisitWhole) -> Result<Vec<BlobId>> {
+        reader::Reader::for_each_term(reader::Part::open(id, self.folder(id))?, visit)
+    }
+
     fn folder(&self, id: PartId) -> PathBuf {
         self.0.join(Area::Terms.part(id))
     }

@@ -91,13 +91,31 @@ impl TermReader for Reader {
         visit: &mut dyn FnMut(usize, &[BlobId]),
     ) -> Result<()> {
         lists.iter().enumerate().try_for_each(|(number, list)| {
-            let address = list.address.downcast_ref().expect("this reader gave the list");
-            self.read_at(address, visible, |blobs| visit(number, blobs))
+            self.read_at(list.address(), visible, |blobs| visit(number, blobs))
         })
     }
 }
 
+/// Takes a term's field and key, and its blobs.
+pub type VisitWhole<'a> = dyn FnMut(Field, &[u8], &[BlobId]) -> Result<()> + 'a;
+
 impl Reader {
+    /// Visits every term of `part`, in order, and gives the blobs that it has.
+    pub fn for_each_term(part: Part, visit: &mut VisitWhole) -> Result<Vec<BlobId>> {
+        let (reader, mut blobs) = (Self(vec![part]), Vec::new());
+        let part = &reader.0[0];
+        for field in [Field::Words, Field::Symbols] {
+            let mut terms = part.index(field).terms().stream().damaged(&part.folder)?;
+            while let Some((key, info)) = terms.next() {
+                blobs.clear();
+                let address = Address { part: 0, field, info: info.clone() };
+                reader.read_at(&address, None, |some| blobs.extend(some))?;
+                visit(field, key, &blobs)?;
+            }
+        }
+        Ok(part.blobs.clone())
+    }
+
     fn read_at(
         &self,
         Address { part, field, info }: &Address,
@@ -252,7 +270,7 @@ impl Search<'_> {
             self.reader.read_at(&address, self.visible, |blobs| blob_count += blobs.len())?;
         }
         if blob_count > 0 {
-            (self.visit)(key, Postings { blob_count, address: Box::new(address) });
+            (self.visit)(key, Postings::new(blob_count, address));
         }
         Ok(blob_count > 0)
     }

@@ -107,7 +107,7 @@ impl TermReader for Reader {
             }
             for term in terms {
                 let blob_count = self.blobs(&term, visible).len();
-                visit(number, &term.1, Postings { blob_count, address: Box::new(term.clone()) });
+                visit(number, &term.1, Postings::new(blob_count, term.clone()));
             }
             true
         };
@@ -121,7 +121,7 @@ impl TermReader for Reader {
         visit: &mut dyn FnMut(usize, &[BlobId]),
     ) -> Result<()> {
         for (number, list) in lists.iter().enumerate() {
-            visit(number, &self.blobs(list.address.downcast_ref().unwrap(), visible));
+            visit(number, &self.blobs(list.address(), visible));
         }
         Ok(())
     }

@@ -10,13 +10,16 @@ use super::{
     Document, Fragment, Placement, Postings, SymbolTerm, Tantivy, TermStore, Terms, WordQuery,
 };
 
+use crate::cluster::Cluster;
+
 /// Runs `check` on each implementation, with blobs 0 and 1 in part 1, and 2 and 3 in part 3.
 fn on_each(check: impl Fn(&dyn TermStore, Terms)) {
     let folder = tempfile::TempDir::new().unwrap();
     let overlong = format!("{} node", "x".repeat(Terms::LONGEST_NAME + 1));
     let texts = ["getNode node Größe", "setNode node Shape", "NODE nodes Shape", &overlong];
     let stores: [&dyn TermStore; _] = [&Tantivy(folder.path().into()), &memory::Memory::default()];
-    for store in stores {
+    let cluster = Cluster::for_test();
+    for store in stores.into_iter().chain(cluster.iter().map(|it| it as _)) {
         for first in [0, 2] {
             let mut writer = store.create(first.into()).unwrap();
             for blob in [first, first + 1] {
@@ -100,15 +103,34 @@ fn any_piece_is_found_in_a_large_dictionary() {
     let all =
         (1..=4).flat_map(|count| vec![syllables; count].into_iter().multi_cartesian_product());
     let all = all.map(|word| word.concat()).unique().collect_vec();
-    let folder = tempfile::TempDir::new().unwrap();
-    let store = Tantivy(folder.path().into());
+    let (folder, cluster) = (tempfile::TempDir::new().unwrap(), Cluster::for_test());
+    check_pieces(&Tantivy(folder.path().into()), &all);
+    cluster.inspect(|cluster| check_pieces(cluster, &all));
+}
+
+/// So many that they take more than the 10,000 documents that one search of OpenSearch can give.
+#[test]
+#[ignore = "needs the servers of tests/cluster"]
+fn all_words_of_a_huge_dictionary_are_listed() {
+    let store = Cluster::for_test().unwrap();
+    let all = (0..21_000).map(|number| format!("{number}{}", "x".repeat(900))).collect_vec();
+    let terms = terms_of(&store, &all);
+    assert_eq!(words(&terms, &[("*xxxx", usize::MAX)], |_| true)[0].split(' ').count(), all.len());
+    assert_eq!(words(&terms, &[("*xxxx", 100)], |word| word.starts_with("7x")), ["too many"]);
+}
+
+fn terms_of(store: &dyn TermStore, all: &[String]) -> Terms {
     let mut writer = store.create(0).unwrap();
     let listed = &all.iter().map(|word| (&word[..], Occurrence::Reference)).collect();
     writer
         .add(&Document { blob: BlobId(0), words: listed, analysis: &Analysis::default() })
         .unwrap();
     store.merge(&[writer.finish().unwrap()], &set(&[0]), 1).unwrap();
-    let terms = Terms::new(store.open(&[1]).unwrap());
+    Terms::new(store.open(&[1]).unwrap())
+}
+
+fn check_pieces(store: &dyn TermStore, all: &[String]) {
+    let terms = terms_of(store, all);
     let pieces = ["", "6", "Ö", "b_", "t_a", "dege", "86x86x", "ÖlÖlÖlÖl", "getgetgetget", "nod_"];
     for (piece, end) in pieces.into_iter().cartesian_product(["", "*"]) {
         let holds = |word: &&String| match end {
