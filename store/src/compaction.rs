@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Mutex;
 
 use concord_model::{BlobId, BlobSet, Result};
+use itertools::Itertools;
 
 use crate::blobs::Blobs;
 use crate::catalog::Catalog;
@@ -18,11 +19,20 @@ const TOLERATED_WASTE: u64 = 5;
 /// A reader keeps a descriptor for each pack, so a commit leaves no more than this.
 const MOST_PACKS: usize = 16;
 
-/// Which parts a commit rewrites. One that nothing uses is always dropped.
+/// In a shared index, a writer must have room for what it merges. So a pack of this many bytes, or a part
+/// with the terms of this many blobs, is rewritten only for its waste.
+const FULL_PACK_BYTES: u64 = 2 << 30;
+const FULL_TERMS_BLOBS: usize = 200_000;
+/// There the terms are merged in a commit of their own, once this many parts are not full.
+const MOST_TERM_PARTS: usize = 8;
+
+/// Which parts a commit rewrites. One that nothing uses is dropped, unless this is `Fresh`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rewrite {
     /// None, so that it needs no room.
     Nothing,
+    /// Only its own, so that it can be published whatever other writers do with the rest.
+    Fresh,
     /// Those that waste much, or are too many.
     Wasteful,
     /// Also those that waste anything, or that hold a base which no tree has.
@@ -40,7 +50,7 @@ pub struct Compaction<'a> {
 impl Compaction<'_> {
     fn is_wasteful(&self, unused: u64, total: u64) -> bool {
         match self.rewrite {
-            Rewrite::Nothing => false,
+            Rewrite::Nothing | Rewrite::Fresh => false,
             Rewrite::Wasteful => unused * TOLERATED_WASTE > total,
             Rewrite::AllWaste => unused > 0,
         }
@@ -76,7 +86,8 @@ impl Compaction<'_> {
             }
         }
         let new = new_pack.writer.map(PackWriter::finish).transpose()?;
-        Ok(kept.iter().map(|pack| pack.id).chain(new).collect())
+        let untouched = self.base.manifest.packs.iter().filter(|_| self.rewrite == Rewrite::Fresh);
+        Ok(untouched.copied().chain(kept.iter().map(|pack| pack.id)).chain(new).unique().collect())
     }
 
     fn is_fresh(&self, blob: BlobId) -> bool {
@@ -110,10 +121,13 @@ impl Compaction<'_> {
             let unused = unused.map(|slot| u64::from(slot.length)).sum();
             holds(pack, moved) || self.is_wasteful(unused, pack.size)
         });
-        if kept.len() >= MOST_PACKS && self.rewrite != Rewrite::Nothing {
+        let is_full =
+            |pack: &mut &Pack| self.base.storage.is_shared() && pack.size >= FULL_PACK_BYTES;
+        let full = kept.extract_if(.., is_full).collect_vec();
+        if kept.len() >= MOST_PACKS && !matches!(self.rewrite, Rewrite::Nothing | Rewrite::Fresh) {
             rewritten.extend(take_smallest(&mut kept));
         }
-        (rewritten, kept)
+        (rewritten, [full, kept].concat())
     }
 
     /// The parts of the terms that take the place of the base's and of the `fresh` ones.
@@ -125,12 +139,20 @@ impl Compaction<'_> {
         parts.sort_by_key(|(_, blobs)| blobs.len());
         let (mut merged, mut kept) = (fresh, Vec::new());
         let mut merged_blobs = self.used.iter().filter(|&blob| self.is_fresh(blob)).count();
+        let is_full =
+            |blobs: &[BlobId]| self.base.storage.is_shared() && blobs.len() >= FULL_TERMS_BLOBS;
+        let open = parts.iter().filter(|(_, blobs)| !is_full(blobs)).count();
+        let is_crowded = self.base.storage.is_shared()
+            && open >= MOST_TERM_PARTS
+            && self.rewrite != Rewrite::Nothing;
         for (id, blobs) in parts {
             let live = blobs.iter().filter(|&&blob| self.used.contains(blob)).count();
-            if live == 0 {
+            if self.rewrite == Rewrite::Fresh {
+                kept.push(id);
+            } else if live == 0 {
                 continue;
-            }
-            if 2 * merged_blobs >= live
+            } else if (!is_full(blobs)
+                && (2 * merged_blobs >= live || (is_crowded && merged.len() < 2)))
                 || self.is_wasteful((blobs.len() - live) as u64, blobs.len() as u64)
             {
                 merged.push(id);

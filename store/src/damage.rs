@@ -1,15 +1,12 @@
 //! Finds the parts of an index whose bytes are not the ones that were written.
 
-use concord_model::{AtPath, Error, Result};
+use concord_model::{Error, Result};
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::layout::{Area, MANIFEST, PartId};
 use crate::manifest::Manifest;
 use crate::storage::Storage;
-
-/// How much of a part is read at once for its checksum.
-const CHUNK_BYTES: usize = 1 << 18;
 
 /// A part that may have to be read to see that it is whole.
 pub struct Part {
@@ -31,9 +28,11 @@ pub fn damaged_parts(
     let damage = |(area, id): (Area, PartId)| {
         let key = area.part(id);
         let changed = storage.objects.changed(&key)?;
+        // Nothing changes an object in a bucket in place.
+        let is_touched = changed >= published && !storage.is_shared();
         let cause = if changed.is_none() {
             "it is missing"
-        } else if suspect(Part { area, id, is_touched: changed >= published })
+        } else if suspect(Part { area, id, is_touched })
             && Some(&checksum(storage, &key)?) != manifest.checksums.get(&id)
         {
             "its checksum is wrong"
@@ -55,18 +54,21 @@ pub fn require_whole(
     damaged_parts(storage, manifest, suspect)?.pop().map_or(Ok(()), |(.., damage)| Err(damage))
 }
 
-/// Of the object at `part`, or of those under it. Hidden files are no part of it.
-pub fn checksum(storage: &Storage, part: &str) -> Result<u32> {
+/// The keys of the object at `part`, or of those under it. Hidden files are no part of it.
+pub fn keys_of(storage: &Storage, part: &str) -> Result<Vec<String>> {
     let names = storage.objects.list(part)?.into_iter().filter(|name| !name.starts_with('.'));
-    let keys = names.map(|name| format!("{part}/{name}")).chain([part.into()]).collect_vec();
-    let (mut checksum, mut buffer) = (crc32fast::Hasher::new(), vec![0; CHUNK_BYTES]);
-    for key in keys {
-        let Some(object) = storage.objects.open(&key)? else { continue };
-        for offset in (0..object.size()).step_by(CHUNK_BYTES) {
-            let chunk = &mut buffer[..(object.size() - offset).min(CHUNK_BYTES as u64) as usize];
-            object.read_at(offset, chunk).at(&storage.path(&key))?;
-            checksum.update(chunk);
-        }
+    let keys = names.map(|name| format!("{part}/{name}")).collect_vec();
+    Ok(if keys.is_empty() { vec![part.into()] } else { keys })
+}
+
+/// Of all the bytes of `part`.
+pub fn checksum(storage: &Storage, part: &str) -> Result<u32> {
+    let mut checksum = crc32fast::Hasher::new();
+    for key in keys_of(storage, part)? {
+        storage.objects.read_all(&key, &mut |bytes| {
+            checksum.update(bytes);
+            Ok(())
+        })?;
     }
     Ok(checksum.finalize())
 }

@@ -2,14 +2,17 @@
 //!
 //! Every object in it is written once and never changed, but for the manifest, which names the
 //! others. Replacing the manifest is the only commit point. Bytes are reached through the interface
-//! in `objects`, and the search engine through the one in `terms`.
+//! in `objects`, and the search engine through the one in `terms`. A folder has its own of each, and
+//! `cluster` has those of an index that many machines share.
 
 mod blob;
 mod blobs;
 mod catalog;
+mod cluster;
 mod codec;
 mod compaction;
 mod copies;
+mod copy;
 mod damage;
 mod delta;
 mod differences;
@@ -23,6 +26,7 @@ mod manifest;
 mod namesakes;
 mod objects;
 mod pack;
+mod rebase;
 mod record;
 mod records;
 mod salvage;
@@ -38,7 +42,9 @@ mod writer;
 pub use blob::{Blob, Block, PackedBlock};
 pub use blobs::Blobs;
 pub use catalog::{Catalog, Entry, UnitRecord};
+pub use cluster::{cache_folder, is_address, use_opensearch};
 pub use codec::{decode, encode};
+pub use copy::copy;
 pub use facts::{BlobFacts, BlobKey, Marks};
 pub use families::{Standing, is_prerelease};
 pub use lock::Lock;

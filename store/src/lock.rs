@@ -1,36 +1,43 @@
-//! The right to change an index, which one process has at a time.
+//! The right to change an index. One process at a time has it for a folder, and any number for a bucket.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use concord_model::{Error, History, Origin, Result};
 
+use crate::cluster::Run;
 use crate::layout::{MANIFEST, MIRRORS, SPARE_MANIFEST};
 use crate::manifest::Manifest;
-use crate::objects::Folder;
+use crate::objects::{Folder, Objects};
 use crate::storage::Storage;
+
+/// How often work on a shared index is done before its conflicts with others are given up on.
+const ATTEMPTS: usize = 5;
 
 /// It is held until it is dropped, or until the process ends.
 pub struct Lock {
     pub(super) storage: Storage,
     /// The version of the analysers that the holder runs.
     pub(super) analyser: u16,
-    file: File,
+    /// A folder has the first, and a shared index the second.
+    file: Option<File>,
+    pub(super) run: Option<Arc<Run>>,
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
         // Closing would not do: a child that another thread is starting holds the file too.
-        _ = self.file.unlock();
+        _ = self.file.as_ref().map(File::unlock);
     }
 }
 
 impl Lock {
     /// Makes an empty index in `folder` if there is none.
     pub fn take(folder: &Path, analyser: u16) -> Result<Self> {
-        let storage = Storage::local(folder);
+        let storage = Storage::at(folder, true)?;
         match Manifest::read(&storage) {
-            Err(Error::NoIndex(_)) if holds_other_files(&storage)? => {
+            Err(Error::NoIndex(_)) if !storage.is_shared() && holds_other_files(&storage)? => {
                 return Err(Error::NotAnIndex(folder.into()));
             }
             Err(Error::NoIndex(_)) => {}
@@ -38,29 +45,44 @@ impl Lock {
             Err(Error::Damaged { .. }) => return Err(Error::NotAnIndex(folder.into())),
             read => drop(read?),
         }
-        let file = Folder(folder.into()).lock()?;
+        let run = storage.cluster.as_ref().map(|cluster| cluster.start_run()).transpose()?;
+        let file = run.is_none().then(|| Folder(folder.into()).lock()).transpose()?;
         if matches!(Manifest::read(&storage), Err(Error::NoIndex(_))) {
-            Manifest::empty(analyser).publish(&storage)?;
+            match Manifest::empty(analyser).publish(&storage) {
+                Err(Error::Locked(_)) if storage.is_shared() => {}
+                published => published?,
+            }
         }
-        Ok(Self { storage, analyser, file })
+        Ok(Self { storage, analyser, file, run: run.map(Arc::new) })
     }
 
     /// As [`Self::take`], where there must be an index already.
     pub fn take_existing(folder: &Path, analyser: u16) -> Result<Self> {
-        match Manifest::read(&Storage::local(folder)) {
+        match Manifest::read(&Storage::open(folder)?) {
             Err(error @ Error::NoIndex(_)) => Err(error),
             _ => Self::take(folder, analyser),
         }
     }
 
-    /// The folder of the index.
-    pub fn folder(&self) -> &Path {
-        &self.storage.root
+    /// Does `work`, and does it again if another writer's commit has made it useless.
+    pub fn retrying<T>(&self, mut work: impl FnMut() -> Result<T>) -> Result<T> {
+        for _ in (1..ATTEMPTS).filter(|_| self.storage.is_shared()) {
+            match work() {
+                Err(Error::Locked(_)) => {}
+                outcome => return outcome,
+            }
+        }
+        work()
+    }
+
+    /// The folder that this machine has for the index.
+    pub fn local_folder(&self) -> &Path {
+        self.storage.local_folder()
     }
 
     /// The folder that holds the git mirrors of its trees.
     pub fn mirrors(&self) -> PathBuf {
-        self.storage.path(MIRRORS)
+        self.local_folder().join(MIRRORS)
     }
 
     /// Each tree's name and origin, without opening the index.
@@ -76,9 +98,10 @@ impl Lock {
     pub fn free_mirrors(&self, awaited: &[String]) -> Result<()> {
         let used: Vec<_> =
             self.trees()?.into_iter().filter_map(|(_, origin)| origin.history).collect();
-        for name in self.storage.objects.list(MIRRORS)? {
+        let local = Folder(self.local_folder().into());
+        for name in local.list(MIRRORS)? {
             if !awaited.contains(&name) && !used.contains(&History::Mirror(name.clone())) {
-                self.storage.objects.delete(&format!("{MIRRORS}/{name}"))?;
+                local.delete(&format!("{MIRRORS}/{name}"))?;
             }
         }
         Ok(())

@@ -88,13 +88,22 @@ impl Manifest {
         Self::read_at(storage, SPARE_MANIFEST)
     }
 
+    /// The published manifest that this one derives from.
+    pub fn as_published(&self, storage: &Storage) -> Result<Self> {
+        Self::parse(storage, MANIFEST, self.published.clone().unwrap_or_default())
+    }
+
     fn read_at(storage: &Storage, key: &str) -> Result<Self> {
+        let bytes = storage.read(key)?.ok_or_else(|| Error::NoIndex(storage.root.clone()))?;
+        Self::parse(storage, key, bytes)
+    }
+
+    fn parse(storage: &Storage, key: &str, bytes: Vec<u8>) -> Result<Self> {
         #[derive(Deserialize)]
         struct Format {
             format: u32,
         }
         let path = &storage.path(key);
-        let bytes = storage.read(key)?.ok_or_else(|| Error::NoIndex(storage.root.clone()))?;
         let found = serde_json::from_slice::<Format>(&bytes).damaged(path)?.format;
         if !(1..=FORMAT).contains(&found) {
             return Err(Error::UnknownFormat { path: storage.root.clone(), found });
@@ -136,6 +145,11 @@ impl Manifest {
             Err(error) if !error.is_disk_full() => Err(error),
             _ => Ok(()),
         }
+    }
+
+    /// Puts its trees in their order.
+    pub fn sort_trees(&mut self) {
+        self.trees.sort_by(|a, b| natord::compare(&a.name, &b.name).then(a.name.cmp(&b.name)));
     }
 
     /// Where each of its trees stands among the others.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::blobs::Blobs;
 use crate::catalog::Catalog;
 use crate::damage::damaged_parts;
-use crate::layout::MANIFEST;
+use crate::layout::{Area, MANIFEST};
 use crate::lock::Lock;
 use crate::manifest::{FORMAT, Manifest, TreeRecord};
 use crate::pack::Pack;
@@ -51,6 +51,17 @@ impl Salvage {
         manifest.keep_spare(storage)?;
         let mut damaged = damaged_parts(storage, &manifest, |part| is_thorough || part.is_touched)?;
         let is_outdated = manifest.analyser != lock.analyser || manifest.format != FORMAT;
+        if let Some(cluster) = &storage.cluster {
+            let is_whole = |id: &_| damaged.iter().all(|(_, other, _)| other != id);
+            let restored =
+                cluster.restore(&manifest.terms.iter().copied().filter(is_whole).collect_vec())?;
+            findings.extend(restored.iter().map(|&id| {
+                format!(
+                    "OpenSearch had lost some of {}, which is loaded again.",
+                    storage.path(&Area::Terms.part(id)).display()
+                )
+            }));
+        }
         if damaged.is_empty() && !is_outdated {
             return Ok(None);
         } else if !is_thorough {
@@ -94,7 +105,7 @@ impl Salvage {
             opened => Some(opened.map(Arc::new)),
         });
         let remains = Blobs::of(storage, packs.try_collect()?, manifest.next_blob)?;
-        let transaction = Transaction::on(Snapshot::load(storage, base)?)?;
+        let transaction = Transaction::on(lock, Snapshot::load(storage, base)?)?;
         Ok(Some(Self { transaction, sound, remains, trees }))
     }
 }

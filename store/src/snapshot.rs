@@ -22,6 +22,9 @@ use crate::storage::Storage;
 use crate::terms::Terms;
 use crate::tree::{File, ListEntry, Tree};
 
+/// Of a larger record, only the start is fetched ahead.
+const PREFETCHED_BYTES: u32 = 2 << 20;
+
 /// One state of an index, opened.
 pub struct Snapshot {
     pub(super) storage: Storage,
@@ -41,9 +44,13 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Opens the latest state of the index in `folder`.
+    /// Opens the latest state of the index in `folder`, which may be an address in S3.
     pub fn open(folder: &Path) -> Result<Self> {
-        let storage = Storage::local(folder);
+        Self::latest(Storage::open(folder)?)
+    }
+
+    /// The same, of an index that is reached already.
+    pub(super) fn latest(storage: Storage) -> Result<Self> {
         let mut manifest = Manifest::read(&storage)?;
         loop {
             // Terms are read with no checksum, so any that may have changed are verified first.
@@ -71,6 +78,9 @@ impl Snapshot {
             .map(|tree| Catalog::read(storage, tree.catalog).map(Arc::new));
         let catalogs: Vec<_> = catalogs.collect::<Result<_>>()?;
         let terms = Terms::new(storage.terms.open(&manifest.terms).or_else(|error| {
+            if storage.is_shared() {
+                return Err(error);
+            }
             // Only the checksums can tell whether damage is the cause.
             let stored = |part: Part| part.area == Area::Terms;
             damage::require_whole(storage, &manifest, stored).and(Err(error))
@@ -169,19 +179,43 @@ impl Snapshot {
         sets
     }
 
-    /// Whether the folder still holds this very index.
+    /// Whether the folder still holds this very index. Fails if it does, and could not answer now.
     pub fn is_current(&self) -> Result<bool> {
-        Ok(Manifest::read(&self.storage)? == self.manifest)
+        let is_current = Manifest::read(&self.storage)? == self.manifest;
+        if is_current { self.terms.check().map(|()| true) } else { Ok(false) }
     }
 
-    /// The folder of the index.
+    /// Whether its contents are a network away, so that [`Self::prefetch`] is worth calling.
+    pub fn is_remote(&self) -> bool {
+        self.storage.is_shared()
+    }
+
+    /// Says that `files` will soon be opened, so that they can be fetched in one round trip.
+    pub fn prefetch(&self, files: impl IntoIterator<Item = FileId>) -> Result<()> {
+        let entries = files.into_iter().map(|id| self.file(id).entry);
+        let blobs = entries.flat_map(|entry| [entry.blob].into_iter().chain(entry.linked));
+        let range = |blob| {
+            let (pack, slot) = self.blobs.slot(blob);
+            let length = slot.length.min(PREFETCHED_BYTES);
+            (Area::Packs.part(pack.id), slot.offset..slot.offset + u64::from(length))
+        };
+        let with_bases = blobs.flat_map(|blob| [blob].into_iter().chain(self.blobs.base(blob)));
+        self.storage.objects.prefetch(&mut with_bases.map(range))
+    }
+
+    /// The folder or the address of the index.
     pub fn folder(&self) -> &Path {
         &self.storage.root
     }
 
+    /// The folder that this machine has for the index.
+    pub fn local_folder(&self) -> &Path {
+        self.storage.local_folder()
+    }
+
     /// The folder that holds the git mirrors of its trees.
     pub fn mirrors(&self) -> PathBuf {
-        self.storage.path(MIRRORS)
+        self.local_folder().join(MIRRORS)
     }
 
     /// Differs whenever an answer may.

@@ -7,6 +7,7 @@ use concord_model::{AtPath, Result};
 use rustc_hash::FxHashSet;
 use strum::IntoEnumIterator;
 
+use crate::cluster::{Cluster, is_address};
 use crate::layout::{Area, PartId};
 use crate::objects::{Folder, Objects};
 use crate::terms::{Tantivy, TermStore};
@@ -18,13 +19,51 @@ pub struct Storage {
     pub root: PathBuf,
     pub objects: Arc<dyn Objects>,
     pub terms: Arc<dyn TermStore>,
+    /// Set if other machines may write to it too.
+    pub cluster: Option<Arc<Cluster>>,
 }
 
 impl Storage {
+    /// The index in a folder, or at an address in S3.
+    pub fn open(index: &Path) -> Result<Self> {
+        Self::at(index, false)
+    }
+
+    /// The same, for one who `may_create` it.
+    pub fn at(index: &Path, may_create: bool) -> Result<Self> {
+        if !is_address(index) {
+            return Ok(Self::local(index));
+        }
+        let cluster = Arc::new(Cluster::open(index, may_create)?);
+        let (objects, terms) = (cluster.clone(), cluster.clone());
+        Ok(Self { root: index.into(), objects, terms, cluster: Some(cluster) })
+    }
+
     /// An index that is all in `folder`.
     pub fn local(folder: &Path) -> Self {
         let (objects, terms) = (Arc::new(Folder(folder.into())), Arc::new(Tantivy(folder.into())));
-        Self { root: folder.into(), objects, terms }
+        Self { root: folder.into(), objects, terms, cluster: None }
+    }
+
+    /// Whether several writers may be at work on it.
+    pub fn is_shared(&self) -> bool {
+        self.cluster.is_some()
+    }
+
+    /// The folder that this machine has for it.
+    pub fn local_folder(&self) -> &Path {
+        self.cluster.as_ref().map_or(&self.root, |cluster| cluster.local())
+    }
+
+    /// The number for a part, if `next` is the first that is free. Writers that cannot ask each other
+    /// draw theirs at random, from as many as JSON's readers can hold.
+    pub fn part_id(&self, next: PartId) -> PartId {
+        if self.is_shared() { fastrand::u64(..1 << 53) } else { next }
+    }
+
+    /// Lets others read a part that this writer has made.
+    pub fn share(&self, area: Area, id: PartId) -> Result<()> {
+        self.cluster.as_ref().map_or(Ok(()), |cluster| cluster.share(area, id))
     }
 
     /// How messages name what is at `key`.
@@ -34,10 +73,7 @@ impl Storage {
 
     /// All of an object. `None` if there is none.
     pub fn read(&self, key: &str) -> Result<Option<Vec<u8>>> {
-        let Some(object) = self.objects.open(key)? else { return Ok(None) };
-        let mut bytes = vec![0; object.size() as usize];
-        object.read_at(0, &mut bytes).at(&self.path(key))?;
-        Ok(Some(bytes))
+        self.objects.open(key)?.map(|object| object.bytes().at(&self.path(key))).transpose()
     }
 
     /// The keys of the parts that are not among `used`.

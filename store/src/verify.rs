@@ -25,7 +25,7 @@ pub struct Verdict {
 
 /// Compares each part of the index in `folder` with its checksum.
 pub fn verify(folder: &Path) -> Result<Verdict> {
-    let storage = Storage::local(folder);
+    let storage = Storage::open(folder)?;
     loop {
         let manifest = Manifest::read(&storage)?;
         let verdict = verify_manifest(&storage, &manifest)?;

@@ -81,7 +81,7 @@ impl<'a> BlobWriter<'a> {
         key: BlobKey,
         write: impl FnOnce(NewBlob<'_, 'a>) -> Result<()>,
     ) -> Result<BlobId> {
-        let (id, is_new) = self.transaction.claim(key);
+        let (id, is_new) = self.transaction.claim(key)?;
         if is_new {
             write(NewBlob { writer: self, id, key })?;
         }
