@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use concord_engine::{FileFilter, Order, Outcome, Usage, limits};
+use concord_indexer::Shard;
 use concord_server::Settings;
 
 /// Cross-reference code search for many source trees.
@@ -14,7 +15,7 @@ use concord_server::Settings;
 #[derive(Parser)]
 #[command(version)]
 pub struct Arguments {
-    /// The index's folder.
+    /// The index's folder, or s3://BUCKET/PREFIX.
     #[arg(
         long,
         global = true,
@@ -23,6 +24,15 @@ pub struct Arguments {
         default_value = ".concord"
     )]
     pub index: PathBuf,
+    /// The OpenSearch that has the terms of an index in S3. A user and a password may be in it.
+    #[arg(
+        long,
+        global = true,
+        value_name = "URL",
+        env = "CONCORD_OPENSEARCH",
+        hide_env_values = true
+    )]
+    pub opensearch: Option<String>,
     #[command(subcommand)]
     pub command: Command,
 }
@@ -71,6 +81,12 @@ pub enum Command {
         /// Mend what is damaged. A file whose content is lost comes back with the next index run.
         #[arg(long)]
         repair: bool,
+    },
+    /// Copy the index to a new folder, or to a new prefix in S3.
+    Copy {
+        /// The folder, or s3://BUCKET/PREFIX.
+        #[arg(long, value_name = "INDEX")]
+        to: PathBuf,
     },
     /// Drop a tree, and free what only it used.
     Remove { tree: String },
@@ -168,6 +184,12 @@ pub struct Sync {
     /// Write what each round did to this file, as JSON.
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
+    /// Take only this share of the entries, as in 2/4.
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    pub shard: Shard,
+    /// Only fetch the git mirrors, which gives history to a server of an index made elsewhere.
+    #[arg(long, conflicts_with = "shard")]
+    pub mirrors_only: bool,
 }
 
 /// The arguments of `search`.

@@ -36,7 +36,10 @@ pub fn run(index: &Path, repairs: bool) -> Result<Status> {
             writeln!(out, "  {}", describe(&tree.name, &note))?;
         }
     }
-    if verdict.leftovers > 0 {
+    if verdict.leftovers > 0 && snapshot.is_remote() {
+        let parts = counted(verdict.leftovers, "part");
+        writeln!(out, "Not in use: {parts}, which a run deletes after the grace period.")?;
+    } else if verdict.leftovers > 0 {
         let files = counted(verdict.leftovers, "file");
         writeln!(
             out,

@@ -1,4 +1,4 @@
-//! `concord index` and `concord remove`.
+//! `concord index`, `concord copy` and `concord remove`.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use bytesize::ByteSize;
+use concord_engine::History;
 use concord_indexer::{Note, NoteKind, Progress, Report, Source, SourceOptions, TreeReport};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -64,6 +65,23 @@ pub fn reported(
     }
     writeln!(out, "Indexed into {} in {:.1} s.", index.display(), started.elapsed().as_secs_f64())?;
     Ok(report)
+}
+
+/// Copies the index.
+pub fn copy(index: &Path, to: &Path) -> Result<Status> {
+    let copy = with_bar(|progress| {
+        progress.stage("Copying", 0);
+        concord_store::copy(index, to)
+    })?;
+    let mut out = io::stdout().lock();
+    writeln!(out, "Copied {} to {}.", counted(copy.trees().len(), "tree"), to.display())?;
+    if copy.trees().iter().any(|tree| matches!(tree.origin.history, Some(History::Mirror(_)))) {
+        writeln!(
+            out,
+            "Git mirrors are not copied. For history, run `concord sync --mirrors-only` on the copy."
+        )?;
+    }
+    Ok(Status::Done)
 }
 
 /// Drops a tree from the index.

@@ -28,7 +28,8 @@ use status::report;
 static ALLOCATOR: Metered<MiMalloc> = Metered(MiMalloc);
 
 fn main() -> ExitCode {
-    let Arguments { index, command } = Arguments::parse();
+    let Arguments { index, opensearch, command } = Arguments::parse();
+    opensearch.inspect(|url| concord_store::use_opensearch(url));
     let outcome = match command {
         Command::Index { paths, sources } => index::run(&index, &paths, &sources),
         Command::Serve(arguments) => serve::run(&index, &arguments),
@@ -47,6 +48,7 @@ fn main() -> ExitCode {
         Command::Check { repair } => check::run(&index, repair),
         Command::Completions { shell } => manual::completions(shell),
         Command::Manual { folder } => manual::pages(folder.as_deref()),
+        Command::Copy { to } => index::copy(&index, &to),
         Command::Remove { tree } => index::remove(&index, &tree),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| report(&error)) as u8)

@@ -31,6 +31,7 @@ pub fn run(index: &Path, arguments: &Serve) -> Result<Status> {
     }
     let opening = match Engine::open(index) {
         Err(Error::Index(NoIndex(_))) if arguments.wait => Opening::Await(index.into()),
+        Err(Error::Index(error)) if error.is_unavailable() => Opening::Await(index.into()),
         opened => Opening::Open(Box::new(opened?)),
     };
     start_logging(arguments);

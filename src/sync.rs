@@ -24,7 +24,11 @@ pub fn run(index: &Path, arguments: &Sync) -> Result<Status> {
 
 fn round(index: &Path, arguments: &Sync) -> Result<Status> {
     let outcome = index::reported(index, |progress| {
-        concord_indexer::sync(index, &Config::read(&arguments.config)?, progress)
+        let config = Config::read(&arguments.config)?;
+        match arguments.mirrors_only {
+            true => concord_indexer::fetch_mirrors(index, &config, progress),
+            false => concord_indexer::sync_shard(index, &config, arguments.shard, progress),
+        }
     });
     if let Some(path) = &arguments.report {
         let mut json = json!(outcome.as_ref().unwrap_or(&Default::default()));

@@ -24,4 +24,4 @@ pub use progress::{Progress, Silent};
 pub use released::*;
 pub use report::{Failure, Report, TreeReport};
 pub use source::{Source, SourceOptions, repository_of};
-pub use sync::{Config, sync};
+pub use sync::{Config, Shard, fetch_mirrors, sync, sync_shard};

@@ -70,7 +70,10 @@ pub fn link_trees<'a>(
             jobs,
             adopted: &adopted,
             records: &mut records,
-            contributions: Contributions::new(CONTRIBUTIONS_MEMORY, transaction.base.folder()),
+            contributions: Contributions::new(
+                CONTRIBUTIONS_MEMORY,
+                transaction.base.local_folder(),
+            ),
         };
         let linked = deep_threads(transaction)?.install(|| linking.link(&mut writers))?;
         let links = linking.records();

@@ -14,6 +14,10 @@ use crate::progress::Progress;
 
 /// Returns a line for each thing that it found.
 pub fn mend(lock: &Lock, parts: PartsToCheck, progress: &dyn Progress) -> Result<Vec<String>> {
+    lock.retrying(|| mend_once(lock, parts, progress))
+}
+
+fn mend_once(lock: &Lock, parts: PartsToCheck, progress: &dyn Progress) -> Result<Vec<String>> {
     let mut findings = Vec::new();
     let Some(Salvage { transaction, sound, remains, trees }) =
         Salvage::find(lock, parts, &mut findings)?

@@ -30,7 +30,7 @@ pub fn index_sources(index: &Path, sources: &[Source], progress: &dyn Progress) 
     }
     let lock = Lock::take(index, ANALYSER_VERSION)?;
     let warnings = mend(&lock, PartsToCheck::Touched, progress)?;
-    let report = update(&lock, sources, Vec::new(), progress)?;
+    let report = lock.retrying(|| update(&lock, sources, Vec::new(), progress))?;
     Ok(Report { warnings: [warnings, report.warnings].concat(), ..report })
 }
 
@@ -47,7 +47,7 @@ pub fn remove_tree(index: &Path, name: &str) -> Result<()> {
 /// As [`remove_tree`]. Returns a warning if some of the space could not be freed.
 pub fn remove_and_free(index: &Path, name: &str) -> Result<Option<String>> {
     let lock = Lock::take_existing(index, ANALYSER_VERSION)?;
-    Transaction::begin(&lock)?.remove(name)?;
+    lock.retrying(|| Transaction::begin(&lock)?.remove(name))?;
     lock.free_mirrors(&[])?;
     match Transaction::begin(&lock)?.compact() {
         Err(error) if error.is_disk_full() => Ok(Some(format!(
@@ -66,7 +66,7 @@ pub(crate) fn update(
     progress: &dyn Progress,
 ) -> Result<Report> {
     let transaction = Transaction::begin(lock)?;
-    let index = lock.folder().canonicalize().at(lock.folder())?;
+    let index = lock.local_folder().canonicalize().at(lock.local_folder())?;
     let mut writers = BlobWriter::one_per_core(&transaction);
     let mut report = Report { leftovers: transaction.leftovers, ..Report::default() };
     let mut objects = packed::known_objects(&transaction.base, sources);

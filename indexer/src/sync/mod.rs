@@ -4,15 +4,17 @@
 
 mod config;
 mod listing;
+mod shard;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use concord_languages::ANALYSER_VERSION;
 use concord_model::{Error, History, Origin, Result};
-use concord_store::{Lock, PartsToCheck, Update};
+use concord_store::{Lock, PartsToCheck, Snapshot, Update, is_address};
 use rayon::prelude::*;
 
+use crate::git::Mirror;
 use crate::pipeline;
 use crate::progress::Progress;
 use crate::report::{Failure, Report};
@@ -20,17 +22,63 @@ use crate::source::Source;
 use config::{Entry, Location};
 
 pub use config::Config;
+pub use shard::Shard;
 
 /// How many remotes are fetched from at once.
 const FETCHES: usize = 4;
 
 /// Adds, updates and drops trees until the index has what `config` lists, all in one commit.
 pub fn sync(index: &Path, config: &Config, progress: &dyn Progress) -> Result<Report> {
+    sync_shard(index, config, Shard::ALL, progress)
+}
+
+/// The same, for one share of the entries. The trees of the others are left alone.
+pub fn sync_shard(
+    index: &Path,
+    config: &Config,
+    shard: Shard,
+    progress: &dyn Progress,
+) -> Result<Report> {
     let lock = Lock::take(index, ANALYSER_VERSION)?;
     let warnings = pipeline::mend(&lock, PartsToCheck::Touched, progress)?;
-    let mut before: BTreeMap<String, Origin> = lock.trees()?.into_iter().collect();
+    let report = lock.retrying(|| round(&lock, config, shard, progress))?;
+    Ok(Report { warnings: [warnings, report.warnings].concat(), ..report })
+}
+
+/// Fetches the mirrors of `config` for this machine, and changes nothing in the index. That gives
+/// history to a server of an index which was made elsewhere.
+pub fn fetch_mirrors(index: &Path, config: &Config, progress: &dyn Progress) -> Result<Report> {
+    // A folder's mirrors are its indexer's too. Those of a shared index are this machine's alone.
+    let _lock =
+        (!is_address(index)).then(|| Lock::take_existing(index, ANALYSER_VERSION)).transpose()?;
+    let (snapshot, mut report) = (Snapshot::open(index)?, Report::default());
+    let trees =
+        Vec::from_iter(snapshot.trees().iter().map(|it| (it.name.clone(), it.origin.clone())));
     progress.stage("Fetching", config.entries.len());
-    let list = |entry: &Entry| {
+    for entry in &config.entries {
+        if let Location::Git { url, refs, timeout } = &entry.location {
+            let mut mirror = Mirror::at(&snapshot.mirrors().join(entry.mirror_name()));
+            let fetched = mirror.update(url, refs.as_ref(), *timeout);
+            if let Err(cause) =
+                fetched.and_then(|_| mirror.tidy(needed_commits(&trees, entry.mirror_name())))
+            {
+                report
+                    .failures
+                    .push(Failure { name: entry.name.clone(), cause: cause.to_string() });
+            }
+        }
+        progress.step();
+    }
+    Ok(report)
+}
+
+fn round(lock: &Lock, config: &Config, shard: Shard, progress: &dyn Progress) -> Result<Report> {
+    let (entries, others) = shard.split(&config.entries);
+    let mut before: BTreeMap<String, Origin> = lock.trees()?.into_iter().collect();
+    before
+        .retain(|_, origin| others.iter().all(|other| origin.entry.as_ref() != Some(&other.name)));
+    progress.stage("Fetching", entries.len());
+    let list = |entry: &&Entry| {
         let listing = entry.list(&lock.mirrors(), &before);
         progress.step();
         listing
@@ -40,11 +88,11 @@ pub fn sync(index: &Path, config: &Config, progress: &dyn Progress) -> Result<Re
         .build()
         .map_err(|error| Error::Git(error.to_string()))?;
     let listings: Vec<_> =
-        fetchers.install(|| config.entries.par_iter().with_max_len(1).map(list).collect());
+        fetchers.install(|| entries.par_iter().with_max_len(1).map(list).collect());
 
     let (mut sources, mut updates, mut mirrors) = (Vec::<Source>::new(), Vec::new(), Vec::new());
-    let mut report = Report { warnings, ..Report::default() };
-    for (entry, listing) in config.entries.iter().zip(listings) {
+    let mut report = Report::default();
+    for (entry, listing) in entries.into_iter().zip(listings) {
         let mut fail =
             |cause: String| report.failures.push(Failure { name: entry.name.clone(), cause });
         let listing = match listing {
@@ -85,7 +133,7 @@ pub fn sync(index: &Path, config: &Config, progress: &dyn Progress) -> Result<Re
     updates.retain(|(name, _)| !sources.iter().any(|source| source.name == *name));
     updates.extend(gone.map(|(name, _)| (name, Update::Remove)));
     if !sources.is_empty() || !updates.is_empty() {
-        let done = pipeline::update(&lock, &sources, updates, progress)?;
+        let done = pipeline::update(lock, &sources, updates, progress)?;
         report.failures.extend(done.failures);
         report.warnings.extend(done.warnings);
         (report.trees, report.removed, report.leftovers) =
