@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use concord_languages::resolve::Closure;
 use concord_model::{FileId, Result};
 use concord_store::Snapshot;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cache::Cache;
 use crate::file::FileExt;
@@ -61,6 +61,28 @@ impl IncludeGraph {
         read(snapshot, &self.run_of(file), file).cloned()
     }
 
+    /// Asks at once for those of `files` whose includes are not known yet.
+    fn fetch(&self, snapshot: &Snapshot, files: &[FileId]) -> Result<()> {
+        let is_unread =
+            |file: &FileId| self.run_of(*file)[(file.0 % RUN_FILES) as usize].get().is_none();
+        snapshot.prefetch(files.iter().copied().filter(is_unread))
+    }
+
+    /// Where contents are a network away, reads all that `files` include, a level at a time.
+    pub fn read_ahead(&self, snapshot: &Snapshot, mut files: Vec<FileId>) -> Result<()> {
+        let mut seen: FxHashSet<_> = files.iter().copied().collect();
+        while snapshot.is_remote() && !files.is_empty() {
+            self.fetch(snapshot, &files)?;
+            for file in std::mem::take(&mut files) {
+                let included = self.includes(snapshot, file)?.files;
+                files.extend(
+                    included.iter().map(|&(_, file)| file).filter(|&file| seen.insert(file)),
+                );
+            }
+        }
+        Ok(())
+    }
+
     /// `file` and all that it includes, at any depth.
     pub fn closure(&self, snapshot: &Snapshot, file: FileId) -> Result<Closure> {
         let tree = snapshot.file(file).tree.file_ids();
@@ -72,8 +94,13 @@ impl IncludeGraph {
         };
         let (mut files, mut opening, mut runs) = (Vec::new(), Vec::new(), FxHashMap::default());
         files.extend(is_new(file).then_some(file));
-        let mut next = 0;
+        let (mut next, mut fetched) = (0, 0);
         while let Some(&file) = files.get(next) {
+            // Each level of includes is one round trip.
+            if snapshot.is_remote() && next == fetched {
+                self.fetch(snapshot, &files[next..])?;
+                fetched = files.len();
+            }
             let run = runs.entry(file.0 / RUN_FILES).or_insert_with(|| self.run_of(file));
             let includes = read(snapshot, run, file)?;
             opening.extend(includes.opens_namespaces.then_some(file));

@@ -159,6 +159,11 @@ impl Index {
         self.includes.includes(&self.snapshot, file)
     }
 
+    /// Says that names will be resolved in `files`, so that what they include can be fetched together.
+    pub fn read_ahead(&self, files: impl Iterator<Item = FileId>) -> Result<()> {
+        self.includes.read_ahead(&self.snapshot, files.collect())
+    }
+
     /// Looks up at once those of `names` whose namesakes are not known yet.
     pub fn load_namesakes(&self, mut names: Vec<&str>) -> Result<()> {
         names.retain(|&name| self.namesakes.get(name.into()).is_none());

@@ -48,7 +48,7 @@ pub use concord_model::{
     Basis, Budget, Categories, Error as IndexError, FileId, History, Kind, MemoryLimits, Name,
     Note, NoteKind, OutOfTime, Place, Shortage, Usage, heap, words,
 };
-pub use concord_store::{File, Tree};
+pub use concord_store::{File, Tree, is_address};
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use file::{FileExt, block_text};

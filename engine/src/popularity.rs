@@ -50,8 +50,9 @@ fn estimate(index: &Index, tree: &Tree, name: &str) -> Result<Arc<[Popularity]>>
 
     let mut uses = vec![users.len(); definitions.len()];
     if !definitions.iter().map(|(_, holder)| holder.file).all_equal() {
-        let sample = users.iter().skip(step / 2).step_by(step);
-        let sightings = sightings(index, sample, &definitions, &declarations)?;
+        let sample = || users.iter().skip(step / 2).step_by(step);
+        index.read_ahead(sample())?;
+        let sightings = sightings(index, sample(), &definitions, &declarations)?;
         uses = count_uses(index, &definitions, &sightings)?.iter().map(|it| it * step).collect();
     }
     let all = definitions.iter().zip(uses).map(|((owner, holder), files)| Popularity {

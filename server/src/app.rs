@@ -47,14 +47,22 @@ impl App {
         Self { index, gate: Gate::new(settings.slow_searches), metrics, settings, heap_bytes }
     }
 
-    /// The answer of `/readyz`: whether an index is open.
+    /// The answer of `/readyz`: whether an index is open, and the servers that hold it answer.
     pub fn readiness(&self) -> Response {
+        // Anyone may ask, so only the log and those who are let in learn where those servers are.
+        if let Some(outage) = self.index.outage() {
+            let server = if outage.contains("OpenSearch at") { "OpenSearch" } else { "S3" };
+            return refusal(
+                "",
+                &Error::new(StatusCode::SERVICE_UNAVAILABLE, format!("{server} has failed")),
+            );
+        }
         self.state().map_or_else(|error| refusal("", &error), |_| "ok\n".into_response())
     }
 
     fn state(&self) -> Result<Arc<IndexState>> {
-        let none = || Error::new(StatusCode::SERVICE_UNAVAILABLE, "there is no index yet");
-        self.index.state().ok_or_else(none)
+        let cause = || self.index.outage().unwrap_or("there is no index yet".into());
+        self.index.state().ok_or_else(|| Error::new(StatusCode::SERVICE_UNAVAILABLE, cause()))
     }
 
     /// Runs `handler` for a visitor who is let in, and counts and logs the outcome.

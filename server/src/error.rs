@@ -47,6 +47,9 @@ impl From<concord_engine::Error> for Error {
             concord_engine::Error::OutOfTime => {
                 Self::new(StatusCode::SERVICE_UNAVAILABLE, error.to_string())
             }
+            concord_engine::Error::Index(error) if error.is_unavailable() => {
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, error.to_string())
+            }
             concord_engine::Error::Index(error) => Self::internal(error),
         }
     }

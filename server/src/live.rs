@@ -17,11 +17,13 @@ use crate::limits::TREE_SELECTIONS;
 
 /// Polling one small file also works on network and container mounts, where events do not.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// The same, after a failure, or where each look is a request to S3 and one to OpenSearch.
+const SLOW_POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The index that a server starts with.
 pub enum Opening {
     Open(Box<Engine>),
-    /// A folder that has no index yet.
+    /// A folder that has no index yet, or an address whose servers do not answer yet.
     Await(PathBuf),
 }
 
@@ -30,6 +32,8 @@ pub struct LiveIndex {
     folder: PathBuf,
     access: Option<Arc<Access>>,
     state: RwLock<Option<Arc<IndexState>>>,
+    /// Which of the servers that hold the index failed at the last look, and how.
+    outage: RwLock<Option<String>>,
 }
 
 /// One state of the index. A request keeps the one it got, so it sees one index throughout.
@@ -65,7 +69,8 @@ impl LiveIndex {
             Opening::Open(engine) => (engine.folder().into(), Some(*engine)),
             Opening::Await(folder) => (folder, None),
         };
-        let index = Arc::new(Self { folder, access, state: RwLock::default() });
+        let index =
+            Arc::new(Self { folder, access, state: RwLock::default(), outage: RwLock::default() });
         if let Some(engine) = engine {
             index.adopt(engine);
         }
@@ -77,6 +82,11 @@ impl LiveIndex {
     /// `None` until the folder has an index.
     pub fn state(&self) -> Option<Arc<IndexState>> {
         self.state.read().expect("no holder panics").clone()
+    }
+
+    /// `None` while the servers that hold the index answer.
+    pub fn outage(&self) -> Option<String> {
+        self.outage.read().expect("no holder panics").clone()
     }
 
     fn adopt(&self, engine: Engine) {
@@ -98,6 +108,16 @@ impl LiveIndex {
     }
 
     fn refresh(&self) -> Result<()> {
+        let outcome = self.open_latest();
+        let outage = outcome
+            .as_ref()
+            .err()
+            .filter(|it| matches!(it, Error::Index(it) if it.is_unavailable()));
+        *self.outage.write().expect("no holder panics") = outage.map(ToString::to_string);
+        outcome
+    }
+
+    fn open_latest(&self) -> Result<()> {
         let current = self.state().map(|state| state.whole.is_current());
         if current.transpose()? == Some(true) {
             return Ok(());
@@ -112,6 +132,7 @@ impl LiveIndex {
 fn follow(index: &Weak<LiveIndex>, failures: &Counter) {
     let mut reported = None;
     while let Some(index) = index.upgrade() {
+        let is_remote = concord_engine::is_address(&index.folder);
         let outcome =
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(move || index.refresh()));
         let problem = match outcome {
@@ -123,6 +144,10 @@ fn follow(index: &Weak<LiveIndex>, failures: &Counter) {
         }
         failures.inc_by(problem.is_some().into());
         reported = problem;
-        thread::sleep(if reported.is_some() { 10 * POLL_INTERVAL } else { POLL_INTERVAL });
+        thread::sleep(if reported.is_some() || is_remote {
+            SLOW_POLL_INTERVAL
+        } else {
+            POLL_INTERVAL
+        });
     }
 }

@@ -14,6 +14,9 @@ use crate::cores;
 use crate::error::Result;
 use crate::index::{Index, Use};
 
+/// The first files of a listing are fetched together, with all that they include.
+const FILES_AHEAD: usize = 64;
+
 /// A place that refers to a symbol.
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Reference {
@@ -84,6 +87,7 @@ fn first_uses<'e>(
     for (number, finder) in finders.iter().enumerate() {
         jobs.extend(finder.files(index, query.files)?.into_iter().map(|file| (number, file)));
     }
+    index.read_ahead(jobs.iter().map(|&(_, file)| file).take(wanted.min(FILES_AHEAD)))?;
     let found = scan(index, &jobs, wanted, budget, |resolvers, &(number, file), lacking| {
         finders[number].first_uses(resolvers, file, lacking, |one| query.admits(one))
     })?;

@@ -13,6 +13,9 @@ use crate::search::scan::{Depth, Scan};
 /// Files are tried ahead of their turn, in batches within these sizes, once most have failed.
 const FILES_AHEAD: std::ops::Range<usize> = 8..2048;
 
+/// So many files are fetched ahead, which is a page and what is opened to count beyond it.
+const FETCHED_FILES: usize = 40;
+
 /// The versions of this many rows are read together.
 const ROWS_AHEAD: usize = 32;
 
@@ -57,6 +60,19 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
+    /// Where contents are a network away, asks at once for those of `file`, of the files after it, and
+    /// of their versions.
+    pub(super) fn fetch_ahead(&mut self, file: File<'a>) -> Result<()> {
+        let snapshot = self.index.snapshot();
+        if !snapshot.is_remote() || self.fetched.contains(&file.id) {
+            return Ok(());
+        }
+        let files = [vec![file], self.look_ahead(FETCHED_FILES)].concat();
+        self.fetched = files.iter().map(|file| file.id).collect();
+        let versions = files.iter().flat_map(|&file| self.similar_candidates(file));
+        Ok(snapshot.prefetch(files.iter().copied().chain(versions).map(|file| file.id))?)
+    }
+
     /// The next `count` candidates, which stay in the walk.
     fn look_ahead(&mut self, count: usize) -> Vec<File<'a>> {
         let remains = |&id: &FileId| self.remaining.contains(id);
@@ -75,6 +91,7 @@ impl<'a> Rows<'a> {
         let (scanner, blobs) = (self.scanner(), &self.index.snapshot().blobs);
         let base = |file: &File| blobs.base(file.blob_id()).unwrap_or(file.blob_id());
         let files = files.into_iter().unique_by(File::blob_id).sorted_by_key(base).collect_vec();
+        self.index.snapshot().prefetch(files.iter().map(|file| file.id))?;
         let groups = files.chunk_by(|a, b| base(a) == base(b)).collect_vec();
         let scan = |group: &&[File<'a>]| -> Result<Vec<_>> {
             let mut reader = VersionReader::new(if group.len() > 1 { SHARED_BYTES } else { 0 });

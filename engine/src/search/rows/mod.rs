@@ -37,6 +37,8 @@ pub struct Rows<'a> {
     ranked: Box<dyn Iterator<Item = FileId> + Send>,
     /// The candidates that were taken from `ranked` and tried ahead of their turn.
     ahead: VecDeque<FileId>,
+    /// The files whose contents were last asked for ahead of their turn.
+    fetched: Vec<FileId>,
     /// Scans that will be wanted again.
     kept: FxHashMap<BlobId, (Depth, Scan)>,
     reader: VersionReader,
@@ -99,6 +101,7 @@ impl<'a> Rows<'a> {
             remaining,
             passed: index.snapshot().no_files(),
             ahead: VecDeque::new(),
+            fetched: Vec::new(),
             kept: FxHashMap::default(),
             reader: VersionReader::new(if trees.len() > 1 { SHARED_BYTES } else { 0 }),
             wanted: 0,
@@ -166,6 +169,7 @@ impl<'a> Rows<'a> {
 
     fn next_row(&mut self) -> Result<Option<Row>> {
         while let Some(file) = self.next_candidate()? {
+            self.fetch_ahead(file)?;
             self.read_versions_ahead(file)?;
             let mut scan = self.open(file, self.full_depth())?;
             if self.holds(file, &scan) {
@@ -215,6 +219,7 @@ impl<'a> Rows<'a> {
                 self.take_copies(file);
                 return Ok(true);
             }
+            self.fetch_ahead(file)?;
             let scan = self.open(file, depth)?;
             if self.holds(file, &scan) {
                 self.fold(file, &scan, depth)?;
