@@ -4,6 +4,7 @@ mod access;
 mod api;
 mod calls;
 mod changes;
+mod cluster;
 mod commands;
 mod completion;
 mod cpp;

@@ -107,19 +107,27 @@ fn edit(random: &mut Rng, project: &Project, files: &mut BTreeMap<String, String
 
 #[test]
 fn search_agrees_with_a_plain_scan() {
-    for seed in 0..3 {
-        println!("seed {seed}");
-        let random = &mut Rng::with_seed(seed);
-        let (project, mut files) = (Project::new(""), BTreeMap::new());
-        for round in 0..6 {
-            for _ in 0..if round == 0 { 80 } else { random.usize(1..40) } {
-                edit(random, &project, &mut files);
-            }
-            if round == 3 {
-                remove_tree(&project.index_folder(), "t1").unwrap();
-            }
-            project.index();
-            (0..25).for_each(|_| check_query(random, &project, &files));
+    (0..3).for_each(|seed| check_rounds(Project::new(""), seed, 6));
+}
+
+/// It has enough rounds for parts to be merged.
+#[test]
+#[ignore = "needs the servers of tests/cluster"]
+fn search_in_a_cluster_agrees_with_a_plain_scan() {
+    check_rounds(Project::new("").in_cluster(), 3, 14);
+}
+
+fn check_rounds(project: Project, seed: u64, rounds: usize) {
+    println!("seed {seed}");
+    let (random, mut files) = (&mut Rng::with_seed(seed), BTreeMap::new());
+    for round in 0..rounds {
+        for _ in 0..if round == 0 { 80 } else { random.usize(1..40) } {
+            edit(random, &project, &mut files);
         }
+        if round == 3 {
+            remove_tree(&project.index_folder(), "t1").unwrap();
+        }
+        project.index();
+        (0..25).for_each(|_| check_query(random, &project, &files));
     }
 }

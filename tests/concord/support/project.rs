@@ -14,6 +14,8 @@ use super::Site;
 
 pub struct Project {
     folder: TempDir,
+    /// Set if its index is in S3.
+    address: Option<PathBuf>,
 }
 
 pub struct Outcome {
@@ -25,12 +27,18 @@ pub struct Outcome {
 impl Project {
     /// Writes the files of `fixture`, each after a line `//- tree/path`.
     pub fn new(fixture: &str) -> Self {
-        let project = Self { folder: TempDir::new().unwrap() };
+        let project = Self { folder: TempDir::new().unwrap(), address: None };
         for file in fixture.split("//- ").skip(1) {
             let (path, text) = file.split_once('\n').unwrap();
             project.write(path, text.trim_end_matches(' '));
         }
         project
+    }
+
+    /// The same, with a new index under the address in `CONCORD_TEST_S3`.
+    pub fn in_cluster(self) -> Self {
+        let top = std::env::var("CONCORD_TEST_S3").expect("tests/cluster sets it");
+        Self { address: Some(format!("{top}/{:x}", fastrand::u64(..)).into()), ..self }
     }
 
     pub fn indexed(fixture: &str) -> Self {
@@ -63,7 +71,7 @@ impl Project {
     }
 
     pub fn index_folder(&self) -> PathBuf {
-        self.path(".concord")
+        self.address.clone().unwrap_or(self.path(".concord"))
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
@@ -105,16 +113,12 @@ impl Project {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_concord"));
         command.args(arguments).current_dir(&self.folder).env_remove("CONCORD_INDEX");
+        command.envs(self.address.iter().map(|address| ("CONCORD_INDEX", address)));
         command
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {
-        let output = self.command(arguments).output().unwrap();
-        Outcome {
-            status: output.status.code().unwrap(),
-            out: String::from_utf8(output.stdout).unwrap(),
-            errors: String::from_utf8(output.stderr).unwrap(),
-        }
+        Outcome::of(&mut self.command(arguments))
     }
 
     /// Runs git in `folder`, at a fixed time and with no configuration of the user's.
@@ -165,6 +169,15 @@ impl Project {
 }
 
 impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            status: output.status.code().unwrap(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            errors: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
     /// The command could not run, and said why in one line.
     #[track_caller]
     pub fn assert_refused(&self, cause: &str) {
