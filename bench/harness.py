@@ -106,7 +106,7 @@ class Server:
 
 
 @contextlib.contextmanager
-def serving(index: Path) -> Iterator[Server]:
+def serving(index: Path | str) -> Iterator[Server]:
     command = [CONCORD, "serve", "--index", str(index), "--listen", "127.0.0.1:0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
