@@ -100,6 +100,12 @@ impl Pack {
         Ok(pack)
     }
 
+    /// One that is stored nowhere, and holds just the record in `bytes`.
+    pub fn in_memory(id: PartId, slot: Slot, bytes: Vec<u8>) -> Self {
+        let (size, path) = (bytes.size(), PathBuf::new());
+        Self { id, slots: vec![slot], size, path, object: Box::new(bytes) }
+    }
+
     /// Reads a range of its bytes.
     pub fn read(&self, offset: u64, length: u32) -> Result<Vec<u8>> {
         if offset.saturating_add(length.into()) > self.size {

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::codec::{can_precede, compress, compress_after, to_bytes};
 use crate::delta::{Delta, Run, RunFinder};
-use crate::facts::Marks;
+use crate::facts::{BlobFacts, BlobKey, Marks};
 use crate::pack::Record;
 use crate::records::{AnalysisRecord, NeedsRecord};
 
@@ -41,6 +41,16 @@ pub struct Content<'a> {
     pub marks: Marks,
     /// What the text says of the file.
     pub categories: Categories,
+}
+
+impl Content<'_> {
+    /// What is known of its blob without opening it.
+    pub(super) fn facts(&self, key: BlobKey) -> BlobFacts {
+        let Self { bytes, ref analysis, mut marks, categories, .. } = *self;
+        marks.set(Marks::PARTLY_ANALYSED, !analysis.problems.is_empty());
+        let (size, symbols) = (bytes.len() as u32, analysis.outline().count() as u32);
+        BlobFacts { key, size, symbols, marks, categories }
+    }
 }
 
 /// Where a record's frames are.

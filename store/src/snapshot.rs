@@ -12,9 +12,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::blobs::Blobs;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Entry};
 use crate::copies::Copies;
 use crate::damage::{self, Part};
+use crate::draft::{Draft, DraftTerms};
 use crate::families::bridge_ancestors;
 use crate::layout::{Area, MANIFEST, MIRRORS};
 use crate::manifest::Manifest;
@@ -41,6 +42,8 @@ pub struct Snapshot {
     /// The files of one name form a ring.
     next_namesake: OnceLock<Vec<FileId>>,
     category_sets: Vec<(Categories, FileSet)>,
+    /// These take the place of what the catalogs have.
+    drafted: FxHashMap<FileId, Entry>,
 }
 
 impl Snapshot {
@@ -117,6 +120,46 @@ impl Snapshot {
         Self::assemble(&self.storage, manifest, self.blobs.clone(), terms, catalogs)
     }
 
+    /// The index as it would be if each of some files held a draft. Nothing is written.
+    pub fn with_drafts(&self, drafts: &[(FileId, Arc<Draft>)]) -> Result<Self> {
+        let (mut manifest, mut packs) = (self.manifest.clone(), self.blobs.packs.clone());
+        let (mut file_blobs, mut is_linked) = (self.file_blobs.clone(), self.is_linked.clone());
+        let (mut drafted, mut numbered) = (self.drafted.clone(), Vec::new());
+        for (file, draft) in drafts {
+            let blob = manifest.next_blob;
+            manifest.next_blob.0 += 1;
+            packs.push(Arc::new(draft.pack(blob)));
+            numbered.push((blob, draft.clone()));
+            drafted.insert(*file, Entry { blob, linked: None, ..*self.file(*file).entry });
+            file_blobs[file.index()] = blob;
+            is_linked.remove(*file);
+        }
+        let mut linked = self.linked.clone();
+        linked.retain(|&(_, file)| is_linked.contains(file));
+        let mut linked_blobs = BlobSet::new(manifest.next_blob.index());
+        linked_blobs.extend(linked.iter().map(|&(blob, _)| blob));
+        Ok(Self {
+            storage: self.storage.clone(),
+            blobs: Arc::new(Blobs::of(&self.storage, packs, manifest.next_blob)?),
+            terms: self.terms.through(|stored| DraftTerms { stored, drafts: numbered }),
+            trees: self.trees.clone(),
+            copies: Copies::new(&file_blobs, manifest.next_blob.index()),
+            next_namesake: OnceLock::new(),
+            category_sets: self.category_sets.clone(),
+            manifest,
+            file_blobs,
+            linked,
+            linked_blobs,
+            is_linked,
+            drafted,
+        })
+    }
+
+    /// Whether `file` holds a draft.
+    pub fn is_drafted(&self, file: FileId) -> bool {
+        self.drafted.contains_key(&file)
+    }
+
     fn assemble(
         storage: &Storage,
         manifest: Manifest,
@@ -163,6 +206,7 @@ impl Snapshot {
             copies,
             next_namesake: OnceLock::new(),
             category_sets: Vec::new(),
+            drafted: FxHashMap::default(),
         };
         snapshot.category_sets = snapshot.category_sets();
         snapshot
@@ -192,7 +236,8 @@ impl Snapshot {
 
     /// Says that `files` will soon be opened, so that they can be fetched in one round trip.
     pub fn prefetch(&self, files: impl IntoIterator<Item = FileId>) -> Result<()> {
-        let entries = files.into_iter().map(|id| self.file(id).entry);
+        let stored = files.into_iter().filter(|&id| !self.is_drafted(id));
+        let entries = stored.map(|id| self.file(id).entry);
         let blobs = entries.flat_map(|entry| [entry.blob].into_iter().chain(entry.linked));
         let range = |blob| {
             let (pack, slot) = self.blobs.slot(blob);
@@ -264,7 +309,7 @@ impl Snapshot {
             id,
             tree,
             path: tree.catalog.path(index),
-            entry: &tree.catalog.entries[index],
+            entry: self.drafted.get(&id).unwrap_or(&tree.catalog.entries[index]),
             blobs: &self.blobs,
         }
     }

@@ -6,7 +6,7 @@ use std::thread;
 use concord_model::{AtPath, BlobId, Result};
 use rayon::prelude::*;
 
-use crate::facts::{BlobFacts, BlobKey, Marks};
+use crate::facts::BlobKey;
 use crate::pack::PackWriter;
 use crate::record::{Content, Unpacked};
 use crate::terms::{Document, TermWriter};
@@ -90,15 +90,12 @@ impl<'a> BlobWriter<'a> {
 
     fn write(&mut self, id: BlobId, key: BlobKey, content: Content) -> Result<()> {
         let (transaction, storage) = (self.transaction, self.transaction.storage());
-        let Content { bytes, ref analysis, mut marks, categories, .. } = content;
-        marks.set(Marks::PARTLY_ANALYSED, !analysis.problems.is_empty());
-        let (size, symbols) = (bytes.len() as u32, analysis.outline().count() as u32);
-        let facts = BlobFacts { key, size, symbols, marks, categories };
+        let facts = content.facts(key);
         let terms = match &mut self.terms {
             Some(terms) => terms,
             none => none.insert(storage.terms.create(transaction.new_part())?),
         };
-        terms.add(&Document { blob: id, words: &content.words, analysis })?;
+        terms.add(&Document { blob: id, words: &content.words, analysis: &content.analysis })?;
         let record =
             Unpacked::new(content).and_then(|whole| whole.record(None)).at(&storage.root)?;
         let mut shared = self.pack.lock().expect("no holder panics");

@@ -18,4 +18,5 @@ mod workspace;
 
 pub use connection::{cache_folder, is_address, use_opensearch};
 pub use garbage::Run;
+pub use network::prepare_tls;
 pub use workspace::Cluster;

@@ -134,7 +134,12 @@ impl Postings {
 
     /// What its reader made it with.
     pub(crate) fn address<T: Any>(&self) -> &T {
-        self.address.downcast_ref().expect("a reader reads only its own lists")
+        self.address_if().expect("a reader reads only its own lists")
+    }
+
+    /// The same, where it may be another reader's.
+    pub(crate) fn address_if<T: Any>(&self) -> Option<&T> {
+        self.address.downcast_ref()
     }
 
     /// How many blobs it lists.

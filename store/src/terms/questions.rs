@@ -72,6 +72,14 @@ impl Terms {
         Self { reader: self.reader.clone(), visible: Some(visible) }
     }
 
+    /// The same view, of the reader that `wrap` makes of its own.
+    pub(crate) fn through<R: TermReader + 'static>(
+        &self,
+        wrap: impl FnOnce(Arc<dyn TermReader>) -> R,
+    ) -> Self {
+        Self { reader: Arc::new(wrap(self.reader.clone())), visible: self.visible.clone() }
+    }
+
     /// Fails if the search engine could not answer now.
     pub(crate) fn check(&self) -> Result<()> {
         self.reader.check()
