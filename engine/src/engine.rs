@@ -7,7 +7,7 @@ use std::sync::Arc;
 use concord_indexer::git::Repository;
 use concord_languages::resolve::Table;
 use concord_model::{Budget, FileId, Place};
-use concord_store::{File, Snapshot, Tree};
+use concord_store::{Draft, File, Snapshot, Tree};
 
 use crate::browse::{self, Annotations, FolderEntry, OutlineSymbol};
 use crate::changes::file::{self, FileChange, FileDiff, FileVersions};
@@ -39,7 +39,7 @@ use crate::xref::resolution::{self, Jump, Resolution};
 use crate::xref::sites::{self, Location, Site};
 use crate::xref::unreferenced;
 use crate::xref::versions::{self, Version};
-use crate::{hints, history};
+use crate::{drafts, hints, history};
 
 /// One state of an index, ready to answer from any number of threads.
 pub struct Engine {
@@ -56,6 +56,16 @@ impl Engine {
     /// An engine that answers as if the index held only the trees that are `visible`.
     pub fn restricted(&self, visible: impl Fn(&Tree) -> bool) -> Self {
         Self { index: self.index.restricted(visible) }
+    }
+
+    /// Analyses the unsaved `text` of `file`. `None` if the index has that text already.
+    pub fn draft(&self, file: File, text: &str, budget: &Budget) -> Result<Option<Draft>> {
+        drafts::draft(file, text, budget)
+    }
+
+    /// An engine that answers as if each of some files held its draft.
+    pub fn with_drafts(&self, drafts: &[(FileId, Arc<Draft>)]) -> Result<Self> {
+        Ok(Self { index: self.index.with_drafts(drafts)? })
     }
 
     /// Frees what was kept to make later answers faster.
@@ -101,6 +111,11 @@ impl Engine {
     /// The file that has `id`, which must come from an answer of this engine.
     pub fn file_by_id(&self, id: FileId) -> File<'_> {
         self.index.snapshot().file(id)
+    }
+
+    /// The one file of `trees` that a path from any checkout means.
+    pub fn file_like(&self, trees: &[&Tree], path: &str) -> Result<File<'_>> {
+        paste::file_like(&self.index, trees, path)
     }
 
     /// What is directly in `folder`, which is empty or ends with a slash.
@@ -224,6 +239,12 @@ impl Engine {
         budget: &Budget,
     ) -> Result<Annotations<'_>> {
         browse::annotations(&self.index, file, lines, budget)
+    }
+
+    /// The file that an include on `line` leads to.
+    pub fn included_at(&self, file: File, line: u32) -> Result<Option<File<'_>>> {
+        let includes = self.index.includes(file.id)?.files;
+        Ok(includes.iter().find(|(at, _)| *at == line).map(|&(_, file)| self.file_by_id(file)))
     }
 
     /// It and its other versions, in groups of equal content, oldest first.

@@ -11,7 +11,7 @@ use concord_languages::resolve::{
 use concord_model::{
     Basis, BlobId, FileId, FileRange, Kind, LanguageId, Name, Place, Result, Role, Usage,
 };
-use concord_store::{File, Snapshot, SymbolTerm, Tree};
+use concord_store::{Draft, File, Snapshot, SymbolTerm, Tree};
 
 use crate::cache::Cache;
 use crate::evaluations::Evaluations;
@@ -27,6 +27,8 @@ pub struct Index {
     snapshot: Arc<Snapshot>,
     /// These depend on the content alone, so every restricted view shares them.
     tables: Cache<BlobId, Arc<Table>>,
+    /// Another view gives the number of a draft's blob to another text.
+    draft_tables: Cache<BlobId, Arc<Table>>,
     pub(crate) evaluations: Evaluations,
     pub(crate) fingerprints: Cache<BlobId, Arc<Fingerprint>>,
     /// By the name of a scope and of its member.
@@ -83,9 +85,11 @@ pub struct Popularity {
 impl Index {
     /// With empty caches, which can hold 320 MiB in all, apart from the evaluations.
     pub fn new(snapshot: Snapshot) -> Self {
+        let tables = Cache::new(192, |table: &Arc<Table>| SYMBOL_BYTES * table.symbols.len());
         Self {
             snapshot: Arc::new(snapshot),
-            tables: Cache::new(192, |table| SYMBOL_BYTES * table.symbols.len()),
+            draft_tables: tables.separate(),
+            tables,
             evaluations: Evaluations::default(),
             fingerprints: Cache::new(16, |fingerprint| fingerprint.bytes()),
             holders: Cache::new(16, |holders| size_of_val(&holders[..])),
@@ -108,9 +112,21 @@ impl Index {
 
     /// The index as it would be if it held only the trees that are `visible`.
     pub fn restricted(&self, visible: impl Fn(&Tree) -> bool) -> Self {
+        self.view(self.snapshot.restricted(visible))
+    }
+
+    /// The index as it would be if each of some files held a draft.
+    pub fn with_drafts(&self, drafts: &[(FileId, Arc<Draft>)]) -> Result<Self> {
+        let view = self.view(self.snapshot.with_drafts(drafts)?);
+        let fingerprints = self.fingerprints.separate();
+        Ok(Self { evaluations: Evaluations::default(), fingerprints, ..view })
+    }
+
+    fn view(&self, snapshot: Snapshot) -> Self {
         Self {
-            snapshot: Arc::new(self.snapshot.restricted(visible)),
+            snapshot: Arc::new(snapshot),
             tables: self.tables.clone(),
+            draft_tables: self.tables.separate(),
             evaluations: self.evaluations.clone(),
             fingerprints: self.fingerprints.clone(),
             holders: self.holders.separate(),
@@ -151,7 +167,9 @@ impl Index {
 
     /// A file's symbols, with those that linking gave it.
     pub fn table(&self, file: File) -> Result<Arc<Table>> {
-        self.tables.get_or_make(file.symbols_id(), || Ok(Table::new(file.analysis()?, None)))
+        let is_drafted = self.snapshot.is_drafted(file.id);
+        let tables = if is_drafted { &self.draft_tables } else { &self.tables };
+        tables.get_or_make(file.symbols_id(), || Ok(Table::new(file.analysis()?, None)))
     }
 
     /// What a file includes directly.

@@ -8,6 +8,7 @@ mod cache;
 mod changes;
 mod completion;
 mod cores;
+mod drafts;
 mod engine;
 mod error;
 mod evaluations;
@@ -37,6 +38,7 @@ mod xref;
 pub use browse::{Annotations, Definition, FolderEntry, IncludeLink, OutlineSymbol};
 pub use changes::file::{FileChange, FileDiff, FileVersions};
 pub use changes::folder::{FolderDiff, FolderQuery};
+pub use changes::line_map::LineMap;
 pub use changes::lines::{DIFF_TIME, check_comparable, compare};
 pub use changes::patch::Outcome;
 pub use changes::sightings::Sighting;
@@ -48,7 +50,7 @@ pub use concord_model::{
     Basis, Budget, Categories, Error as IndexError, FileId, History, Kind, MemoryLimits, Name,
     Note, NoteKind, OutOfTime, Place, Shortage, Usage, heap, words,
 };
-pub use concord_store::{File, Tree, is_address};
+pub use concord_store::{Draft, File, Tree, is_address};
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use file::{FileExt, block_text};

@@ -60,7 +60,12 @@ pub fn add_linked(
 }
 
 /// A file whose language fails on it is stored as plain text, with a note.
-fn analysed<'a>(bytes: &'a [u8], text: &'a str, language: Language, marks: Marks) -> Content<'a> {
+pub fn analysed<'a>(
+    bytes: &'a [u8],
+    text: &'a str,
+    language: Language,
+    marks: Marks,
+) -> Content<'a> {
     let outcome = guarded(Stage::Analysis, || {
         #[cfg(test)]
         crate::panics::inject(Stage::Analysis, text);

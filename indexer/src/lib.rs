@@ -5,6 +5,8 @@
 
 mod categories;
 mod contents;
+#[doc(hidden)]
+pub mod editing;
 pub mod git;
 pub mod limits;
 mod link;

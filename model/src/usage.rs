@@ -18,6 +18,7 @@ use strum::{Display, EnumIter, EnumString, IntoEnumIterator};
     Display,
     EnumIter,
     EnumString,
+    serde::Deserialize,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]

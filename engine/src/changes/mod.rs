@@ -2,6 +2,7 @@
 
 pub mod file;
 pub mod folder;
+pub mod line_map;
 pub mod lines;
 pub mod members;
 pub mod moves;

@@ -21,6 +21,7 @@ use crate::limits::DIFF_LINES;
     Serialize,
     strum::Display,
     strum::EnumString,
+    serde::Deserialize,
     utoipa::ToSchema,
 )]
 #[serde(rename_all = "lowercase")]

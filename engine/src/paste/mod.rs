@@ -10,4 +10,5 @@ mod target;
 mod wording;
 
 pub use leads::{Lead, Leads, leads};
+pub use places::file_like;
 pub use target::{Target, TargetKind};

@@ -1,12 +1,14 @@
 //! Finds a file by a path from any checkout, and a line in it.
 
+use std::path::Path;
+
 use concord_languages::resolve::Codebase;
-use concord_model::{Budget, Place, Symbol, shared_tail};
+use concord_model::{Budget, History, Place, Symbol, shared_tail};
 use concord_store::{File, Tree};
 use itertools::Itertools;
 
 use super::target::{Target, TargetKind};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::index::Index;
 use crate::qualified::split_name;
 use crate::xref::identity::entity_of;
@@ -39,6 +41,33 @@ pub fn files_like<'a>(index: &'a Index, trees: &[&Tree], path: &str) -> Namesake
         shared(file) >= depth.min(2) || shared(file) > file.path.matches('/').count()
     });
     Namesakes { files, agree }
+}
+
+/// The file at `path` in a checkout that one of `trees` was read from, or else the only one like it.
+pub fn file_like<'a>(index: &'a Index, trees: &[&Tree], path: &str) -> Result<File<'a>> {
+    let in_checkout = |tree: &&Tree| match &tree.origin.history {
+        Some(History::Checkout(root)) => {
+            tree.find(Path::new(path).strip_prefix(root).ok()?.to_str()?)
+        }
+        _ => None,
+    };
+    if let Some(file) = trees.iter().find_map(in_checkout) {
+        return Ok(index.snapshot().file(file));
+    }
+    let Namesakes { mut files, agree } = files_like(index, trees, path);
+    // `a/b.h` is the whole path of one file, and only the end of any other.
+    let is_whole = |file: &File| Path::new(path).ends_with(file.path);
+    if files.iter().any(is_whole) {
+        files.retain(is_whole);
+    }
+    match files[..] {
+        [file] if agree => Ok(file),
+        [first, second, ..] if agree => Err(Error::BadQuery(format!(
+            "{path} may be {}/{} or {}/{}; give it with its tree",
+            first.tree.name, first.path, second.tree.name, second.path
+        ))),
+        _ => Err(Error::NotFound(format!("no indexed file is at {path}"))),
+    }
 }
 
 /// The line at `place`. If it is said to be in `function` and is not, that function comes too.

@@ -1,6 +1,7 @@
 //! What a search is asked for, beside its query.
 
 use concord_model::Budget;
+use serde::{Deserialize, Serialize};
 
 use crate::limits;
 
@@ -16,7 +17,18 @@ pub enum Fold {
 }
 
 /// The order of rows. The names are OpenGrok's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    Serialize,
+    Deserialize,
+)]
 pub enum Order {
     #[default]
     #[strum(serialize = "relevancy", to_string = "relevance")]

@@ -34,7 +34,7 @@ pub struct FileFilter<'a> {
 
 impl FileFilter<'_> {
     /// Whether it lets `file` through.
-    pub(crate) fn admits(self, file: File) -> bool {
+    pub fn admits(self, file: File) -> bool {
         self.range(file.tree).contains(file.id) && !(self.without_tests && is_test(file))
     }
 

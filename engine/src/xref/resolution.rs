@@ -32,6 +32,14 @@ impl Resolution {
     pub fn overload(&self) -> Option<&Entity> {
         self.overloads.iter().exactly_one().ok()
     }
+
+    /// The likeliest symbol, or those of its overloads that can be meant.
+    pub fn meant(&self) -> &[Entity] {
+        match self.overloads.first() {
+            Some(overload) if overload.has_fellows => &self.overloads,
+            _ => &self.entities[..self.entities.len().min(1)],
+        }
+    }
 }
 
 /// Where a click on a name leads.

@@ -61,6 +61,13 @@ impl Checkout {
         Ok(self.root().join(path.trim_end_matches('\n')))
     }
 
+    /// The files that git rewrites whenever it changes the working tree, as for another branch.
+    pub fn state_files(&self) -> Result<Vec<PathBuf>> {
+        let paths =
+            self.git.text(&["rev-parse", "--git-path", "HEAD", "--git-path", "index"], "")?;
+        Ok(paths.lines().map(|path| self.root().join(path)).collect())
+    }
+
     /// Whether patterns match in any case, as on the file systems of macOS and Windows.
     pub fn ignores_case(&self) -> Result<bool> {
         let value = self.git.answer(&["config", "--type=bool", "core.ignoreCase"])?;

@@ -25,6 +25,7 @@ use crate::progress::Progress;
 use crate::{contents, limits};
 use contributions::Contributions;
 use jobs::{Job, Plan, plan};
+pub use merge::merged;
 use tree::StoredTree;
 
 /// How many bytes of a tree's contributions are kept in memory.
@@ -176,7 +177,7 @@ impl Linking<'_> {
             (None, None) => self.tree.analysis(file)?,
         };
         let parts = parts.into_iter().map(read);
-        parts.process_results(|parts| merge::merged(own, parts, limits::LINKED_SYMBOLS))
+        parts.process_results(|parts| merged(own, parts, limits::LINKED_SYMBOLS))
     }
 
     fn run(&mut self, units: Vec<usize>) -> Result<()> {

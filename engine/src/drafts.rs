@@ -1,0 +1,40 @@
+//! Makes the unsaved text of a file ready to stand in for what is indexed.
+
+use concord_model::{Analysis, Budget, Role, Symbol};
+use concord_store::{Draft, File};
+
+use crate::changes::line_map::LineMap;
+use crate::changes::lines::check_comparable;
+use crate::error::Result;
+use crate::file::FileExt;
+
+/// `None` if `text` is what `file` has already.
+///
+/// Linking takes seconds, so it is not run. What it gave the lines that are unchanged is kept.
+pub fn draft(file: File, text: &str, budget: &Budget) -> Result<Option<Draft>> {
+    check_comparable(file)?;
+    let old = file.text(budget)?;
+    if old == text {
+        return Ok(None);
+    }
+    let mut linked = None;
+    if file.symbols_id() != file.blob_id() {
+        linked = Some(carried(file.analysis()?, &LineMap::new([&old, text], budget)?));
+    }
+    Ok(Some(concord_indexer::editing::draft(text, file.language(), linked)?))
+}
+
+/// The symbols whose lines are still there, as are those of all around them, at their new places.
+fn carried(old: Analysis, lines: &LineMap) -> Analysis {
+    let (mut new, mut numbers) = (Analysis::default(), Vec::<Option<u32>>::new());
+    let near = |line| lines.new_line(line).unwrap_or_else(|near| near);
+    for symbol in old.symbols {
+        let parent = symbol.parent.map(|parent| numbers.get(parent as usize).copied().flatten());
+        let is_kept = symbol.role != Role::Lookup && parent != Some(None);
+        numbers.push(lines.new_line(symbol.line).ok().filter(|_| is_kept).map(|line| {
+            let (first_line, last_line) = (near(symbol.first_line), near(symbol.last_line));
+            new.push(Symbol { line, first_line, last_line, parent: parent.flatten(), ..symbol })
+        }));
+    }
+    new
+}
