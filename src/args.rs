@@ -1,11 +1,14 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
-use concord_engine::{FileFilter, Order, Outcome, Usage, limits};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use concord_indexer::Shard;
+use concord_questions::terminal;
 use concord_server::Settings;
 
 /// Cross-reference code search for many source trees.
@@ -33,8 +36,52 @@ pub struct Arguments {
         hide_env_values = true
     )]
     pub opensearch: Option<String>,
+    /// Read from a running `concord serve`, and not from an index. CONCORD_TOKEN may hold a token.
+    #[arg(long, global = true, value_name = "URL", env = "CONCORD_SERVER", hide_env_values = true)]
+    pub server: Option<String>,
+    /// Whether the index was named, and is not just the default.
+    #[arg(skip)]
+    pub names_index: bool,
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Arguments {
+    /// Those of this process. It exits if they are wrong, or ask for help.
+    pub fn read() -> Self {
+        let matches =
+            Self::command().get_matches_from(with_numbers_apart(std::env::args_os().collect()));
+        let mut arguments = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let is_typed = |name| matches.value_source(name) == Some(ValueSource::CommandLine);
+        let reads =
+            matches!(arguments.command, Command::Read(_) | Command::Lsp { .. } | Command::Mcp);
+        if is_typed("server") && (is_typed("index") || !reads) {
+            let message = "--server takes the place of --index, in a command that only reads";
+            Self::command().error(ErrorKind::ArgumentConflict, message).exit();
+        }
+        arguments.server.take_if(|url| url.is_empty() || is_typed("index"));
+        arguments.names_index = matches.value_source("index") != Some(ValueSource::DefaultValue);
+        arguments
+    }
+}
+
+/// Makes `-C3` into `-C 3`. Since a query may start with a hyphen, clap would take it for one.
+fn with_numbers_apart(arguments: Vec<OsString>) -> Vec<OsString> {
+    let start = arguments.iter().position(|argument| argument == "search").unwrap_or(usize::MAX);
+    let end = arguments.iter().position(|argument| argument == "--").unwrap_or(usize::MAX);
+    let mut apart = Vec::new();
+    for (at, argument) in arguments.into_iter().enumerate() {
+        let text = argument.to_str().filter(|_| (start..end).contains(&at)).unwrap_or_default();
+        match text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit()).len()) {
+            (option @ ("-A" | "-B" | "-C" | "-FA" | "-FB" | "-FC"), number)
+                if !number.is_empty() =>
+            {
+                apart.extend([option.into(), number.into()]);
+            }
+            _ => apart.push(argument),
+        }
+    }
+    apart
 }
 
 /// What to do.
@@ -50,30 +97,21 @@ pub enum Command {
     },
     /// Serve the pages and the API, after indexing any PATH.
     Serve(Serve),
-    /// Print every hit as tree/path:line:text.
-    Search(Search),
-    /// Print where a symbol is defined.
-    Def(Lookup),
-    /// Print the references to a symbol.
-    Refs(Refs),
-    /// Print the functions that call a symbol, each after the place of its call.
-    Callers {
-        #[command(flatten)]
-        lookup: Lookup,
-        #[command(flatten)]
-        files: Files,
+    #[command(flatten)]
+    Read(terminal::Command),
+    /// Be a language server for an editor, on standard input and output.
+    ///
+    /// With no --index or --server, it indexes the editor's workspace into the user's cache.
+    Lsp {
+        /// The tree of that index or server that the workspace is a copy of.
+        #[arg(long)]
+        tree: Option<String>,
+        /// Some editors add this.
+        #[arg(long, hide = true)]
+        stdio: bool,
     },
-    /// Print the functions that a symbol calls, each after the place of the call.
-    Callees {
-        #[command(flatten)]
-        lookup: Lookup,
-        #[command(flatten)]
-        files: Files,
-    },
-    /// Print a TableGen record's final fields, its encoding and the patterns that select it.
-    Record(RecordLookup),
-    /// Print what changed between two trees, in a symbol, a file or a folder.
-    Diff(Diff),
+    /// Serve the Model Context Protocol to a coding agent, on standard input and output.
+    Mcp,
     /// Fetch and index what a configuration file lists.
     Sync(Sync),
     /// Verify the index, and list what was skipped and why.
@@ -190,147 +228,6 @@ pub struct Sync {
     /// Only fetch the git mirrors, which gives history to a server of an index made elsewhere.
     #[arg(long, conflicts_with = "shard")]
     pub mirrors_only: bool,
-}
-
-/// The arguments of `search`.
-#[derive(Args)]
-pub struct Search {
-    /// A word, some code, "text", /regex/, defs:Name, refs:Name, path:part, and so on.
-    #[arg(allow_hyphen_values = true)]
-    pub query: String,
-    /// More terms of the query.
-    #[arg(value_name = "TERM")]
-    pub terms: Vec<String>,
-    /// Take QUERY as text to find, just as it is. Any TERM still narrows the search.
-    #[arg(long, short = 'F', visible_alias = "fixed-strings")]
-    pub literal: bool,
-    /// The order of the files: best, path or newest.
-    #[arg(long, value_name = "ORDER", default_value = "best", value_parser = order)]
-    pub order: Order,
-    /// Search only this tree. It may be repeated.
-    #[arg(long)]
-    pub tree: Vec<String>,
-    /// Print JSON, as /api/v2/search does.
-    #[arg(long, conflicts_with = "vimgrep")]
-    pub json: bool,
-    /// Print tree/path:line:column:text for each hit.
-    #[arg(long)]
-    pub vimgrep: bool,
-    /// When to use colour.
-    #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
-    pub color: ColorChoice,
-}
-
-/// The arguments of `refs`.
-#[derive(Args)]
-pub struct Refs {
-    #[command(flatten)]
-    pub lookup: Lookup,
-    #[command(flatten)]
-    pub files: Files,
-    /// Print the places that the language's rules did not settle, in place of the others.
-    #[arg(long)]
-    pub uncertain: bool,
-    /// Only uses in this role: write, call, address, read, base, type, scope, macro or other.
-    #[arg(long = "use", value_name = "ROLE", value_delimiter = ',', value_parser = usage)]
-    pub usages: Vec<Usage>,
-    /// Group the uses by their role, under a heading that counts them.
-    #[arg(long)]
-    pub group: bool,
-}
-
-/// The arguments that narrow a listing to some files.
-#[derive(Args)]
-pub struct Files {
-    /// Only in files whose paths start with this.
-    #[arg(long, value_name = "PREFIX")]
-    path: Option<String>,
-    /// Leave tests out.
-    #[arg(long)]
-    no_tests: bool,
-}
-
-impl Files {
-    /// As the engine takes them.
-    pub fn filter(&self) -> FileFilter<'_> {
-        FileFilter {
-            prefix: self.path.as_deref().unwrap_or_default(),
-            without_tests: self.no_tests,
-        }
-    }
-}
-
-fn usage(word: &str) -> Result<Usage, String> {
-    word.parse().map_err(|_| format!("give one of {}", Usage::all_words()))
-}
-
-/// The arguments that name a symbol, and say how its places are printed.
-#[derive(Args)]
-pub struct Lookup {
-    /// A bare name, any tail of a qualified one, a signature, a mangled name or a stack frame.
-    pub name: String,
-    /// Look only in this tree. It may be repeated.
-    #[arg(long)]
-    pub tree: Vec<String>,
-    /// Print tree/path:line:column:text.
-    #[arg(long)]
-    pub vimgrep: bool,
-    /// When to use colour.
-    #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
-    pub color: ColorChoice,
-}
-
-/// The arguments of `record`.
-#[derive(Args)]
-pub struct RecordLookup {
-    /// A bare name, or any tail of a qualified one.
-    pub name: String,
-    /// Look only in this tree. It may be repeated.
-    #[arg(long)]
-    pub tree: Vec<String>,
-    /// Print the fields that have their defaults too.
-    #[arg(long)]
-    pub all: bool,
-    /// Print a line of JSON for each record, as /api/v2/record does.
-    #[arg(long)]
-    pub json: bool,
-    /// When to use colour.
-    #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
-    pub color: ColorChoice,
-}
-
-/// The arguments of `diff`.
-#[derive(Args)]
-pub struct Diff {
-    /// The tree to compare from.
-    pub old: String,
-    /// The tree to compare to.
-    pub new: String,
-    /// A symbol: a bare name, or any tail of a qualified one.
-    pub name: Option<String>,
-    /// A file or a folder of either tree. With NAME, only the symbols that are defined under it.
-    #[arg(long, default_value = "", hide_default_value = true)]
-    pub path: String,
-    /// List only the files of a folder that were changed, added, removed or moved.
-    #[arg(long, value_name = "CHANGE", conflicts_with = "name", value_parser = outcome)]
-    pub only: Option<Outcome>,
-    /// How many unchanged lines to print around each change.
-    #[arg(long, short = 'U', value_name = "LINES", default_value_t = limits::CONTEXT_LINES)]
-    pub context: usize,
-    /// Print JSON, as /api/v2/diff does, with a line for each symbol.
-    #[arg(long)]
-    pub json: bool,
-    /// When to use colour.
-    #[arg(long, value_name = "WHEN", default_value_t = ColorChoice::Auto)]
-    pub color: ColorChoice,
-}
-
-fn order(word: &str) -> Result<Order, String> {
-    Order::named(word).ok_or_else(|| format!("give {}", Order::NAMES))
-}
-
-fn outcome(word: &str) -> Result<Outcome, String> {
-    Outcome::filter(word).ok_or_else(|| format!("give {}", Outcome::FILTERS))
 }
 
 fn pair<T: for<'a> From<&'a str>>(text: &str) -> Result<(String, T), &'static str> {

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use anyhow::Result;
 use concord_indexer::repair;
+use concord_questions::output::counted;
 use concord_store::verify;
 
 use crate::index::{describe, with_bar};
-use crate::output::{counted, printable};
+use crate::screen::printable;
 use crate::status::Status;
 
 /// Verifies the index, after mending it if it `repairs`, and lists what each tree lacks.

@@ -8,10 +8,11 @@ use anyhow::{Result, bail, ensure};
 use bytesize::ByteSize;
 use concord_engine::History;
 use concord_indexer::{Note, NoteKind, Progress, Report, Source, SourceOptions, TreeReport};
+use concord_questions::output::counted;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::args::Sources;
-use crate::output::{counted, printable};
+use crate::screen::printable;
 use crate::status::Status;
 
 /// The report lists this many notes of each kind. `concord check` lists all.

@@ -2,7 +2,7 @@
 
 use std::io::{self, ErrorKind};
 
-use crate::output::printable;
+use crate::screen::printable;
 
 /// The exit status.
 #[derive(Clone, Copy, PartialEq, Eq)]

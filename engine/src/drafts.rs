@@ -4,7 +4,7 @@ use concord_model::{Analysis, Budget, Role, Symbol};
 use concord_store::{Draft, File};
 
 use crate::changes::line_map::LineMap;
-use crate::changes::lines::check_comparable;
+use crate::changes::lines::{check_comparable, check_length};
 use crate::error::Result;
 use crate::file::FileExt;
 
@@ -13,6 +13,7 @@ use crate::file::FileExt;
 /// Linking takes seconds, so it is not run. What it gave the lines that are unchanged is kept.
 pub fn draft(file: File, text: &str, budget: &Budget) -> Result<Option<Draft>> {
     check_comparable(file)?;
+    check_length(text.len() as u64)?;
     let old = file.text(budget)?;
     if old == text {
         return Ok(None);

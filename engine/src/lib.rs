@@ -47,8 +47,8 @@ pub use completion::Completion;
 pub use concord_indexer::git;
 pub use concord_languages::{Content, Language, syntax};
 pub use concord_model::{
-    Basis, Budget, Categories, Error as IndexError, FileId, History, Kind, MemoryLimits, Name,
-    Note, NoteKind, OutOfTime, Place, Shortage, Usage, heap, words,
+    Basis, Budget, Categories, Error as IndexError, FileId, History, Kind, LineIndex, MemoryLimits,
+    Name, Note, NoteKind, OutOfTime, Place, Shortage, Usage, heap, words,
 };
 pub use concord_store::{Draft, File, Tree, is_address};
 pub use engine::Engine;
@@ -65,7 +65,7 @@ pub use search::{
 pub use suggest::Suggestion;
 pub use typed::{Reading, Typed};
 pub use xref::call_path::{CallPath, Step};
-pub use xref::calls::{Call, CallQuery, Calls, Direction};
+pub use xref::calls::{Call, CallQuery, CallSummary, Calls, Direction};
 pub use xref::descendants::Descendants;
 pub use xref::description::Description;
 pub use xref::entity::Entity;

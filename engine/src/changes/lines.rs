@@ -28,7 +28,12 @@ pub fn compare<'a>(texts: [&'a str; 2], budget: &Budget) -> Result<TextDiff<'a, 
 
 /// Refuses a file that is too large to compare, before it is read.
 pub fn check_comparable(file: File) -> Result<()> {
-    if file.size() > DIFF_BYTES as u64 { Err(too_long()) } else { Ok(()) }
+    check_length(file.size())
+}
+
+/// The same, for a text of so many `bytes`.
+pub fn check_length(bytes: u64) -> Result<()> {
+    if bytes > DIFF_BYTES as u64 { Err(too_long()) } else { Ok(()) }
 }
 
 fn too_long() -> Error {

@@ -7,6 +7,7 @@ use concord_languages::resolve::{Codebase, Decl, Meaning, Sought, Symbols};
 use concord_model::{Basis, Budget, FileId, Kind, Place, Symbol, Usage};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
 
 use super::descendants::likely_overridden;
 use super::entity::Entity;
@@ -56,6 +57,37 @@ pub struct Call {
     pub is_virtual: bool,
     /// That of the surest.
     pub basis: Basis,
+}
+
+/// A call as JSON has it.
+#[derive(Serialize, utoipa::ToSchema)]
+#[schema(as = Call)]
+pub struct CallSummary {
+    /// That of the overload at the other end.
+    id: String,
+    qualified: String,
+    signature: String,
+    /// In the caller.
+    sites: Vec<Site>,
+    /// Each call goes through a base's virtual method.
+    #[serde(rename = "virtual")]
+    is_virtual: bool,
+    /// That of the surest call.
+    #[schema(value_type = String)]
+    basis: Basis,
+}
+
+impl From<&Call> for CallSummary {
+    fn from(Call { function, sites, is_virtual, basis }: &Call) -> Self {
+        Self {
+            id: function.id.clone(),
+            qualified: function.qualified.clone(),
+            signature: function.signature(),
+            sites: sites.clone(),
+            is_virtual: *is_virtual,
+            basis: *basis,
+        }
+    }
 }
 
 /// A [`Call`], before its function and its lines are read.

@@ -1,62 +1,60 @@
 //! `concord record`.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
 
-use anstyle::Style;
 use anyhow::Result;
-use concord_engine::{Budget, Engine, Entity, Pattern, Record, RecordField, Site, SymbolQuery};
+use concord_engine::{Budget, Engine, Entity, Pattern, Record, RecordField, Site};
 
-use crate::args::RecordLookup;
-use crate::output::{self, HIT, Output, PATH, counted, printable};
-use crate::status::Status;
-use crate::symbols::tell_of_absence;
+use super::arguments::RecordLookup;
+use super::symbols::find;
+use crate::output::{Output, Tone, counted};
 
 /// Prints each record that has a name.
-pub fn run(index: &Path, lookup: &RecordLookup) -> Result<Status> {
-    let (engine, budget) = (Engine::open(index)?, Budget::default());
-    let trees = engine.trees_named(&lookup.tree)?;
-    let entities = engine.symbols(&trees, SymbolQuery::Name(&lookup.name), &budget)?;
-    let (mut output, mut printed) = (Output::new(lookup.color), 0);
+pub fn run(
+    engine: &Engine,
+    lookup: &RecordLookup,
+    budget: &Budget,
+    output: &mut Output,
+) -> Result<bool> {
+    let entities = find(engine, &lookup.tree, &lookup.name, budget, output)?.entities;
+    let mut printed = 0;
     for entity in &entities {
-        let Some(record) = engine.record(entity, 0..usize::MAX, &budget)? else { continue };
+        let Some(record) = engine.record(entity, 0..usize::MAX, budget)? else { continue };
         if lookup.json {
-            writeln!(output.out, "{}", output::json(&record)?)?;
+            output.json_line(&record)?;
         } else {
-            write!(output.out, "{}", if printed > 0 { "\n" } else { "" })?;
-            print(&mut output, entity, &record, lookup.all)?;
+            write!(output, "{}", if printed > 0 { "\n" } else { "" })?;
+            print(output, entity, &record, lookup.all)?;
         }
         printed += 1;
     }
-    output.out.flush()?;
-    tell_of_absence(&engine, &trees, &lookup.name, entities.is_empty())?;
     if printed == 0 && !entities.is_empty() {
-        eprintln!("concord: that is no record with fields; for a `defm`, name one that it makes");
+        output.remark("that is no record with fields; for a `defm`, name one that it makes")?;
     }
-    Ok(Status::done_if(printed > 0))
+    Ok(printed > 0)
 }
 
 fn print(output: &mut Output, entity: &Entity, record: &Record, wants_all: bool) -> io::Result<()> {
-    write!(output.out, "def ")?;
-    output.text(HIT, &entity.qualified)?;
-    write!(output.out, " {{")?;
+    write!(output, "def ")?;
+    output.text(Tone::Hit, &entity.qualified)?;
+    write!(output, " {{")?;
     end_line(output, &record.tree, &entity.location.path, entity.location.place.line)?;
     let (shown, folded): (Vec<_>, Vec<_>) =
         record.fields.iter().partition(|field| wants_all || !field.is_default);
     shown.into_iter().try_for_each(|field| print_field(output, field))?;
     if !folded.is_empty() {
-        writeln!(output.out, "  // and {}, which --all shows", counted(folded.len(), "default"))?;
+        writeln!(output, "  // and {}, which --all shows", counted(folded.len(), "default"))?;
     }
-    writeln!(output.out, "}}")?;
+    writeln!(output, "}}")?;
     if !record.encoding.is_empty() {
         let values = Vec::from_iter(record.encoding.iter().map(|bits| bits.value.as_str()));
-        output.text(Style::new(), &format!("encoding {}", values.join(" ")))?;
-        writeln!(output.out)?;
+        output.text(Tone::Plain, &format!("encoding {}", values.join(" ")))?;
+        writeln!(output)?;
     }
     record.patterns.iter().try_for_each(|pattern| print_pattern(output, pattern))?;
     for gap in &record.gaps {
         let Site { tree, path, line, .. } = &gap.site;
-        eprintln!("concord: {}", printable(&format!("{tree}/{path}:{line}: {}", gap.cause)));
+        output.remark(&format!("{tree}/{path}:{line}: {}", gap.cause))?;
     }
     Ok(())
 }
@@ -86,14 +84,14 @@ fn print_pattern(output: &mut Output, pattern: &Pattern) -> io::Result<()> {
 /// Code keeps its line ends, which are the only control characters that reach a terminal.
 fn print_lines(output: &mut Output, text: &str) -> io::Result<()> {
     for (index, line) in text.split('\n').enumerate() {
-        write!(output.out, "{}", if index > 0 { "\n" } else { "" })?;
-        output.text(Style::new(), line)?;
+        write!(output, "{}", if index > 0 { "\n" } else { "" })?;
+        output.text(Tone::Plain, line)?;
     }
     Ok(())
 }
 
 fn end_line(output: &mut Output, tree: &str, path: &str, line: u32) -> io::Result<()> {
-    write!(output.out, "  // ")?;
-    output.text(PATH, &format!("{tree}/{path}:{line}"))?;
-    writeln!(output.out)
+    write!(output, "  // ")?;
+    output.path(tree, path, ':', &[line as usize])?;
+    writeln!(output)
 }

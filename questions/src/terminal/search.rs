@@ -1,103 +1,148 @@
 //! `concord search`.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
 
-use anstyle::Style;
 use anyhow::Result;
 use concord_engine::query::Pattern;
-use concord_engine::{Engine, Fold, Line, Options, Query, Row, Rows, Sighting, Typed};
+use concord_engine::{Budget, Engine, Error, FileExt, Fold, Options, Query, Row, Rows, Typed};
 
-use crate::args::Search;
-use crate::output::{HIT, Output, json, printable};
-use crate::status::Status;
+use super::arguments::Search;
+use crate::named::sentence;
+use crate::output::{Output, Tone, json};
 
 /// Prints every hit of a query.
-pub fn run(index: &Path, arguments: &Search) -> Result<Status> {
+pub fn run(
+    engine: &Engine,
+    arguments: &Search,
+    budget: &Budget,
+    output: &mut Output,
+) -> Result<bool> {
     let terms = arguments.terms.join(" ");
     let whole = format!("{} {terms}", arguments.query);
     let query = match arguments.literal {
         true => Query::with_filters(Pattern::Substring(arguments.query.clone()), &terms)?,
         false => Query::parse(&whole)?,
     };
-    let engine = Engine::open(index)?;
     let mut options = Options {
         trees: arguments.tree.clone(),
         fold: Fold::Off,
         order: arguments.order,
-        lines: usize::MAX,
+        lines: if arguments.files_with_matches || arguments.count { 0 } else { usize::MAX },
+        deadline: budget.clone(),
         ..Options::default()
     };
     if !arguments.json {
         options.line_bytes = usize::MAX;
     }
     let rows = engine.rows(&query, &options)?;
-    if !arguments.literal && engine.is_likely_code(&Typed::new(&whole), &options) {
-        let reading = query.to_string();
-        eprintln!("concord: this is read as {}; -F finds the text as it is", printable(&reading));
+    let is_like_option =
+        matches!(arguments.query.as_bytes(), [b'-', letter] if letter.is_ascii_alphabetic());
+    if !arguments.literal
+        && (is_like_option || engine.is_likely_code(&Typed::new(&whole), &options))
+    {
+        output.remark(&format!("this is read as {query}; -F finds the text as it is"))?;
     }
-    let mut output = Output::new(arguments.color);
-    let files = if arguments.json {
-        print_json(&mut output.out, rows, engine.generation())?
+    let mut files = 0;
+    if arguments.json {
+        files = print_json(output, rows, engine.generation(), budget)?;
     } else {
-        let mut files = 0;
         for row in rows {
-            print_row(&mut output, &row?, arguments.vimgrep)?;
+            print_row(engine, &row?, arguments, files == 0, budget, output)?;
             files += 1;
         }
-        files
-    };
-    output.out.flush()?;
-    tell_of(&engine.sightings_of_search(&query, &options, files)?);
-    Ok(Status::done_if(files > 0))
-}
-
-/// Says where other versions have a name that was sought.
-pub fn tell_of(sightings: &[Sighting]) {
-    for sighting in sightings {
-        let text = format!("{} does not define it; {sighting}", sighting.missing_from);
-        eprintln!("concord: {}", printable(&text));
     }
+    for sighting in engine.sightings_of_search(&query, &options, files)? {
+        output.remark(&sentence(&sighting))?;
+    }
+    Ok(files > 0)
 }
 
 /// Writes one page that holds every row, without keeping the rows.
-fn print_json(out: &mut impl Write, rows: Rows, generation: u64) -> Result<usize> {
+fn print_json(output: &mut Output, rows: Rows, generation: u64, budget: &Budget) -> Result<usize> {
     let mut total = 0;
-    write!(out, r#"{{"files":["#)?;
+    write!(output, r#"{{"files":["#)?;
     for row in rows {
-        write!(out, "{}{}", if total == 0 { "" } else { "," }, json(&row?)?)?;
+        write!(output, "{}{}", if total == 0 { "" } else { "," }, json(&row?)?)?;
         total += 1;
     }
+    budget.check().map_err(Error::from)?;
     let rest = r#""total_is_exact":true,"complete":true,"next_offset":null"#;
-    writeln!(out, r#"],"total_files":{total},{rest},"generation":{generation}}}"#)?;
+    writeln!(output, r#"],"total_files":{total},{rest},"generation":{generation}}}"#)?;
     Ok(total)
 }
 
-fn print_row(output: &mut Output, row: &Row, per_hit: bool) -> io::Result<()> {
-    // Only the path or a filter matched.
-    if row.lines.is_empty() {
-        output.place(&row.tree, &row.path, if per_hit { &[1, 1] } else { &[] })?;
-        writeln!(output.out)?;
-    }
-    for line in &row.lines {
-        let times = if per_hit { line.ranges.len().max(1) } else { 1 };
-        for hit in 0..times {
-            let numbers = [line.line as usize, line.ranges.get(hit).map_or(0, |hit| hit.start) + 1];
-            output.place(&row.tree, &row.path, if per_hit { &numbers } else { &numbers[..1] })?;
-            print_line(output, line)?;
+fn print_row(
+    engine: &Engine,
+    row: &Row,
+    arguments: &Search,
+    is_first: bool,
+    budget: &Budget,
+    output: &mut Output,
+) -> Result<()> {
+    let Row { tree, path, lines, total_lines, .. } = row;
+    // With no lines, only the path or a filter matched.
+    if lines.is_empty() {
+        let count = [*total_lines];
+        match arguments {
+            Search { vimgrep: true, .. } => output.place(tree, path, &[1, 1])?,
+            Search { count: is_count, .. } => {
+                output.path(tree, path, ':', &count[..usize::from(*is_count)])?
+            }
         }
+        return Ok(writeln!(output)?);
+    }
+    let around =
+        [arguments.before_context, arguments.after_context].map(|it| it.or(arguments.context));
+    if around == [None; 2] {
+        (0..lines.len()).try_for_each(|at| print_hit(output, row, at, arguments.vimgrep))?;
+    } else {
+        let text = engine.file_by_id(row.file).text(budget)?;
+        print_in_context(output, row, &text, around.map(Option::unwrap_or_default), is_first)?;
+    }
+    if lines.len() < *total_lines {
+        anyhow::bail!("{tree}/{path} has more hits than a server sends; narrow the query");
     }
     Ok(())
 }
 
-/// Writes a line with its hits in colour.
-pub fn print_line(output: &mut Output, line: &Line) -> io::Result<()> {
-    let mut at = 0;
-    for hit in &line.ranges {
-        output.text(Style::new(), &line.text[at..hit.start])?;
-        output.text(HIT, &line.text[hit.clone()])?;
-        at = hit.end;
+fn print_hit(output: &mut Output, row: &Row, at: usize, per_hit: bool) -> io::Result<()> {
+    let line = &row.lines[at];
+    (0..if per_hit { line.ranges.len().max(1) } else { 1 }).try_for_each(|hit| {
+        let numbers = [line.line as usize, line.ranges.get(hit).map_or(0, |hit| hit.start) + 1];
+        output.place(&row.tree, &row.path, if per_hit { &numbers } else { &numbers[..1] })?;
+        output.line(line)
+    })
+}
+
+/// As in grep, a line with no hit has `-` for `:`, and `--` stands for the lines that are left out.
+fn print_in_context(
+    output: &mut Output,
+    row: &Row,
+    text: &str,
+    [before, after]: [usize; 2],
+    mut is_first: bool,
+) -> io::Result<()> {
+    let (mut next, mut is_after_gap) = (0, true);
+    for (number, text) in (1_usize..).zip(text.split_terminator('\n')) {
+        let hit = |at: usize| row.lines.get(at).map(|line| line.line as usize);
+        let is_near = hit(next).is_some_and(|hit| hit - number <= before)
+            || next.checked_sub(1).and_then(hit).is_some_and(|hit| number - hit <= after);
+        if !is_near {
+            is_after_gap = true;
+            continue;
+        }
+        if std::mem::take(&mut is_after_gap) && !std::mem::take(&mut is_first) {
+            writeln!(output, "--")?;
+        }
+        if hit(next) == Some(number) {
+            print_hit(output, row, next, false)?;
+            next += 1;
+        } else {
+            output.path(&row.tree, &row.path, '-', &[number])?;
+            write!(output, "-")?;
+            output.text(Tone::Plain, text)?;
+            writeln!(output)?;
+        }
     }
-    output.text(Style::new(), &line.text[at..])?;
-    writeln!(output.out)
+    Ok(())
 }

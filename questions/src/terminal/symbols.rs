@@ -1,94 +1,162 @@
-//! `concord def` and `concord refs`.
+//! `concord def`, `refs`, `overrides` and `derived`.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
 
 use anyhow::Result;
-use concord_engine::{Budget, Engine, Entity, Reference, ReferenceQuery, Site, SymbolQuery, Tree};
+use concord_engine::{Budget, Engine, Reference, ReferenceQuery, Relative, Site};
+use serde_json::json;
 
-use crate::args::{Lookup, Refs};
-use crate::output::{Output, counted};
-use crate::search::{print_line, tell_of};
-use crate::status::Status;
+use super::arguments::{Lookup, Refs};
+use crate::named::Named;
+use crate::output::{Output, Tone, counted};
 
-/// The symbols that `lookup` names, with their engine.
-pub fn find(index: &Path, lookup: &Lookup) -> Result<(Engine, Vec<Entity>)> {
-    let engine = Engine::open(index)?;
-    let trees = engine.trees_named(&lookup.tree)?;
-    let entities = engine.symbols(&trees, SymbolQuery::Name(&lookup.name), &Budget::default())?;
-    tell_of_absence(&engine, &trees, &lookup.name, entities.is_empty())?;
-    Ok((engine, entities))
-}
-
-/// Says where other versions have a name that `trees` lack, and whether it `is_unknown` in them.
-pub fn tell_of_absence(
+/// The symbols that `name` means in the trees with the names `trees`, after any remarks on them.
+pub fn find(
     engine: &Engine,
-    trees: &[&Tree],
+    trees: &[String],
     name: &str,
-    is_unknown: bool,
-) -> Result<()> {
-    let sightings = engine.sightings(trees, SymbolQuery::Name(name), &Budget::default())?;
-    if is_unknown && sightings.is_empty() {
-        eprintln!("concord: no symbol has that name; names are in exact case");
-    }
-    tell_of(&sightings);
-    Ok(())
+    budget: &Budget,
+    output: &mut Output,
+) -> Result<Named> {
+    let named = Named::find(engine, &engine.trees_named(trees)?, name, budget)?;
+    named.remarks.iter().try_for_each(|remark| output.remark(remark))?;
+    Ok(named)
 }
 
 /// Prints where the symbols of a name are defined.
-pub fn definitions(index: &Path, lookup: &Lookup) -> Result<Status> {
-    let (engine, entities) = find(index, lookup)?;
-    let mut output = Output::new(lookup.color);
-    for entity in &entities {
-        engine
-            .best_sites(entity, &Budget::default())?
-            .iter()
-            .try_for_each(|site| print(&mut output, site, lookup))?;
+pub fn definitions(
+    engine: &Engine,
+    lookup: &Lookup,
+    budget: &Budget,
+    output: &mut Output,
+) -> Result<bool> {
+    let mut is_found = false;
+    for entity in find(engine, &lookup.tree, &lookup.name, budget, output)?.entities {
+        let mut sites = engine.best_sites(&entity, budget)?;
+        sites.retain(|site| lookup.files.admit(engine, site));
+        is_found |= !sites.is_empty();
+        if !lookup.json {
+            sites.iter().try_for_each(|site| print(output, site, lookup))?;
+        } else if !sites.is_empty() {
+            let description = engine.describe(&entity)?;
+            output.json_line(&json!({
+                "id": entity.id,
+                "qualified": entity.qualified,
+                "kind": entity.kind,
+                "signature": description.signature,
+                "comment": description.comment,
+                "sites": sites,
+            }))?;
+        }
     }
-    output.out.flush()?;
-    Ok(Status::done_if(!entities.is_empty()))
+    Ok(is_found)
 }
 
 /// Prints their certain references, or else the others.
-pub fn references(index: &Path, arguments: &Refs) -> Result<Status> {
-    let Refs { lookup, files, uncertain, usages, group } = arguments;
-    let (engine, entities) = find(index, lookup)?;
-    let mut output = Output::new(lookup.color);
+pub fn references(
+    engine: &Engine,
+    arguments: &Refs,
+    budget: &Budget,
+    output: &mut Output,
+) -> Result<bool> {
+    let Refs { lookup, uncertain, usages, group } = arguments;
+    let named = find(engine, &lookup.tree, &lookup.name, budget, output)?;
     let (mut printed, mut others) = (0, 0);
-    let all = ReferenceQuery { files: files.filter(), usages, offset: 0, limit: usize::MAX };
-    // A class stands for its constructors, whose own listing reads far more files.
-    let is_constructor = |entity: &Entity| {
-        entities
-            .iter()
-            .any(|class| entity.qualified == format!("{}::{}", class.qualified, class.name))
-    };
-    for entity in entities.chunks(1).filter(|entity| !is_constructor(&entity[0])) {
-        let found = engine.references(entity, all, &Budget::default())?.references;
+    let all = ReferenceQuery { files: lookup.files.filter(), usages, offset: 0, limit: usize::MAX };
+    for entity in named.without_constructors() {
+        let found = engine.references(std::slice::from_ref(entity), all, budget)?.references;
         let (mut wanted, rest): (Vec<_>, Vec<_>) =
             found.into_iter().partition(|one| one.certain != *uncertain);
+        (printed, others) = (printed + wanted.len(), others + rest.len());
+        if lookup.json {
+            wanted.iter().try_for_each(|reference| output.json_line(reference))?;
+            continue;
+        }
         let role = |one: &Reference| group.then_some(one.usage);
         wanted.sort_by_key(role);
         for uses in wanted.chunk_by(|a, b| role(a) == role(b)) {
             if let Some(role) = role(&uses[0]) {
-                writeln!(output.out, "{role} ({})", uses.len())?;
+                writeln!(output, "{role} ({})", uses.len())?;
             }
             let is_same_line = |a: &Reference, b: &Reference| {
                 !lookup.vimgrep && (a.site.line, &a.site.path) == (b.site.line, &b.site.path)
             };
             uses.chunk_by(is_same_line)
-                .try_for_each(|line| print(&mut output, &line[0].site, lookup))?;
+                .try_for_each(|line| print(output, &line[0].site, lookup))?;
         }
-        (printed, others) = (printed + wanted.len(), others + rest.len());
     }
-    output.out.flush()?;
     if others > 0 && !uncertain {
-        eprintln!("concord: {} may mean it; --uncertain lists them", counted(others, "more place"));
+        let places = counted(others, "more place");
+        output.remark(&format!("{places} may mean it; --uncertain lists them"))?;
     }
-    Ok(Status::done_if(printed > 0))
+    Ok(printed > 0)
+}
+
+/// Prints the methods that override those of a name.
+pub fn overrides(
+    engine: &Engine,
+    lookup: &Lookup,
+    budget: &Budget,
+    output: &mut Output,
+) -> Result<bool> {
+    let mut is_found = false;
+    for entity in find(engine, &lookup.tree, &lookup.name, budget, output)?.entities {
+        if entity.kind.is_function() {
+            let known = engine.relations(&entity, budget)?.overrides.into_iter().map(|it| (1, it));
+            let likely = engine.descendants(&entity, budget)?.likely;
+            is_found |= print_relatives(engine, known, likely, lookup, output)?;
+        }
+    }
+    Ok(is_found)
+}
+
+/// Prints what derives from the classes of a name.
+pub fn derived(
+    engine: &Engine,
+    lookup: &Lookup,
+    budget: &Budget,
+    output: &mut Output,
+) -> Result<bool> {
+    let mut is_found = false;
+    for entity in find(engine, &lookup.tree, &lookup.name, budget, output)?.entities {
+        if !entity.kind.is_function() {
+            let below = engine.descendants(&entity, budget)?;
+            is_found |=
+                print_relatives(engine, below.classes.into_iter(), below.likely, lookup, output)?;
+        }
+    }
+    Ok(is_found)
+}
+
+/// Each of those that are `known` comes after how deep it is.
+fn print_relatives(
+    engine: &Engine,
+    known: impl Iterator<Item = (usize, Relative)>,
+    likely: Vec<Relative>,
+    lookup: &Lookup,
+    output: &mut Output,
+) -> io::Result<bool> {
+    let all =
+        known.map(|(depth, it)| (Some(depth), it)).chain(likely.into_iter().map(|it| (None, it)));
+    let mut is_found = false;
+    for (depth, Relative { qualified, site, .. }) in
+        all.filter(|(_, it)| lookup.files.admit(engine, &it.site))
+    {
+        is_found = true;
+        if lookup.json {
+            let certain = depth.is_some();
+            output.json_line(&json!({ "qualified": qualified, "site": site, "depth": depth, "certain": certain }))?;
+            continue;
+        }
+        lookup.print_place(&site, output)?;
+        write!(output, "{}", "  ".repeat(depth.map_or(0, |depth| depth - 1)))?;
+        output.text(Tone::Plain, &qualified)?;
+        writeln!(output, "{}", if depth.is_some() { "" } else { " [likely]" })?;
+    }
+    Ok(is_found)
 }
 
 fn print(output: &mut Output, site: &Site, lookup: &Lookup) -> io::Result<()> {
-    let numbers = [site.line as usize, site.column as usize];
-    output.place(&site.tree, &site.path, &numbers[..1 + usize::from(lookup.vimgrep)])?;
-    print_line(output, &site.shown)
+    lookup.print_place(site, output)?;
+    output.line(&site.shown)
 }

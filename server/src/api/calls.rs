@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::response::{IntoResponse, Response};
-use concord_engine::{Basis, CallQuery, Direction, Relative, Site, SymbolQuery};
+use concord_engine::{CallQuery, CallSummary, Direction, Relative, Site, SymbolQuery};
 use serde::Serialize;
 
 use super::failure::Failures;
@@ -13,24 +13,8 @@ use crate::error::{Error, Result};
 const USUAL_CALLS: usize = 100;
 
 #[derive(Serialize, utoipa::ToSchema)]
-struct Call {
-    /// That of the overload at the other end.
-    id: String,
-    qualified: String,
-    signature: String,
-    /// In the caller.
-    sites: Vec<Site>,
-    /// Each call goes through a base's virtual method.
-    #[serde(rename = "virtual")]
-    is_virtual: bool,
-    /// That of the surest call.
-    #[schema(value_type = String)]
-    basis: Basis,
-}
-
-#[derive(Serialize, utoipa::ToSchema)]
 struct Calls {
-    calls: Vec<Call>,
+    calls: Vec<CallSummary>,
     next_offset: Option<usize>,
     /// False if the budget cut the listing short.
     complete: bool,
@@ -79,15 +63,7 @@ fn calls(context: &Context, direction: Direction) -> Result<Response> {
         limit: paging.limit,
     };
     let found = context.engine.calls(&entities, query, &context.budget)?;
-    let call = |call: concord_engine::Call| Call {
-        signature: call.function.signature(),
-        id: call.function.id,
-        qualified: call.function.qualified,
-        sites: call.sites,
-        is_virtual: call.is_virtual,
-        basis: call.basis,
-    };
-    let calls = found.calls.into_iter().map(call).collect();
+    let calls = found.calls.iter().map(CallSummary::from).collect();
     Ok(Json(Calls { calls, next_offset: found.next_offset, complete: found.complete })
         .into_response())
 }
