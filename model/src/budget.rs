@@ -51,6 +51,15 @@ pub enum Shortage {
 #[derive(Clone, Copy, Debug)]
 pub struct OutOfTime;
 
+/// Spends a budget when it is dropped.
+struct CancelOnDrop(Budget);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
 /// Checks a budget now and then.
 pub struct Pace<'a> {
     budget: &'a Budget,
@@ -100,6 +109,11 @@ impl Budget {
     /// Spends it now, for all its clones.
     pub fn cancel(&self) {
         _ = self.stop.set(Shortage::Time);
+    }
+
+    /// A guard that does so when it is dropped, as with a future that nobody waits for.
+    pub fn cancel_on_drop(&self) -> impl Send + use<> {
+        CancelOnDrop(self.clone())
     }
 
     /// From now on, its checks leave most of the processor to others while any are `waiting`.

@@ -100,7 +100,7 @@ impl Patterns {
 }
 
 /// Who sent a request. By default, someone who is not known.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Visitor {
     pub user: Option<String>,
     groups: Vec<String>,

@@ -8,7 +8,7 @@ use axum::body::HttpBody;
 use axum::extract::{ConnectInfo, MatchedPath, Request};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use concord_engine::{Budget, MemoryLimits, Shortage, heap};
+use concord_engine::{Budget, Engine, MemoryLimits, Shortage, heap};
 
 use crate::access::{Visitor, WaysIn};
 use crate::context::Context;
@@ -67,6 +67,15 @@ impl App {
 
     /// Runs `handler` for a visitor who is let in, and counts and logs the outcome.
     pub async fn answer(&self, request: Request, handler: Handler) -> Response {
+        self.admit(request, |visitor, request| self.handle(visitor, request, handler)).await
+    }
+
+    /// The same, for a route that must read the request's body.
+    pub async fn admit<Reply: Future<Output = Result<Response>>>(
+        &self,
+        request: Request,
+        handle: impl FnOnce(Visitor, Request) -> Reply,
+    ) -> Response {
         let (started, address) = (Instant::now(), request.uri().clone());
         let route = request.extensions().get::<MatchedPath>().cloned();
         let visitor = self.identify(&request);
@@ -74,7 +83,7 @@ impl App {
         let accepted = request.headers().get(header::ACCEPT).and_then(|it| it.to_str().ok());
         let is_browser = accepted.is_some_and(|types| types.contains("text/html"));
         let links = request.extensions().get::<Links>().cloned().filter(|_| is_browser);
-        let outcome = async { self.handle(visitor?, request, handler).await };
+        let outcome = async { handle(visitor?, request).await };
         let response = outcome.await.unwrap_or_else(|error| match links {
             Some(links) => {
                 failure(address.path(), &error, || pages::refusal(&links, self.ways_in(), &error))
@@ -105,20 +114,29 @@ impl App {
         request: Request,
         handler: Handler,
     ) -> Result<Response> {
-        let (state, metrics) = (self.state()?, self.metrics.clone());
-        let ways_in = self.ways_in();
-        let (budget, (parts, _)) = (self.budget(&state), request.into_parts());
-        let work = self.gate.run(budget.clone(), move || {
-            let engine = state.engine_for(&visitor);
-            heap::start_job();
-            let context = Context {
-                user: visitor.user,
-                ways_in,
-                ..Context::new(engine, parts, budget, metrics)
-            };
+        let (metrics, ways_in, user) = (self.metrics.clone(), self.ways_in(), visitor.user.clone());
+        let (parts, _) = request.into_parts();
+        let work = self.work(visitor, move |engine, budget| {
+            let context = Context { user, ways_in, ..Context::new(engine, parts, budget, metrics) };
             within_budget(handler, &context).unwrap_or_else(|error| {
                 failure(&context.route, &error, || pages::error(&context, &error))
             })
+        });
+        work.await
+    }
+
+    /// Does `work` when its turn comes, on a thread of its own, with the trees that `visitor` may see.
+    pub async fn work<T: Send + 'static>(
+        &self,
+        visitor: Visitor,
+        work: impl FnOnce(Arc<Engine>, Budget) -> T + Send + 'static,
+    ) -> Result<T> {
+        let state = self.state()?;
+        let budget = self.budget(&state);
+        let work = self.gate.run(budget.clone(), move || {
+            let engine = state.engine_for(&visitor);
+            heap::start_job();
+            work(engine, budget)
         });
         work.await
     }

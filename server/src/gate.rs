@@ -42,15 +42,6 @@ impl Drop for Waiting<'_> {
     }
 }
 
-/// The server drops a request's future when its client leaves.
-struct CancelOnDrop(Budget);
-
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
 /// How many threads can run at once.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
@@ -77,7 +68,8 @@ impl Gate {
         let busy = || {
             Error::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy; try again in a moment")
         };
-        let _cancel = CancelOnDrop(budget.clone());
+        // The server drops a request's future when its client leaves.
+        let _cancel = budget.cancel_on_drop();
         let waiting = Waiting::new(&self.waiting);
         let seat = timeout(self.queue_time, self.quick.clone().acquire_owned()).await;
         drop(waiting);

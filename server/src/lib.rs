@@ -22,6 +22,7 @@ mod metrics;
 mod opengrok;
 mod pages;
 mod params;
+mod questions;
 mod released;
 mod routes;
 mod settings;

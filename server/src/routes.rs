@@ -7,7 +7,7 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{Next, from_fn, from_fn_with_state, map_request_with_state, map_response};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{any, get};
 use itertools::Itertools;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
@@ -17,10 +17,12 @@ use crate::error::{Error, Result};
 use crate::links::Links;
 use crate::live::Opening;
 use crate::settings::Settings;
-use crate::{api, assets, caching, host, opengrok, pages};
+use crate::{api, assets, caching, host, opengrok, pages, questions};
 
 /// OpenGrok usually sits under this prefix, so every route also does.
 const OPENGROK_BASE: &str = "/source";
+
+const MCP: &str = "/mcp";
 
 const ROUTES: &[(&str, Handler)] = &[
     ("/", pages::home),
@@ -64,6 +66,7 @@ const ROUTES: &[(&str, Handler)] = &[
     ("/api/v2/files", api::files),
     ("/api/v2/trees", api::trees),
     ("/api/v2/openapi.json", api::openapi),
+    ("/api/ask", questions::ask),
     ("/api/v1/{*call}", opengrok::rest),
     ("/opensearch", opengrok::web::open_search),
     ("/metrics", metrics),
@@ -71,7 +74,7 @@ const ROUTES: &[(&str, Handler)] = &[
 
 /// The pattern of each route that can read the index.
 pub fn route_patterns() -> impl Iterator<Item = &'static str> {
-    ROUTES.iter().map(|&(pattern, _)| pattern)
+    ROUTES.iter().map(|&(pattern, _)| pattern).chain([MCP])
 }
 
 /// All routes, on the `opening` index and on whatever later takes its place in its folder.
@@ -84,6 +87,7 @@ pub fn router(opening: Opening, settings: Settings, heap_bytes: Option<usize>) -
         .iter()
         .fold(Router::new(), |router, &(path, handler)| router.route(path, get(answer(handler))))
         .route("/static/{version}/{name}", get(assets::asset))
+        .route(MCP, any(mcp))
         .route("/healthz", get("ok\n"))
         .route("/readyz", get(async |State(app): State<Arc<App>>| app.readiness()))
         .fallback(answer(unknown_route))
@@ -97,6 +101,10 @@ pub fn router(opening: Opening, settings: Settings, heap_bytes: Option<usize>) -
         .layer(map_response(add_safety_headers))
         .layer(from_fn(caching::validate))
         .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
+}
+
+async fn mcp(State(app): State<Arc<App>>, request: Request) -> Response {
+    app.admit(request, |visitor, request| questions::mcp(app.clone(), visitor, request)).await
 }
 
 async fn check_host(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
