@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use concord_server::{Access, Settings};
 use regex::Regex;
+use serde_json::json;
 
 use crate::support::{Project, Site};
 
@@ -207,7 +208,43 @@ fn a_hidden_tree_leaves_no_trace_on_any_route() {
         addresses.extend(placed.split_whitespace().map(fill));
     }
 
+    // An agent's question goes to `/mcp` too.
+    let mut tools = vec![("trees", json!({}))];
+    let mut questions = vec![json!({ "editor": { "tree": "", "ask": "trees" } })];
+    for name in ["Widget", "WidgetSecret", "size", "unused", "Gear", "t@closed/use.cpp:2:5"] {
+        let of_symbols = [
+            "definition",
+            "references",
+            "callers",
+            "callees",
+            "overrides",
+            "derived",
+            "versions",
+            "record",
+        ];
+        tools.extend(of_symbols.map(|tool| (tool, json!({ "name": name, "tree": "t@closed" }))));
+        tools.extend([("search", json!({ "query": name })), ("versions", json!({ "name": name }))]);
+        questions.push(json!({ "terminal": { "refs": { "lookup": { "name": name } } } }));
+        questions.push(
+            json!({ "editor": { "tree": "t@closed", "ask": { "symbols": { "start": name } } } }),
+        );
+    }
+    tools.extend(
+        ["read", "outline", "history"]
+            .map(|it| (it, json!({ "tree": "t@closed", "path": "use.cpp" }))),
+    );
+    tools.push(("diff", json!({ "old": "t@trunk", "new": "t@closed" })));
+    questions
+        .extend(tools.iter().map(|(tool, arguments)| json!({ "agent": { *tool: arguments } })));
+    addresses.extend(questions.iter().map(|question| format!("/api/ask?question={question}")));
+
     let (site, plain) = (guarded(&project, RULES), lone.site());
+    for (tool, arguments) in &tools {
+        let answer = |site: &Site, who| site.tool(tool, arguments, &[who]).json()["result"].clone();
+        assert_eq!(answer(&site, BOT), answer(&plain, BOT), "{tool} {arguments}");
+        assert_eq!(answer(&site, LEAD)["isError"], false, "{tool} {arguments}");
+        assert_eq!(site.tool(tool, arguments, &[]).status, 401);
+    }
     let changing = r#""(generation|time)":\d+|\d{4}-\d\d-\d\d[T ][\d:.]+|\d\d-[A-Z][a-z]{2}-\d{4}|<span class="user">.*?</span>|just now|\d+ \w+ ago|(?m)^concord_(req|tree_age).*\n"#;
     let changing = Regex::new(changing).unwrap();
     let mut revealing = Vec::new();

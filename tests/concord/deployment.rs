@@ -15,7 +15,8 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 fn the_commands_of_the_compose_file_serve_the_fixtures_to_localhost_only() {
     let project = Project::new("");
     let compose = fs::read_to_string(format!("{ROOT}/docker-compose.yml")).unwrap();
-    let commands = compose.lines().filter_map(|line| line.trim().strip_prefix("command: "));
+    let (unprofiled, _) = compose.split_once("profiles:").unwrap();
+    let commands = unprofiled.lines().filter_map(|line| line.trim().strip_prefix("command: "));
     let start = |command: &str| {
         let command = command
             .replace("/etc/concord", &format!("{ROOT}/deploy"))

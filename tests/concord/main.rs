@@ -1,6 +1,7 @@
 //! Concord as its users meet it. One binary holds all these tests, so that it links once.
 
 mod access;
+mod agent;
 mod api;
 mod calls;
 mod changes;
@@ -11,6 +12,7 @@ mod cpp;
 mod damage;
 mod deployment;
 mod differences;
+mod editor;
 mod generated;
 mod git;
 mod history;
@@ -37,4 +39,5 @@ mod symbol_pages;
 mod symbols;
 mod sync;
 mod tablegen;
+mod terminal;
 mod uses;

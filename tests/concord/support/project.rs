@@ -113,6 +113,7 @@ impl Project {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_concord"));
         command.args(arguments).current_dir(&self.folder).env_remove("CONCORD_INDEX");
+        command.env_remove("CONCORD_SERVER");
         command.envs(self.address.iter().map(|address| ("CONCORD_INDEX", address)));
         command
     }

@@ -6,7 +6,7 @@ use axum::extract::ConnectInfo;
 use axum::http::{HeaderMap, Request};
 use concord_search::Engine;
 use concord_server::{Settings, Start};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tower::ServiceExt;
 
 pub struct Site(Router);
@@ -45,7 +45,23 @@ impl Site {
         self.ask("GET", address, headers)
     }
 
+    /// Calls a tool at `/mcp`.
+    pub fn tool(&self, name: &str, arguments: &Value, headers: &[(&str, &str)]) -> Reply {
+        let call = json!({ "name": name, "arguments": arguments });
+        let message = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call });
+        let usual = [
+            ("host", "localhost"),
+            ("content-type", "application/json"),
+            ("accept", "application/json, text/event-stream"),
+        ];
+        self.send("POST", "/mcp", &[&usual, headers].concat(), message.to_string().into())
+    }
+
     pub fn ask(&self, method: &str, address: &str, headers: &[(&str, &str)]) -> Reply {
+        self.send(method, address, headers, Body::empty())
+    }
+
+    fn send(&self, method: &str, address: &str, headers: &[(&str, &str)], body: Body) -> Reply {
         let (path, query) = address.split_once('?').unwrap_or((address, ""));
         let pairs = query.split('&').filter_map(|pair| pair.split_once('='));
         let pairs = pairs.map(|(name, value)| (name, value.replace("%26", "&")));
@@ -58,7 +74,7 @@ impl Site {
         }
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         runtime.block_on(async {
-            let response = self.0.clone().oneshot(request.body(Body::empty()).unwrap()).await;
+            let response = self.0.clone().oneshot(request.body(body).unwrap()).await;
             let (parts, body) = response.unwrap().into_parts();
             let bytes = to_bytes(body, usize::MAX).await.unwrap().into();
             Reply { status: parts.status.as_u16(), headers: parts.headers, bytes }
