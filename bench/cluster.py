@@ -11,6 +11,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -103,10 +104,10 @@ def round_trips(folder: Path, index: str, tree: str) -> None:
     with serving(folder) as server:
         for name in NAMES:
             symbol = server.get("symbol", name=name, tree=tree)["symbols"][0]
-            site = server.get("references", id=symbol["id"], tree=tree)["references"][-1]
+            site = server.get("references", symbol=symbol["id"], tree=tree)["references"][-1]
             asks["A search"].append(("search", {"q": symbol["name"]}))
             asks["A click"].append(("resolve", {key: site[key] for key in ("tree", "path", "line", "column")} | {"brief": "true"}))
-            asks["100 references"].append(("references", {"id": symbol["id"], "tree": tree}))
+            asks["100 references"].append(("references", {"symbol": symbol["id"], "tree": tree}))
     spans: list[tuple[float, float]] = []
     direct = {name: os.environ[name] for name in SERVERS}
     os.environ.update({name: f"http://127.0.0.1:{Relay(url, spans).server_port}" for name, url in direct.items()})
@@ -118,7 +119,7 @@ def round_trips(folder: Path, index: str, tree: str) -> None:
                 figure: list[float] = []
                 for _ in range(2):
                     spans.clear()
-                    seconds = timed(lambda: server.get(route, **parameters))  # noqa: B023
+                    seconds = timed(partial(server.get, route, **parameters))
                     figure += [in_a_row(spans), len(spans), seconds * 1000]
                 figures.append(figure)
         rounds, requests, cold, again, _, warm = map(statistics.median, zip(*figures, strict=True))
@@ -176,8 +177,9 @@ def main() -> None:
             with serving(folder) as near, new_server(index) as second:
                 for kind in ("word", "text"):
                     texts = [query.text for query in queries if query.kind == kind]
-                    medians = [statistics.median(map(server.first_page_seconds, texts)) for server in (near, far)]
-                    row(f"Warm {kind}, median", *(f"{median * 1000:.1f} ms" for median in medians))
+                    for turn in ("first", "second"):
+                        times = [[timed(partial(server.search, text)) for text in texts] for server in (near, far)]
+                        row(f"A {kind}, asked for the {turn} time", *(f"{statistics.median(it) * 1000:.1f} ms" for it in times))
                 row("Words each second, for four clients", *(f"{words_each_second([it], words):.0f}" for it in (near, far)))
                 row("The same, on two servers", "", f"{words_each_second([far, second], words):.0f}")
         indexers([trees[-1] / "clang", trees[-1] / "mlir"], scratch)
