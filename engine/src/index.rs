@@ -244,8 +244,12 @@ impl Codebase for Index {
 
     fn holders(&self, tree: FileRange, owner: &str, name: &str) -> Result<Vec<Holder>> {
         let all = self.holders.get_or_make((owner.into(), name.into()), || {
-            let mut all =
-                self.holders_of(&self.snapshot.terms().symbols_in(owner, name)?)?.concat();
+            // A name is sought in one scope after another, and each must not cost a round trip.
+            let terms = match self.snapshot.is_remote() {
+                true => self.snapshot.terms().symbols_in_among_all(owner, name)?,
+                false => self.snapshot.terms().symbols_in(owner, name)?,
+            };
+            let mut all = self.holders_of(&terms)?.concat();
             all.sort_by_key(|holder| holder.file);
             Result::<_>::Ok(all.into())
         })?;

@@ -203,13 +203,18 @@ impl Finder {
         }
     }
 
+    /// Whether some of its uses in `file` are known from an earlier request.
+    pub fn has_resolved(&self, index: &Index, file: FileId) -> bool {
+        index.uses.get((self.key, file)).is_some()
+    }
+
     fn is_in_sight_of(&self, index: &Index, file: FileId) -> Result<bool> {
         let closure = index.closure(file)?;
         Ok(self.entity.whole().decls.iter().any(|decl| closure.files.contains(&decl.file())))
     }
 
     /// Where the file spells the symbol, but for its own declarations.
-    fn places(&self, index: &Index, file: File, budget: &Budget) -> Result<Vec<Place>> {
+    pub fn places(&self, index: &Index, file: File, budget: &Budget) -> Result<Vec<Place>> {
         let (entity, language) = (self.entity.whole(), file.language());
         let first = entity.first();
         let may_be_named = index.file(first.file()).profile.may_be_named_in(language.profile());

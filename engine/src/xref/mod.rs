@@ -3,6 +3,7 @@
 //! A language says which declarations a name at some place means. Declarations that are one thing
 //! to a reader form an [`Entity`]. Its references are the places that mean one of them.
 
+mod ahead;
 pub mod call_path;
 pub mod calls;
 pub mod counterparts;

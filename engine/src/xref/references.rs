@@ -6,6 +6,7 @@ use concord_model::{Basis, Budget, FileId, Usage};
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::ahead::look_ahead;
 use super::entity::Entity;
 use super::finder::{FileFilter, Finder};
 use super::scan::{Scan, scan};
@@ -88,6 +89,20 @@ fn first_uses<'e>(
         jobs.extend(finder.files(index, query.files)?.into_iter().map(|file| (number, file)));
     }
     index.read_ahead(jobs.iter().map(|&(_, file)| file).take(wanted.min(FILES_AHEAD)))?;
+    let (mut ahead, mut count) = (Vec::new(), 0);
+    for &(number, file) in jobs.iter().take(FILES_AHEAD).filter(|_| index.snapshot().is_remote()) {
+        if count >= wanted || finders[number].has_resolved(index, file) {
+            break;
+        }
+        let places = finders[number].places(
+            index,
+            index.snapshot().file(file),
+            &budget.without_time_limit(),
+        )?;
+        count += places.len();
+        ahead.push((file, places));
+    }
+    look_ahead(index, &ahead.iter().map(|(file, places)| (*file, &places[..])).collect_vec())?;
     let found = scan(index, &jobs, wanted, budget, |resolvers, &(number, file), lacking| {
         finders[number].first_uses(resolvers, file, lacking, |one| query.admits(one))
     })?;

@@ -127,6 +127,12 @@ impl Terms {
         self.symbols_starting_with(&prefix, |_| true)
     }
 
+    /// The same, by way of all symbols of that name, which a reader that keeps its answers may have.
+    pub fn symbols_in_among_all(&self, owner: &str, name: &str) -> Result<Vec<SymbolTerm>> {
+        let all = self.symbols_named(&[name])?.into_iter().flatten();
+        Ok(all.filter(|symbol| symbol.owner == keys::clip(owner)).collect())
+    }
+
     /// The symbols whose names start with `prefix` and are `wanted`.
     pub fn symbols_starting_with(
         &self,
