@@ -23,7 +23,8 @@ pub fn run(index: &Path, arguments: &Sync) -> Result<Status> {
 }
 
 fn round(index: &Path, arguments: &Sync) -> Result<Status> {
-    let outcome = index::reported(index, |progress| {
+    let deed = if arguments.mirrors_only { "Fetched the mirrors of" } else { "Indexed into" };
+    let outcome = index::reported(deed, index, |progress| {
         let config = Config::read(&arguments.config)?;
         match arguments.mirrors_only {
             true => concord_indexer::fetch_mirrors(index, &config, progress),

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use concord_model::{Error, History, Origin, Result};
+use concord_model::{Error, Origin, Result};
 
 use crate::cluster::Run;
 use crate::layout::{MANIFEST, MIRRORS, SPARE_MANIFEST};
 use crate::manifest::Manifest;
-use crate::objects::{Folder, Objects};
+use crate::objects::Folder;
 use crate::storage::Storage;
 
 /// How often work on a shared index is done before its conflicts with others are given up on.
@@ -58,7 +58,7 @@ impl Lock {
 
     /// As [`Self::take`], where there must be an index already.
     pub fn take_existing(folder: &Path, analyser: u16) -> Result<Self> {
-        match Manifest::read(&Storage::open(folder)?) {
+        match Storage::open(folder).and_then(|storage| Manifest::read(&storage)) {
             Err(error @ Error::NoIndex(_)) => Err(error),
             _ => Self::take(folder, analyser),
         }
@@ -96,15 +96,8 @@ impl Lock {
 
     /// Deletes the mirrors that no tree uses, but for those that are `awaited`.
     pub fn free_mirrors(&self, awaited: &[String]) -> Result<()> {
-        let used: Vec<_> =
-            self.trees()?.into_iter().filter_map(|(_, origin)| origin.history).collect();
-        let local = Folder(self.local_folder().into());
-        for name in local.list(MIRRORS)? {
-            if !awaited.contains(&name) && !used.contains(&History::Mirror(name.clone())) {
-                local.delete(&format!("{MIRRORS}/{name}"))?;
-            }
-        }
-        Ok(())
+        let origins = self.trees()?.into_iter().map(|(_, origin)| origin);
+        self.storage.free_mirrors(origins, awaited)
     }
 }
 

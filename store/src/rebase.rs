@@ -56,14 +56,16 @@ fn rebased(original: &Manifest, wanted: &Manifest, mut current: Manifest) -> Opt
     let changed = wanted.trees.iter().filter(|tree| !original.trees.contains(tree)).collect_vec();
     let gone =
         original.trees.iter().filter(|old| wanted.trees.iter().all(|it| it.name != old.name));
-    let replaced = changed.iter().copied().chain(gone).map(|tree| &tree.name).collect_vec();
+    let replaced = changed.iter().copied().chain(gone.clone()).map(|tree| &tree.name).collect_vec();
     // A tree that is only described anew must not bring back files that another writer has replaced.
     let is_stale = |tree: &&TreeRecord| {
         let has_catalog =
             |manifest: &Manifest| manifest.trees.iter().any(|it| it.catalog == tree.catalog);
         has_catalog(original) && !has_catalog(&current)
     };
-    if changed.iter().any(is_stale) {
+    // Nor may a removal take a tree that another writer has made its own.
+    let is_taken = |now: &TreeRecord| gone.clone().any(|old| old.name == now.name && old != now);
+    if changed.iter().any(is_stale) || current.trees.iter().any(is_taken) {
         return None;
     }
     current.trees.retain(|tree| !replaced.contains(&&tree.name));
@@ -121,6 +123,12 @@ mod tests {
     #[test]
     fn two_rewrites_of_one_part_conflict() {
         assert_eq!(rebased(&manifest(&[1], &[]), &manifest(&[2], &[]), manifest(&[3], &[])), None);
+    }
+
+    #[test]
+    fn a_removal_spares_a_tree_that_was_written_again() {
+        let (original, wanted) = (manifest(&[], &[("a", 1)]), manifest(&[], &[]));
+        assert_eq!(rebased(&original, &wanted, manifest(&[], &[("a", 2)])), None);
     }
 
     #[test]

@@ -263,6 +263,11 @@ impl Snapshot {
         self.local_folder().join(MIRRORS)
     }
 
+    /// Deletes this machine's mirrors that no tree uses, but for those that are `awaited`.
+    pub fn free_mirrors(&self, awaited: &[String]) -> Result<()> {
+        self.storage.free_mirrors(self.trees.iter().map(|tree| tree.origin.clone()), awaited)
+    }
+
     /// Differs whenever an answer may.
     pub fn generation(&self) -> u64 {
         self.manifest.generation

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use concord_model::{AtPath, Result};
+use concord_model::{AtPath, Error, History, Origin, Result};
 use rustc_hash::FxHashSet;
 use strum::IntoEnumIterator;
 
 use crate::cluster::{Cluster, is_address};
-use crate::layout::{Area, PartId};
+use crate::layout::{Area, MIRRORS, PartId};
 use crate::objects::{Folder, Objects};
 use crate::terms::{Tantivy, TermStore};
 
@@ -31,7 +31,13 @@ impl Storage {
 
     /// The same, for one who `may_create` it.
     pub fn at(index: &Path, may_create: bool) -> Result<Self> {
-        if !is_address(index) {
+        let text = index.to_string_lossy().to_lowercase();
+        if !is_address(index)
+            && (text.starts_with("s3:") || text.contains("://"))
+            && !index.exists()
+        {
+            return Err(Error::BadOption("an index is a folder, or s3://BUCKET/PREFIX".into()));
+        } else if !is_address(index) {
             return Ok(Self::local(index));
         }
         let cluster = Arc::new(Cluster::open(index, may_create)?);
@@ -53,6 +59,22 @@ impl Storage {
     /// The folder that this machine has for it.
     pub fn local_folder(&self) -> &Path {
         self.cluster.as_ref().map_or(&self.root, |cluster| cluster.local())
+    }
+
+    /// Deletes this machine's mirrors that none of `origins` uses, but for those that are `awaited`.
+    pub fn free_mirrors(
+        &self,
+        origins: impl Iterator<Item = Origin>,
+        awaited: &[String],
+    ) -> Result<()> {
+        let used = Vec::from_iter(origins.filter_map(|origin| origin.history));
+        let local = Folder(self.local_folder().into());
+        for name in local.list(MIRRORS)? {
+            if !awaited.contains(&name) && !used.contains(&History::Mirror(name.clone())) {
+                local.delete(&format!("{MIRRORS}/{name}"))?;
+            }
+        }
+        Ok(())
     }
 
     /// The number for a part, if `next` is the first that is free. Writers that cannot ask each other

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use concord_languages::ANALYSER_VERSION;
 use concord_model::{Error, History, Origin, Result};
-use concord_store::{Lock, PartsToCheck, Snapshot, Update, is_address};
+use concord_store::{Lock, PartsToCheck, Snapshot, Transaction, Update, is_address};
 use rayon::prelude::*;
 
 use crate::git::Mirror;
@@ -42,6 +42,9 @@ pub fn sync_shard(
     let lock = Lock::take(index, ANALYSER_VERSION)?;
     let warnings = pipeline::mend(&lock, PartsToCheck::Touched, progress)?;
     let report = lock.retrying(|| round(&lock, config, shard, progress))?;
+    if report.trees.is_empty() && report.removed.is_empty() {
+        pipeline::collect_garbage(index, &lock)?;
+    }
     Ok(Report { warnings: [warnings, report.warnings].concat(), ..report })
 }
 
@@ -69,14 +72,16 @@ pub fn fetch_mirrors(index: &Path, config: &Config, progress: &dyn Progress) -> 
         }
         progress.step();
     }
+    snapshot.free_mirrors(&config.entries.iter().map(Entry::mirror_name).collect::<Vec<_>>())?;
     Ok(report)
 }
 
 fn round(lock: &Lock, config: &Config, shard: Shard, progress: &dyn Progress) -> Result<Report> {
     let (entries, others) = shard.split(&config.entries);
     let mut before: BTreeMap<String, Origin> = lock.trees()?.into_iter().collect();
-    before
-        .retain(|_, origin| others.iter().all(|other| origin.entry.as_ref() != Some(&other.name)));
+    let is_foreign =
+        |origin: &Origin| others.iter().any(|it| origin.entry.as_ref() == Some(&it.name));
+    let foreign: BTreeMap<_, _> = before.extract_if(.., |_, origin| is_foreign(origin)).collect();
     progress.stage("Fetching", entries.len());
     let list = |entry: &&Entry| {
         let listing = entry.list(&lock.mirrors(), &before);
@@ -112,6 +117,12 @@ fn round(lock: &Lock, config: &Config, shard: Shard, progress: &dyn Progress) ->
             if sources.iter().any(|other| other.name == source.name) {
                 fail(format!("another entry also gives the tree {:?}", source.name));
             } else {
+                if let Some(other) = foreign.get(&source.name).and_then(|it| it.entry.as_ref()) {
+                    let (name, own) = (&source.name, &entry.name);
+                    report.warnings.push(format!(
+                        "{own} takes the tree {name} from {other}; if both give it, rename one"
+                    ));
+                }
                 before.remove(&source.name);
                 sources.push(source);
             }
@@ -133,7 +144,15 @@ fn round(lock: &Lock, config: &Config, shard: Shard, progress: &dyn Progress) ->
     updates.retain(|(name, _)| !sources.iter().any(|source| source.name == *name));
     updates.extend(gone.map(|(name, _)| (name, Update::Remove)));
     if !sources.is_empty() || !updates.is_empty() {
-        let done = pipeline::update(lock, &sources, updates, progress)?;
+        let transaction = Transaction::begin(lock)?;
+        // Another shard may have taken a tree over while this one was fetching.
+        updates.retain(|(name, _)| {
+            !transaction
+                .base
+                .tree(name)
+                .is_ok_and(|it| is_foreign(&it.origin) && !foreign.contains_key(name))
+        });
+        let done = pipeline::update_in(transaction, lock, &sources, updates, progress)?;
         report.failures.extend(done.failures);
         report.warnings.extend(done.warnings);
         (report.trees, report.removed, report.leftovers) =

@@ -111,8 +111,8 @@ impl Bucket {
             let (path, range) = (self.path(key), range.clone());
             async move { self.store.get_range(&path, range).await.map(Vec::from) }
         };
-        wait(stream::iter(ranges).map(get).buffered(REQUESTS).try_collect())
-            .map_err(|error| self.failure(error))
+        let all = wait(stream::iter(ranges).map(get).buffered(REQUESTS).try_collect());
+        self.if_present(all)?.ok_or("one of its parts is missing").damaged(&self.address)
     }
 
     /// Hands all of an object to `take`, in order. False if there is none.

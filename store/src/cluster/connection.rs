@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
-use concord_model::{Error, Result};
+use concord_model::{AtPath, Error, Result};
 use etcetera::BaseStrategy;
 use quick_cache::sync::Cache;
 use rustc_hash::FxHashMap;
@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::bucket::Bucket;
 use super::opensearch::OpenSearch;
 use super::pages::Pages;
+use crate::layout::MANIFEST;
 
 /// The object that tells this index from any other that has had its address.
 pub const IDENTITY: &str = "index.id";
@@ -75,7 +76,10 @@ impl Connection {
         if let Some(known) = known.filter(|known| known.identity == identity) {
             return Ok(known);
         }
-        let name = format!("concord-{}", &blake3::hash(&identity).to_hex()[..16]);
+        // A copy of the objects under another prefix must not share the original's terms.
+        let whole =
+            [&identity, address.to_string_lossy().trim_end_matches('/').as_bytes()].concat();
+        let name = format!("concord-{}", &blake3::hash(&whole).to_hex()[..16]);
         let local = cache_folder()?.join(&name);
         let room = setting("CONCORD_CACHE_MEGABYTES", CACHE_MEGABYTES)?.saturating_mul(1_000_000);
         let connection = Arc::new(Self {
@@ -96,10 +100,13 @@ fn identity(bucket: &Bucket, may_create: bool) -> Result<Vec<u8>> {
         return Ok(identity);
     }
     // This also fails if there is no such bucket.
-    let is_empty = bucket.list("")?.is_empty();
-    if !may_create {
+    let objects = bucket.list("")?;
+    let has_manifest = objects.iter().any(|object| object.name == MANIFEST);
+    if has_manifest && !may_create {
+        return Err("it is missing").damaged(&bucket.address.join(IDENTITY));
+    } else if !may_create {
         return Err(Error::NoIndex(bucket.address.clone()));
-    } else if is_empty {
+    } else if has_manifest || objects.is_empty() {
         bucket.put_if(IDENTITY, None, format!("{:032x}\n", fastrand::u128(..)).as_bytes())?;
     }
     let identity = bucket.get(IDENTITY)?.map(|(identity, _)| identity);

@@ -43,12 +43,18 @@ impl OpenSearch {
         // The text is not shown, since a password may be in it.
         let bad = || {
             Error::BadOption(
-                "--opensearch takes a URL, such as https://search.example.org:9200".into(),
+                "--opensearch takes a URL, such as https://search.example.org:9200, with any password percent-encoded".into(),
             )
         };
         let mut url = Url::parse(server)
             .ok()
-            .filter(|url| url.scheme().starts_with("http"))
+            // An `@` further on ends a password that has a `/` in it, and a part of that would be shown.
+            .filter(|url| {
+                url.scheme().starts_with("http")
+                    && !url.as_str()
+                        [url.as_str().find(url.authority()).unwrap_or(0) + url.authority().len()..]
+                        .contains('@')
+            })
             .ok_or_else(bad)?;
         let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let credentials =

@@ -76,6 +76,16 @@ impl Pages {
         Ok(())
     }
 
+    /// Drops what it has of one object.
+    pub fn forget(&self, key: &str) {
+        self.memory.retain(|(own, _), _| own != key);
+        let start = format!("{}-", key.replace('/', "-"));
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        files
+            .filter(|it| it.file_name().to_string_lossy().starts_with(&start))
+            .for_each(|it| _ = fs::remove_file(it.path()));
+    }
+
     /// `wanted` are in order.
     fn get(&self, wanted: Vec<PageKey>) -> Result<Vec<Arc<Vec<u8>>>> {
         let mut pages = wanted.iter().map(|page| self.cached(page)).collect_vec();

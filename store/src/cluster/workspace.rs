@@ -175,6 +175,8 @@ impl Objects for Cluster {
     }
 
     fn read_all(&self, key: &str, take: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<bool> {
+        // What is verified may have been restored, and the cache may hold the damage.
+        self.connection.pages.forget(key);
         Ok(self.own_objects().read_all(key, take)? || self.connection.bucket.download(key, take)?)
     }
 
@@ -238,6 +240,7 @@ impl Object for Remote {
         }
         self.connection.pages.read(&self.key, offset, bytes).map_err(|error| match error {
             Error::Io { cause, .. } => cause,
+            Error::Damaged { cause, .. } => io::Error::other(cause),
             error => io::Error::other(error),
         })
     }
@@ -259,8 +262,10 @@ impl TermStore for Cluster {
     fn open(&self, parts: &[PartId]) -> Result<Arc<dyn TermReader>> {
         let address = self.address();
         let loaded = |&id: &PartId| -> Result<(PartId, Loaded)> {
-            let object = Objects::open(self, &loaded_key(id))?.ok_or(LOST).damaged(address)?;
-            Ok((id, object.bytes().and_then(|bytes| decode(&bytes)).damaged(address)?))
+            // A repair writes it again, so it is never cached.
+            let (bytes, _) =
+                self.connection.bucket.get(&loaded_key(id))?.ok_or(LOST).damaged(address)?;
+            Ok((id, decode(&bytes).damaged(address)?))
         };
         let reader = Reader::new(
             self.connection.search.clone(),
