@@ -8,7 +8,9 @@ use concord_engine::{
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-/// An editor lists no more references or calls than this.
+use crate::named::with_made;
+
+/// An editor lists no more places than this.
 pub const MOST_ITEMS: usize = 10_000;
 /// The start of a name gives at most so many names, and so many symbols.
 const NAMES_OFFERED: usize = 20;
@@ -25,8 +27,9 @@ pub struct Question {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ask {
-    /// All trees, whichever is named.
+    /// All trees, whichever is named, with or without what they have at their tops.
     Trees,
+    Names,
     /// A file's digest, and its text if that is not the `known` one. Neither, if there is no such file.
     Text {
         path: String,
@@ -56,6 +59,12 @@ pub enum Subject {
     },
     /// It is on a line that the index does not have.
     Spelled(String),
+    /// It is a node of a hierarchy. A generated symbol shares its place with what makes it.
+    Node {
+        line: u32,
+        column: u32,
+        qualified: String,
+    },
 }
 
 /// What is wanted of a symbol.
@@ -162,6 +171,10 @@ impl Question {
         let file = |path: &str| Ok::<_, Error>(tree()?.find(path).map(|id| engine.file_by_id(id)));
         match &self.ask {
             Ask::Trees => trees(engine),
+            Ask::Names => {
+                let trees = engine.trees().iter().map(|tree| (tree.name.clone(), Vec::new()));
+                Ok(Answer { trees: trees.collect(), ..Answer::default() })
+            }
             Ask::Text { path, known } => {
                 let Some(file) = file(path)? else { return Ok(Answer::default()) };
                 concord_engine::check_comparable(file)?;
@@ -207,6 +220,22 @@ impl Question {
                         let is_guess = !found.basis.is_certain();
                         let others = found.entities.iter().skip(1).filter(|_| is_guess);
                         (found.meant().iter().chain(others).cloned().collect(), is_guess)
+                    }
+                    Subject::Node { line, column, qualified } => {
+                        let found = engine.resolve(
+                            engine.file(&self.tree, path)?,
+                            Place::new(*line, *column),
+                            budget,
+                        )?;
+                        let mut meant = found.meant().to_vec();
+                        if meant.first().is_none_or(|it| it.qualified != *qualified) {
+                            let all =
+                                engine.symbols(&[tree()?], SymbolQuery::Name(qualified), budget)?;
+                            meant = Vec::from_iter(
+                                all.into_iter().min_by_key(|it| it.location.path != *path),
+                            );
+                        }
+                        (meant, false)
                     }
                     Subject::Spelled(name) => {
                         (engine.symbols(&[tree()?], SymbolQuery::Name(name), budget)?, true)
@@ -312,6 +341,8 @@ fn about(
     let place =
         |it: &Item| (it.spot.path.clone(), it.spot.line, it.spot.column, it.qualified.clone());
     answer.items = answer.items.into_iter().unique_by(place).collect();
+    answer.is_partial |= answer.items.len() > MOST_ITEMS;
+    answer.items.truncate(MOST_ITEMS);
     Ok(answer)
 }
 
@@ -338,7 +369,7 @@ fn references(
 ) -> Result<Answer> {
     let files = FileFilter { prefix, without_tests: false };
     let query = ReferenceQuery { files, limit: MOST_ITEMS, ..ReferenceQuery::default() };
-    let page = engine.references(std::slice::from_ref(entity), query, budget)?;
+    let page = engine.references(&with_made(engine, entity, budget)?, query, budget)?;
     let (mut listed, mut others): (Vec<_>, Vec<_>) =
         page.references.into_iter().partition(|it| it.certain);
     if listed.is_empty() {

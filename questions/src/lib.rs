@@ -7,6 +7,7 @@ pub mod agent;
 pub mod editor;
 mod named;
 pub mod output;
+mod place;
 mod question;
 pub mod terminal;
 

@@ -1,6 +1,11 @@
 //! The symbols that someone means by a name, or by `path:line:column`.
 
-use concord_engine::{Budget, Engine, Entity, Error, Place, Result, SymbolQuery, Tree};
+use concord_engine::{Budget, Engine, Entity, Error, FileFilter, Kind, Result, SymbolQuery, Tree};
+
+use crate::place::WrittenPlace;
+
+/// The uses of so many of the records that one line makes are listed.
+const MADE_RECORDS: usize = 500;
 
 /// What was found for a name or a place.
 pub struct Named {
@@ -9,19 +14,11 @@ pub struct Named {
     pub remarks: Vec<String>,
 }
 
-/// The path and the place in `path:line:column`. A stack frame that ends so is no such thing.
-pub fn split_place(text: &str) -> Option<(&str, Place)> {
-    let (rest, column) = text.trim_end_matches(':').rsplit_once(':')?;
-    let (path, line) = rest.rsplit_once(':')?;
-    let is_frame = path.trim_start().starts_with('#') || path.contains(") ");
-    Some((path, Place::new(line.parse().ok()?, column.parse().ok()?))).filter(|_| !is_frame)
-}
-
 impl Named {
     /// What `text` means in each of `trees`.
     pub fn find(engine: &Engine, trees: &[&Tree], text: &str, budget: &Budget) -> Result<Self> {
-        if let Some((path, place)) = split_place(text) {
-            return Self::at(engine, trees, path, place, budget);
+        if let Some(written) = WrittenPlace::parse(text) {
+            return Self::at(engine, trees, &written, budget);
         }
         let entities = engine.symbols(trees, SymbolQuery::Name(text), budget)?;
         let remarks = absence(engine, trees, text, entities.is_empty(), budget)?;
@@ -31,20 +28,21 @@ impl Named {
     fn at(
         engine: &Engine,
         trees: &[&Tree],
-        path: &str,
-        place: Place,
+        written: &WrittenPlace,
         budget: &Budget,
     ) -> Result<Self> {
-        if place.line == 0 || place.column == 0 {
-            return Err(Error::BadQuery("lines and columns count from 1".into()));
-        }
-        let resolution = engine.resolve(engine.file_like(trees, path)?, place, budget)?;
+        let file = engine.file_like(trees, written.path)?;
+        let (place, moved) = written.in_file(file, budget)?;
+        let resolution = engine.resolve(file, place, budget)?;
         let remark = match &resolution.entities[..] {
             [] => Some("no symbol is known at that place".into()),
             _ if resolution.basis.is_certain() => None,
             [first, ..] => Some(format!("it is a guess that {} is meant there", first.qualified)),
         };
-        Ok(Self { entities: resolution.meant().into(), remarks: Vec::from_iter(remark) })
+        Ok(Self {
+            entities: resolution.meant().into(),
+            remarks: moved.into_iter().chain(remark).collect(),
+        })
     }
 
     /// Its symbols, where a class stands for its constructors, whose own listing reads far more files.
@@ -76,4 +74,38 @@ pub fn absence(
 /// Says where another version has a name that was sought.
 pub fn sentence(sighting: &concord_engine::Sighting) -> String {
     format!("{} does not define it; {sighting}", sighting.missing_from)
+}
+
+/// `entity`, and the records that it makes. Nothing names a `defm`, so a reader who asks for its
+/// uses wants theirs.
+pub fn with_made(engine: &Engine, entity: &Entity, budget: &Budget) -> Result<Vec<Entity>> {
+    let mut all = vec![entity.clone()];
+    if matches!(entity.kind, Kind::Defm | Kind::Record) && !entity.is_generated() {
+        let tree = [engine.tree(&entity.location.tree)?];
+        let made = engine.relations(entity, budget)?.made;
+        if made.len() > MADE_RECORDS {
+            return Err(Error::BadQuery(format!(
+                "that makes {} records; name one of them",
+                made.len()
+            )));
+        }
+        for record in made {
+            all.extend(
+                engine
+                    .symbols(&tree, SymbolQuery::Name(&record.qualified), budget)?
+                    .into_iter()
+                    .find(Entity::is_generated),
+            );
+        }
+    }
+    Ok(all)
+}
+
+/// Says so if `files` asks for a start of a path that no file of `trees` has.
+pub fn unknown_prefix(trees: &[&Tree], files: FileFilter) -> Option<String> {
+    let is_unknown =
+        !files.prefix.is_empty() && trees.iter().all(|tree| files.range(tree).is_empty());
+    is_unknown.then(|| {
+        format!("no path starts with {:?}; give it from the top of the tree", files.prefix)
+    })
 }

@@ -57,6 +57,12 @@ impl Keeper {
         _ = self.wake.send(true);
     }
 
+    /// Says that the index is gone, so that requests must wait for it as at the start.
+    pub fn restart(&self) {
+        *self.last.lock().expect("no holder panics") = None;
+        self.refresh();
+    }
+
     /// Says that the index is in use.
     pub fn touch(&self) {
         if let Some((ended, _)) = &mut *self.last.lock().expect("no holder panics")

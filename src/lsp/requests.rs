@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use concord_engine::{Kind, Language};
-use concord_questions::editor::{Answer, Ask, Aspect, Item, MOST_ITEMS};
+use concord_questions::editor::{Answer, Ask, Aspect, Item, MOST_ITEMS, Subject};
 use concord_questions::output::counted;
 use itertools::Itertools;
 use serde::Deserialize;
@@ -96,6 +96,12 @@ fn about(view: &View, parameters: &Value, aspect: Aspect) -> Result<Answer> {
     let (uri, position) = (String::deserialize(uri)?, Position::deserialize(position)?);
     let Some(path) = view.path_of(&uri) else { return Ok(Answer::default()) };
     let Some(subject) = view.subject(&path, position)? else { return Ok(Answer::default()) };
+    let subject = match (subject, parameters["item"]["data"].as_str()) {
+        (Subject::At { line, column }, Some(name)) => {
+            Subject::Node { line, column, qualified: name.into() }
+        }
+        (subject, _) => subject,
+    };
     view.ask(Ask::About { path, subject, aspect })
 }
 
@@ -157,9 +163,15 @@ fn highlight(_: &View, found: Found) -> Result<Value> {
 fn node(_: &View, Found { item, uri, span }: Found) -> Result<Value> {
     let detail = format!("{}{}", item.qualified, if item.is_guess { " (a guess)" } else { "" });
     let kind = kind_number(item);
-    Ok(
-        json!({ "name": item.name, "detail": detail, "kind": kind, "uri": uri, "range": span, "selectionRange": span }),
-    )
+    Ok(json!({
+        "name": item.name,
+        "detail": detail,
+        "kind": kind,
+        "uri": uri,
+        "range": span,
+        "selectionRange": span,
+        "data": item.qualified,
+    }))
 }
 
 fn call(view: &View, found: Found, end: &str) -> Result<Value> {
@@ -206,8 +218,9 @@ fn hover(view: &View, parameters: &Value) -> Result<Value> {
         1 => String::new(),
         count => format!(" (one of {count} overloads that fit)"),
     };
-    let language = Language::of_path(&item.spot.path);
-    let language = if language.is_c_family() { "cpp" } else { language.name() };
+    // Editors know a language by its usual extension.
+    let files = Language::of_path(&item.spot.path).profile().files;
+    let language = files.first().map_or("text", |it| it.trim_start_matches('.'));
     let parts = [
         ("text", &format!("{kind}{}{doubt}", item.qualified)),
         (language, &item.signature),

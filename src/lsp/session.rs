@@ -15,7 +15,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::client::{Client, log, send, warn};
-use super::keeper::Keeper;
 use super::requests::{Handler, capabilities, handler};
 use super::text::{Span, Text};
 use super::view::View;
@@ -115,18 +114,12 @@ impl Session {
             if folders.get(1).is_some() {
                 warn(&format!("only the first folder is searched, which is {}", folder.display()));
             }
-            let own = || {
-                Keeper::start(&folder, client)
-                    .map(|it| Source::Index(Latest::new(it.index.clone()), Some(it)))
-            };
-            Ok(Arc::new(Workspace::new(source.map_or_else(own, Ok)?, folder, tree)))
+            Ok(Arc::new(Workspace::new(source, tree, folder, client)))
         };
         let workspace = open().map_err(|error| error.to_string()).inspect_err(|cause| warn(cause));
         if let Ok(workspace) = workspace.clone() {
-            // A wrong address or tree should be told now, and not at the first request.
-            thread::spawn(move || {
-                _ = workspace.mapping(&Budget::default()).inspect_err(|it| warn(&it.to_string()))
-            });
+            // Indexing starts, or a wrong address is told, before the first request.
+            thread::spawn(move || _ = workspace.choose().inspect_err(|it| warn(&it.to_string())));
         }
         Self { client, workspace, documents: Documents::new(), pending: Arc::default() }
     }

@@ -1,15 +1,17 @@
 //! The folder that an editor has open, and the index or the server that answers about it.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, ensure};
 use concord_engine::{Budget, Draft, Engine, Error};
 use concord_questions::editor::{Answer, Ask, Question};
 use itertools::Itertools;
 
+use super::client::{Client, log, warn};
 use super::keeper::{self, Keeper};
 use super::text::Text;
 use crate::latest::Latest;
@@ -55,10 +57,14 @@ struct Drafted {
 
 /// What all requests share.
 pub struct Workspace {
-    source: Source,
-    folder: PathBuf,
+    /// The index or the server that the user named, and the tree there.
+    given: Option<Arc<Source>>,
     wanted_tree: Option<String>,
-    mapping: OnceLock<Mapping>,
+    folder: PathBuf,
+    client: Client,
+    /// The lock is held while they are chosen.
+    chosen: OnceLock<(Arc<Source>, Mapping)>,
+    choosing: Mutex<()>,
     drafted: Mutex<Option<Arc<Drafted>>>,
 }
 
@@ -95,64 +101,88 @@ impl Source {
 }
 
 impl Workspace {
-    /// `tree` names the tree that `folder` is a copy of, if the user has said.
-    pub fn new(source: Source, folder: PathBuf, tree: Option<String>) -> Self {
-        let mapping = OnceLock::new();
-        if let Source::Index(_, Some(_)) = source {
-            _ = mapping.set(Mapping { tree: keeper::TREE.into(), root: folder.clone() });
+    /// With no `source`, the folder gets an index of its own.
+    pub fn new(
+        source: Option<Source>,
+        tree: Option<String>,
+        folder: PathBuf,
+        client: Client,
+    ) -> Self {
+        let (chosen, choosing, drafted) = Default::default();
+        Self {
+            given: source.map(Arc::new),
+            wanted_tree: tree,
+            folder,
+            client,
+            chosen,
+            choosing,
+            drafted,
         }
-        Self { source, folder, wanted_tree: tree, mapping, drafted: Mutex::default() }
     }
 
     /// Says that a file has changed on the disk.
     pub fn refresh(&self) {
-        if let Source::Index(_, Some(keeper)) = &self.source {
+        if let Some(Source::Index(_, Some(keeper))) = self.chosen.get().map(|(source, _)| &**source)
+        {
             keeper.refresh();
         }
     }
 
     /// What answers a request that came while the editor had `documents`. It waits for a first index.
     pub fn answerer(&self, documents: &Documents, budget: &Budget) -> Result<Answerer<'_>> {
-        let mapping = self.mapping(budget)?;
-        let engine = match &self.source {
+        let (source, mapping) = self.choose()?;
+        let engine = match &**source {
             Source::Index(index, Some(keeper)) => Some(once_indexed(index, keeper, budget)?),
             Source::Index(index, None) => Some(index.engine()?),
             Source::Server(_) => None,
         };
         let drafted = engine.map(|engine| self.drafted(engine, mapping, documents)).transpose()?;
-        Ok(Answerer { mapping, source: &self.source, drafted })
+        Ok(Answerer { mapping, source, drafted })
+    }
+
+    /// The given source if it has a tree for the folder, and else an index of the folder's own.
+    pub fn choose(&self) -> Result<&(Arc<Source>, Mapping)> {
+        let _alone = self.choosing.lock().expect("no holder panics");
+        if let Some(known) = self.chosen.get() {
+            return Ok(known);
+        } else if let Some(source) = &self.given {
+            let trees = source
+                .ask(Question { tree: String::new(), ask: Ask::Trees }, &Budget::default())?
+                .trees;
+            if let Some(mapping) = self.mapping(&trees) {
+                log(&format!(
+                    "{} is taken for a copy of the tree {}",
+                    mapping.root.display(),
+                    mapping.tree
+                ));
+                return Ok(self.chosen.get_or_init(|| (source.clone(), mapping)));
+            }
+            let names = trees.iter().map(|(name, _)| name).join(", ");
+            let misfit = format!("{} is like none of the trees ({names})", self.folder.display());
+            ensure!(self.wanted_tree.is_none(), "{misfit} that --tree could name");
+            warn(&format!("{misfit}, so it is indexed here; --tree names one"));
+        }
+        let keeper = Keeper::start(&self.folder, self.client)?;
+        let source = Source::Index(Latest::new(keeper.index.clone()), Some(keeper));
+        let mapping = Mapping { tree: keeper::TREE.into(), root: self.folder.clone() };
+        Ok(self.chosen.get_or_init(|| (Arc::new(source), mapping)))
     }
 
     /// Of the folder and those above it, the one that has the most of what some tree has at its top.
-    pub fn mapping(&self, budget: &Budget) -> Result<&Mapping> {
-        if let Some(known) = self.mapping.get() {
-            return Ok(known);
-        }
-        let mut trees =
-            self.source.ask(Question { tree: String::new(), ask: Ask::Trees }, budget)?.trees;
-        let names = trees.iter().map(|(name, _)| name).join(", ");
-        trees.retain(|(name, _)| self.wanted_tree.as_ref().is_none_or(|wanted| wanted == name));
+    fn mapping(&self, trees: &[(String, Vec<String>)]) -> Option<Mapping> {
+        let trees =
+            trees.iter().filter(|(name, _)| self.wanted_tree.as_ref().is_none_or(|it| it == name));
         let pairs =
-            self.folder.ancestors().cartesian_product(&trees).filter_map(|(root, (tree, top))| {
-                let shared = top.iter().filter(|name| root.join(name).exists()).count();
-                let is_enough =
-                    shared > 0 && (2 * shared >= top.len() || self.wanted_tree.is_some());
-                is_enough.then(|| {
-                    (
-                        std::cmp::Reverse((root.ends_with(tree), 4 * shared / top.len(), shared)),
-                        root,
-                        tree,
-                    )
-                })
+            self.folder.ancestors().cartesian_product(trees).filter_map(|(root, (tree, top))| {
+                let (shared, is_named) =
+                    (top.iter().filter(|it| root.join(it).exists()).count(), root.ends_with(tree));
+                let is_enough = is_named || 2 * shared >= top.len() || self.wanted_tree.is_some();
+                (shared > 0 && is_enough)
+                    .then(|| (Reverse((is_named, 4 * shared / top.len(), shared)), root, tree))
             });
-        let Some((_, root, tree)) = pairs.min_by_key(|&(fit, ..)| fit) else {
-            bail!(
-                "{} is like none of the trees ({names}); name one with --tree",
-                self.folder.display()
-            );
-        };
-        super::client::log(&format!("{} is taken for a copy of the tree {tree}", root.display()));
-        Ok(self.mapping.get_or_init(|| Mapping { tree: tree.clone(), root: root.into() }))
+        pairs
+            .min_by_key(|&(fit, ..)| fit)
+            .map(|(_, root, tree)| Mapping { tree: tree.clone(), root: root.into() })
     }
 
     /// Only the texts that have changed since the last request are analysed.
@@ -193,6 +223,7 @@ impl Workspace {
 /// An index from an earlier day answers while it is brought up to date.
 fn once_indexed(index: &Latest, keeper: &Keeper, budget: &Budget) -> Result<Arc<Engine>> {
     keeper.touch();
+    let mut has_restarted = false;
     loop {
         let failure = keeper.failure();
         let opened = index
@@ -201,11 +232,11 @@ fn once_indexed(index: &Latest, keeper: &Keeper, budget: &Budget) -> Result<Arc<
         match (opened, failure) {
             (Ok(engine), _) => return Ok(engine),
             (Err(_), Some(Some(cause))) => return Err(anyhow!(cause)),
-            (Err(error), Some(None)) => {
-                // Someone may have emptied the cache.
-                keeper.refresh();
-                return Err(error.into());
+            // Someone may have emptied the cache.
+            (Err(_), Some(None)) if !std::mem::replace(&mut has_restarted, true) => {
+                keeper.restart()
             }
+            (Err(error), Some(None)) => return Err(error.into()),
             (Err(_), None) => budget.check().map_err(Error::from)?,
         }
         std::thread::sleep(POLL);

@@ -56,6 +56,7 @@ fn each_request_has_one_answer_from_the_cache_an_index_and_a_server() {
             ("definition", "the lib/pump.cpp:1:14", "pump.h:1:1"),
             ("definition", "Uses.td:2:22", "Ops.td:3:6 Ops.td:2:24"),
             ("definition", "pump.h:3:8", ""),
+            ("references", "Ops.td:3:6", "Uses.td:2:22"),
             ("declaration", "the lib/pump.cpp:3:8", "pump.h:5:8"),
             ("references", "pump.h:4:5", "the lib/pump.cpp:4:41"),
             ("implementation", "pump.h:1:27", "the lib/pump.cpp:4:11"),
@@ -150,7 +151,11 @@ fn unsaved_text_counts_at_once_and_until_it_is_closed() {
     editor.event("didChange", "pump.h", json!([insertion(1, 1, "long scale(long, long);\r\n")]));
     let changes = [insertion(4, 41, "scale(1L, 2L) + "), insertion(2, 1, "\n")];
     editor.event("didChange", BODY, json!(changes));
-    editor.event("didChange", "Ops.td", json!([insertion(1, 1, "// A new line.\n")]));
+    editor.event(
+        "didChange",
+        "Ops.td",
+        json!([insertion(3, 18, " // Changed."), insertion(1, 1, "// A new line.\n")]),
+    );
     assert_eq!(editor.places("definition", "the lib/pump.cpp:5:41"), "pump.h:1:6");
     assert_eq!(editor.places("references", "pump.h:1:6"), "the lib/pump.cpp:5:41");
     assert_eq!(editor.places("references", "pump.h:5:5"), "the lib/pump.cpp:5:57");
@@ -221,4 +226,27 @@ fn a_request_can_be_cancelled_and_a_bad_one_costs_nothing() {
     assert_eq!(editor.places("definition", "pump.h:900:900"), "");
     assert_eq!(editor.places("definition", "../elsewhere.h:1:1"), "");
     assert_eq!(editor.places("definition", "pump.h:4:5"), "the lib/pump.cpp:2:5");
+}
+
+#[test]
+fn a_node_is_the_record_that_it_names_and_not_the_line_that_makes_it() {
+    let project = Project::new(SOURCE);
+    let mut editor = start(&project, &[]);
+    let item = editor.at("prepareTypeHierarchy", "Uses.td:2:22")[0].clone();
+    assert_eq!(
+        names(&editor.ask("typeHierarchy/supertypes", json!({ "item": item })), "/name"),
+        "Op"
+    );
+}
+
+#[test]
+fn a_folder_that_the_server_lacks_gets_an_index_which_can_be_deleted() {
+    let project = Project::indexed("//- other/notes.txt\n");
+    let server = Server::start(&project, &["--listen", "127.0.0.1:0"]);
+    project.write("work/a.c", "int x;\nint *y = &x;\n");
+    let mut editor = start(&project, &["--server", &server.url()]);
+    assert_eq!(editor.places("definition", "a.c:2:11"), "a.c:1:5");
+    assert!(editor.told[0]["message"].as_str().unwrap().contains("so it is indexed here"));
+    std::fs::remove_dir_all(project.path(".cache")).unwrap();
+    editor.await_definition("a.c:2:11", "a.c:1:5");
 }

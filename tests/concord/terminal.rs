@@ -101,6 +101,7 @@ fn search_has_the_habits_of_grep() {
         ("-c hit", ":3\n"),
         ("-Fc it", ":3\n"),
         ("-C1 hit", "-1-1\n:2:hit\n-3-3\n--\n-5-5\n:6:hit\n:7:hit\n-8-l\n"),
+        ("-nA1 hit", ":2:hit\n-3-3\n--\n:6:hit\n:7:hit\n-8-l\n"),
         ("hit -A 3", ":2:hit\n-3-3\n-4-4\n-5-5\n:6:hit\n:7:hit\n-8-l\n"),
         ("hit path:notes -B1", "-1-1\n:2:hit\n--\n-5-5\n:6:hit\n:7:hit\n"),
         ("-- hit -l", ""),
@@ -110,7 +111,7 @@ fn search_has_the_habits_of_grep() {
         let outcome = project.run(&words(&format!("search {line}")));
         assert_eq!(outcome.out.replace("t/notes.txt", ""), expected, "{line}: {}", outcome.errors);
     }
-    assert!(project.run(&words("search -n hit")).errors.contains("this is read as"));
+    assert!(project.run(&words("search -w hit")).errors.contains("-w is no option here"));
 }
 
 #[test]
@@ -158,4 +159,8 @@ fn paths_open_from_inside_a_checkout() {
     assert_eq!(run("u", "search -l Jet --order path"), "inc/part.h\nt/inc/part.h\n");
     assert_eq!(run("u/lib", "def use.cpp:2:22"), "../inc/part.h:4:int scale(int);\n");
     assert_eq!(run("t/lib", "def use.cpp:2:22 --tree-paths"), "t/inc/part.h:4:int scale(int);\n");
+    assert_eq!(run("t/lib", "refs scale --path . --tree t").lines().count(), 2);
+    project.write("u/lib/use.cpp", "int half() { return scale(0.5); }\n");
+    assert_eq!(run("u/lib", "def use.cpp:1:21"), "../inc/part.h:5:int scale(double);\n");
+    assert_eq!(run("u/lib", "def t/lib/use.cpp:2:scale"), "t/inc/part.h:4:int scale(int);\n");
 }

@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use super::page::{LINE_BYTES, Page, clipped};
 use super::tools::{All, Entry, Lines, Listing, Pair, Search, Symbol};
-use crate::named::{Named, sentence};
+use crate::named::{Named, sentence, unknown_prefix};
 use crate::output::{Output, Piece, counted};
+use crate::place::WrittenPlace;
 use crate::terminal::{Command, Diff, Files, Lookup, RecordLookup};
 
 /// How many entries are sought for one answer.
@@ -149,7 +150,7 @@ impl Asked<'_> {
     /// The tree that is named, or else the default version of each source. A place tells its own.
     fn tree_names(&self, tree: &Option<String>, name: &str) -> Result<Vec<String>> {
         let trees = self.engine.trees_named(tree.as_slice())?.into_iter();
-        let is_place = crate::named::split_place(name).is_some();
+        let is_place = WrittenPlace::parse(name).is_some();
         let leaders =
             trees.unique_by(|tree| if is_place { &tree.name } else { &tree.standing.family });
         Ok(leaders.map(|tree| tree.name.clone()).collect())
@@ -165,6 +166,9 @@ impl Asked<'_> {
     /// The symbols that a listing is of, which its first line names.
     fn listed(&self, listing: &Listing, page: &mut Page) -> Result<Vec<Entity>> {
         let named = self.find(&listing.name, &listing.tree, page)?;
+        let unknown =
+            unknown_prefix(&self.engine.trees_named(listing.tree.as_slice())?, filter(listing));
+        unknown.inspect(|remark| page.note(&format!("Note: {remark}.")));
         let entities = named.without_constructors().cloned().collect_vec();
         let names = entities.iter().map(|it| &it.qualified).unique().collect_vec();
         if names.len() > 1 {
@@ -220,6 +224,17 @@ impl Asked<'_> {
             deadline: self.budget.clone(),
             ..Options::default()
         };
+        // All the hits of a sole file are listed, and then an offset counts its lines.
+        let first = engine.search(&query, &options, Paging { limit: 2, ..Paging::default() })?;
+        if let [row] = &first.files[..]
+            && first.complete
+            && row.total_lines > LINES_OF_FILE
+        {
+            let all = Options { lines: usize::MAX, ..options };
+            let row = engine.lines_matching(&query, engine.file_by_id(row.file), &all)?;
+            page.note(&format!("Found in 1 file, on {}.", counted(row.total_lines, "line")));
+            return Ok(page.of_all(row.lines.iter().map(|line| hit(&row.tree, &row.path, line))));
+        }
         let found = engine.search(
             &query,
             &options,
@@ -247,9 +262,9 @@ impl Asked<'_> {
                 row.lines.iter().map(|line| hit(&row.tree, &row.path, line)).collect_vec();
             lines.extend(row.lines.is_empty().then(|| format!("{}/{}", row.tree, row.path)));
             let rest = row.total_lines - row.lines.len();
-            lines.extend(
-                (rest > 0).then(|| format!("  and {} in this file", counted(rest, "more line"))),
-            );
+            lines.extend((rest > 0).then(|| {
+                format!("  and {}, which a path: of this file lists", counted(rest, "more line"))
+            }));
             lines.extend(
                 (!row.copies.is_empty())
                     .then(|| format!("  with copies in {}", engine.versions_of_row(row))),
@@ -326,7 +341,11 @@ impl Asked<'_> {
     }
 
     fn read(&self, Lines { tree, path, first_line, last_line }: &Lines) -> Result<String> {
-        let file = self.engine.file(tree, path)?;
+        let exact = tree.as_ref().and_then(|tree| self.engine.file(tree, path).ok());
+        let file = exact.map_or_else(
+            || self.engine.file_like(&self.engine.trees_named(tree.as_slice())?, path),
+            Ok,
+        )?;
         let blob = file.open()?;
         let (first, count) = (first_line.unwrap_or(1).max(1), blob.line_count());
         if last_line.is_some_and(|last| last < first) {
@@ -340,7 +359,7 @@ impl Asked<'_> {
         } else {
             format!("has {}", counted(count, "line"))
         };
-        page.note(&format!("{}/{path} {size}.", file.tree.name));
+        page.note(&format!("{}/{} {size}.", file.tree.name, file.path));
         let (start, text) = blob.text_around(first..=last)?;
         let lines = (start..=last)
             .zip(text.split_terminator('\n'))
@@ -355,6 +374,10 @@ impl Asked<'_> {
     fn path_of(&self, Entry { tree, path, .. }: &Entry) -> Result<(&Tree, String)> {
         let (tree, path) =
             (self.engine.tree(tree)?, path.as_deref().unwrap_or_default().trim_matches('/'));
+        let path = path
+            .strip_prefix(&format!("{}/", tree.name))
+            .filter(|_| tree.files_starting_with(path).is_empty())
+            .unwrap_or(path);
         let folder = if matches!(path, "" | ".") { String::new() } else { format!("{path}/") };
         Ok(match tree.files_starting_with(&folder).is_empty() {
             true => (tree, self.engine.file(&tree.name, path)?.path.into()),
@@ -395,6 +418,14 @@ impl Asked<'_> {
         let mut page = Page::at(*offset);
         let trees = self.engine.trees_named(tree.as_slice())?;
         let named = Named::find(self.engine, &trees, name, self.budget)?;
+        named
+            .remarks
+            .iter()
+            .filter(|_| named.entities.is_empty())
+            .for_each(|it| page.note(&format!("Note: {it}.")));
+        if !named.without_constructors().map(|it| &it.qualified).all_equal() {
+            page.note("Several symbols have that name, and this is the most used. Qualify it to get another.");
+        }
         let Some(entity) = named.entities.first() else { return Ok(page.fill([], false)) };
         page.note(&format!("{} {}, oldest version first:", entity.kind, entity.qualified));
         let versions = self.engine.versions(&entity.id, self.budget)?;

@@ -24,7 +24,7 @@ pub struct Search {
 #[serde(deny_unknown_fields)]
 pub struct Symbol {
     /// In exact case: getNode, SelectionDAG::getNode, a signature, a mangled name, or the
-    /// tree/path:line:column of a use.
+    /// tree/path:line:name of a use, which picks its overload.
     pub name: String,
     /// Only this tree. Without it, the default version of each source is used.
     pub tree: Option<String>,
@@ -37,7 +37,7 @@ pub struct Symbol {
 #[serde(deny_unknown_fields)]
 pub struct Listing {
     /// In exact case: getNode, SelectionDAG::getNode, a signature, a mangled name, or the
-    /// tree/path:line:column of a use.
+    /// tree/path:line:name of a use, which picks its overload.
     pub name: String,
     /// Only this tree. Without it, the default version of each source is used.
     pub tree: Option<String>,
@@ -54,8 +54,8 @@ pub struct Listing {
 #[serde(deny_unknown_fields)]
 pub struct Lines {
     /// The first part of a tree/path.
-    pub tree: String,
-    /// The rest of it.
+    pub tree: Option<String>,
+    /// The rest of it, or all of it if there is no tree.
     pub path: String,
     /// From 1.
     pub first_line: Option<u32>,

@@ -44,6 +44,10 @@ pub struct Search {
     /// Print tree/path:line:column:text for each hit.
     #[arg(long)]
     pub vimgrep: bool,
+    /// Lines are always numbered, so this habit of grep's changes nothing.
+    #[arg(short = 'n', hide = true)]
+    #[serde(skip)]
+    pub line_number: bool,
     /// Print only the path of each file that matches.
     #[arg(long, short = 'l', conflicts_with_all = ["json", "vimgrep", "count"])]
     pub files_with_matches: bool,

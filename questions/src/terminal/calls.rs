@@ -4,7 +4,7 @@ use anyhow::Result;
 use concord_engine::{Budget, CallQuery, CallSummary, Direction, Engine};
 
 use super::arguments::Lookup;
-use super::symbols::find;
+use super::symbols::listed;
 use crate::output::{Output, Tone};
 
 /// Prints each function at the other end, after the place of its first call or of each.
@@ -15,7 +15,7 @@ pub fn run(
     budget: &Budget,
     output: &mut Output,
 ) -> Result<bool> {
-    let named = find(engine, &lookup.tree, &lookup.name, budget, output)?;
+    let named = listed(engine, lookup, budget, output)?;
     let query = CallQuery { direction, files: lookup.files.filter(), offset: 0, limit: usize::MAX };
     let calls = engine.calls(&named.entities, query, budget)?.calls;
     for call in &calls {

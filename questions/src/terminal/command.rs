@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 use clap::Subcommand;
+use concord_engine::limits::LINE_BYTES;
 use concord_engine::{Budget, Direction, Engine, Error};
 use serde::{Deserialize, Serialize};
 
 use super::arguments::{Diff, Look, Lookup, RecordLookup, Refs, Search};
 use super::{calls, diff, record, search, symbols};
-use crate::named::split_place;
 use crate::output::Output;
+use crate::place::WrittenPlace;
 
 /// A command that reads.
 #[derive(Subcommand, Serialize, Deserialize)]
@@ -68,22 +69,36 @@ impl Command {
         }
     }
 
-    /// If it names a place in a file of this machine, makes that path whole, so that it tells the tree.
+    /// If it names a place in a file of this machine, makes that path whole, so that it tells the tree,
+    /// and adds the line's text, since the indexed file may differ.
     pub fn anchor_place(&mut self) {
-        let (Self::Refs(Refs { lookup: Lookup { name, .. }, .. })
-        | Self::Def(Lookup { name, .. })
-        | Self::Callers(Lookup { name, .. })
-        | Self::Callees(Lookup { name, .. })
-        | Self::Overrides(Lookup { name, .. })
-        | Self::Derived(Lookup { name, .. })
-        | Self::Record(RecordLookup { name, .. })) = self
-        else {
-            return;
+        let name = match self {
+            Self::Record(lookup) => Some(&mut lookup.name),
+            _ => self.lookup().map(|lookup| &mut lookup.name),
         };
-        if let Some((path, place)) = split_place(name)
-            && let Ok(path) = std::fs::canonicalize(path)
+        if let Some(name) = name
+            && let Some(WrittenPlace { path, line, column: Some(column), .. }) =
+                WrittenPlace::parse(name)
+            && let Some(path) = std::fs::canonicalize(path).ok().filter(|path| path.is_file())
         {
-            *name = format!("{}:{}:{}", path.display(), place.line, place.column);
+            let text = std::fs::read_to_string(&path).unwrap_or_default();
+            let text =
+                text.trim_start_matches('\u{feff}').lines().nth(line.saturating_sub(1) as usize);
+            let text = text.filter(|text| text.len() <= LINE_BYTES).unwrap_or_default();
+            *name = format!("{}:{line}:{column}:{text}", path.display());
+        }
+    }
+
+    /// The arguments that name its symbol, if it lists the places of one.
+    pub fn lookup(&mut self) -> Option<&mut Lookup> {
+        match self {
+            Self::Refs(Refs { lookup, .. })
+            | Self::Def(lookup)
+            | Self::Callers(lookup)
+            | Self::Callees(lookup)
+            | Self::Overrides(lookup)
+            | Self::Derived(lookup) => Some(lookup),
+            Self::Search(_) | Self::Record(_) | Self::Diff(_) => None,
         }
     }
 }

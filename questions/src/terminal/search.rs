@@ -37,9 +37,12 @@ pub fn run(
     let rows = engine.rows(&query, &options)?;
     let is_like_option =
         matches!(arguments.query.as_bytes(), [b'-', letter] if letter.is_ascii_alphabetic());
-    if !arguments.literal
-        && (is_like_option || engine.is_likely_code(&Typed::new(&whole), &options))
-    {
+    if !arguments.literal && is_like_option {
+        output.remark(&format!(
+            "{} is no option here, so this is read as {query}",
+            arguments.query
+        ))?;
+    } else if !arguments.literal && engine.is_likely_code(&Typed::new(&whole), &options) {
         output.remark(&format!("this is read as {query}; -F finds the text as it is"))?;
     }
     let mut files = 0;

@@ -7,8 +7,9 @@ use concord_engine::{Budget, Engine, Reference, ReferenceQuery, Relative, Site};
 use serde_json::json;
 
 use super::arguments::{Lookup, Refs};
-use crate::named::Named;
+use crate::named::{Named, unknown_prefix, with_made};
 use crate::output::{Output, Tone, counted};
+use crate::place::WrittenPlace;
 
 /// The symbols that `name` means in the trees with the names `trees`, after any remarks on them.
 pub fn find(
@@ -23,6 +24,18 @@ pub fn find(
     Ok(named)
 }
 
+/// The same, for a command that keeps to some files.
+pub fn listed(
+    engine: &Engine,
+    lookup: &Lookup,
+    budget: &Budget,
+    output: &mut Output,
+) -> Result<Named> {
+    let unknown = unknown_prefix(&engine.trees_named(&lookup.tree)?, lookup.files.filter());
+    unknown.iter().try_for_each(|remark| output.remark(remark))?;
+    find(engine, &lookup.tree, &lookup.name, budget, output)
+}
+
 /// Prints where the symbols of a name are defined.
 pub fn definitions(
     engine: &Engine,
@@ -31,7 +44,7 @@ pub fn definitions(
     output: &mut Output,
 ) -> Result<bool> {
     let mut is_found = false;
-    for entity in find(engine, &lookup.tree, &lookup.name, budget, output)?.entities {
+    for entity in listed(engine, lookup, budget, output)?.entities {
         let mut sites = engine.best_sites(&entity, budget)?;
         sites.retain(|site| lookup.files.admit(engine, site));
         is_found |= !sites.is_empty();
@@ -60,11 +73,14 @@ pub fn references(
     output: &mut Output,
 ) -> Result<bool> {
     let Refs { lookup, uncertain, usages, group } = arguments;
-    let named = find(engine, &lookup.tree, &lookup.name, budget, output)?;
+    let named = listed(engine, lookup, budget, output)?;
     let (mut printed, mut others) = (0, 0);
     let all = ReferenceQuery { files: lookup.files.filter(), usages, offset: 0, limit: usize::MAX };
     for entity in named.without_constructors() {
-        let found = engine.references(std::slice::from_ref(entity), all, budget)?.references;
+        let is_place = WrittenPlace::parse(&lookup.name).is_some();
+        let entities =
+            if is_place { with_made(engine, entity, budget)? } else { vec![entity.clone()] };
+        let found = engine.references(&entities, all, budget)?.references;
         let (mut wanted, rest): (Vec<_>, Vec<_>) =
             found.into_iter().partition(|one| one.certain != *uncertain);
         (printed, others) = (printed + wanted.len(), others + rest.len());
@@ -100,7 +116,7 @@ pub fn overrides(
     output: &mut Output,
 ) -> Result<bool> {
     let mut is_found = false;
-    for entity in find(engine, &lookup.tree, &lookup.name, budget, output)?.entities {
+    for entity in listed(engine, lookup, budget, output)?.entities {
         if entity.kind.is_function() {
             let known = engine.relations(&entity, budget)?.overrides.into_iter().map(|it| (1, it));
             let likely = engine.descendants(&entity, budget)?.likely;
@@ -118,7 +134,7 @@ pub fn derived(
     output: &mut Output,
 ) -> Result<bool> {
     let mut is_found = false;
-    for entity in find(engine, &lookup.tree, &lookup.name, budget, output)?.entities {
+    for entity in listed(engine, lookup, budget, output)?.entities {
         if !entity.kind.is_function() {
             let below = engine.descendants(&entity, budget)?;
             is_found |=
