@@ -1,0 +1,149 @@
+//! Parses a file within its quota, and runs a language's query on it.
+
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+use std::sync::{LazyLock, OnceLock};
+
+use regex::bytes::Regex;
+use tree_sitter::{ParseOptions, Parser, Query, QueryCursor, StreamingIterator, Tree};
+
+use super::matches::Match;
+use crate::limits;
+use crate::quota::Quota;
+
+/// Tree-sitter reports its progress after so many steps.
+const STEPS_IN_A_REPORT: usize = 100;
+/// About what a step adds to the syntax tree.
+const STEP_BYTES: usize = 100;
+/// Code in the arguments of a macro is read through so many calls of macros.
+const EMBEDDING_DEPTH: usize = 8;
+/// A pattern that captures none of these finds no symbol.
+const FOR_SYMBOLS: &[&str] = &[
+    "@scope.",
+    "@definition.",
+    "@bind",
+    "@parameter",
+    "@pattern.",
+    "@tuple",
+    "@base",
+    "@outer",
+    "@import",
+    "@embedded.items",
+    "@this",
+];
+
+/// How much of a file is read.
+#[derive(Clone, Copy)]
+pub enum Depth {
+    /// Enough for its symbols, which is several times quicker.
+    Symbols,
+    Whole,
+}
+
+/// A tree-sitter grammar, and the query that says what its nodes mean.
+pub struct Grammar {
+    language: fn() -> tree_sitter::Language,
+    sources: &'static [&'static str],
+    /// By their depth.
+    queries: [OnceLock<Query>; 2],
+}
+
+impl Grammar {
+    /// Of the patterns in `sources` that fit one node, the first counts.
+    pub const fn new(
+        language: fn() -> tree_sitter::Language,
+        sources: &'static [&'static str],
+    ) -> Self {
+        Self { language, sources, queries: [OnceLock::new(), OnceLock::new()] }
+    }
+
+    fn query(&self, depth: Depth) -> &Query {
+        self.queries[depth as usize].get_or_init(|| {
+            let source = self.sources.join("\n");
+            let mut query =
+                Query::new(&(self.language)(), &source).expect("the queries fit their grammars");
+            for pattern in 0..query.pattern_count() {
+                let text = &source
+                    [query.start_byte_for_pattern(pattern)..query.end_byte_for_pattern(pattern)];
+                if matches!(depth, Depth::Symbols)
+                    && !FOR_SYMBOLS.iter().any(|it| text.contains(it))
+                {
+                    query.disable_pattern(pattern);
+                }
+            }
+            query
+        })
+    }
+
+    /// Hands `take` all the matches in `text`, or says what is too much about it.
+    pub(super) fn with_matches<T>(
+        &'static self,
+        text: &str,
+        depth: Depth,
+        take: impl FnOnce(Vec<Match>) -> T,
+    ) -> Result<T, String> {
+        if text.len() > limits::GRAMMAR_BYTES {
+            return Err(format!("over {} MiB", limits::GRAMMAR_BYTES >> 20));
+        }
+        let mut parser = Parser::new();
+        parser.set_language(&(self.language)()).expect("the grammar fits the library");
+        let (quota, query) = (Quota::new(limits::grammar_cost(text.len())), self.query(depth));
+        let code = without_tables(text.as_bytes());
+        // The trees of each level come from the matches of the one before, and must outlive them all.
+        let levels: [OnceLock<Vec<Tree>>; EMBEDDING_DEPTH] = Default::default();
+        let (mut cursor, mut all, mut trees) =
+            (QueryCursor::new(), Vec::new(), vec![parse(&mut parser, &code, &quota)?]);
+        cursor.set_max_start_depth(Some(4 * limits::SCOPE_DEPTH as u32));
+        for level in &levels {
+            let first = all.len();
+            for tree in level.get_or_init(|| std::mem::take(&mut trees)) {
+                let mut matches = cursor.matches(query, tree.root_node(), text.as_bytes());
+                while let Some(found) = matches.next() {
+                    all.extend(Match::new(query, found));
+                }
+            }
+            for range in all[first..].iter().filter_map(Match::embedded) {
+                parser.set_included_ranges(&[range]).expect("one range is in order");
+                // Arguments that are no code may cost much, and the file is still worth having.
+                trees.extend(parse(&mut parser, &code, &quota).ok());
+            }
+        }
+        Ok(take(all))
+    }
+}
+
+fn parse(parser: &mut Parser, code: &[u8], quota: &Quota) -> Result<Tree, String> {
+    let mut cause = String::new();
+    let mut spend = |_: &_| match quota
+        .work(STEPS_IN_A_REPORT as u64)
+        .and(quota.hold(STEPS_IN_A_REPORT * STEP_BYTES))
+    {
+        Ok(()) => ControlFlow::Continue(()),
+        Err(limit) => {
+            cause = format!("that take {limit} to parse");
+            ControlFlow::Break(())
+        }
+    };
+    let options = ParseOptions::new().progress_callback(&mut spend);
+    parser.reset();
+    let read = &mut |at: usize, _| code.get(at..).unwrap_or_default();
+    parser.parse_with_options(read, None, Some(options)).ok_or(cause)
+}
+
+/// `text` with its long lists of numbers and strings blanked. They define nothing, and their nodes
+/// would take 200 times their size. All else keeps its place.
+fn without_tables(text: &[u8]) -> Cow<'_, [u8]> {
+    static TABLE: LazyLock<Regex> = LazyLock::new(|| {
+        let literal = r#"(?:-?\d[\w.]*|"[^"\\\n]*"|'[^'\\\n]*')"#;
+        let list = format!(r"(?:\s*{literal}\s*[,:]?)*\s*");
+        let row = format!(r"\s*(?:{literal}|\[{list}\]|\({list}\)|\{{{list}\}})\s*,");
+        Regex::new(&format!("(?-u),(?:{row}){{8,}}")).expect("the pattern is valid")
+    });
+    let mut code = Cow::Borrowed(text);
+    for table in TABLE.find_iter(text) {
+        // The first comma stays, to end the row before it.
+        let rows = &mut code.to_mut()[table.start() + 1..table.end()];
+        rows.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    code
+}
