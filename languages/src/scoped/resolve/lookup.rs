@@ -1,0 +1,413 @@
+//! Finds a name in the scopes around it, and a member in its type or module.
+
+use concord_model::{Kind, Name, Usage};
+use itertools::Itertools;
+
+use super::resolver::Resolver;
+use super::value::{Bindings, Found, Handle, LEVELS, Value};
+use crate::scoped::parsed::{Definition, Expression, ScopeKind, Sort};
+use crate::scoped::paths::{joined, parent};
+use crate::scoped::rules::{Rules, Sight};
+
+/// A name, and what its use asks of a definition.
+#[derive(Clone, Copy)]
+pub struct Wanted<'a> {
+    pub name: &'a Name,
+    pub usage: Usage,
+    /// How many arguments it is called with, where that chooses among overloads.
+    pub arguments: Option<usize>,
+}
+
+impl Wanted<'_> {
+    fn admits(self, definition: &Handle) -> bool {
+        let (Definition { kind, sort, body, .. }, rules) =
+            (definition.definition(), definition.parsed.rules);
+        let is_value = kind.is_function() || matches!(kind, Kind::Variable | Kind::Field);
+        let takes = |count: usize| {
+            let Some(function) = body.map(|body| &definition.parsed.scopes[body]) else {
+                return true;
+            };
+            let own = function.parameters.len();
+            own == count || (function.is_variadic && count + 1 >= own)
+        };
+        match self.usage {
+            _ if matches!(sort, Sort::Alias | Sort::Property) => true,
+            Usage::Other => true,
+            usage if (usage == Usage::Macro) != (*kind == Kind::Macro) => false,
+            Usage::Type | Usage::Base | Usage::Scope => !(is_value && rules.has_types_apart),
+            // A constructor has the name of its class, which is what such a name means.
+            _ if rules.has_overloads && is_constructor(definition) => false,
+            Usage::Call if rules.has_methods_apart && is_value => {
+                kind.is_function() && self.arguments.is_none_or(takes)
+            }
+            _ if rules.has_methods_apart => !kind.is_function() || self.usage == Usage::Address,
+            _ => !(*kind == Kind::Namespace && definition.parsed.rules.modules.needs_no_import),
+        }
+    }
+}
+
+fn is_constructor(method: &Handle) -> bool {
+    let class = method.to(method.definition().scope).defined_by();
+    let is_named_alike =
+        class.is_some_and(|class| class.definition().name == method.definition().name);
+    is_named_alike && method.definition().kind == Kind::Method
+}
+
+/// Whether a use in `origin` can name alone what `scope` defines, beside its type parameters.
+fn is_in_sight(rules: &Rules, scope: &Handle, origin: &Handle) -> bool {
+    !matches!(scope.scope().kind, ScopeKind::Class | ScopeKind::Impl)
+        || rules.member_sight == Sight::Everywhere
+        || (rules.member_sight == Sight::Body
+            && scope.id == origin.parsed.nearest(origin.id, |it| it != ScopeKind::Outside))
+}
+
+impl Resolver<'_> {
+    /// What the last name of `expression` is. `usage` takes the place of its own.
+    pub(super) fn find(
+        &self,
+        expression: &Handle,
+        usage: Option<Usage>,
+        arguments: Option<usize>,
+    ) -> Found {
+        let arguments = arguments.filter(|_| expression.parsed.rules.has_overloads);
+        let wanted = |name, own| Wanted { name, usage: usage.unwrap_or(own), arguments };
+        self.step(|| match &expression.parsed.expressions[expression.id] {
+            Expression::Name { name, at, scope, usage } => {
+                self.name(&expression.to(*scope), *at, wanted(name, *usage))
+            }
+            Expression::Member { of, name, usage } => {
+                self.member(expression, &self.value(&expression.to(*of)), wanted(name, *usage))
+            }
+            Expression::Key { of, name, otherwise } => {
+                match (self.value(&expression.to(*of)), otherwise) {
+                    (Value::Outside(..), Some(plain)) => {
+                        self.find(&expression.to(*plain), None, None)
+                    }
+                    (owner, _) => self.key(expression, &owner, wanted(name, Usage::Write)),
+                }
+            }
+            Expression::Apply { generic, .. } => {
+                self.find(&expression.to(*generic), usage, arguments)
+            }
+            _ => Some(self.value(expression))
+                .filter(|it| *it != Value::Unknown)
+                .map_or(Found::Unknown, Found::Value),
+        })
+    }
+
+    /// A parameter of what is called, or a field of what is made.
+    fn key(&self, from: &Handle, owner: &Value, wanted: Wanted) -> Found {
+        let constructor = Name::from(from.parsed.rules.constructor);
+        let maker = Wanted { name: &constructor, usage: Usage::Call, arguments: None };
+        let function = match owner {
+            Value::Class(..) if !constructor.is_empty() => {
+                self.value_found(self.member(from, owner, maker))
+            }
+            _ => owner.clone(),
+        };
+        match function {
+            Value::Function(scope, _) => {
+                let mut parameters =
+                    scope.scope().parameters.iter().flatten().map(|&id| scope.to(id));
+                let parameter = parameters.find(|it| it.definition().name == wanted.name);
+                parameter.map_or(Found::outside(wanted.name), |it| {
+                    Found::Definitions(vec![it], Vec::new())
+                })
+            }
+            _ => self.member(from, owner, wanted),
+        }
+    }
+
+    fn name(&self, origin: &Handle, at: usize, wanted: Wanted) -> Found {
+        let (rules, name) = (origin.parsed.rules, wanted.name);
+        for scope in origin.parsed.outwards(origin.id).map(|id| origin.to(id)) {
+            let is_in_sight = is_in_sight(rules, &scope, origin);
+            let is_seen = |it: &Definition| {
+                // A field that a parameter makes is that parameter too.
+                let is_parameter = it.sort == Sort::Property && it.kind == Kind::Field;
+                it.from <= at && (is_in_sight || is_parameter || it.sort == Sort::Generic)
+            };
+            let inherited = || {
+                let is_class = scope.scope().kind == ScopeKind::Class
+                    && rules.member_sight == Sight::Everywhere;
+                is_class.then(|| self.inherited(&scope, wanted).0).filter(Found::is_inside)
+            };
+            // A file's imports of everything come after what its own folder defines.
+            let in_folder = || {
+                (scope.id == 0 && rules.modules.suffixes.0.is_empty()).then(|| {
+                    self.in_folder(
+                        origin,
+                        parent(self.codebase.file(origin.file).path),
+                        false,
+                        wanted,
+                    )
+                    .known()
+                })?
+            };
+            let found =
+                self.defined(&scope, wanted, is_seen).known().or_else(inherited).or_else(in_folder);
+            if let Some(found) = found.or_else(|| self.globbed(&scope, wanted)) {
+                return found;
+            }
+            let is_macro = wanted.usage == Usage::Macro;
+            if scope.scope().kind == ScopeKind::Module && rules.modules.needs_no_import && !is_macro
+            {
+                break;
+            }
+        }
+        let module = (rules.modules.needs_no_import && wanted.usage != Usage::Macro)
+            .then(|| self.import(origin, name));
+        module
+            .flatten()
+            .map(Found::Value)
+            .or_else(|| self.any_macro(origin, wanted))
+            .unwrap_or(Found::outside(name))
+    }
+
+    /// A macro can be named far from its module. With several of one name, the nearest is a guess.
+    fn any_macro(&self, from: &Handle, wanted: Wanted) -> Option<Found> {
+        let is_possible =
+            from.parsed.rules.has_macros && matches!(wanted.usage, Usage::Macro | Usage::Other);
+        let wanted = Wanted { usage: Usage::Macro, ..wanted };
+        let tops = self.declaring(from, "", wanted.name, |_| is_possible);
+        let mut all = tops
+            .iter()
+            .filter_map(|top| self.defined(top, wanted, |it| it.sort != Sort::Alias).known());
+        all.next().inspect(|_| _ = all.next().inspect(|_| self.doubt()))
+    }
+
+    /// What `scope` itself defines or imports by name, among what `is_seen`.
+    fn defined(
+        &self,
+        scope: &Handle,
+        wanted: Wanted,
+        is_seen: impl Fn(&Definition) -> bool,
+    ) -> Found {
+        let named =
+            scope.scope().names.get(wanted.name).into_iter().flatten().map(|&id| scope.to(id));
+        let mut all =
+            named.filter(|it| is_seen(it.definition()) && wanted.admits(it)).collect_vec();
+        if let Some(latest) = all.iter().rposition(|it| it.definition().from > 0) {
+            all = vec![all.swap_remove(latest)];
+        }
+        for (at, alias) in all.iter().enumerate() {
+            if alias.definition().sort != Sort::Alias {
+                let rest = all[at..].iter().filter(|it| it.definition().sort != Sort::Alias);
+                return Found::Definitions(fittest(rest.cloned().collect(), wanted), Vec::new());
+            } else if let Some(found) = self.aliased(alias, wanted.usage, wanted.arguments).known()
+            {
+                return found;
+            }
+        }
+        Found::Unknown
+    }
+
+    /// What an import stands for.
+    pub(super) fn aliased(&self, alias: &Handle, usage: Usage, arguments: Option<usize>) -> Found {
+        self.follow(alias, None, || {
+            self.find(&alias.to(alias.definition().values[0]), Some(usage), arguments)
+        })
+    }
+
+    fn globbed(&self, scope: &Handle, wanted: Wanted) -> Option<Found> {
+        let globs = Some(&scope.scope().globs).filter(|globs| !globs.is_empty())?;
+        self.follow(scope, Some(wanted.name), || {
+            globs.iter().find_map(|&glob| {
+                // A module that lacks the name leaves no doubt behind.
+                let was_doubted = self.is_doubted.get();
+                let module = self.value_found(self.find(&scope.to(glob), None, None));
+                let found = Some(self.member(scope, &module, wanted)).filter(Found::is_inside);
+                self.is_doubted.update(|now| if found.is_some() { now } else { was_doubted });
+                found
+            })
+        })
+    }
+
+    /// What the files of a folder define. With `is_tail`, that may be under any root.
+    fn in_folder(&self, from: &Handle, folder: &str, is_tail: bool, wanted: Wanted) -> Found {
+        let is_it = |own: &str| {
+            own.strip_suffix(folder)
+                .is_some_and(|root| root.is_empty() || (is_tail && root.ends_with('/')))
+        };
+        let tops = self.declaring(from, "", wanted.name, is_it);
+        let mut all = tops
+            .iter()
+            .filter_map(|top| self.defined(top, wanted, |it| it.sort != Sort::Alias).known());
+        all.next().inspect(|_| _ = all.next().inspect(|_| self.doubt())).unwrap_or_default()
+    }
+
+    /// A member of `owner`, as the file of `from` sees it.
+    pub(super) fn member(&self, from: &Handle, owner: &Value, wanted: Wanted) -> Found {
+        let (rules, name) = (from.parsed.rules, wanted.name);
+        self.step(|| match owner {
+            Value::Unknown => Found::Unknown,
+            Value::Tuple(_) => Found::outside(name),
+            Value::All(all) => all
+                .iter()
+                .map(|it| self.member(from, it, wanted))
+                .find(Found::is_inside)
+                .unwrap_or_default(),
+            Value::Class(scope, _) if scope.scope().kind == ScopeKind::Module => {
+                let found = self
+                    .defined(scope, wanted, |_| true)
+                    .known()
+                    .or_else(|| self.globbed(scope, wanted));
+                let inner =
+                    || self.submodule(scope, name).filter(|_| scope.id == 0).map(Found::Value);
+                found.or_else(inner).or_else(|| self.any_macro(scope, wanted)).unwrap_or_default()
+            }
+            Value::Class(scope, _) => self.class_member(scope, owner, wanted),
+            Value::Function(scope, _) => {
+                let name =
+                    scope.defined_by().map(|it| it.definition().name.clone()).unwrap_or_default();
+                self.extension(scope, &name, owner, wanted).unwrap_or_default()
+            }
+            Value::Folder(path) => {
+                let is_package = rules.modules.suffixes.0.is_empty();
+                let own = is_package
+                    .then(|| self.in_folder(from, path, rules.modules.has_many_roots, wanted));
+                let may_nest =
+                    rules.modules.nests && !(is_package && name.starts_with(char::is_uppercase));
+                let inner = || {
+                    may_nest.then(|| self.module_at(from, &joined(path, name)))?.map(Found::Value)
+                };
+                own.and_then(Found::known).or_else(inner).unwrap_or(Found::outside(name))
+            }
+            Value::Generic(generic) => {
+                let bounds =
+                    generic.definition().values.iter().map(|&bound| self.value(&generic.to(bound)));
+                let mut all = bounds.map(|bound| self.member(from, &bound, wanted));
+                all.find(Found::is_inside).unwrap_or_default()
+            }
+            Value::Outside(type_name, arguments) => {
+                let held =
+                    || match arguments.first().filter(|_| rules.library.wrappers.has(type_name))? {
+                        Value::Unknown => Some(Found::Unknown),
+                        held => self.member(from, held, wanted).known(),
+                    };
+                self.extension(from, type_name, owner, wanted)
+                    .or_else(held)
+                    .unwrap_or(Found::outside(name))
+            }
+        })
+    }
+
+    fn class_member(&self, scope: &Handle, owner: &Value, wanted: Wanted) -> Found {
+        let generics = scope.scope().generics.iter().map(|&id| scope.to(id));
+        let bindings: Bindings = generics.zip(owner.arguments().iter().cloned()).collect();
+        let name = scope.defined_by().map(|it| it.definition().name.clone()).unwrap_or_default();
+        let own = self.defined(scope, wanted, |it| it.sort != Sort::Generic);
+        // A field gives way to a method of its name, for a call.
+        let is_settled = matches!(&own, Found::Definitions(all, _)
+            if wanted.usage != Usage::Call || all[0].definition().kind != Kind::Field);
+        if !is_settled && let Some(found) = self.extension(scope, &name, owner, wanted) {
+            return found;
+        }
+        let (inherited, is_open) =
+            if own.is_inside() { Default::default() } else { self.inherited(scope, wanted) };
+        match own.known().unwrap_or(inherited) {
+            Found::Definitions(all, inner) => {
+                let inner = inner
+                    .into_iter()
+                    .map(|(generic, value)| (generic, value.with(&bindings, LEVELS)));
+                Found::Definitions(all, inner.chain(bindings.iter().cloned()).collect())
+            }
+            Found::Unknown if is_open => Found::outside(wanted.name),
+            found => found,
+        }
+    }
+
+    /// A member that `class` has from its bases, and whether some base is outside the tree.
+    fn inherited(&self, class: &Handle, wanted: Wanted) -> (Found, bool) {
+        self.follow(class, Some(wanted.name), || {
+            let mut is_open = false;
+            for base in self.bases_of(class).into_iter().chain(self.implemented_by(class)) {
+                match self.member(class, &base, wanted) {
+                    found if found.is_inside() => return (found, false),
+                    found => is_open |= found.known().is_some(),
+                }
+            }
+            (Found::Unknown, is_open)
+        })
+    }
+
+    /// What `class` is written to derive from. A variant has the members of its enum.
+    pub(super) fn bases_of(&self, class: &Handle) -> Vec<Value> {
+        let variant = class.defined_by().filter(|it| it.definition().kind == Kind::Enumerator);
+        let of_enum = variant.map(|it| self.class_value(&it.to(it.definition().scope)));
+        class
+            .scope()
+            .bases
+            .iter()
+            .map(|&(base, _)| self.value(&class.to(base)))
+            .chain(of_enum)
+            .collect()
+    }
+
+    /// The interfaces of the tree that blocks in its own file implement for `class`.
+    fn implemented_by(&self, class: &Handle) -> Vec<Value> {
+        let name = class.defined_by().map(|it| it.definition().name.clone()).unwrap_or_default();
+        let blocks = class.parsed.implementations.get(&name).into_iter().flatten();
+        let all = blocks.flat_map(|&block| self.bases_of(&class.to(block)));
+        all.filter(|base| matches!(base, Value::Class(..))).collect()
+    }
+
+    /// A member that is written outside the type `owner`, which is called `type_name`.
+    fn extension(
+        &self,
+        near: &Handle,
+        type_name: &str,
+        owner: &Value,
+        wanted: Wanted,
+    ) -> Option<Found> {
+        if type_name.is_empty() || !near.parsed.rules.has_extensions {
+            return None;
+        }
+        let (mut all, mut bindings) = (Vec::new(), Vec::new());
+        for top in self.declaring(near, type_name, wanted.name, |_| true) {
+            for member in
+                top.parsed.extensions.get(wanted.name).into_iter().flatten().map(|&id| top.to(id))
+            {
+                let block = top.to(member.definition().scope);
+                let holder = Some(member.clone())
+                    .filter(|it| it.definition().owner.is_some())
+                    .or(block.defined_by());
+                let Some((written, name)) = holder.and_then(|it| it.definition().owner.clone())
+                else {
+                    continue;
+                };
+                if name == type_name && wanted.admits(&member) {
+                    let written = self.value(&top.to(written));
+                    if written.is_like(owner) {
+                        written.unify(owner, &mut bindings);
+                        all.push((!block.scope().bases.is_empty(), member));
+                    }
+                }
+            }
+        }
+        // A type's own method comes before an interface's. Which of several interfaces is meant, only
+        // the types of the arguments could tell.
+        let all = all.into_iter().min_set_by_key(|(is_of_interface, _)| *is_of_interface);
+        if all.len() > 1 && (all[0].0 || all[0].1.file != all[1].1.file) {
+            self.doubt();
+        }
+        (!all.is_empty()).then(|| {
+            Found::Definitions(all.into_iter().map(|(_, member)| member).collect(), bindings)
+        })
+    }
+}
+
+/// Of namesakes in one scope, the functions if it is a call, and else the others.
+fn fittest(all: Vec<Handle>, wanted: Wanted) -> Vec<Handle> {
+    let is_called = wanted.usage == Usage::Call;
+    let is_type = matches!(wanted.usage, Usage::Type | Usage::Base | Usage::Scope);
+    all.into_iter().max_set_by_key(|it| {
+        let kind = it.definition().kind;
+        let fits = if is_type || wanted.usage == Usage::Other {
+            true
+        } else {
+            kind.is_function() == is_called
+        };
+        (fits, wanted.usage != Usage::Other || kind != Kind::Namespace)
+    })
+}
