@@ -5,13 +5,14 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use concord_languages::LanguageSupport;
+use concord_languages::limits::GRAMMAR_BYTES;
 use concord_languages::resolve::{
-    Closure, Codebase, Holder, Includers, SourceFile, Symbols, Table,
+    Closure, Codebase, Holder, Includers, ParsedFile, SourceFile, Symbols, Table,
 };
 use concord_model::{
     Basis, BlobId, FileId, FileRange, Kind, LanguageId, Name, Place, Result, Role, Usage,
 };
-use concord_store::{Draft, File, Snapshot, SymbolTerm, Tree};
+use concord_store::{Draft, File, Imported, Snapshot, SymbolTerm, Tree};
 
 use crate::cache::Cache;
 use crate::evaluations::Evaluations;
@@ -27,8 +28,11 @@ pub struct Index {
     snapshot: Arc<Snapshot>,
     /// These depend on the content alone, so every restricted view shares them.
     tables: Cache<BlobId, Arc<Table>>,
+    parsed: Cache<BlobId, Option<ParsedFile>>,
+    imported: Cache<BlobId, Arc<Imported>>,
     /// Another view gives the number of a draft's blob to another text.
     draft_tables: Cache<BlobId, Arc<Table>>,
+    parsed_drafts: Cache<BlobId, Option<ParsedFile>>,
     pub(crate) evaluations: Evaluations,
     pub(crate) fingerprints: Cache<BlobId, Arc<Fingerprint>>,
     /// By the name of a scope and of its member.
@@ -83,11 +87,18 @@ pub struct Popularity {
 }
 
 impl Index {
-    /// With empty caches, which can hold 320 MiB in all, apart from the evaluations.
+    /// With empty caches, which can hold 448 MiB in all, apart from the evaluations.
     pub fn new(snapshot: Snapshot) -> Self {
         let tables = Cache::new(192, |table: &Arc<Table>| SYMBOL_BYTES * table.symbols.len());
+        let parsed =
+            Cache::new(96, |parsed: &Option<ParsedFile>| parsed.as_ref().map_or(0, |it| it.bytes));
         Self {
             snapshot: Arc::new(snapshot),
+            parsed_drafts: parsed.separate(),
+            parsed,
+            imported: Cache::new(32, |it| {
+                size_of_val(&it.names[..]) + 2 * size_of_val(&it.targets[..])
+            }),
             draft_tables: tables.separate(),
             tables,
             evaluations: Evaluations::default(),
@@ -127,6 +138,9 @@ impl Index {
             snapshot: Arc::new(snapshot),
             tables: self.tables.clone(),
             draft_tables: self.tables.separate(),
+            parsed: self.parsed.clone(),
+            imported: self.imported.clone(),
+            parsed_drafts: self.parsed.separate(),
             evaluations: self.evaluations.clone(),
             fingerprints: self.fingerprints.clone(),
             holders: self.holders.separate(),
@@ -143,6 +157,8 @@ impl Index {
     /// Frees what the caches of all its views hold.
     pub fn clear_caches(&self) {
         self.tables.clear();
+        self.parsed.clear();
+        self.imported.clear();
         self.evaluations.clear();
         self.fingerprints.clear();
         self.holders.clear();
@@ -170,6 +186,14 @@ impl Index {
         let is_drafted = self.snapshot.is_drafted(file.id);
         let tables = if is_drafted { &self.draft_tables } else { &self.tables };
         tables.get_or_make(file.symbols_id(), || Ok(Table::new(file.analysis()?, None)))
+    }
+
+    /// What a compiler's index says of a file, if one was imported.
+    pub fn imported(&self, file: FileId) -> Result<Option<Arc<Imported>>> {
+        let file = self.snapshot.file(file);
+        let read =
+            || self.imported.get_or_make(file.symbols_id(), || file.imported().map(Arc::new));
+        file.has_imports().then(read).transpose()
     }
 
     /// What a file includes directly.
@@ -230,8 +254,27 @@ impl Codebase for Index {
         SourceFile { id, path: file.path, tree, categories: file.categories(), profile }
     }
 
-    fn has_path(&self, tree: FileRange, prefix: &str) -> bool {
-        !self.snapshot.file(tree.start).tree.files_starting_with(prefix).is_empty()
+    fn tree_name(&self, tree: FileRange) -> &str {
+        &self.snapshot.file(tree.start).tree.name
+    }
+
+    fn files_under(&self, tree: FileRange, prefix: &str) -> FileRange {
+        self.snapshot.file(tree.start).tree.files_starting_with(prefix)
+    }
+
+    fn files_named_like(&self, tree: FileRange, path: &str) -> Vec<FileId> {
+        let indexes = self.snapshot.file(tree.start).tree.listing().named_like(path);
+        indexes.into_iter().map(|index| tree.nth(index)).collect()
+    }
+
+    fn parsed(&self, id: FileId) -> Result<Option<ParsedFile>> {
+        let file = self.snapshot.file(id);
+        let all = if self.snapshot.is_drafted(id) { &self.parsed_drafts } else { &self.parsed };
+        all.get_or_make(file.blob_id(), || {
+            let is_readable = file.size() <= GRAMMAR_BYTES as u64;
+            let text = is_readable.then(|| file.open()?.text()).transpose()?;
+            Ok(text.and_then(|text| self.language(id).parse(&text)))
+        })
     }
 
     fn text(&self, file: FileId, lines: RangeInclusive<u32>) -> Result<(u32, String)> {

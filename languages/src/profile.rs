@@ -11,6 +11,8 @@ pub struct Profile {
     pub files: &'static [&'static str],
     /// Within a folder of one of these names, a file with no extension is in this language.
     pub folders: &'static [&'static str],
+    /// The programs, without a version, that a `#!` line may name for it.
+    pub interpreters: &'static [&'static str],
     /// The extensions, with no dot, of the files that are compiled and never included.
     pub translation_units: &'static [&'static str],
     pub syntax: &'static Syntax,
@@ -19,12 +21,16 @@ pub struct Profile {
     pub family: &'static str,
     /// The other families whose symbols its code can name.
     pub refers_to: &'static [&'static str],
+    /// The family whose declared functions it can define, as assembly does for C.
+    pub defines_for: Option<&'static str>,
     /// The words that its code has for what other languages define.
     pub vocabularies: &'static [Vocabulary],
     /// Whether its files also hold the symbols that rules make for C++.
     pub has_rules: bool,
     /// Whether a name in a comment or a string counts as a reference.
     pub prose_refers: bool,
+    /// Whether its strings may hold code, which its resolver tells from the rest.
+    pub interpolates: bool,
     /// Whether a word that starts with a digit is shown as a number.
     pub has_numbers: bool,
     /// Whether its files include others.
@@ -69,14 +75,17 @@ impl Profile {
             names,
             files,
             folders: &[],
+            interpreters: &[],
             translation_units: &[],
             syntax,
             content: Content::Code,
             family: names[0],
             refers_to: &[],
+            defines_for: None,
             vocabularies: &[],
             has_rules: false,
             prose_refers: true,
+            interpolates: false,
             has_numbers: true,
             has_includes: false,
             linkage: Linkage::Nearest,
@@ -85,6 +94,8 @@ impl Profile {
 
     /// Whether code in `other` can refer to a symbol of this language.
     pub fn may_be_named_in(&self, other: &Self) -> bool {
-        self.family == other.family || other.refers_to.contains(&self.family)
+        self.family == other.family
+            || other.refers_to.contains(&self.family)
+            || self.defines_for == Some(other.family)
     }
 }

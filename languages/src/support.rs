@@ -9,8 +9,8 @@ use crate::evaluate::Evaluate;
 use crate::link::{Graph, Linker};
 use crate::profile::Profile;
 use crate::resolve::{
-    self, Codebase, Decl, Meaning, Overload, Scopes, Session, Sought, SourceFile, by_name,
-    names_in_code,
+    self, Codebase, Decl, Meaning, Overload, ParsedFile, Scopes, Session, Sought, SourceFile,
+    by_name, names_in_code,
 };
 
 /// All that Concord knows of one language. Only [`Self::profile`] is required: the other methods
@@ -22,6 +22,11 @@ pub trait LanguageSupport: Sync {
     /// The symbols of one file, from its text alone. Broken code gives fewer symbols.
     fn analyse(&self, _text: &str) -> Analysis {
         Analysis::default()
+    }
+
+    /// What its resolver needs of a whole file. The codebase keeps that between requests.
+    fn parse(&self, _text: &str) -> Option<ParsedFile> {
+        None
     }
 
     /// Where the names in `text` are, in order. It starts outside comments and strings.
@@ -130,12 +135,13 @@ pub trait LanguageSupport: Sync {
         false
     }
 
-    /// Whether `text` may have a macro that puts names together. It is quick, and may err towards yes.
+    /// Whether `text` may have a macro that puts names together, or an import that renames one.
+    /// It is quick, and may err towards yes.
     fn may_paste(&self, _text: &str) -> bool {
         false
     }
 
-    /// The arguments in a file from which its own macros may put `name` together.
+    /// The places in a file that may stand for `name` so, and do not spell it.
     fn pasted_parts(&self, _text: &str, _name: &str) -> Vec<Place> {
         Vec::new()
     }

@@ -46,7 +46,7 @@ pub enum Kind {
 impl Kind {
     /// Whether it is a type that has members and bases.
     pub fn is_class(self) -> bool {
-        matches!(self, Self::Class | Self::Struct | Self::Union)
+        matches!(self, Self::Class | Self::Struct | Self::Union | Self::Interface)
     }
 
     /// Whether it is a function, in a class or outside one.
@@ -75,6 +75,7 @@ bitflags::bitflags! {
         const FILE_LOCAL = 1 << 1;
         /// Its members are named without it: a plain enum, an inline or anonymous namespace.
         const TRANSPARENT = 1 << 2;
+        /// A method that can be overridden, or a block that implements an interface.
         const VIRTUAL = 1 << 3;
         /// A specialisation of a template. `ty` holds a class's arguments.
         const SPECIALIZATION = 1 << 4;
@@ -194,6 +195,11 @@ impl Symbol {
     /// Whether it defines its name, and does not only declare it.
     pub fn is_definition(&self) -> bool {
         self.role == Role::Definition
+    }
+
+    /// Whether its bases count: it is a definition, or a block that implements them for a type.
+    pub fn may_derive(&self) -> bool {
+        self.is_definition() || (self.kind.is_class() && self.flags.contains(Flags::VIRTUAL))
     }
 
     /// The names of the classes that it may derive from. A template among its bases may derive from

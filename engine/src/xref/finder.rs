@@ -38,7 +38,8 @@ impl FileFilter<'_> {
         self.range(file.tree).contains(file.id) && !(self.without_tests && is_test(file))
     }
 
-    fn range(self, tree: &Tree) -> FileRange {
+    /// The files of `tree` whose paths start as it asks.
+    pub fn range(self, tree: &Tree) -> FileRange {
         under(tree, self.prefix.strip_prefix('/').unwrap_or(self.prefix))
     }
 }
@@ -74,7 +75,8 @@ impl Finder {
         let (mut spellings, mut spelling) = (Vec::new(), snapshot.no_files());
         for (name, vocabulary) in whole.spellings() {
             let name = index.language(first.file()).spelled_part(name);
-            let (matcher, files) = files_spelling(index, name, vocabulary.is_some())?;
+            let in_prose = vocabulary.is_some() || index.file(first.file()).profile.interpolates;
+            let (matcher, files) = files_spelling(index, name, in_prose)?;
             spellings.push((matcher, vocabulary));
             match vocabulary {
                 Some(words) => {

@@ -1,5 +1,6 @@
 //! All that a resolver may ask of an index.
 
+use std::any::Any;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -14,8 +15,22 @@ pub trait Codebase {
     /// What is known of a file without opening it.
     fn file(&self, id: FileId) -> SourceFile<'_>;
 
-    /// Whether `tree` has a file whose path starts with `prefix`.
-    fn has_path(&self, tree: FileRange, prefix: &str) -> bool;
+    /// What `tree` is called.
+    fn tree_name(&self, tree: FileRange) -> &str;
+
+    /// The files of `tree` whose paths start with `prefix`, in the order of those.
+    fn files_under(&self, tree: FileRange, prefix: &str) -> FileRange;
+
+    /// Whether there are any.
+    fn has_path(&self, tree: FileRange, prefix: &str) -> bool {
+        !self.files_under(tree, prefix).is_empty()
+    }
+
+    /// The files of `tree` with the last name of `path`, and maybe a few others.
+    fn files_named_like(&self, tree: FileRange, path: &str) -> Vec<FileId>;
+
+    /// What its language's `parse` gives for a file.
+    fn parsed(&self, file: FileId) -> Result<Option<ParsedFile>>;
 
     /// Some `lines` of a file and maybe more around them, with the number of the first. The text
     /// starts outside comments and strings.
@@ -38,6 +53,14 @@ pub trait Codebase {
 
     /// What includes what, among the files that share a tree and a language with `file`.
     fn includers(&self, file: FileId) -> Result<Arc<Includers>>;
+}
+
+/// What a language has made of a file's text for its own resolver.
+#[derive(Clone)]
+pub struct ParsedFile {
+    pub content: Arc<dyn Any + Send + Sync>,
+    /// About how much memory it takes.
+    pub bytes: usize,
 }
 
 /// A file, as a resolver sees it.

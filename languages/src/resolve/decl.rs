@@ -110,7 +110,7 @@ impl Symbols {
     pub fn deriving_from(&self, word: &str) -> impl Iterator<Item = Decl> + use<'_> {
         let by_base = self.table.by_base.get_or_init(|| {
             let mut by_base = FxHashMap::<_, Vec<_>>::default();
-            for decl in self.matching(Symbol::is_definition) {
+            for decl in self.matching(Symbol::may_derive) {
                 decl.base_words()
                     .for_each(|word| by_base.entry(word.into()).or_default().push(decl.index));
             }

@@ -133,7 +133,7 @@ pub fn guess_among(
     Ok(guesses.into_iter().map(|(_, decl)| decl).unique().take(GUESSES).collect())
 }
 
-/// For a language with no lookup rules: what is declared on each place's line, or else guesses.
+/// For a language with no lookup rules: what is declared at each place, or else guesses.
 pub fn by_name(
     codebase: &dyn Codebase,
     file: SourceFile,
@@ -147,11 +147,15 @@ pub fn by_name(
     for &place in places {
         budget.check()?;
         let text = lines.get(place.line)?;
-        let name = Name::from(&text[word_at(text, place)]);
-        let by_line = declarations
+        let word = word_at(text, place);
+        let name = Name::from(&text[word.clone()]);
+        let by_place = declarations
             .entry(name.clone())
-            .or_insert_with(|| symbols.named(&name).into_group_map_by(|decl| decl.line));
-        let declared = by_line.get(&place.line).cloned().unwrap_or_default();
+            .or_insert_with(|| symbols.named(&name).into_group_map_by(|decl| decl.place()));
+        let declared = by_place
+            .get(&Place::new(place.line, word.start as u32 + 1))
+            .cloned()
+            .unwrap_or_default();
         if !declared.is_empty() || name.is_empty() {
             meanings.push(Meaning::resolved(declared));
             continue;

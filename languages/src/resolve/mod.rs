@@ -16,7 +16,7 @@ mod records;
 mod session;
 mod words;
 
-pub use codebase::{Closure, Codebase, Holder, Includers, SourceFile};
+pub use codebase::{Closure, Codebase, Holder, Includers, ParsedFile, SourceFile};
 pub use decl::{Decl, Family, Scopes, Symbols, Table, reachable};
 pub use distance::{Distance, distance, nearest};
 pub use error::Error;

@@ -1,7 +1,8 @@
-//! The languages that a few tables describe, a file each. Their names are matched by spelling,
-//! but for those by which assembly and MLIR name TableGen's records.
+//! The languages that a few tables describe, a file each.
 //!
-//! [`tags`] reads those that have a tree-sitter grammar, and [`lines`] those that need none.
+//! Those with a tree-sitter grammar share one resolver. Each has a table of [`rules`] and a query in
+//! `queries/`, by which `read` makes a `Parsed` of a file. Its symbols come from that, and `resolve`
+//! looks names up in it. [`lines`] reads the languages that need no grammar.
 
 pub mod assembly;
 pub mod cmake;
@@ -10,7 +11,13 @@ pub mod java;
 pub mod javascript;
 mod lines;
 pub mod mlir;
+mod parsed;
+mod paths;
 pub mod python;
+mod read;
+mod resolve;
+mod rules;
 pub mod rust;
 pub mod shell;
-mod tags;
+mod support;
+mod symbols;

@@ -55,7 +55,8 @@ impl Document<'_> {
                 visit(Field::Symbols, &key);
             }
         }
-        let declared = self.analysis.symbols.iter().filter(|symbol| symbol.role != Role::Lookup);
+        let declared =
+            self.analysis.symbols.iter().filter(|it| it.role != Role::Lookup || it.may_derive());
         for name in declared.flat_map(Symbol::base_words) {
             visit(Field::Symbols, &base(name));
         }
