@@ -1,0 +1,72 @@
+; Definitions
+(decorated_definition
+  (decorator (identifier) @_decorator)
+  definition: (function_definition name: (_) @name) @definition.property
+  (#any-of? @_decorator "property" "cached_property"))
+(function_definition name: (_) @name parameters: (_) @signature) @definition.function
+(class_definition name: (_) @name) @definition.class
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
+(module (expression_statement (assignment left: (identifier) @name right: (lambda) @body) @definition.function))
+(assignment left: (attribute object: (identifier) @owner attribute: (_) @name) type: (_)? @type right: (_)? @value) @definition.field
+(pattern_list (attribute object: (identifier) @owner attribute: (_) @name) @definition.field)
+(lambda) @scope.closure
+[(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope.block
+(default_parameter value: (_) @scope.outside)
+(typed_default_parameter value: (_) @scope.outside)
+(function_definition return_type: (_) @result)
+(return_statement (_) @return)
+(lambda body: (_) @return)
+
+; Variables
+((parameters . (identifier) @parameter.receiver) (#any-of? @parameter.receiver "self" "cls"))
+(parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @parameter)
+(lambda_parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @parameter)
+(default_parameter name: (_) @target) @parameter
+(typed_parameter . (identifier) @target type: (_) @type) @parameter
+(typed_parameter . [(list_splat_pattern) (dictionary_splat_pattern)] @target) @parameter
+(typed_default_parameter name: (_) @target type: (_) @type) @parameter
+(assignment left: (_) @target type: (_)? @type right: (_)? @value) @bind.hoisted
+(augmented_assignment left: (identifier) @target) @bind.hoisted
+(named_expression name: (_) @target value: (_) @value) @bind.hoisted
+(for_statement left: (_) @target right: (_) @each) @bind.hoisted
+(for_in_clause left: (_) @target right: (_) @each) @bind
+(as_pattern . (_) @value alias: (as_pattern_target (_) @target)) @bind.hoisted
+(case_pattern (dotted_name . (identifier) @target .)) @bind.hoisted
+[(list_splat_pattern) (dictionary_splat_pattern)] @pattern.rest
+[(pattern_list) (tuple_pattern) (list_pattern) (tuple) (expression_list)] @tuple
+(global_statement (identifier) @outer.global)
+(nonlocal_statement (identifier) @outer)
+
+; Imports
+(import_statement name: (dotted_name . (identifier) @name @value @module)) @import
+(import_statement name: (aliased_import name: (dotted_name . (identifier) @module)))
+(aliased_import name: (_) @value alias: (_) @name) @import
+(import_from_statement module_name: (dotted_name . (identifier) @module))
+(import_from_statement module_name: (_) @value name: (_) @prefix)
+(import_from_statement name: (dotted_name (identifier) @name) @value @import)
+(import_from_statement module_name: (_) @glob (wildcard_import))
+(import_prefix) @module
+[(dotted_name) (relative_import)] @path
+
+; Expressions
+(call function: (_) @value arguments: (argument_list (keyword_argument name: (_) @key.argument)))
+((call function: (identifier) @_callee) @super (#eq? @_callee "super"))
+(call function: (_) @callee arguments: (_) @arguments) @call
+(attribute object: (_) @object attribute: (_) @key) @member
+(member_type . (_) @object (identifier) @key) @member
+(generic_type . (identifier) @callee (type_parameter) @arguments) @apply
+(type (subscript value: (_) @callee subscript: (_) @value) @apply)
+(class_definition superclasses: (argument_list (subscript value: (_) @callee subscript: (_) @value) @apply))
+(subscript value: (_) @value subscript: (slice)) @same
+(subscript value: (_) @value) @content
+(type (binary_operator) @either)
+[(type) (parenthesized_expression) (await) (named_expression)] @same
+(assignment right: (_) @value) @same
+[(boolean_operator) (union_type)] @either
+(conditional_expression . (_) @value (_) (_) @value .) @either
+[(list) (set) (list_comprehension) (set_comprehension) (generator_expression)] @list
+[(string) (concatenated_string) (integer) (float) (dictionary) (dictionary_comprehension)] @literal
+(assignment left: (attribute) @use.write)
+(augmented_assignment left: (attribute) @use.write)
+(decorator [(identifier) (attribute)] @use.call)
+(identifier) @identifier
