@@ -1,7 +1,11 @@
-//! Go, read by its tag query.
+//! Go.
 
-use super::tags::Tagged;
+use super::paths::{Import, Paths, folders_above, joined, parent};
+use super::read::Grammar;
+use super::rules::{Modules, Rules, Words};
+use super::support::Scoped;
 use crate::profile::Profile;
+use crate::resolve::SourceFile;
 use crate::syntax::{BLOCK, Syntax, line, quote, verbatim};
 
 /// Its comments, strings and keywords.
@@ -11,18 +15,43 @@ pub static SYNTAX: Syntax = Syntax::new(
      import interface map nil package range return select struct switch true type var",
 );
 
-const TAGS: &str = "
-    (type_spec name: (_) @name type: (struct_type)) @definition.struct
-    (type_spec name: (_) @name type: (interface_type)) @definition.interface
-    (type_alias name: (_) @name) @definition.typedef
-    (method_declaration receiver: (parameter_list (_ type: [(type_identifier) @qualifier (_ (type_identifier) @qualifier)])) name: (_) @name) @definition.method
-    (method_elem name: (_) @name) @definition.method
-    (field_declaration name: (_) @name) @definition.field
-    [(var_spec name: (identifier) @name) (const_spec name: (identifier) @name)] @definition.variable";
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_go::LANGUAGE.into(), &[include_str!("queries/go.scm")]);
+
+static RULES: Rules = Rules {
+    has_types_apart: true,
+    has_extensions: true,
+    modules: Modules { find, suffixes: Words(""), ..Modules::NONE },
+    ..Rules::PLAIN
+};
 
 /// Go.
-pub static GO: Tagged = Tagged::new(
-    Profile { prose_refers: false, ..Profile::new(&["go", "golang"], &[".go"], &SYNTAX) },
-    || tree_sitter_go::LANGUAGE.into(),
-    &[TAGS, tree_sitter_go::TAGS_QUERY],
-);
+pub static GO: Scoped = Scoped {
+    profile: Profile { prose_refers: false, ..Profile::new(&["go", "golang"], &[".go"], &SYNTAX) },
+    grammar: &GRAMMAR,
+    rules: &RULES,
+};
+
+/// The nearest so many modules of a tree are tried.
+const MODULES: usize = 64;
+
+/// A package is in one of the tree's modules, or else is vendored or under a `src`.
+fn find(paths: &Paths, from: SourceFile, package: &str) -> Option<Import> {
+    let in_module =
+        paths.ending_with("go.mod", from).into_iter().take(MODULES).filter_map(|manifest| {
+            let text = paths.text(manifest.id);
+            let module = text
+                .lines()
+                .find_map(|line| line.strip_prefix("module "))?
+                .trim()
+                .trim_matches('"');
+            let rest =
+                package.strip_prefix(module).filter(|it| it.is_empty() || it.starts_with('/'))?;
+            Some(joined(parent(manifest.path), rest))
+        });
+    let roots = folders_above(from.path).flat_map(|it| {
+        [Some(joined(it, "vendor")), (it == "src" || it.ends_with("/src")).then(|| it.into())]
+    });
+    let mut all = in_module.chain(roots.flatten().map(|root| joined(&root, package)));
+    Import::at(all.find(|folder| paths.has_folder(folder))?)
+}

@@ -1,6 +1,9 @@
-//! Java, read by its tag query.
+//! Java.
 
-use super::tags::Tagged;
+use super::paths::Import;
+use super::read::Grammar;
+use super::rules::{Library, Modules, Rules, Sight, Words};
+use super::support::Scoped;
 use crate::profile::Profile;
 use crate::syntax::{BLOCK, Syntax, line, long_quote, quote};
 
@@ -13,17 +16,44 @@ pub static SYNTAX: Syntax = Syntax::new(
      synchronized this throw throws transient true try void volatile while",
 );
 
-const TAGS: &str = "
-    (enum_declaration name: (_) @name) @definition.enum
-    (enum_constant name: (_) @name) @definition.enumerator
-    (record_declaration name: (_) @name) @definition.class
-    (annotation_type_declaration name: (_) @name) @definition.interface
-    [(constructor_declaration name: (_) @name) (annotation_type_element_declaration name: (_) @name)] @definition.method
-    [(field_declaration declarator: (_ name: (_) @name)) (constant_declaration declarator: (_ name: (_) @name))] @definition.field";
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_java::LANGUAGE.into(), &[include_str!("queries/java.scm")]);
+
+static RULES: Rules = Rules {
+    shadows: true,
+    member_sight: Sight::Everywhere,
+    has_types_apart: true,
+    has_methods_apart: true,
+    has_overloads: true,
+    modules: Modules {
+        find: |_, _, name| {
+            Import::at(Some(name).filter(|it| it.starts_with(char::is_lowercase))?.into())
+        },
+        suffixes: Words(""),
+        nests: true,
+        has_many_roots: true,
+        needs_no_import: true,
+    },
+    library: Library {
+        maps: Words(
+            "ConcurrentHashMap ConcurrentMap Entry HashMap LinkedHashMap Map SortedMap TreeMap",
+        ),
+        yields: Words(
+            "get getFirst getLast getOrDefault getValue next orElse orElseThrow peek poll pop remove",
+        ),
+        keeps: Words(
+            "distinct filter findFirst iterator limit sorted stream subList toList values",
+        ),
+        visits: Words("allMatch anyMatch filter flatMap forEach ifPresent map removeIf"),
+        converts: Words("map"),
+        ..Library::NONE
+    },
+    ..Rules::PLAIN
+};
 
 /// Java.
-pub static JAVA: Tagged = Tagged::new(
-    Profile { prose_refers: false, ..Profile::new(&["java"], &[".java"], &SYNTAX) },
-    || tree_sitter_java::LANGUAGE.into(),
-    &[TAGS, tree_sitter_java::TAGS_QUERY],
-);
+pub static JAVA: Scoped = Scoped {
+    profile: Profile { prose_refers: false, ..Profile::new(&["java"], &[".java"], &SYNTAX) },
+    grammar: &GRAMMAR,
+    rules: &RULES,
+};

@@ -1,6 +1,8 @@
-//! Shell scripts, read by a tag query.
+//! Shell scripts.
 
-use super::tags::Tagged;
+use super::read::Grammar;
+use super::rules::{Rules, Words};
+use super::support::Scoped;
 use crate::profile::Profile;
 use crate::syntax::{Delimiter, SPACED_HASH, Syntax, quote};
 
@@ -10,13 +12,18 @@ pub static SYNTAX: Syntax = Syntax::new(
     "case do done elif else esac export fi for function if in local return then until while",
 );
 
-const TAGS: &str = "
-    (function_definition name: (_) @name) @definition.function
-    (program (variable_assignment name: (variable_name) @name) @definition.variable)";
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_bash::LANGUAGE.into(), &[include_str!("queries/shell.scm")]);
+
+static RULES: Rules =
+    Rules { binders: Words("variable_name"), has_methods_apart: true, ..Rules::PLAIN };
 
 /// The Bourne shell and its kind.
-pub static SHELL: Tagged = Tagged::new(
-    Profile::new(&["sh", "shell"], &[".sh", ".bash", ".ksh", ".zsh"], &SYNTAX),
-    || tree_sitter_bash::LANGUAGE.into(),
-    &[TAGS],
-);
+pub static SHELL: Scoped = Scoped {
+    profile: Profile {
+        interpreters: &["sh", "bash", "dash", "ksh", "zsh"],
+        ..Profile::new(&["sh", "shell"], &[".sh", ".bash", ".ksh", ".zsh"], &SYNTAX)
+    },
+    grammar: &GRAMMAR,
+    rules: &RULES,
+};

@@ -1,0 +1,245 @@
+//! The resolver that Python, Rust, Go, Java, JavaScript and TypeScript share. The marks are explained
+//! in `support/marks.rs`.
+
+use crate::support::{Project, check_jumps};
+
+#[test]
+fn python_has_locals_closures_and_globals() {
+    check_jumps(
+        r#"//- t/a.py
+«top»size = 1
+def run(«parameter»size=‹top›size, *«rest»rest):
+    «items»items = [‹each›size for «each»size in ‹rest›rest]
+    ‹items›items = f"{‹parameter›size}"
+    def inner():
+        nonlocal items
+        ‹items›items = lambda «own»items: ‹own›items
+    with open(‹parameter›size) as «file»file: ‹file›file.‹field?›size
+def reset():
+    global size
+    ‹top›size = 2
+class Box:
+    «field»size = 3
+    double = 2 * ‹field›size
+    def method(self): return ‹top›size  # ‹›size"#,
+    );
+}
+
+#[test]
+fn python_follows_imports_self_bases_and_types() {
+    check_jumps(
+        "//- t/src/shop/__init__.py
+from .tills import *
+//- t/src/shop/tills.py
+class «base»Till:
+    def __init__(self, «named»float=0):
+        self.«cash»cash = float
+        self.‹total›total = 0
+    @property
+    def «total»total(self): return Receipt()
+    def «open»open(self): return self.‹cash›cash
+class Receipt:
+    def «print»print(self): pass
+    def open(self): pass
+def «make»make(): return Till(‹named›float=1)
+//- t/tests/use.py
+import os, shop.tills as tills
+from shop import ‹make›make, Till as Base
+class Quick(‹base›Base):
+    def «quick»open(self): super().‹open›open(); self.‹cash›cash
+def run(all: list[tills.‹base›Till], unknown):
+    ‹make›make().‹total›total.‹print›print()
+    for till in all: till.‹open›open()
+    Quick().‹quick›open()
+    os.‹›open(); unknown.‹cash?›cash",
+    );
+}
+
+#[test]
+fn a_variable_of_two_types_gives_a_guess() {
+    check_jumps(
+        "//- t/a.py
+class A:
+    def «a»go(self): pass
+class B:
+    def go(self): pass
+def run(flag):
+    either = A()
+    if flag: either = B()
+    either.‹a?›go()",
+    );
+}
+
+#[test]
+fn rust_has_shadowing_patterns_and_macro_arguments() {
+    check_jumps(
+        "//- t/src/main.rs
+        enum Shape { «round»Round(Ring), Flat { «width»width: Ring }, «empty»Empty }
+        struct Ring; impl Ring { fn «area»area(&self) {} }
+        use Shape::*;
+        fn run<«generic»T>(«first»x: ‹generic›T, shape: Option<Shape>) {
+            let «second»x = ‹first›x;
+            if let Some(«third»x) = shape { ‹third›x } else { ‹second›x };
+            match shape.unwrap() {
+                ‹round›Round(ring) => println!(\"{}\", ring.‹area›area()),
+                Shape::Flat { ‹width›width } => width.‹area›area(),
+                ‹empty›Empty => |«own»x| ‹own›x,
+            }
+        }",
+    );
+}
+
+#[test]
+fn rust_follows_modules_impls_traits_and_containers() {
+    check_jumps(
+        "//- t/Cargo.toml
+        [package]
+        name = 'the-shop'
+        //- t/src/lib.rs
+        mod «module»tills;
+        pub use ‹module›tills::{drawer::Drawer as Tray, *};
+        #[macro_export] macro_rules! «macro»ring { () => {} }
+        //- t/src/tills.rs
+        pub mod drawer;
+        pub trait Count { fn «count»count(&self); fn «twice»twice(&self) {} }
+        pub struct «till»Till<T> { pub «held»held: T, all: Vec<T> }
+        impl<T: Count> Till<T> {
+            pub fn «new»new() -> Self { Self { ‹held›held: todo!() } }
+            pub fn «getter»held(&self) -> Option<&T> { self.‹held›held.‹count›count(); self.all.‹›len() }
+            fn len(&self) {}
+        }
+        //- t/src/tills/drawer.rs
+        use super::‹till›Till;
+        pub struct Drawer;
+        impl crate::Count for Drawer { fn «own»count(&self) { self.‹twice›twice() } }
+        items! { pub fn «make»make() -> Result<Till<Drawer>, ()> {} }
+        //- t/examples/use.rs
+        use the_shop::{‹macro›ring, drawer};
+        fn main() {
+            the_shop::Till::‹new›new(); ‹macro›ring!();
+            drawer::‹make›make()?.‹getter›held().map(|it| it.‹own›count());
+        }",
+    );
+}
+
+#[test]
+fn go_follows_packages_receivers_and_embedding() {
+    check_jumps(
+        "//- t/go.mod
+module example.org/shop
+//- t/till/till.go
+package till
+type Base struct{ «cash»Cash int }
+type «till»Till struct{ *Base; «next»Next *Till }
+func «new»New() (*‹till›Till, error) { return &Till{‹next›Next: nil}, nil }
+//- t/till/open.go
+package till
+func (t *‹till›Till) «open»Open() («result»err error) {
+    other, ‹result›err := ‹new›New()
+    if «inner»err := other.‹open›Open(); ‹inner›err != nil { t.‹cash›Cash++ }
+}
+//- t/main.go
+package main
+import (\"os\"; \"example.org/shop/till\")
+func run(all map[string][]till.‹till›Till) {
+    for _, one := range all[\"a\"] { one.‹next›Next.‹open›Open(); os.‹›Open() }
+}",
+    );
+}
+
+#[test]
+fn java_follows_packages_and_inheritance() {
+    check_jumps(
+        "//- t/main/shop/Till.java
+        package shop;
+        public class «till»Till<T> { protected int «cash»cash; Till() {}
+          void «none»open() {}
+          T «held»held() {} void cash(int «parameter»cash) { this.‹cash›cash = ‹parameter›cash; } }
+        //- t/main/shop/Sale.java
+        package shop;
+        public record Sale(int «price»price) { static void «ring»ring() {} int twice() { return ‹price›price; } }
+        //- t/test/use/Use.java
+        package use;
+        import shop.*; import java.util.List; import static shop.Sale.‹ring›ring;
+        class Use extends ‹till›Till<Sale> { void run(List<Sale> sales, String name) {
+          ‹none›open(); ‹cash›cash++; ‹ring›ring();
+          ‹held›held().‹price›price(); sales.forEach(it -> it.‹price›price()); name.‹›open();
+          var made = new shop.‹till›Till<Sale>(); made.‹none›open(); } }",
+    );
+}
+
+#[test]
+fn javascript_and_typescript_follow_each_other() {
+    check_jumps(
+        "//- t/old.js
+        function «cart»Cart() { this.«items»items = []; }
+        Cart.prototype.«total»total = function () { return this.‹items›items; };
+        module.exports = { Cart, «help»help() {} };
+        //- t/lib/index.ts
+        export * from './till.js'; export { default as Main } from './till';
+        //- t/lib/till.ts
+        export interface Sized { «size»size: number }
+        export default class Till<T> { constructor(private «held»held: T) {}
+          async «open»open(): Promise<T[]> { const run = () => this.‹held›held; } }
+        //- t/use.tsx
+        import { Main, type Sized } from './lib'; import * as fs from 'fs';
+        const { Cart, help } = require('./old');
+        async function run(till: Main<Sized>, { ‹size›size }: Sized) {
+          for (const one of await till.‹open›open()) { one.‹size›size; let «inner»till; ‹inner›till; }
+          { var «hoisted»late; } ‹hoisted›late; fs.‹›open();
+          return <b>{new ‹cart›Cart().‹total›total() + ‹help›help()}</b>;
+        }",
+    );
+}
+
+#[test]
+fn circles_end() {
+    check_jumps(
+        "//- t/a.py
+from b import *
+from b import loop
+class A(A): pass
+one = two; two = one
+def again(): return again()
+A().‹›gone; one.‹›gone; again().‹›gone; ‹›loop; ‹›gone
+//- t/b.py
+from a import *
+from a import loop",
+    );
+}
+
+#[test]
+fn roles_callers_and_hierarchies_work_as_in_cpp() {
+    let project = Project::indexed(
+        "//- t/a.py
+class Base:
+    def go(self): self.count = 0
+class Fast(Base):
+    def go(self): pass
+def run(it: Base):
+    it.go()
+    it.count += 1
+    return it.count
+//- t/lib.rs
+trait Walk { fn step(&self); }
+struct Robot;
+impl Walk for Robot { fn step(&self) {} }
+fn march(all: &dyn Walk) { all.step() }
+//- t/Till.java
+class Till { void open() {} void open(String name) {} void open(Till other) {}
+  void byName(String name) { open(name); } void byTill() { open(this); } }
+",
+    );
+    for (line, expected) in [
+        ("refs Base::count --use write", "t/a.py:7:    it.count += 1\n"),
+        ("callers Fast::go", "t/a.py:6:run(it: Base) [virtual]\n"),
+        ("callees run", "t/a.py:6:Base::go(self)\nt/a.py:6:Fast::go(self) [virtual]\n"),
+        ("callers open(String)", "t/Till.java:2:Till::byName(String name)\n"),
+        ("derived Base", "t/a.py:3:Fast\n"),
+        ("derived Walk", "t/lib.rs:3:Robot\n"),
+        ("overrides Walk::step", "t/lib.rs:3:Robot::step\n"),
+        ("callers Robot::step", "t/lib.rs:4:march(all: &dyn Walk) [virtual]\n"),
+    ] {
+        assert_eq!(project.run(&Vec::from_iter(line.split(' '))).out, expected, "{line}");
+    }
+}
