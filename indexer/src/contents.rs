@@ -23,6 +23,7 @@ pub fn add(
     language: Language,
     encoding: &'static Encoding,
 ) -> Result<BlobId> {
+    let language = language.or_of_script(bytes);
     writer.add(BlobKey::new(bytes, language.id(), encoding.name()), |blob| {
         let decoded = text::decode(bytes, encoding);
         let mut marks = Marks::empty();
@@ -44,19 +45,22 @@ pub fn add_again(writer: &mut BlobWriter, old: &Blobs, blob: BlobId) -> Result<O
         read => read?,
     };
     let BlobFacts { key, marks, .. } = *old.facts(blob);
-    let language = Language::from_id(key.language);
+    let language = Language::from_id(key.language).or_of_script(&bytes);
+    let key = BlobKey { language: language.id(), ..key };
     let id = writer.add(key, |blob| blob.write(analysed(&bytes, &text, language, marks)))?;
     Ok(Some(id))
 }
 
-/// Stores the symbols that linking gave a file, as a blob with no text.
+/// Stores the symbols that linking gave a file, as a blob with no text. Its bytes are what a
+/// compiler's index says of the file.
 pub fn add_linked(
     writer: &mut BlobWriter,
     key: BlobKey,
+    imported: &[u8],
     analysis: impl FnOnce() -> Result<Analysis>,
 ) -> Result<BlobId> {
     let language = Language::from_id(key.language);
-    writer.add(key, |blob| blob.write(content(b"", "", language, analysis()?, Marks::empty())))
+    writer.add(key, |blob| blob.write(content(imported, "", language, analysis()?, Marks::empty())))
 }
 
 /// A file whose language fails on it is stored as plain text, with a note.

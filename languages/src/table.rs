@@ -13,7 +13,7 @@ use crate::syntax::Syntax;
 use crate::{cpp, limits, lit, llvm_ir, plain, scoped, tablegen};
 
 /// Raise this when what a language reads or links changes, so that stored results are redone.
-pub const ANALYSER_VERSION: u16 = 3;
+pub const ANALYSER_VERSION: u16 = 4;
 
 /// Makes the enum, and the way from each variant to its support.
 macro_rules! languages {
@@ -52,7 +52,7 @@ languages! {
     Llvm, "LLVM IR" => llvm_ir::LlvmIr,
     Mlir, "MLIR" => scoped::mlir::Mlir,
     Assembly, "Assembly" => scoped::assembly::Assembly,
-    CMake, "CMake" => scoped::cmake::CMAKE,
+    CMake, "CMake" => scoped::cmake::CMake,
     Python, "Python" => scoped::python::PYTHON,
     Shell, "Shell" => scoped::shell::SHELL,
     Rust, "Rust" => scoped::rust::RUST,
@@ -94,6 +94,20 @@ impl Language {
         };
         let claimed = Self::iter().find(claims_name).or_else(|| Self::iter().find(claims_folder));
         claimed.unwrap_or(Self::Plain)
+    }
+
+    /// The same, unless it is plain text and `bytes` start with a `#!` line that names another.
+    pub fn or_of_script(self, bytes: &[u8]) -> Self {
+        let Some(line) = bytes.strip_prefix(b"#!").filter(|_| self == Self::Plain) else {
+            return self;
+        };
+        let line =
+            String::from_utf8_lossy(line.split(|&byte| byte == b'\n').next().unwrap_or_default());
+        let mut programs = line.split_whitespace().filter_map(|word| word.rsplit('/').next());
+        let program = programs.find(|it| *it != "env" && !it.starts_with('-') && !it.contains('='));
+        let program =
+            program.unwrap_or_default().trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        Self::iter().find(|it| it.profile().interpreters.contains(&program)).unwrap_or(self)
     }
 
     /// The languages that answer to `name`, in any case.

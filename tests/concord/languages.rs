@@ -1,6 +1,4 @@
-//! Clicks outside C++ and TableGen. The marks are explained in `support/marks.rs`.
-//!
-//! Only LLVM IR has rules of lookup. Elsewhere a name leads to its namesakes, as a guess.
+//! Clicks in the languages that `scoped.rs` and the folders do not cover. The marks are explained in `support/marks.rs`.
 
 use crate::support::{check_clicks, check_jumps};
 
@@ -12,84 +10,13 @@ fn check_by_name(fixture: &str) {
 }
 
 #[test]
-fn names_in_python_lead_to_their_definitions() {
-    check_by_name(
-        "//- t/shape.py
-«limit»LIMIT = 3
-class «class»Shape:
-    «field»sides = 0
-    def «method»area(self): return self.‹field?›sides
-«lambda»twice = lambda x: 2 * x
-//- t/use.py
-def run(): return ‹lambda?›twice(‹class?›Shape().‹method?›area()) + ‹limit?›LIMIT",
-    );
-}
-
-#[test]
-fn names_in_rust_lead_to_their_definitions() {
-    check_by_name(
-        "//- t/shape.rs
-        struct «struct»Shape { «field»sides: u32 }
-        enum «enum»Fill { «variant»Solid }
-        trait «trait»Draw {}
-        const «const»LIMIT: u32 = 3;
-        impl ‹struct?›Shape { fn «method»area(&self) -> u32 { self.‹field?›sides } }
-        macro_rules! «macro»twice { () => {} }
-        //- t/use.rs
-        fn run(s: ‹struct?›Shape, _: &dyn ‹trait?›Draw) { s.‹method?›area(); ‹enum?›Fill::‹variant?›Solid; ‹const?›LIMIT; ‹macro?›twice!(); }",
-    );
-}
-
-#[test]
-fn names_in_go_lead_to_their_definitions() {
-    check_by_name(
-        "//- t/shape.go
-        package shape
-        type «struct»Shape struct { «field»sides int }
-        const «const»Limit = 3
-        func (s *‹struct?›Shape) «method»Area() int { return s.‹field?›sides }
-        func «func»New() *Shape { return nil }
-        //- t/use.go
-        package shape
-        func run() int { return ‹func?›New().‹method?›Area() + ‹const?›Limit }",
-    );
-}
-
-#[test]
-fn names_in_java_lead_to_their_definitions() {
-    check_by_name(
-        "//- t/Shape.java
-        interface «interface»Drawn {}
-        enum «enum»Fill { «constant»SOLID }
-        class «class»Shape implements ‹interface?›Drawn { int «field»sides;
-          int «method»area() { return ‹field?›sides; } }
-        //- t/Use.java
-        class Use { Object run(‹class?›Shape s) { s.‹method?›area(); return ‹enum?›Fill.‹constant?›SOLID; } }",
-    );
-}
-
-#[test]
-fn javascript_and_typescript_name_each_other() {
-    check_by_name(
-        "//- t/shape.js
-        export class «class»Shape { «method»area() { return ‹const?›LIMIT; } }
-        export function «function»make() { return ‹arrow?›twice(1); }
-        const «const»LIMIT = 3;
-        //- t/types.ts
-        export interface «interface»Sized { «field»size: number }
-        export type «alias»Id = string;
-        export const «arrow»twice = (x: number) => 2 * x;
-        //- t/use.tsx
-        function run(s: ‹interface?›Sized, id: ‹alias?›Id): ‹class?›Shape { return <b>{‹function?›make().‹method?›area() + s.‹field?›size}</b>; }",
-    );
-}
-
-#[test]
 fn names_in_shell_lead_to_their_definitions() {
     check_by_name(
         "//- t/lib.sh
         «variable»ROOT=/srv
-        «function»build() { echo $‹variable?›ROOT; }
+        «function»build() { local «local»to=1; echo $‹variable›ROOT $‹local›to; }
+        «dashed»build-all() { ‹function›build; }
+        ‹dashed›build-all
         //- t/run.sh
         ‹function?›build all",
     );
@@ -99,12 +26,16 @@ fn names_in_shell_lead_to_their_definitions() {
 fn names_in_cmake_lead_to_their_definitions() {
     check_by_name(
         "//- t/cmake/Tools.cmake
-        function(«function»add_tool name)
+        option(«option»FAST Quick)
+        function(«function»add_tool «parameter»name)
+          set(«local»FAST ${‹parameter›name})
+          message(${‹local›FAST})
         endfunction()
         MACRO(«macro»set_flags)
         ENDMACRO()
         //- t/CMakeLists.txt
         ‹function?›add_tool(a)
+        ‹function?›ADD_TOOL(${‹option?›FAST})
         ‹macro?›set_flags()",
     );
 }
@@ -117,7 +48,35 @@ fn names_in_assembly_lead_to_their_definitions() {
         .endm
         «label»start:
           ‹macro?›save
-          jmp ‹label?›start",
+          jmp ‹label›start",
+    );
+}
+
+#[test]
+fn assembly_and_c_name_each_other() {
+    check_jumps(
+        "//- t/spin.S
+          .globl spin
+        «spin»spin:
+          call ‹wait?›wait
+        ENTRY(«halt»halt)
+        //- t/wait.c
+        void spin(void); void halt(void);
+        void «wait»wait(void) { ‹spin›spin(); ‹halt›halt(); }",
+    );
+}
+
+#[test]
+fn a_script_is_known_by_its_first_line() {
+    check_jumps(
+        "//- t/bin/tidy
+#!/usr/bin/env -S python3.12 -u
+def «sweep»sweep(): pass
+‹sweep›sweep()
+//- t/bin/notes
+#!/usr/bin/pythonic
+def sweep(): pass
+‹›sweep()",
     );
 }
 

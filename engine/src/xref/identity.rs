@@ -7,7 +7,7 @@ use std::collections::hash_map::Entry;
 
 use concord_languages::resolve::{Codebase, Decl, Family, Holder, Scopes, distance, nearest};
 use concord_languages::{Linkage, Vocabulary};
-use concord_model::{Budget, FileId, Flags, Kind, Name};
+use concord_model::{Budget, Categories, FileId, Flags, Kind, Name};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -145,7 +145,30 @@ fn partition(index: &Index, decls: Vec<Decl>, budget: &Budget) -> Result<Vec<Ent
         };
         entities.extend(parts.into_iter().map(|decls| Entity::new(index, &group.path, decls)));
     }
-    Ok(entities)
+    Ok(with_foreign_definitions(index, entities))
+}
+
+/// A function that is only declared is joined with what another language defines for it. Tests have
+/// many small functions of common names, so theirs stay apart.
+fn with_foreign_definitions(index: &Index, entities: Vec<Entity>) -> Vec<Entity> {
+    let file = |entity: &Entity| index.file(entity.first().file());
+    let may_join = |it: &Entity| {
+        it.kind == Kind::Function
+            && it.qualified == it.name
+            && !file(it).categories.contains(Categories::TEST)
+    };
+    let defined_for =
+        entities.iter().filter(|it| may_join(it)).find_map(|it| file(it).profile.defines_for);
+    let is_declared =
+        |it: &Entity| !it.first().is_definition() && Some(file(it).profile.family) == defined_for;
+    if !entities.iter().any(|it| may_join(it) && is_declared(it)) {
+        return entities;
+    }
+    let (joined, mut others): (Vec<_>, Vec<_>) = entities.into_iter().partition(|it| {
+        may_join(it) && (is_declared(it) || file(it).profile.defines_for.is_some())
+    });
+    others.push(Entity::new(index, &[], joined.into_iter().flat_map(|it| it.decls).collect()));
+    others
 }
 
 fn is_primary(decl: &Decl) -> bool {

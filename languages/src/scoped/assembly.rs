@@ -1,4 +1,4 @@
-//! Assembly: labels and macros, and the mnemonics that TableGen's instructions have.
+//! Assembly: labels, functions and macros, and the mnemonics that TableGen's instructions have.
 
 use std::collections::hash_map::Entry;
 use std::ops::Range;
@@ -6,12 +6,14 @@ use std::sync::LazyLock;
 
 use concord_model::{Analysis, Basis, Budget, Flags, Kind, Place, Result};
 use regex::Regex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lines::{Body, ByLines};
+use crate::cpp;
 use crate::profile::Profile;
 use crate::resolve::{
-    Codebase, Error, Meaning, NamedText, SourceFile, TargetClues, by_name, overlaid, words_named,
+    Clues, Codebase, Error, Lines, Meaning, NamedText, SourceFile, TargetClues, by_name, guess,
+    overlaid, word_at, words_named,
 };
 use crate::support::LanguageSupport;
 use crate::syntax::{BLOCK, Delimiter, Syntax, line, quote};
@@ -24,11 +26,14 @@ pub static SYNTAX: Syntax = Syntax::new(
     "",
 );
 
-const DEFINITION: &str = r"^[ \t]*(?:(?<label>[A-Za-z_][\w.$]*):|\.macro[ \t]+(?<macro>\w+))";
+/// By a common habit, a macro in capitals with one of these words in its name opens a function.
+const DEFINITION: &str = r"^[ \t]*(?:(?<label>[A-Za-z_][\w.$]*):|\.macro[ \t]+(?<macro>\w+)|(?:[A-Z]+_)*(?:ENTRY|START|BEGIN|LEAF|FUNCTION)(?:_[A-Z]+)*\([ \t]*(?<function>[A-Za-z_]\w*))";
 
 static LINES: ByLines = ByLines::new(
     Profile {
         vocabularies: &[Vocabulary::Mnemonic],
+        refers_to: &[cpp::FAMILY],
+        defines_for: Some(cpp::FAMILY),
         ..Profile::new(&["asm"], &[".s", ".asm"], &SYNTAX)
     },
     DEFINITION,
@@ -44,7 +49,20 @@ impl LanguageSupport for Assembly {
     }
 
     fn analyse(&self, text: &str) -> Analysis {
-        LINES.analyse(text)
+        static EXPORT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?m-u)^[ \t]*\.(?:globa?l|weak)[ \t]+(\w+)").expect("the pattern is valid")
+        });
+        let exported: FxHashSet<_> =
+            EXPORT.captures_iter(text).map(|it| it.extract::<1>().1[0]).collect();
+        let mut analysis = LINES.analyse(text);
+        // The macro that ends a function is often named like the one that opens it.
+        let mut opened = FxHashSet::default();
+        analysis.symbols.retain(|it| it.kind != Kind::Function || opened.insert(it.name.clone()));
+        for label in analysis.symbols.iter_mut().filter(|it| it.kind == Kind::Label) {
+            label.kind =
+                if exported.contains(&label.name[..]) { Kind::Function } else { Kind::Label };
+        }
+        analysis
     }
 
     fn names(&self, text: &str) -> Vec<Range<usize>> {
@@ -61,10 +79,19 @@ impl LanguageSupport for Assembly {
         let mut meanings = by_name(codebase, file, places, budget)?;
         let clues = TargetClues::new(codebase, file)?;
         let mut text = NamedText::new(codebase, file.id, mnemonics);
-        let mut instructions = FxHashMap::default();
+        let (mut lines, mut instructions) = (Lines::new(codebase, file.id), FxHashMap::default());
         for (&place, meaning) in places.iter().zip(&mut meanings) {
             budget.check()?;
-            let Some((text, range)) = text.name_at(place)? else { continue };
+            let Some((text, range)) = text.name_at(place)? else {
+                *meaning = operand(
+                    codebase,
+                    file,
+                    lines.get(place.line)?,
+                    place,
+                    std::mem::take(meaning),
+                )?;
+                continue;
+            };
             let instruction = match instructions.entry(text[range].to_ascii_lowercase()) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
@@ -81,6 +108,29 @@ impl LanguageSupport for Assembly {
         }
         Ok(meanings)
     }
+}
+
+/// A name in an operand is its file's own label. If no assembly has it, it may be C's.
+fn operand(
+    codebase: &dyn Codebase,
+    file: SourceFile,
+    line: &str,
+    place: Place,
+    guessed: Meaning,
+) -> Result<Meaning> {
+    let name = &line[word_at(line, place)];
+    let own = Vec::from_iter(codebase.symbols(file.id)?.named(name).take(2));
+    if own.len() == 1 {
+        return Ok(Meaning::resolved(own));
+    } else if !guessed.decls.is_empty() || name.is_empty() {
+        return Ok(guessed);
+    }
+    let mut in_c =
+        guess(codebase, file, name, &Clues { embedded: Some(cpp::FAMILY), ..Clues::default() })?;
+    in_c.retain(|it| {
+        it.parent.is_none() && matches!(it.kind, Kind::Function | Kind::Variable | Kind::Macro)
+    });
+    Ok(Meaning::new(in_c, Basis::Name))
 }
 
 /// The first word of each statement that is no directive, with its dots.

@@ -44,7 +44,7 @@ fn a_mnemonic_leads_to_its_instruction_and_not_to_a_label() {
     let project = check_jumps(&format!(
         "{TARGETS}//- t/test/Kite/a.s
         «label»add: ‹kite›add r0, r1
-          ‹small›dip.w ‹label?›add
+          ‹small›dip.w ‹label›add
           ‹both›liftl r0, r1
           ‹both›lift r1, r0
           ‹jump?›j.eq done
