@@ -27,6 +27,10 @@ jobs:
         env:
           CONCORD_GIT: ${{ vars.CONCORD_GIT }}
         run: cargo install --locked --root tools --git "$CONCORD_GIT" concord
+      # For a compiler's own answers, make its index here, after the sources are in place, and give
+      # their entry in concord.toml the line: scip = "shop.scip"
+      # - name: Make a SCIP index
+      #   run: rustup component add rust-analyzer && rust-analyzer scip sources/shop --output shop.scip
       # Status 1 means that some source is stale. The others are still worth publishing.
       - name: Sync
         run: tools/bin/concord sync --report report.json || [ $? -eq 1 ]

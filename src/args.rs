@@ -69,13 +69,16 @@ impl Arguments {
 fn with_numbers_apart(arguments: Vec<OsString>) -> Vec<OsString> {
     let start = arguments.iter().position(|argument| argument == "search").unwrap_or(usize::MAX);
     let end = arguments.iter().position(|argument| argument == "--").unwrap_or(usize::MAX);
+    let is_context = |option: &str| {
+        option
+            .strip_prefix('-')
+            .is_some_and(|it| matches!(it.trim_start_matches(['n', 'F']), "A" | "B" | "C"))
+    };
     let mut apart = Vec::new();
     for (at, argument) in arguments.into_iter().enumerate() {
         let text = argument.to_str().filter(|_| (start..end).contains(&at)).unwrap_or_default();
         match text.split_at(text.trim_end_matches(|c: char| c.is_ascii_digit()).len()) {
-            (option @ ("-A" | "-B" | "-C" | "-FA" | "-FB" | "-FC"), number)
-                if !number.is_empty() =>
-            {
+            (option, number) if !number.is_empty() && is_context(option) => {
                 apart.extend([option.into(), number.into()]);
             }
             _ => apart.push(argument),
@@ -161,6 +164,9 @@ pub struct Sources {
     /// Read the files that a glob matches as a language, as in *.tmpl=cxx.
     #[arg(long, requires = "paths", value_name = "GLOB=TYPE", value_parser = pair::<String>)]
     pub language: Vec<(String, String)>,
+    /// Take a compiler's answers from this SCIP index of the tree. It may be repeated.
+    #[arg(long, requires = "paths", value_name = "FILE")]
+    pub scip: Vec<PathBuf>,
 }
 
 /// The arguments of `serve`.

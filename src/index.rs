@@ -21,8 +21,9 @@ const LISTED_NOTES: usize = 5;
 /// Indexes each of `paths` as a tree, and reports on it.
 pub fn run(index: &Path, paths: &[PathBuf], sources: &Sources) -> Result<Status> {
     let folders = folders(paths, sources)?;
-    let report =
-        reported(index, |progress| concord_indexer::index_sources(index, &folders, progress))?;
+    let report = reported("Indexed into", index, |progress| {
+        concord_indexer::index_sources(index, &folders, progress)
+    })?;
     Ok(Status::done_if(report.could_read_everything()))
 }
 
@@ -37,6 +38,7 @@ pub fn with_bar<T>(work: impl FnOnce(&dyn Progress) -> T) -> T {
 
 /// Runs `work` with a progress bar, and prints what it did.
 pub fn reported(
+    deed: &str,
     index: &Path,
     work: impl FnOnce(&dyn Progress) -> concord_indexer::Result<Report>,
 ) -> Result<Report> {
@@ -64,7 +66,7 @@ pub fn reported(
             printable(&format!("{} was not updated: {}", failure.name, failure.cause))
         );
     }
-    writeln!(out, "Indexed into {} in {:.1} s.", index.display(), started.elapsed().as_secs_f64())?;
+    writeln!(out, "{deed} {} in {:.1} s.", index.display(), started.elapsed().as_secs_f64())?;
     Ok(report)
 }
 
@@ -105,10 +107,11 @@ fn folders(paths: &[PathBuf], sources: &Sources) -> Result<Vec<Source>> {
             None => folders.push(path.clone()),
         }
     }
-    let is_for_one = sources.name.is_some() || !sources.attach.is_empty();
+    let is_for_one =
+        sources.name.is_some() || !sources.attach.is_empty() || !sources.scip.is_empty();
     ensure!(
         !is_for_one || folders.len() == 1,
-        "--name and --attach apply to one tree; index one folder at a time"
+        "--name, --attach and --scip apply to one tree; index one folder at a time"
     );
     let options = SourceOptions {
         name: sources.name.clone(),
@@ -118,7 +121,9 @@ fn folders(paths: &[PathBuf], sources: &Sources) -> Result<Vec<Source>> {
         encoding: sources.encoding.clone(),
         languages: sources.language.clone(),
     };
-    Ok(folders.iter().map(|folder| Source::new(folder, &options)).collect::<Result<_, _>>()?)
+    let source =
+        |folder: &PathBuf| Source::new(folder, &options).map(|it| it.with_scip(&sources.scip));
+    Ok(folders.iter().map(source).collect::<Result<_, _>>()?)
 }
 
 fn print_tree(out: &mut impl Write, tree: &TreeReport) -> io::Result<()> {

@@ -16,6 +16,7 @@ mod pipeline;
 mod progress;
 mod released;
 mod report;
+mod scip;
 mod source;
 mod sync;
 mod text;

@@ -31,3 +31,6 @@ pub const PERMALINK_DAYS: u16 = 30;
 pub(crate) fn too_large() -> String {
     format!("it is larger than {} MiB", FILE_BYTES >> 20)
 }
+
+/// What a SCIP index may say of one source file.
+pub(crate) const SCIP_DOCUMENT_BYTES: usize = 128 << 20;

@@ -52,6 +52,7 @@ pub use families::{Standing, is_prerelease};
 pub use lock::Lock;
 pub use record::Content;
 pub use records::AnalysisRecord;
+pub use records::imported::{Imported, ImportedName, ImportedTarget};
 pub use salvage::{PartsToCheck, Salvage};
 pub use snapshot::Snapshot;
 pub use terms::{Fragment, Placement, Postings, SymbolTerm, Terms, Word, WordQuery};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use concord_model::{
-    Analysis, BlobId, Categories, FileId, FileRange, Id, LanguageId, Listing, Needs, Note,
+    Analysis, AtPath, BlobId, Categories, FileId, FileRange, Id, LanguageId, Listing, Needs, Note,
     NoteKind, Origin, Result,
 };
 use jiff::Timestamp;
@@ -11,8 +11,10 @@ use jiff::Timestamp;
 use crate::blob::Blob;
 use crate::blobs::Blobs;
 use crate::catalog::{Catalog, Entry};
+use crate::codec::decode;
 use crate::facts::{BlobFacts, Marks};
 use crate::families::Standing;
+use crate::records::imported::Imported;
 
 /// One source tree of an index.
 #[derive(Clone)]
@@ -99,6 +101,16 @@ impl<'a> File<'a> {
     /// Its symbols, with those that linking gave it.
     pub fn analysis(&self) -> Result<Analysis> {
         self.blobs.get(self.symbols_id())?.analysis()
+    }
+
+    /// Whether a compiler's index was imported for it.
+    pub fn has_imports(&self) -> bool {
+        self.entry.linked.is_some_and(|linked| self.blobs.facts(linked).size > 0)
+    }
+
+    /// What that says of it. It must have imports.
+    pub fn imported(&self) -> Result<Imported> {
+        decode(&self.blobs.get(self.symbols_id())?.bytes()?).damaged(self.path.as_ref())
     }
 
     /// The language that it was indexed as. Linking may give it that of a file which includes it.

@@ -31,6 +31,8 @@ mod plain_scan;
 mod records;
 mod released;
 mod results;
+mod scip;
+mod scoped;
 mod search;
 mod shape;
 mod store;

@@ -13,6 +13,7 @@ pub mod entity;
 pub mod finder;
 pub mod hierarchy;
 pub mod identity;
+mod imported;
 pub mod lookup;
 pub mod overloads;
 pub mod records;

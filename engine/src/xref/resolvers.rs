@@ -5,6 +5,7 @@ use concord_languages::{Language, lit};
 use concord_model::{Budget, FileId, Place};
 
 use super::ahead::look_ahead;
+use super::imported::prefer_imported;
 use crate::error::Result;
 use crate::file::FileExt;
 use crate::index::Index;
@@ -36,6 +37,12 @@ impl<'a> Resolvers<'a> {
 
     /// What is `sought` in `file`, be it in code or in a `RUN:` line.
     pub fn find(&mut self, file: FileId, sought: Sought) -> Result<Vec<(Place, Meaning)>> {
+        let mut found = self.by_own_rules(file, sought)?;
+        prefer_imported(self.index, file, &mut found)?;
+        Ok(found)
+    }
+
+    fn by_own_rules(&mut self, file: FileId, sought: Sought) -> Result<Vec<(Place, Meaning)>> {
         let Sought::Places(places) = sought else { return self.in_code(file, sought) };
         look_ahead(self.index, &[(file, places)])?;
         let mut found = lit::meanings(self.index, self.index.file(file), places, self.budget)?;

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use concord_languages::Language;
 use concord_languages::link::{Contents, Digest, Graph, STACK_BYTES};
 use concord_model::{Analysis, AtPath, BlobId, Flags, Origin, Result};
-use concord_store::{BlobKey, BlobWriter, Catalog, Transaction, UnitRecord, Written};
+use concord_store::{BlobKey, BlobWriter, Catalog, Transaction, Tree, UnitRecord, Written};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -44,7 +44,11 @@ pub fn link_trees<'a>(
         let earlier = || transaction.base.trees().iter().map(|tree| &tree.catalog);
         let alike =
             transaction.base.trees().iter().filter(|tree| tree.origin.rules == origin.rules);
-        if let Some(twin) = alike.map(|tree| &tree.catalog).find(|it| it.has_files_of(catalog)) {
+        let has_imports =
+            |tree: &Tree| tree.file_ids().iter().any(|it| transaction.base.file(it).has_imports());
+        let mut twins =
+            alike.filter(|tree| tree.catalog.has_files_of(catalog) && !has_imports(tree));
+        if let Some(twin) = twins.next().map(|tree| &tree.catalog) {
             catalog.links.clone_from(&twin.links);
             catalog
                 .entries
@@ -138,7 +142,7 @@ impl Linking<'_> {
                     Ok(own)
                 })
             };
-            Ok((file, contents::add_linked(writer, key(file, outputs), merged)?))
+            Ok((file, contents::add_linked(writer, key(file, outputs), b"", merged)?))
         })
     }
 

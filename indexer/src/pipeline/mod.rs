@@ -11,12 +11,15 @@ use std::path::Path;
 
 use concord_languages::ANALYSER_VERSION;
 use concord_model::{AtPath, BlobId, Error, Listing, Origin, Result};
-use concord_store::{BlobWriter, Lock, PartsToCheck, Snapshot, Transaction, Tree, Update};
+use concord_store::{
+    BlobWriter, Lock, PartsToCheck, Snapshot, Transaction, Tree, Update, is_address,
+};
 use itertools::Itertools;
 
 use crate::link::link_trees;
 use crate::progress::Progress;
 use crate::report::{Failure, Report, TreeReport};
+use crate::scip;
 use crate::source::Source;
 use job::Job;
 pub(crate) use mend::mend;
@@ -36,7 +39,14 @@ pub fn index_sources(index: &Path, sources: &[Source], progress: &dyn Progress) 
 
 /// Verifies the whole index, and mends what is damaged. Returns a line for each finding.
 pub fn repair(index: &Path, progress: &dyn Progress) -> Result<Vec<String>> {
-    mend(&Lock::take_existing(index, ANALYSER_VERSION)?, PartsToCheck::All, progress)
+    let lock = Lock::take_existing(index, ANALYSER_VERSION)?;
+    let findings = mend(&lock, PartsToCheck::All, progress)?;
+    collect_garbage(index, &lock).map(|()| findings)
+}
+
+/// The garbage of a shared index must wait for a later run, even if that has nothing else to do.
+pub(crate) fn collect_garbage(index: &Path, lock: &Lock) -> Result<()> {
+    if is_address(index) { Transaction::begin(lock).map(drop) } else { Ok(()) }
 }
 
 /// Drops a tree, and frees what only it used, as far as the disk has room to.
@@ -62,10 +72,20 @@ pub fn remove_and_free(index: &Path, name: &str) -> Result<Option<String>> {
 pub(crate) fn update(
     lock: &Lock,
     sources: &[Source],
+    updates: Vec<(String, Update)>,
+    progress: &dyn Progress,
+) -> Result<Report> {
+    update_in(Transaction::begin(lock)?, lock, sources, updates, progress)
+}
+
+/// The same, in a transaction that has begun.
+pub(crate) fn update_in(
+    transaction: Transaction,
+    lock: &Lock,
+    sources: &[Source],
     mut updates: Vec<(String, Update)>,
     progress: &dyn Progress,
 ) -> Result<Report> {
-    let transaction = Transaction::begin(lock)?;
     let index = lock.local_folder().canonicalize().at(lock.local_folder())?;
     let mut writers = BlobWriter::one_per_core(&transaction);
     let mut report = Report { leftovers: transaction.leftovers, ..Report::default() };
@@ -115,6 +135,22 @@ pub(crate) fn update(
         _ => None,
     });
     written.extend(link_trees(&transaction, &written, catalogs, progress)?);
+    for source in sources.iter().filter(|source| !source.scip.is_empty()) {
+        if let Some((_, Update::Replace { catalog, .. })) =
+            updates.iter_mut().find(|(name, _)| *name == source.name)
+        {
+            progress.stage(&format!("Importing SCIP for {}", source.name), 0);
+            let mut writers = BlobWriter::one_per_core(&transaction);
+            let outcome = scip::import(
+                &source.scip,
+                catalog,
+                &transaction.blobs(&written)?,
+                &mut writers[0],
+            )?;
+            report.warnings.push(format!("{}: {outcome}", source.name));
+            written.extend(BlobWriter::finish_all(writers)?);
+        }
+    }
     progress.stage("Writing the index", 0);
     report.removed = updates
         .iter()

@@ -41,6 +41,8 @@ pub struct Source {
     pub(crate) rules: Rules,
     /// For how many days the tree keeps a commit that it no longer reaches.
     pub(crate) permalink_days: u16,
+    /// Compilers' indexes of it.
+    pub(crate) scip: Vec<PathBuf>,
 }
 
 /// Files that must be unpacked to be read.
@@ -154,7 +156,13 @@ impl Source {
             roots,
             rules,
             permalink_days: limits::PERMALINK_DAYS,
+            scip: Vec::new(),
         })
+    }
+
+    /// The same, with the SCIP indexes in `files`, whose answers come before Concord's own.
+    pub fn with_scip(self, files: &[PathBuf]) -> Self {
+        Self { scip: files.into(), ..self }
     }
 
     /// The subfolders of `parent` that are not hidden, in order.

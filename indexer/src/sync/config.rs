@@ -32,6 +32,7 @@ pub(super) struct Entry {
     pub rules: String,
     /// The name of the tree that leads the versions of its family.
     pub default: Option<String>,
+    pub scip: Vec<PathBuf>,
 }
 
 /// Where an entry's files are.
@@ -73,6 +74,14 @@ struct Table {
     gitignore: bool,
     encoding: Option<Spanned<String>>,
     languages: Option<Spanned<BTreeMap<String, String>>>,
+    scip: Option<Paths>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a path, or a list of paths")]
+enum Paths {
+    One(PathBuf),
+    Several(Vec<PathBuf>),
 }
 
 impl Config {
@@ -135,6 +144,17 @@ impl Entry {
             options.attach =
                 attached.into_iter().map(|(place, path)| (place, folder.join(path))).collect();
         })?;
+        let scip = match table.scip {
+            Some(_) if table.each || table.refs.is_some() => {
+                return Err((
+                    span,
+                    "`scip` is for one tree, so it cannot go with `each` or `refs`".into(),
+                ));
+            }
+            Some(Paths::One(path)) => vec![path],
+            Some(Paths::Several(paths)) => paths,
+            None => Vec::new(),
+        };
         let location = match (table.git, table.path, table.refs) {
             (Some(_), Some(_), _) | (None, None, _) => {
                 return Err((span, "a tree needs either `git` or `path`".into()));
@@ -164,6 +184,7 @@ impl Entry {
             permalink_days,
             rules,
             default: table.default,
+            scip: scip.iter().map(|path| folder.join(path)).collect(),
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the trees that one entry's source has now, and which of them must be read.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use concord_languages::ANALYSER_VERSION;
 use concord_model::{History, Origin, Result};
@@ -73,6 +73,7 @@ impl Entry {
             source.origin.leads_family = Some(index) == leader;
             source.origin.entry = Some(self.name.clone());
             source.permalink_days = self.permalink_days;
+            source.scip.clone_from(&self.scip);
             source.origin.rules.clone_from(&self.rules);
             let Origin { entry, stamp, rules, has_file_dates, .. } = &source.origin;
             let is_same = |old: &&Origin| {
@@ -116,7 +117,11 @@ impl Entry {
     fn stamp(&self, content: &str) -> Option<String> {
         let SourceOptions { exclude, encoding, languages, attach, .. } = &self.options;
         let all = serde_json::json!([ANALYSER_VERSION, content, exclude, encoding, languages]);
-        attach.is_empty().then(|| digest(&all.to_string()))
+        let status = |path: &PathBuf| {
+            format!("{:?}", path.metadata().map(|it| (it.len(), it.modified().ok())).ok())
+        };
+        let scip: String = self.scip.iter().map(status).collect();
+        attach.is_empty().then(|| digest(&format!("{all}{scip}")))
     }
 
     /// A folder, or an archive with its stamp.

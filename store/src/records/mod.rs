@@ -5,6 +5,7 @@
 
 mod analysis;
 pub mod codes;
+pub mod imported;
 mod needs;
 pub mod notes;
 #[cfg(test)]
