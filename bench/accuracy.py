@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Holds a running Concord to what `clang_truth.py` wrote. It prints each miss, and then the figures.
+"""Holds a running Concord to what `clang_truth.py` or `compiler_truth.py` wrote. It prints each miss, and the figures.
 
 accuracy.py http://127.0.0.1:8080 TREE truth.json
 """
