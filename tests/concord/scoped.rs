@@ -243,3 +243,45 @@ class Till { void open() {} void open(String name) {} void open(Till other) {}
         assert_eq!(project.run(&Vec::from_iter(line.split(' '))).out, expected, "{line}");
     }
 }
+
+#[test]
+fn a_package_may_take_all_the_names_of_modules_that_import_each_other() {
+    let stars: String = (0..12).map(|it| format!("from .m{it} import *\n")).collect();
+    let module = |it| format!("//- t/p/m{it}.py\nfrom . import base\nbase.‹task›Task()\n");
+    let modules: String = (0..12).map(module).collect();
+    check_jumps(&format!(
+        "//- t/p/__init__.py\n{stars}{modules}//- t/p/base.py\nclass «task»Task: pass"
+    ));
+}
+
+#[test]
+fn a_value_is_not_taken_for_what_only_leads_to_it() {
+    check_jumps(
+        r#"//- t/a.py
+try: from _fast import make
+except ImportError:
+    def «make»make(): pass
+class Base:
+    def «base»run(self): pass
+class Left(Base): pass
+class Right(Base):
+    def «right»run(self): pass
+    def __enter__(self) -> "Base": pass
+class Both(Left, Right): pass
+«outer»all = [‹make›make() for all in ‹outer›all]
+with Right() as it: it.‹base›run(); Both().‹right?›run()
+//- t/a.go
+package a
+type A struct{}
+func (A) «run»Run() {}
+type Deep struct{ A }
+func use(it Deep) { it.A.‹run›Run() }
+//- t/A.java
+class A { void «number»f(int n) {} }
+class B extends A { void f(String s) {} void use(int n) { ‹number›f(n); } }
+//- t/a.tsx
+interface Options { «depth»depth: number }
+const options: Options = { ‹depth›depth: 1 };
+function use(it: any) { return it.‹depth?›depth; }"#,
+    );
+}

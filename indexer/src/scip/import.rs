@@ -92,7 +92,7 @@ pub fn import(
                 notes.push(Note::new(
                     NoteKind::Unreadable,
                     &name,
-                    format!("nothing is imported from it: {cause}"),
+                    format!("nothing is imported from the SCIP file {}: {cause}", path.display()),
                 ));
             }
         }

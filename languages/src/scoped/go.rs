@@ -20,6 +20,7 @@ static GRAMMAR: Grammar =
 
 static RULES: Rules = Rules {
     has_types_apart: true,
+    has_equal_bases: true,
     has_extensions: true,
     modules: Modules { find, suffixes: Words(""), ..Modules::NONE },
     ..Rules::PLAIN

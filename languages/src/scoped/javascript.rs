@@ -17,15 +17,17 @@ pub static SYNTAX: Syntax = Syntax::new(
 );
 
 const COMMON: &str = include_str!("queries/ecmascript.scm");
-const TYPED: &[&str] = &[include_str!("queries/typescript.scm"), COMMON];
+const TYPED: &str = include_str!("queries/typescript.scm");
+const JSX: &str = include_str!("queries/jsx.scm");
 
 static SCRIPT_GRAMMAR: Grammar = Grammar::new(
     || tree_sitter_javascript::LANGUAGE.into(),
-    &[include_str!("queries/javascript.scm"), COMMON],
+    &[include_str!("queries/javascript.scm"), JSX, COMMON],
 );
 static TYPESCRIPT_GRAMMAR: Grammar =
-    Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), TYPED);
-static TSX_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into(), TYPED);
+    Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), &[TYPED, COMMON]);
+static TSX_GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into(), &[TYPED, JSX, COMMON]);
 
 static RULES: Rules = Rules {
     binders: Words("identifier shorthand_property_identifier_pattern"),

@@ -132,6 +132,8 @@ pub enum Sort {
     Receiver,
     /// It is a variable that is named after the field which it takes, as in `{ name }`.
     Shorthand,
+    /// It is a field that is named after its type, and so its name is a use of that.
+    Embedded,
     /// It is a block of members, whose name is a use of its owner.
     Impl,
 }

@@ -22,6 +22,7 @@ static GRAMMAR: Grammar =
 static RULES: Rules = Rules {
     member_sight: Sight::Body,
     is_dynamic: true,
+    has_equal_bases: true,
     constructor: "__init__",
     modules: Modules {
         find,

@@ -20,6 +20,8 @@ pub struct Rules {
     pub has_overloads: bool,
     /// A variable has no type of its own, so its values may be of several.
     pub is_dynamic: bool,
+    /// No base of a class comes before another as a superclass does before an interface.
+    pub has_equal_bases: bool,
     /// Members may be written outside their types.
     pub has_extensions: bool,
     /// It has macros, which can be named outside their modules.
@@ -102,6 +104,7 @@ impl Rules {
         has_methods_apart: false,
         has_overloads: false,
         is_dynamic: false,
+        has_equal_bases: false,
         has_extensions: false,
         has_macros: false,
         constructor: "",

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use concord_model::words::{word_end, words};
 use concord_model::{Analysis, Budget, FileId, LineIndex, Place, Result};
-use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::parsed::Parsed;
@@ -86,8 +85,10 @@ impl LanguageSupport for Scoped {
     }
 
     fn with_same_parameters(&self, mut functions: Vec<Decl>, models: &[&Decl]) -> Vec<Decl> {
-        functions
-            .retain(|function| models.iter().map(|model| model.arity).contains(&function.arity));
+        let is_like = |function: &Decl| {
+            models.iter().any(|it| symbols::overrides(&function.signature, &it.signature))
+        };
+        functions.retain(|function| !self.rules.has_overloads || is_like(function));
         functions
     }
 }

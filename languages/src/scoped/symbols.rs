@@ -65,3 +65,24 @@ fn bare(written: &str) -> Name {
     let path = written.split(['<', '[', '(']).next().unwrap_or(written);
     path.rsplit(['.', ':', '*']).next().unwrap_or(path).trim().into()
 }
+
+/// Whether a method with the parameters `own` overrides one with `base`'s. Each is a type and a name, and
+/// a type of one letter is taken for a type parameter.
+pub fn overrides(own: &str, base: &str) -> bool {
+    fn types(signature: &str) -> Vec<&str> {
+        let mut depth = 0;
+        let parameters = signature.split(|c| {
+            depth += i32::from(matches!(c, '<' | '(')) - i32::from(matches!(c, '>' | ')'));
+            c == ',' && depth == 0
+        });
+        let types = parameters.map(|it| {
+            it.split('<').next().filter(|bare| bare.len() < it.len()).or(it.rsplit(' ').nth(1))
+        });
+        types
+            .map(|it| it.unwrap_or_default().rsplit([' ', '.']).next().unwrap_or_default())
+            .collect()
+    }
+    let (own, base) = (types(own), types(base));
+    own.len() == base.len()
+        && own.iter().zip(base).all(|(own, base)| *own == base || own.len() == 1 || base.len() == 1)
+}

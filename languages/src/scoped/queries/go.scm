@@ -14,6 +14,7 @@
   parameters: (_) @signature) @definition.method
 (method_elem name: (_) @name parameters: (_) @signature) @definition.method
 (field_declaration name: (_) @name type: (_) @type) @definition.field
+(field_declaration !name type: [(type_identifier) @name (qualified_type name: (_) @name)] @type) @definition.embedded
 (field_declaration !name type: [(type_identifier) (qualified_type) (generic_type)] @base)
 (interface_type (type_elem [(type_identifier) (qualified_type)] @base))
 (type_parameter_declaration name: (_) @name) @definition.generic

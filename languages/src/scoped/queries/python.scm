@@ -11,6 +11,7 @@
 (pattern_list (attribute object: (identifier) @owner attribute: (_) @name) @definition.field)
 (lambda) @scope.closure
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope.block
+(_ body: (_) . (for_in_clause right: (_) @scope.outside))
 (default_parameter value: (_) @scope.outside)
 (typed_default_parameter value: (_) @scope.outside)
 (function_definition return_type: (_) @result)
@@ -30,7 +31,10 @@
 (named_expression name: (_) @target value: (_) @value) @bind.hoisted
 (for_statement left: (_) @target right: (_) @each) @bind.hoisted
 (for_in_clause left: (_) @target right: (_) @each) @bind
+((with_item (as_pattern . (_) @value alias: (as_pattern_target (_) @target)) @bind.hoisted) (#set! name "__enter__"))
 (as_pattern . (_) @value alias: (as_pattern_target (_) @target)) @bind.hoisted
+[(as_pattern (case_pattern) (identifier) @target) (splat_pattern (identifier) @target)] @bind.hoisted
+(keyword_pattern (dotted_name . (identifier) @target .)) @bind.hoisted
 (case_pattern (dotted_name . (identifier) @target .)) @bind.hoisted
 [(list_splat_pattern) (dictionary_splat_pattern)] @pattern.rest
 [(pattern_list) (tuple_pattern) (list_pattern) (tuple) (expression_list)] @tuple
@@ -59,6 +63,8 @@
 (class_definition superclasses: (argument_list (subscript value: (_) @callee subscript: (_) @value) @apply))
 (subscript value: (_) @value subscript: (slice)) @same
 (subscript value: (_) @value) @content
+((type (string (string_content) @value @identifier) @same) (#match? @value "^\\w+$"))
+(type (string) @unread)
 (type (binary_operator) @either)
 [(type) (parenthesized_expression) (await) (named_expression)] @same
 (assignment right: (_) @value) @same

@@ -47,5 +47,5 @@
 (this_type) @this
 [(variable_declarator type: (_) @value value: (object (pair key: (property_identifier) @key.field)))
  (as_expression (object (pair key: (property_identifier) @key.field)) (_) @value)]
-(predefined_type) @literal
+((predefined_type) @literal (#not-any-of? @literal "any" "unknown"))
 (type_identifier) @identifier.type

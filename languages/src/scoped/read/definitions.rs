@@ -158,6 +158,7 @@ impl<'t> Definer<'_, 't> {
             "generic" => (Kind::Typedef, Sort::Generic),
             "property" => (Kind::Method, Sort::Property),
             "component" => (Kind::Field, Sort::Property),
+            "embedded" => (Kind::Field, Sort::Embedded),
             "impl" => (Kind::Class, Sort::Impl),
             "module" => (Kind::Namespace, Sort::Plain),
             kind => (kind.parse().unwrap_or(Kind::Variable), Sort::Plain),
@@ -290,7 +291,7 @@ impl<'t> Definer<'_, 't> {
             _ => vec![&mut parsed.scopes[new.scope].names],
         };
         lists.into_iter().for_each(|list| list.entry(new.name.clone()).or_default().push(id));
-        let is_use = matches!(new.sort, Sort::Impl | Sort::Alias);
+        let is_use = matches!(new.sort, Sort::Impl | Sort::Alias | Sort::Embedded);
         parsed.definitions.push(new);
         if !is_use {
             self.reader.mentions.remove(&name.start_byte());
@@ -342,6 +343,14 @@ impl<'t> Definer<'_, 't> {
             "receiver" => Some(reader.add(Expression::This(scope))),
             _ => reader.type_of(found).or(reader.value_of(found)),
         };
+        let value = value.map(|of| match found.fixed_name {
+            Some(method) => {
+                let callee =
+                    reader.add(Expression::Member { of, name: method.into(), usage: Usage::Call });
+                reader.add(Expression::Call { callee, arguments: Vec::new() })
+            }
+            None => of,
+        });
         let defined = self.bind(target, value, &Binding { found, scope });
         let function = &mut self.reader.parsed.scopes[scope];
         if found.head == "parameter" && found.detail != "receiver" && !is_known {

@@ -180,6 +180,8 @@ impl<'t> Reader<'_, 't> {
             let (at, scope) = (found.node.start_byte(), self.scope_at(found.node));
             self.add(Expression::Name { name: name.clone(), at, scope, usage: Usage::Read })
         });
+        // In a literal of no known type, it would define a field.
+        self.mentions.remove(&found.node.start_byte());
         self.mentioned(found.node, Expression::Key { of, name, otherwise })
     }
 

@@ -58,7 +58,10 @@ fn opened<'t>(found: &Match<'t>) -> Option<(ScopeKind, Node<'t>)> {
         ("definition", "function" | "method" | "property") => ScopeKind::Function,
         ("definition", "namespace") => ScopeKind::Module,
         ("definition", "impl") => ScopeKind::Impl,
-        ("definition", "variable" | "field" | "macro" | "generic" | "module" | "component") => {
+        (
+            "definition",
+            "variable" | "field" | "macro" | "generic" | "module" | "component" | "embedded",
+        ) => {
             return None;
         }
         ("definition", _) => ScopeKind::Class,

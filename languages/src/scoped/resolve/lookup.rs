@@ -8,6 +8,7 @@ use super::value::{Bindings, Found, Handle, LEVELS, Value};
 use crate::scoped::parsed::{Definition, Expression, ScopeKind, Sort};
 use crate::scoped::paths::{joined, parent};
 use crate::scoped::rules::{Rules, Sight};
+use crate::scoped::symbols::overrides;
 
 /// A name, and what its use asks of a definition.
 #[derive(Clone, Copy)]
@@ -127,11 +128,10 @@ impl Resolver<'_> {
                 let is_parameter = it.sort == Sort::Property && it.kind == Kind::Field;
                 it.from <= at && (is_in_sight || is_parameter || it.sort == Sort::Generic)
             };
-            let inherited = || {
-                let is_class = scope.scope().kind == ScopeKind::Class
-                    && rules.member_sight == Sight::Everywhere;
-                is_class.then(|| self.inherited(&scope, wanted).0).filter(Found::is_inside)
-            };
+            let is_class =
+                scope.scope().kind == ScopeKind::Class && rules.member_sight == Sight::Everywhere;
+            let member =
+                is_class.then(|| self.class_member(&scope, &self.class_value(&scope), wanted));
             // A file's imports of everything come after what its own folder defines.
             let in_folder = || {
                 (scope.id == 0 && rules.modules.suffixes.0.is_empty()).then(|| {
@@ -144,8 +144,8 @@ impl Resolver<'_> {
                     .known()
                 })?
             };
-            let found =
-                self.defined(&scope, wanted, is_seen).known().or_else(inherited).or_else(in_folder);
+            let own = || self.defined(&scope, wanted, is_seen).known();
+            let found = member.filter(Found::is_inside).or_else(own).or_else(in_folder);
             if let Some(found) = found.or_else(|| self.globbed(&scope, wanted)) {
                 return found;
             }
@@ -190,16 +190,19 @@ impl Resolver<'_> {
         if let Some(latest) = all.iter().rposition(|it| it.definition().from > 0) {
             all = vec![all.swap_remove(latest)];
         }
+        // An import from outside is often tried first, with the tree's own to fall back on.
+        let mut outside = None;
         for (at, alias) in all.iter().enumerate() {
             if alias.definition().sort != Sort::Alias {
                 let rest = all[at..].iter().filter(|it| it.definition().sort != Sort::Alias);
                 return Found::Definitions(fittest(rest.cloned().collect(), wanted), Vec::new());
-            } else if let Some(found) = self.aliased(alias, wanted.usage, wanted.arguments).known()
-            {
-                return found;
+            }
+            match self.aliased(alias, wanted.usage, wanted.arguments) {
+                found if found.is_inside() => return found,
+                found => outside = outside.or(found.known()),
             }
         }
-        Found::Unknown
+        outside.unwrap_or_default()
     }
 
     /// What an import stands for.
@@ -248,13 +251,13 @@ impl Resolver<'_> {
                 .find(Found::is_inside)
                 .unwrap_or_default(),
             Value::Class(scope, _) if scope.scope().kind == ScopeKind::Module => {
-                let found = self
-                    .defined(scope, wanted, |_| true)
-                    .known()
-                    .or_else(|| self.globbed(scope, wanted));
                 let inner =
                     || self.submodule(scope, name).filter(|_| scope.id == 0).map(Found::Value);
-                found.or_else(inner).or_else(|| self.any_macro(scope, wanted)).unwrap_or_default()
+                let found = self.defined(scope, wanted, |_| true).known().or_else(inner);
+                found
+                    .or_else(|| self.globbed(scope, wanted))
+                    .or_else(|| self.any_macro(scope, wanted))
+                    .unwrap_or_default()
             }
             Value::Class(scope, _) => self.class_member(scope, owner, wanted),
             Value::Function(scope, _) => {
@@ -303,9 +306,26 @@ impl Resolver<'_> {
         if !is_settled && let Some(found) = self.extension(scope, &name, owner, wanted) {
             return found;
         }
-        let (inherited, is_open) =
-            if own.is_inside() { Default::default() } else { self.inherited(scope, wanted) };
-        match own.known().unwrap_or(inherited) {
+        let may_overload = wanted.arguments.is_some_and(|count| count > 0);
+        let (inherited, is_open) = if own.is_inside() && !may_overload {
+            Default::default()
+        } else {
+            self.inherited(scope, wanted)
+        };
+        let found = match (own, inherited) {
+            (Found::Definitions(mut all, _), Found::Definitions(others, inner)) => {
+                let is_overridden = |base: &Handle| {
+                    all.iter().any(|it| {
+                        overrides(&it.definition().signature, &base.definition().signature)
+                    })
+                };
+                let others = others.into_iter().filter(|it| !is_overridden(it)).collect_vec();
+                all.extend(others);
+                Found::Definitions(all, inner)
+            }
+            (own, inherited) => own.known().unwrap_or(inherited),
+        };
+        match found {
             Found::Definitions(all, inner) => {
                 let inner = inner
                     .into_iter()
@@ -320,14 +340,21 @@ impl Resolver<'_> {
     /// A member that `class` has from its bases, and whether some base is outside the tree.
     fn inherited(&self, class: &Handle, wanted: Wanted) -> (Found, bool) {
         self.follow(class, Some(wanted.name), || {
-            let mut is_open = false;
+            let (mut is_open, mut far) = (false, None);
             for base in self.bases_of(class).into_iter().chain(self.implemented_by(class)) {
-                match self.member(class, &base, wanted) {
-                    found if found.is_inside() => return (found, false),
-                    found => is_open |= found.known().is_some(),
+                let found = self.member(class, &base, wanted);
+                let is_own = matches!((&found, &base), (Found::Definitions(all, _), Value::Class(scope, _)) if all[0].is_member_of(scope));
+                if !found.is_inside() {
+                    is_open |= found.known().is_some();
+                } else if is_own || !class.parsed.rules.has_equal_bases {
+                    // Which of a far base and a later one comes first depends on all the others.
+                    self.is_doubted.update(|it| it || far.is_some());
+                    return (found, false);
+                } else {
+                    far.get_or_insert(found);
                 }
             }
-            (Found::Unknown, is_open)
+            far.map_or((Found::Unknown, is_open), |found| (found, false))
         })
     }
 
@@ -388,7 +415,9 @@ impl Resolver<'_> {
         // A type's own method comes before an interface's. Which of several interfaces is meant, only
         // the types of the arguments could tell.
         let all = all.into_iter().min_set_by_key(|(is_of_interface, _)| *is_of_interface);
-        if all.len() > 1 && (all[0].0 || all[0].1.file != all[1].1.file) {
+        if all.len() > 1
+            && (all[0].0 || all[0].1.file != all[1].1.file || !owner.arguments().is_empty())
+        {
             self.doubt();
         }
         (!all.is_empty()).then(|| {

@@ -40,6 +40,14 @@ impl Handle {
         &self.parsed.definitions[self.id]
     }
 
+    /// Whether this definition is written in `class`, or for it.
+    pub fn is_member_of(&self, class: &Self) -> bool {
+        match &self.definition().owner {
+            Some((_, owner)) => class.defined_by().is_some_and(|it| it.definition().name == owner),
+            None => self.to(self.definition().scope) == *class,
+        }
+    }
+
     /// The definition whose body this scope is.
     pub fn defined_by(&self) -> Option<Self> {
         self.scope().definition.map(|id| self.to(id))
@@ -90,7 +98,9 @@ impl Value {
                 Self::Class(a, _) | Self::Function(a, _),
                 Self::Class(b, _) | Self::Function(b, _),
             ) => a == b,
-            (Self::Outside(a, _), Self::Outside(b, _)) => a == b,
+            (Self::Outside(a, _), Self::Outside(b, _)) | (Self::Folder(a), Self::Folder(b)) => {
+                a == b
+            }
             _ => false,
         }
     }

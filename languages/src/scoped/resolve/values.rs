@@ -282,8 +282,18 @@ impl Resolver<'_> {
             return self.value_found(found);
         }
         // Only a type or a function is known by its call. Calling an object may give anything.
-        let is_object = matches!(&found, Found::Definitions(all, _)
-            if all[0].definition().body.is_none() && all[0].definition().sort != Sort::Receiver);
+        let is_object = match &found {
+            Found::Definitions(all, _) => {
+                // Namesakes, such as a static method and a plain one, may give different things.
+                self.is_doubted.update(|it| {
+                    it || (all.len() > 1
+                        && callee.parsed.rules.is_dynamic
+                        && all[0].definition().kind == Kind::Method)
+                });
+                all[0].definition().body.is_none() && all[0].definition().sort != Sort::Receiver
+            }
+            _ => matches!(callee.parsed.expressions[callee.id], Expression::Call { .. }),
+        };
         match self.value_found(self.chosen(found, callee, arguments)) {
             Value::Function(scope, known) => {
                 let mut bindings = Bindings::clone(&known);
@@ -334,7 +344,8 @@ impl Resolver<'_> {
             (same.count(), !body.scope().is_variadic)
         };
         let fittest = all.into_iter().max_set_by_key(fit);
-        self.is_doubted.set(was_doubted);
+        let homes = fittest.iter().map(|it| (it.file, it.definition().scope));
+        self.is_doubted.set(was_doubted || !homes.into_iter().all_equal());
         Found::Definitions(fittest, bindings)
     }
 
@@ -353,6 +364,10 @@ impl Resolver<'_> {
                 if held.is_empty() && library.wrappers.has(own) && library.copies.has(name) =>
             {
                 Value::Outside(own.clone(), Rc::new([first()]))
+            }
+            // It is a module, whose functions only share names with those methods.
+            Value::Outside(own, held) if held.is_empty() && own.starts_with(char::is_lowercase) => {
+                Value::Unknown
             }
             _ if library.copies.has(name) => object.clone(),
             Value::Generic(_) | Value::Unknown => Value::Unknown,
@@ -381,7 +396,7 @@ impl Resolver<'_> {
             Some(Expression::Member { of, name, .. })
                 if parameter.parsed.rules.library.visits.has(name) =>
             {
-                self.content(parameter, &self.value(&parameter.to(*of)), false)
+                self.content(parameter, &self.value(&parameter.to(*of)), true)
             }
             _ => Value::Unknown,
         }
