@@ -8,9 +8,8 @@ use std::sync::Arc;
 
 use concord_languages::Linkage;
 use concord_languages::resolve::{Codebase, Holder};
-use concord_model::words::fold;
 use concord_model::{BlobSet, Categories, FileId, Kind, Name, Occurrence, Result, Role};
-use concord_store::{Fragment, Placement, Tree, WordQuery};
+use concord_store::Tree;
 use itertools::Itertools;
 
 use crate::index::{Index, Popularity};
@@ -118,14 +117,9 @@ fn count_uses(
 /// For each of `names`, the blobs whose code spells it.
 fn blobs_naming(index: &Index, names: &[&str]) -> Result<Vec<BlobSet>> {
     let terms = index.snapshot().terms();
-    let whole = |name: &&str| Fragment { placement: Placement::Whole, text: fold(name) };
-    let fragments = names.iter().map(whole).collect_vec();
-    let query = |fragment| WordQuery { fragment, wanted: &|_| true, limit: usize::MAX };
-    let found = terms.words(&fragments.iter().map(query).collect_vec())?;
-    let words = found
-        .iter()
-        .enumerate()
-        .flat_map(|(at, words)| words.iter().flatten().map(move |word| (at, word)));
+    let found = terms.whole_words(names)?;
+    let words =
+        found.iter().enumerate().flat_map(|(at, words)| words.iter().map(move |word| (at, word)));
     let (askers, lists): (Vec<_>, Vec<_>) = words
         .filter(|(at, word)| word.spelling == names[*at] && word.occurrence > Occurrence::Prose)
         .map(|(at, word)| (at, &word.postings))

@@ -1,9 +1,8 @@
 //! Real names from the index, for examples that find something.
 
 use concord_languages::Linkage;
-use concord_model::words::fold;
 use concord_model::{Name, Symbol};
-use concord_store::{File, Fragment, Placement, WordQuery};
+use concord_store::File;
 use itertools::Itertools;
 
 use crate::error::Result;
@@ -52,14 +51,11 @@ pub fn samples(index: &Index) -> Result<Vec<Sample<'_>>> {
             Sample { name: function.name.clone(), qualified, file, line: function.line }
         }));
     }
-    let whole =
-        |sample: &Sample| Fragment { placement: Placement::Whole, text: fold(&sample.name) };
-    let fragments = samples.iter().map(whole).collect_vec();
-    let query = |fragment| WordQuery { fragment, wanted: &|_| true, limit: usize::MAX };
-    let found = snapshot.terms().words(&fragments.iter().map(query).collect_vec())?;
-    let blobs = found.iter().map(|words| -> usize {
-        words.iter().flatten().map(|word| word.postings.blob_count()).sum()
-    });
+    let found =
+        snapshot.terms().whole_words(&samples.iter().map(|it| &it.name[..]).collect_vec())?;
+    let blobs = found
+        .iter()
+        .map(|words| -> usize { words.iter().map(|word| word.postings.blob_count()).sum() });
     let ranked =
         samples.into_iter().zip(blobs).sorted_by_key(|(_, blobs)| std::cmp::Reverse(*blobs));
     Ok(ranked.map(|(sample, _)| sample).unique_by(|sample| sample.name.clone()).collect())

@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 
 use concord_languages::resolve::Codebase;
 use concord_languages::syntax::RegionKind;
-use concord_model::words::fold;
 use concord_model::{BlobSet, Budget, Categories, Kind, LineIndex, Place, Symbol};
-use concord_store::{File, Fragment, Placement, Tree, WordQuery};
+use concord_store::{File, Tree};
 use itertools::Itertools;
 
 use super::target::{Target, TargetKind};
@@ -71,16 +70,14 @@ fn candidates<'a>(
     message: &Message,
 ) -> Result<Vec<(usize, File<'a>)>> {
     let (snapshot, terms) = (index.snapshot(), index.snapshot().terms());
-    let whole = |word| Fragment { placement: Placement::Whole, text: fold(word) };
-    let fragments = message.prose().flat_map(|word| [word, stem(word)]).map(whole).collect_vec();
-    let query = |fragment| WordQuery { fragment, wanted: &|_| true, limit: usize::MAX };
-    let found = terms.words(&fragments.iter().map(query).collect_vec())?;
+    let found =
+        terms.whole_words(&message.prose().flat_map(|word| [word, stem(word)]).collect_vec())?;
     let lists = found
         .iter()
         .enumerate()
-        .flat_map(|(at, words)| words.iter().flatten().map(move |word| (at / 2, &word.postings)));
+        .flat_map(|(at, words)| words.iter().map(move |word| (at / 2, &word.postings)));
     let (askers, lists): (Vec<_>, Vec<_>) = lists.unzip();
-    let mut holding: Vec<BlobSet> = vec![snapshot.no_blobs(); fragments.len() / 2];
+    let mut holding: Vec<BlobSet> = vec![snapshot.no_blobs(); found.len() / 2];
     terms.for_each_blob(lists, |list, blob| holding[askers[list]].insert(blob))?;
 
     let held = |id| holding.iter().filter(|blobs| blobs.contains(snapshot.blob_of(id))).count();

@@ -7,9 +7,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use concord_languages::resolve::{Codebase, Decl};
-use concord_model::words::fold;
 use concord_model::{Budget, FileId, Flags, Kind, Name, Occurrence, Place, Symbol};
-use concord_store::{File, Fragment, Placement, WordQuery};
+use concord_store::File;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -191,14 +190,11 @@ impl<'a> Survey<'a> {
     /// Those of `names` that the code of few files in the tree spells, each with those files.
     fn rare_names<'n>(&self, names: &[&'n str]) -> Result<FxHashMap<&'n str, Vec<File<'a>>>> {
         let (snapshot, tree) = (self.index.snapshot(), self.file.tree.file_ids());
-        let whole = |name: &&str| Fragment { placement: Placement::Whole, text: fold(name) };
-        let fragments = names.iter().map(whole).collect_vec();
-        let query = |fragment| WordQuery { fragment, wanted: &|_| true, limit: usize::MAX };
-        let found = snapshot.terms().words(&fragments.iter().map(query).collect_vec())?;
+        let found = snapshot.terms().whole_words(names)?;
         // Counts are of all trees and languages, so only a far larger one settles it.
         let most_blobs = 4 * MOST_FILES * snapshot.trees().len();
         let mut lists = Vec::new();
-        for (&name, mut words) in names.iter().zip(found.into_iter().flatten()) {
+        for (&name, mut words) in names.iter().zip(found) {
             words.retain(|word| word.spelling == name && word.occurrence != Occurrence::Prose);
             if words.iter().all(|word| word.postings.blob_count() <= most_blobs) {
                 lists.extend(words.into_iter().map(|word| (name, word.postings)));

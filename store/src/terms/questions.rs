@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use concord_model::words::fold;
 use concord_model::{BlobId, BlobSet, Kind, Name, Occurrence, Result, Role};
 use itertools::Itertools;
 
@@ -104,6 +105,14 @@ impl Terms {
             Lookup { field: Field::Words, keys, wanted, limit }
         });
         self.find(&lookups.collect_vec(), word)
+    }
+
+    /// Each of `texts` as a whole word, in all its spellings.
+    pub fn whole_words(&self, texts: &[&str]) -> Result<Vec<Vec<Word>>> {
+        let whole = |text: &&str| Fragment { placement: Placement::Whole, text: fold(text) };
+        let fragments = texts.iter().map(whole).collect_vec();
+        let query = |fragment| WordQuery { fragment, wanted: &|_| true, limit: usize::MAX };
+        Ok(self.words(&fragments.iter().map(query).collect_vec())?.into_iter().flatten().collect())
     }
 
     /// The first `most` words whose folded form starts with `prefix`, and maybe more.
