@@ -32,7 +32,7 @@ fn carried(old: Analysis, texts: [&str; 2], budget: &Budget) -> Result<Analysis>
         (LineMap::new(texts, budget)?, texts.map(|it| Vec::from_iter(it.lines())));
     // A line that is changed only after the name still counts.
     let moved = |symbol: &Symbol| {
-        let line = lines.new_line(symbol.line).unwrap_or_else(|near| near);
+        let line = lines.new_line(symbol.line);
         let [old, new] = [(&old_lines, symbol.line), (&new_lines, line)].map(|(all, line)| {
             let text = all.get((line as usize).checked_sub(1)?)?;
             text.get(..word_end(text, text.floor_char_boundary(symbol.place().offset_in_line())))
@@ -40,12 +40,12 @@ fn carried(old: Analysis, texts: [&str; 2], budget: &Budget) -> Result<Analysis>
         (old == new).then_some(line)
     };
     let (mut new, mut numbers) = (Analysis::default(), Vec::<Option<u32>>::new());
-    let near = |line| lines.new_line(line).unwrap_or_else(|near| near);
     for symbol in old.symbols {
         let parent = symbol.parent.map(|parent| numbers.get(parent as usize).copied().flatten());
         let is_kept = symbol.role != Role::Lookup && parent != Some(None);
         numbers.push(moved(&symbol).filter(|_| is_kept).map(|line| {
-            let (first_line, last_line) = (near(symbol.first_line), near(symbol.last_line));
+            let (first_line, last_line) =
+                (lines.new_line(symbol.first_line), lines.new_line(symbol.last_line));
             new.push(Symbol { line, first_line, last_line, parent: parent.flatten(), ..symbol })
         }));
     }

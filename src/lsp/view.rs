@@ -117,7 +117,7 @@ impl<'a> View<'a> {
         let place = file.text.place(position, self.client.encoding);
         let line = match self.likeness(path, &file)? {
             Likeness::Same => Some(place.line),
-            Likeness::Differs(lines) => lines.old_line(place.line).ok(),
+            Likeness::Differs(lines) => lines.old_line(place.line),
             Likeness::NotIndexed => None,
         };
         let (text, at) = (file.text.line(place.line), place.offset_in_line());
@@ -164,7 +164,7 @@ impl<'a> View<'a> {
 
     fn moved(&self, path: &str, file: &LocalFile, line: u32) -> Result<u32> {
         Ok(match self.likeness(path, file)? {
-            Likeness::Differs(lines) => lines.new_line(line).unwrap_or_else(|near| near),
+            Likeness::Differs(lines) => lines.new_line(line),
             Likeness::Same | Likeness::NotIndexed => line,
         })
     }

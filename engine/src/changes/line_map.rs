@@ -24,14 +24,14 @@ impl LineMap {
         Ok(Self { runs: compare(texts, budget)?.ops().iter().filter_map(run).collect() })
     }
 
-    /// The number that an old line has now. For one that is changed or gone, the error is a line near it.
-    pub fn new_line(&self, old: u32) -> Result<u32, u32> {
-        self.across(old, 0, 1)
+    /// The number that an old line has now. One that is changed or gone gives a line near it.
+    pub fn new_line(&self, old: u32) -> u32 {
+        self.across(old, 0, 1).unwrap_or_else(|near| near)
     }
 
-    /// The same, the other way.
-    pub fn old_line(&self, new: u32) -> Result<u32, u32> {
-        self.across(new, 1, 0)
+    /// The number that a new line had. `None` if it is changed or added.
+    pub fn old_line(&self, new: u32) -> Option<u32> {
+        self.across(new, 1, 0).ok()
     }
 
     fn across(&self, line: u32, from: usize, to: usize) -> Result<u32, u32> {
