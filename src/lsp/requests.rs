@@ -67,11 +67,7 @@ pub fn handler(method: &str) -> Option<Handler> {
         }
         "textDocument/prepareTypeHierarchy" => |view, at| {
             prepare(view, at, |kind| {
-                kind.is_class()
-                    || matches!(
-                        kind,
-                        Kind::Interface | Kind::Record | Kind::Multiclass | Kind::Defm
-                    )
+                kind.is_class() || matches!(kind, Kind::Record | Kind::Multiclass | Kind::Defm)
             })
         },
         "typeHierarchy/supertypes" => |view, at| listed(view, at, Aspect::Bases, node),
