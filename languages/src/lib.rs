@@ -15,6 +15,7 @@ mod profile;
 pub mod quota;
 pub mod resolve;
 pub mod scoped;
+mod stack;
 mod support;
 pub mod syntax;
 mod table;

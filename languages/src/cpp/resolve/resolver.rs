@@ -13,13 +13,12 @@ use super::namesakes::Namesakes;
 use super::scope::Scope;
 use super::view::View;
 use crate::resolve::{Codebase, Decl, Holder, SourceFile, Symbols};
+use crate::stack;
 
 /// Templates can recurse without end, so each name gets this much work and no more.
 const STEPS: u32 = 20_000;
 const DEPTH: u32 = 200;
 const STEPS_BETWEEN_CHECKS: u32 = 64;
-/// A step takes less stack than the first, even in a debug build. More is added by the second.
-const STACK_BYTES: (usize, usize) = (128 << 10, 2 << 20);
 
 /// Once it holds so many symbols and classes, it starts afresh at the next file.
 const MOST_HELD: usize = 600_000;
@@ -155,7 +154,7 @@ impl<'e> Resolver<'e> {
             return T::default();
         }
         self.depth += 1;
-        let outcome = stacker::maybe_grow(STACK_BYTES.0, STACK_BYTES.1, || step(self));
+        let outcome = stack::with_room(|| step(self));
         self.depth -= 1;
         outcome
     }

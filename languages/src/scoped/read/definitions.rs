@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use tree_sitter::Node;
 
-use super::expressions::{STACK_BYTES, UNKNOWN};
+use super::expressions::UNKNOWN;
 use super::grammar::{Depth, Grammar};
 use super::matches::{Match, children};
 use super::reader::Reader;
@@ -13,6 +13,7 @@ use crate::scoped::parsed::{
     Definition, DefinitionId, Expression, ExpressionId, Parsed, ScopeId, ScopeKind, Sort, Target,
 };
 use crate::scoped::rules::Rules;
+use crate::stack;
 
 /// Of the values that are assigned to one variable, so many are kept.
 const VALUES: usize = 8;
@@ -397,7 +398,7 @@ impl<'t> Definer<'_, 't> {
                 "list" => self.reader.add(Expression::Each(of)),
                 _ => of,
             });
-            stacker::maybe_grow(STACK_BYTES.0, STACK_BYTES.1, || self.bind(node, value, binding));
+            stack::with_room(|| self.bind(node, value, binding));
         }
         None
     }

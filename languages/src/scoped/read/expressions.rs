@@ -6,13 +6,12 @@ use tree_sitter::Node;
 use super::matches::{Match, children};
 use super::reader::Reader;
 use crate::scoped::parsed::{Expression, ExpressionId, Target};
+use crate::stack;
 
 /// The first expression of every file.
 pub const UNKNOWN: ExpressionId = 0;
 /// A list of imports is sought among so many before a name.
 const NESTED_PREFIXES: usize = 64;
-/// When less than the first is left of the stack, it grows by the second.
-pub const STACK_BYTES: (usize, usize) = (128 << 10, 2 << 20);
 
 impl<'t> Reader<'_, 't> {
     /// The value of `node`.
@@ -22,9 +21,7 @@ impl<'t> Reader<'_, 't> {
         }
         self.built.insert(node.id(), UNKNOWN);
         let made = match (self.values.get(&node.id()), self.scopes.get(&node.id())) {
-            (Some(&found), _) => {
-                stacker::maybe_grow(STACK_BYTES.0, STACK_BYTES.1, || self.build(found))
-            }
+            (Some(&found), _) => stack::with_room(|| self.build(found)),
             (None, Some(&scope)) => self.add(Expression::Scope(scope)),
             (None, None) => UNKNOWN,
         };
@@ -196,8 +193,6 @@ impl<'t> Reader<'_, 't> {
             Expression::Tuple(all) | Expression::Either(all) if new != Usage::Call => all.clone(),
             _ => Vec::new(),
         };
-        stacker::maybe_grow(STACK_BYTES.0, STACK_BYTES.1, || {
-            inner.into_iter().for_each(|it| self.mark(it, new))
-        });
+        stack::with_room(|| inner.into_iter().for_each(|it| self.mark(it, new)));
     }
 }

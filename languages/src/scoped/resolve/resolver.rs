@@ -9,12 +9,11 @@ use super::value::{Handle, Value};
 use crate::resolve::{Codebase, Error};
 use crate::scoped::parsed::ExpressionId;
 use crate::scoped::paths::{Import, Paths};
+use crate::stack;
 
 /// One name may take so many steps, and so many within each other.
 const STEPS: usize = 20_000;
 const DEPTH: usize = 1500;
-/// When less than the first is left of the stack, it grows by the second.
-const STACK_BYTES: (usize, usize) = (128 << 10, 2 << 20);
 
 /// Resolves the files of one family of languages.
 pub struct Resolver<'a> {
@@ -69,7 +68,7 @@ impl<'a> Resolver<'a> {
             return T::default();
         }
         self.depth.update(|depth| depth + 1);
-        let answer = stacker::maybe_grow(STACK_BYTES.0, STACK_BYTES.1, work);
+        let answer = stack::with_room(work);
         self.depth.update(|depth| depth - 1);
         answer
     }
