@@ -169,11 +169,23 @@ impl Resolver<'_> {
         let is_possible =
             from.parsed.rules.has_macros && matches!(wanted.usage, Usage::Macro | Usage::Other);
         let wanted = Wanted { usage: Usage::Macro, ..wanted };
-        let tops = self.declaring(from, "", wanted.name, |_| is_possible);
+        self.in_nearest_file(from, wanted, |_| is_possible)
+    }
+
+    /// What is defined at the top of the nearest file whose folder `fits`. It is a guess if another has it too.
+    fn in_nearest_file(
+        &self,
+        from: &Handle,
+        wanted: Wanted,
+        fits: impl Fn(&str) -> bool,
+    ) -> Option<Found> {
+        let tops = self.declaring(from, "", wanted.name, fits);
         let mut all = tops
             .iter()
             .filter_map(|top| self.defined(top, wanted, |it| it.sort != Sort::Alias).known());
-        all.next().inspect(|_| _ = all.next().inspect(|_| self.doubt()))
+        let nearest = all.next()?;
+        self.doubt_if(all.next().is_some());
+        Some(nearest)
     }
 
     /// What `scope` itself defines or imports by name, among what `is_seen`.
@@ -232,11 +244,7 @@ impl Resolver<'_> {
             own.strip_suffix(folder)
                 .is_some_and(|root| root.is_empty() || (is_tail && root.ends_with('/')))
         };
-        let tops = self.declaring(from, "", wanted.name, is_it);
-        let mut all = tops
-            .iter()
-            .filter_map(|top| self.defined(top, wanted, |it| it.sort != Sort::Alias).known());
-        all.next().inspect(|_| _ = all.next().inspect(|_| self.doubt())).unwrap_or_default()
+        self.in_nearest_file(from, wanted, is_it).unwrap_or_default()
     }
 
     /// A member of `owner`, as the file of `from` sees it.
@@ -261,9 +269,7 @@ impl Resolver<'_> {
             }
             Value::Class(scope, _) => self.class_member(scope, owner, wanted),
             Value::Function(scope, _) => {
-                let name =
-                    scope.defined_by().map(|it| it.definition().name.clone()).unwrap_or_default();
-                self.extension(scope, &name, owner, wanted).unwrap_or_default()
+                self.extension(scope, scope.scope_name(), owner, wanted).unwrap_or_default()
             }
             Value::Folder(path) => {
                 let is_package = rules.modules.suffixes.0.is_empty();
@@ -298,12 +304,12 @@ impl Resolver<'_> {
     fn class_member(&self, scope: &Handle, owner: &Value, wanted: Wanted) -> Found {
         let generics = scope.scope().generics.iter().map(|&id| scope.to(id));
         let bindings: Bindings = generics.zip(owner.arguments().iter().cloned()).collect();
-        let name = scope.defined_by().map(|it| it.definition().name.clone()).unwrap_or_default();
         let own = self.defined(scope, wanted, |it| it.sort != Sort::Generic);
         // A field gives way to a method of its name, for a call.
         let is_settled = matches!(&own, Found::Definitions(all, _)
             if wanted.usage != Usage::Call || all[0].definition().kind != Kind::Field);
-        if !is_settled && let Some(found) = self.extension(scope, &name, owner, wanted) {
+        if !is_settled && let Some(found) = self.extension(scope, scope.scope_name(), owner, wanted)
+        {
             return found;
         }
         let may_overload = wanted.arguments.is_some_and(|count| count > 0);
@@ -348,7 +354,7 @@ impl Resolver<'_> {
                     is_open |= found.known().is_some();
                 } else if is_own || !class.parsed.rules.has_equal_bases {
                     // Which of a far base and a later one comes first depends on all the others.
-                    self.is_doubted.update(|it| it || far.is_some());
+                    self.doubt_if(far.is_some());
                     return (found, false);
                 } else {
                     far.get_or_insert(found);
@@ -373,8 +379,7 @@ impl Resolver<'_> {
 
     /// The interfaces of the tree that blocks in its own file implement for `class`.
     fn implemented_by(&self, class: &Handle) -> Vec<Value> {
-        let name = class.defined_by().map(|it| it.definition().name.clone()).unwrap_or_default();
-        let blocks = class.parsed.implementations.get(&name).into_iter().flatten();
+        let blocks = class.parsed.implementations.get(class.scope_name()).into_iter().flatten();
         let all = blocks.flat_map(|&block| self.bases_of(&class.to(block)));
         all.filter(|base| matches!(base, Value::Class(..))).collect()
     }

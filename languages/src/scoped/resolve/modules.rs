@@ -22,7 +22,7 @@ impl Resolver<'_> {
             find(&self.paths(from.file), self.codebase.file(from.file), spelling)
         });
         let module = self.module_at(from, &import.as_ref()?.path)?;
-        self.is_doubted.update(|it| it || import.as_ref().is_some_and(|it| it.is_guess));
+        self.doubt_if(import.as_ref().is_some_and(|it| it.is_guess));
         Some(module)
     }
 

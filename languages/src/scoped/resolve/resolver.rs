@@ -95,6 +95,11 @@ impl<'a> Resolver<'a> {
         self.is_doubted.set(true);
     }
 
+    /// The same, if it `is_guess`.
+    pub(super) fn doubt_if(&self, is_guess: bool) {
+        self.is_doubted.update(|it| it || is_guess);
+    }
+
     /// A failure to read the index is kept, and ends the work on the current name.
     pub(super) fn or_fail<T: Default>(&self, read: concord_model::Result<T>) -> T {
         read.unwrap_or_else(|error| {

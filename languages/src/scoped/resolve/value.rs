@@ -48,6 +48,11 @@ impl Handle {
         }
     }
 
+    /// The name of the definition whose body this scope is. Empty if there is none.
+    pub fn scope_name(&self) -> &str {
+        self.scope().definition.map_or("", |id| &self.parsed.definitions[id].name)
+    }
+
     /// The definition whose body this scope is.
     pub fn defined_by(&self) -> Option<Self> {
         self.scope().definition.map(|id| self.to(id))

@@ -25,7 +25,7 @@ impl Resolver<'_> {
             self.values.borrow_mut().insert(key, outcome.clone());
             outcome
         });
-        self.is_doubted.update(|it| it || (is_doubted && value != Value::Unknown));
+        self.doubt_if(is_doubted && value != Value::Unknown);
         value
     }
 
@@ -49,7 +49,7 @@ impl Resolver<'_> {
             Expression::Super(scope) => {
                 let class = at.to(at.parsed.nearest(*scope, ScopeKind::has_members));
                 let bases = self.bases_of(&class);
-                self.is_doubted.update(|it| it || (bases.len() > 1 && at.parsed.rules.is_dynamic));
+                self.doubt_if(bases.len() > 1 && at.parsed.rules.is_dynamic);
                 bases.into_iter().next().unwrap_or_default()
             }
             Expression::Scope(scope) if at.to(*scope).scope().kind.is_function() => {
@@ -154,7 +154,7 @@ impl Resolver<'_> {
             .filter(|it| matches!(it, Value::Class(..)) && !is_variant(it))
             .tuple_windows()
             .any(|(a, b)| !a.is_like(b));
-        self.is_doubted.update(|it| it || differ);
+        self.doubt_if(differ);
         telling.drain(..).next().unwrap_or_default()
     }
 
@@ -285,11 +285,11 @@ impl Resolver<'_> {
         let is_object = match &found {
             Found::Definitions(all, _) => {
                 // Namesakes, such as a static method and a plain one, may give different things.
-                self.is_doubted.update(|it| {
-                    it || (all.len() > 1
+                self.doubt_if(
+                    all.len() > 1
                         && callee.parsed.rules.is_dynamic
-                        && all[0].definition().kind == Kind::Method)
-                });
+                        && all[0].definition().kind == Kind::Method,
+                );
                 all[0].definition().body.is_none() && all[0].definition().sort != Sort::Receiver
             }
             _ => matches!(callee.parsed.expressions[callee.id], Expression::Call { .. }),
