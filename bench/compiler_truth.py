@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
-"""Asks the compiler of Go, Java or TypeScript what the names in some files mean, and prints that for `accuracy.py`.
+"""Asks a compiler what the names in some files mean, and prints that for `accuracy.py`.
 
-compiler_truth.py go|java|typescript ROOT FILES [SEED] > truth.json
+compiler_truth.py go|java|typescript|scip ROOT FILES [SEED] > truth.json
+
+With `scip`, the answers are those of ROOT/index.scip, in any language.
 """
 
 import json
@@ -17,6 +19,7 @@ COMMANDS: dict[str, list[str | Path]] = {
     "go": ["go", "run", PROGRAMS / "names.go"],
     "java": ["java", PROGRAMS / "Names.java"],
     "typescript": ["node", PROGRAMS / "names.js"],
+    "scip": ["cargo", "run", "--quiet", "--example", "scip-names"],
 }
 SYMBOLS_OF_FILE = 25
 USES = 8
@@ -36,13 +39,14 @@ def main() -> None:
     files: dict[str, dict[Symbol, list[tuple[int, int, str]]]] = defaultdict(lambda: defaultdict(list))
     for path, line, column, name, home, home_line, is_local in sorted(row.split("\t") for row in listing.splitlines()):
         files[path][Symbol(name, home, int(home_line), is_local == "true")].append((int(line), int(column), ""))
-    # Two of the compilers count characters, and Concord counts bytes.
+    # Some compilers count characters, and Concord counts bytes.
     plain = [path for path in files if Path(path).read_bytes().isascii()]
     truth: list[dict[str, Any]] = []
     for path in rng.sample(plain, min(count, len(plain))):
         inside = [symbol for symbol in files[path] if Path(symbol.path).is_relative_to(root)]
         for symbol in rng.sample(inside, min(SYMBOLS_OF_FILE, len(inside))):
             uses = files[path][symbol]
+            # One word may be a use of two symbols, as in Rust's `Point { x }`.
             others = [use for other, its in files[path].items() if other.name == symbol.name and other != symbol for use in its]
             truth.append({
                 "path": str(Path(path).relative_to(root)),
@@ -51,7 +55,7 @@ def main() -> None:
                 "declared": [str(Path(symbol.path).relative_to(root)), symbol.line],
                 "rivals": [],
                 "uses": rng.sample(uses, min(USES, len(uses))),
-                "others": others[:USES],
+                "others": [place for place in others if place not in uses][:USES],
             })
     json.dump(truth, sys.stdout)
 
