@@ -3,6 +3,7 @@
 //! `lookup` finds names and members, and `values` works out what an expression is of. Each needs the
 //! other, so both are methods of the one `resolver`.
 
+mod calls;
 mod lookup;
 mod meanings;
 mod modules;

@@ -6,7 +6,7 @@ use concord_model::Kind;
 use itertools::Itertools;
 
 use super::resolver::Resolver;
-use super::value::{Bindings, Found, Handle, LEVELS, Value};
+use super::value::{Found, Handle, LEVELS, Value};
 use crate::scoped::parsed::{Definition, Expression, ExpressionId, ScopeKind, Sort};
 
 /// The name by which a map is known where no library's type names it.
@@ -29,7 +29,8 @@ impl Resolver<'_> {
         value
     }
 
-    fn values_of(&self, file: &Handle, all: &[ExpressionId]) -> Rc<[Value]> {
+    /// What each of some expressions in `file` is of.
+    pub(super) fn values_of(&self, file: &Handle, all: &[ExpressionId]) -> Rc<[Value]> {
         all.iter().map(|&id| self.value(&file.to(id))).collect()
     }
 
@@ -95,7 +96,8 @@ impl Resolver<'_> {
         }
     }
 
-    fn value_defined(&self, handle: &Handle) -> Value {
+    /// What a definition is of.
+    pub(super) fn value_defined(&self, handle: &Handle) -> Value {
         let definition = handle.definition();
         match (definition.ty, definition.body.map(|body| handle.to(body))) {
             _ if definition.sort == Sort::Generic => Value::Generic(handle.clone()),
@@ -141,7 +143,7 @@ impl Resolver<'_> {
     }
 
     /// Of several values, the first in the tree. It is a guess if another is of something else there.
-    fn either(&self, file: &Handle, all: &[ExpressionId]) -> Value {
+    pub(super) fn either(&self, file: &Handle, all: &[ExpressionId]) -> Value {
         let values =
             all.iter().map(|&id| self.value(&file.to(id))).filter(|it| *it != Value::Unknown);
         let mut telling = values.max_set_by_key(|it| match it {
@@ -218,7 +220,7 @@ impl Resolver<'_> {
     }
 
     /// What a container holds, for a key or `in_a_loop`.
-    fn content(&self, from: &Handle, container: &Value, in_a_loop: bool) -> Value {
+    pub(super) fn content(&self, from: &Handle, container: &Value, in_a_loop: bool) -> Value {
         let library = &from.parsed.rules.library;
         match container {
             Value::Outside(name, held) if name == MAP || library.maps.has(name) => {
@@ -256,148 +258,6 @@ impl Resolver<'_> {
                     .map_or(Value::Unknown, |position| at(held, position))
             }
             (Value::Tuple(parts), _) => at(parts, position),
-            _ => Value::Unknown,
-        }
-    }
-
-    fn result(&self, function: &Handle) -> Value {
-        match function.scope().result {
-            Some(ty) => self.value(&function.to(ty)),
-            None => self.either(function, &function.scope().returns),
-        }
-    }
-
-    fn call(&self, callee: &Handle, arguments: &[ExpressionId]) -> Value {
-        let found = self.find(callee, None, Some(arguments.len()));
-        if let Expression::Member { of, name, .. } = &callee.parsed.expressions[callee.id]
-            && !found.is_inside()
-        {
-            let known = self.library_call(callee, &self.value(&callee.to(*of)), name, arguments);
-            if known != Value::Unknown {
-                return known;
-            }
-        }
-        if matches!(&found, Found::Definitions(all, _) if all[0].definition().sort == Sort::Property && all[0].parsed.rules.has_methods_apart)
-        {
-            return self.value_found(found);
-        }
-        // Only a type or a function is known by its call. Calling an object may give anything.
-        let is_object = match &found {
-            Found::Definitions(all, _) => {
-                // Namesakes, such as a static method and a plain one, may give different things.
-                self.doubt_if(
-                    all.len() > 1
-                        && callee.parsed.rules.is_dynamic
-                        && all[0].definition().kind == Kind::Method,
-                );
-                all[0].definition().body.is_none() && all[0].definition().sort != Sort::Receiver
-            }
-            _ => matches!(callee.parsed.expressions[callee.id], Expression::Call { .. }),
-        };
-        match self.value_found(self.chosen(found, callee, arguments)) {
-            Value::Function(scope, known) => {
-                let mut bindings = Bindings::clone(&known);
-                let parameters =
-                    scope.scope().parameters.iter().filter(|_| !scope.scope().generics.is_empty());
-                for (parameter, &argument) in parameters.zip(arguments) {
-                    if let Some(ty) = parameter.and_then(|id| scope.parsed.definitions[id].ty) {
-                        self.value(&scope.to(ty))
-                            .unify(&self.value(&callee.to(argument)), &mut bindings);
-                    }
-                }
-                self.result(&scope).with(&bindings, LEVELS)
-            }
-            class @ (Value::Class(..) | Value::All(_)) if !is_object => class,
-            // By convention, this makes an object of an outside type.
-            Value::Outside(name, held) if name.starts_with(char::is_uppercase) => {
-                let is_holder =
-                    held.is_empty() && !callee.parsed.rules.is_dynamic && arguments.len() == 1;
-                Value::Outside(
-                    name,
-                    if is_holder { self.values_of(callee, arguments) } else { held },
-                )
-            }
-            _ => Value::Unknown,
-        }
-    }
-
-    /// Of overloads, those whose parameters have the types of the most `arguments`.
-    pub(super) fn chosen(&self, found: Found, call: &Handle, arguments: &[ExpressionId]) -> Found {
-        let Found::Definitions(all, bindings) = found else { return found };
-        if all.len() == 1 || !call.parsed.rules.has_overloads {
-            return Found::Definitions(all, bindings);
-        }
-        let was_doubted = self.is_doubted.get();
-        let given = self.values_of(call, arguments);
-        let fit = |function: &Handle| {
-            let Some(body) = function.definition().body.map(|it| function.to(it)) else {
-                return (0, false);
-            };
-            let types = body
-                .scope()
-                .parameters
-                .iter()
-                .map(|it| it.map(|id| self.value_defined(&body.to(id))));
-            let same = types
-                .zip(given.iter())
-                .filter(|(own, given)| own.as_ref().is_some_and(|it| it.is_like(given)));
-            (same.count(), !body.scope().is_variadic)
-        };
-        let fittest = all.into_iter().max_set_by_key(fit);
-        let homes = fittest.iter().map(|it| (it.file, it.definition().scope));
-        self.is_doubted.set(was_doubted || !homes.into_iter().all_equal());
-        Found::Definitions(fittest, bindings)
-    }
-
-    /// What the method `name` of a library's type gives.
-    fn library_call(
-        &self,
-        call: &Handle,
-        object: &Value,
-        name: &str,
-        arguments: &[ExpressionId],
-    ) -> Value {
-        let library = &call.parsed.rules.library;
-        let first = || arguments.first().map(|&id| self.value(&call.to(id))).unwrap_or_default();
-        match object {
-            Value::Outside(own, held)
-                if held.is_empty() && library.wrappers.has(own) && library.copies.has(name) =>
-            {
-                Value::Outside(own.clone(), Rc::new([first()]))
-            }
-            // It is a module, whose functions only share names with those methods.
-            Value::Outside(own, held) if held.is_empty() && own.starts_with(char::is_lowercase) => {
-                Value::Unknown
-            }
-            _ if library.copies.has(name) => object.clone(),
-            Value::Generic(_) | Value::Unknown => Value::Unknown,
-            _ if library.yields.has(name) => self.content(call, object, false),
-            _ if library.keeps.has(name) => Value::holding(self.content(call, object, false)),
-            _ if library.converts.has(name) => match first() {
-                Value::Function(function, bindings) => {
-                    Value::holding(self.result(&function).with(&bindings, LEVELS))
-                }
-                _ => Value::Unknown,
-            },
-            _ => Value::Unknown,
-        }
-    }
-
-    /// What a container hands to the function that `parameter` is the first of.
-    fn handed(&self, parameter: &Handle) -> Value {
-        let function = parameter.to(parameter.definition().scope);
-        let is_first = function.scope().parameters.first() == Some(&Some(parameter.id));
-        let callee = function
-            .scope()
-            .callee
-            .filter(|_| is_first)
-            .map(|id| &parameter.parsed.expressions[id]);
-        match callee {
-            Some(Expression::Member { of, name, .. })
-                if parameter.parsed.rules.library.visits.has(name) =>
-            {
-                self.content(parameter, &self.value(&parameter.to(*of)), true)
-            }
             _ => Value::Unknown,
         }
     }
