@@ -285,3 +285,21 @@ const options: Options = { ‹depth›depth: 1 };
 function use(it: any) { return it.‹depth?›depth; }"#,
     );
 }
+
+#[test]
+fn a_python_annotation_is_outside_its_function() {
+    check_jumps(
+        "//- t/a.py
+class «date»date:
+    def «day»day(self): pass
+class Diary:
+    class «page»Page: pass
+    def __init__(self): self.date = None
+    def turn(self, date: ‹date›date) -> ‹page›Page:
+        date.‹day›day()
+class Entry:
+    def date(self) -> ‹date›date: pass
+class Form:
+    date: ‹date›date",
+    );
+}

@@ -14,6 +14,8 @@
 (_ body: (_) . (for_in_clause right: (_) @scope.outside))
 (default_parameter value: (_) @scope.outside)
 (typed_default_parameter value: (_) @scope.outside)
+[(typed_parameter type: (_) @scope.outside) (typed_default_parameter type: (_) @scope.outside)]
+(function_definition return_type: (_) @scope.outside)
 (function_definition return_type: (_) @result)
 (return_statement (_) @return)
 (lambda body: (_) @return)

@@ -95,9 +95,7 @@ impl<'t> Definer<'_, 't> {
             "glob" | "bound" => |_| true,
             _ => return,
         };
-        // The node may be a scope itself, as a function that is returned is.
-        let own = reader.scopes.get(&node.id()).and_then(|&own| reader.parsed.scopes[own].parent);
-        let id = reader.parsed.nearest(own.unwrap_or(reader.scope_at(node)), wanted);
+        let id = reader.parsed.nearest(reader.scope_around(node), wanted);
         // The base of a class with no name is written before its body.
         let (written, id) = match found.part("value") {
             Some(written) if found.head == "base" => (written, reader.scope_at(node)),

@@ -7,7 +7,7 @@ use super::resolver::Resolver;
 use super::value::{Bindings, Found, Handle, LEVELS, Value};
 use crate::scoped::parsed::{Definition, Expression, ScopeKind, Sort};
 use crate::scoped::paths::{joined, parent};
-use crate::scoped::rules::{Rules, Sight};
+use crate::scoped::rules::Sight;
 use crate::scoped::symbols::overrides;
 
 /// A name, and what its use asks of a definition.
@@ -54,12 +54,30 @@ fn is_constructor(method: &Handle) -> bool {
     is_named_alike && method.definition().kind == Kind::Method
 }
 
-/// Whether a use in `origin` can name alone what `scope` defines, beside its type parameters.
-fn is_in_sight(rules: &Rules, scope: &Handle, origin: &Handle) -> bool {
-    !matches!(scope.scope().kind, ScopeKind::Class | ScopeKind::Impl)
-        || rules.member_sight == Sight::Everywhere
-        || (rules.member_sight == Sight::Body
-            && scope.id == origin.parsed.nearest(origin.id, |it| it != ScopeKind::Outside))
+/// Whether a use in `origin`, at the offset `at`, can name alone a `definition` of `scope`.
+fn is_in_sight(
+    definition: &Definition,
+    scope: &Handle,
+    (origin, at): (&Handle, usize),
+    usage: Usage,
+) -> bool {
+    let Definition { kind, sort, whole, body, .. } = definition;
+    // A field that a parameter makes is that parameter too.
+    let is_parameter = *sort == Sort::Generic || (*sort == Sort::Property && *kind == Kind::Field);
+    if is_parameter || !matches!(scope.scope().kind, ScopeKind::Class | ScopeKind::Impl) {
+        return definition.from <= at;
+    }
+    match scope.parsed.rules.member_sight {
+        Sight::Nowhere => false,
+        Sight::Everywhere => true,
+        Sight::Body => {
+            // The body runs from its top, and knows nothing of what methods assign.
+            let is_statement = body.is_some() || scope.parsed.scope_at(definition.at) == scope.id;
+            let is_its_own_type = whole.contains(&at) && (body.is_some() || usage == Usage::Type);
+            scope.id == origin.parsed.nearest(origin.id, |it| it != ScopeKind::Outside)
+                && (kind.is_class() || (is_statement && definition.at < at && !is_its_own_type))
+        }
+    }
 }
 
 impl Resolver<'_> {
@@ -122,12 +140,7 @@ impl Resolver<'_> {
     fn name(&self, origin: &Handle, at: usize, wanted: Wanted) -> Found {
         let (rules, name) = (origin.parsed.rules, wanted.name);
         for scope in origin.parsed.outwards(origin.id).map(|id| origin.to(id)) {
-            let is_in_sight = is_in_sight(rules, &scope, origin);
-            let is_seen = |it: &Definition| {
-                // A field that a parameter makes is that parameter too.
-                let is_parameter = it.sort == Sort::Property && it.kind == Kind::Field;
-                it.from <= at && (is_in_sight || is_parameter || it.sort == Sort::Generic)
-            };
+            let is_seen = |it: &Definition| is_in_sight(it, &scope, (origin, at), wanted.usage);
             let is_class =
                 scope.scope().kind == ScopeKind::Class && rules.member_sight == Sight::Everywhere;
             let member =
