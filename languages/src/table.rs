@@ -13,7 +13,7 @@ use crate::syntax::Syntax;
 use crate::{cpp, limits, lit, llvm_ir, plain, scoped, tablegen};
 
 /// Raise this when what a language reads or links changes, so that stored results are redone.
-pub const ANALYSER_VERSION: u16 = 4;
+pub const ANALYSER_VERSION: u16 = 5;
 
 /// Makes the enum, and the way from each variant to its support.
 macro_rules! languages {

@@ -303,3 +303,27 @@ class Form:
     date: ‹date›date",
     );
 }
+
+#[test]
+fn python_reads_the_types_of_the_typing_module() {
+    check_jumps(
+        r#"//- t/a.py
+import typing as t
+from typing import Literal, Union
+class «till»Till:
+    def «open»open(self) -> t.Self: pass
+    def again(self: "Till", other: "T") -> "T": pass
+class Door:
+    def open(self): pass
+    def «shut»shut(self): pass
+«generic»T = t.TypeVar("T")
+Bounded = t.TypeVar("Bounded", bound="Till")
+def make(kind: t.Type[‹generic›T]) -> t.List[T]: pass
+def read(): pass
+def run(a: t.Optional[t.List[Till]], b: "t.Dict[str, ‹till›Till]", c: t.List["‹till›Till"],
+        d: Union[None, Till], e: Bounded, f: t.Any, mode: Literal["‹›read"]):
+    a[0].‹open›open(); b["k"].‹open›open(); c[0].‹open›open(); d.‹open›open()
+    e.‹open›open().‹open›open(); f.‹shut?›shut()
+    make(Till)[0].‹open›open(); d.again(Door()).‹shut›shut()"#,
+    );
+}

@@ -203,6 +203,11 @@ pub enum Expression {
         generic: ExpressionId,
         arguments: Vec<ExpressionId>,
     },
+    /// What a container gives for some keys. Where a type is wanted, it becomes [`Self::Apply`].
+    Index {
+        of: ExpressionId,
+        keys: Vec<ExpressionId>,
+    },
     Tuple(Vec<ExpressionId>),
     /// A list or a map of such things.
     List(ExpressionId),

@@ -31,7 +31,8 @@ static RULES: Rules = Rules {
         ..Modules::NONE
     },
     library: Library {
-        transparent: Words("Annotated ClassVar Final Optional Type type"),
+        transparent: Words("Annotated ClassVar Final Optional Type Union type"),
+        unknown: Words("Any object"),
         maps: Words("DefaultDict Dict Mapping MutableMapping OrderedDict defaultdict dict"),
         yields: Words("get pop popleft setdefault"),
         keeps: Words("values"),

@@ -57,8 +57,10 @@ pub struct Modules {
 
 /// As much of a standard library as tells what comes out of its containers.
 pub struct Library {
-    /// Types that are no more than their first argument.
+    /// Types that are no more than one of their arguments.
     pub transparent: Words,
+    /// Types that say nothing of a value.
+    pub unknown: Words,
     /// For each argument of a type, the variants that hold it.
     pub variants: &'static [Words],
     /// Types that have the members of what they hold.
@@ -128,6 +130,7 @@ impl Library {
     /// Nothing is known.
     pub const NONE: Self = Self {
         transparent: Words(""),
+        unknown: Words(""),
         variants: &[],
         wrappers: Words(""),
         maps: Words(""),

@@ -7,6 +7,8 @@
 (class_definition name: (_) @name) @definition.class
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
 (module (expression_statement (assignment left: (identifier) @name right: (lambda) @body) @definition.function))
+((assignment left: (identifier) @name right: (call function: (_) @_callee)) @definition.generic (#match? @_callee "^(\\w+\\.)?TypeVar$"))
+((assignment left: (identifier) @name right: (call arguments: (_ (keyword_argument name: (_) @_key value: (_) @bound)))) (#eq? @_key "bound"))
 (assignment left: (attribute object: (identifier) @owner attribute: (_) @name) type: (_)? @type right: (_)? @value) @definition.field
 (pattern_list (attribute object: (identifier) @owner attribute: (_) @name) @definition.field)
 (lambda) @scope.closure
@@ -21,7 +23,8 @@
 (lambda body: (_) @return)
 
 ; Variables
-((parameters . (identifier) @parameter.receiver) (#any-of? @parameter.receiver "self" "cls"))
+((parameters . [(identifier) @parameter.receiver (typed_parameter . (identifier) @parameter.receiver)])
+  (#any-of? @parameter.receiver "self" "cls"))
 (parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @parameter)
 (lambda_parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @parameter)
 (default_parameter name: (_) @target) @parameter
@@ -54,19 +57,25 @@
 (import_prefix) @module
 [(dotted_name) (relative_import)] @path
 
+; Types in quotes
+[(_ type: (type (string (string_content) @value @embedded.type) @same))
+ (_ return_type: (type (string (string_content) @value @embedded.type) @same))]
+([(generic_type (identifier) @_generic (type_parameter (type (string (string_content) @value @embedded.type) @same)))
+  (type (subscript value: (_) @_generic subscript: (string (string_content) @value @embedded.type) @same))
+  (type (subscript subscript: (subscript value: (_) @_generic subscript: (string (string_content) @value @embedded.type) @same)))]
+  (#not-match? @_generic "(Annotated|Literal)$"))
+((keyword_argument name: (_) @_key value: (string (string_content) @value @embedded.type) @same) (#eq? @_key "bound"))
+
 ; Expressions
+((type [(identifier) (attribute)] @this) (#match? @this "^(\\w+\\.)?Self$"))
 (call function: (_) @value arguments: (argument_list (keyword_argument name: (_) @key.argument)))
 ((call function: (identifier) @_callee) @super (#eq? @_callee "super"))
 (call function: (_) @callee arguments: (_) @arguments) @call
 (attribute object: (_) @object attribute: (_) @key) @member
 (member_type . (_) @object (identifier) @key) @member
 (generic_type . (identifier) @callee (type_parameter) @arguments) @apply
-(type (subscript value: (_) @callee subscript: (_) @value) @apply)
-(class_definition superclasses: (argument_list (subscript value: (_) @callee subscript: (_) @value) @apply))
 (subscript value: (_) @value subscript: (slice)) @same
-(subscript value: (_) @value) @content
-((type (string (string_content) @value @identifier) @same) (#match? @value "^\\w+$"))
-(type (string) @unread)
+(subscript) @index
 (type (binary_operator) @either)
 [(type) (parenthesized_expression) (await) (named_expression)] @same
 (assignment right: (_) @value) @same

@@ -254,8 +254,12 @@ impl<'t> Definer<'_, 't> {
         };
         let is_variable = matches!(new.kind, Kind::Variable | Kind::Field);
         let is_named = scope.kind.has_members() && (new.scope == 0 || scope.definition.is_some());
-        new.is_symbol = !matches!(new.sort, Sort::Alias | Sort::Generic)
-            && (is_named || !is_variable || new.owner.is_some());
+        new.is_symbol = match new.sort {
+            Sort::Alias => false,
+            // Python declares its type parameters for a whole file, and others may import them.
+            Sort::Generic => new.scope == 0,
+            _ => is_named || !is_variable || new.owner.is_some(),
+        };
         let namesakes = if new.owner.is_some() {
             parsed.extensions.get(&new.name)
         } else {

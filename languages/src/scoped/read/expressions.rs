@@ -61,8 +61,10 @@ impl<'t> Reader<'_, 't> {
             ("identifier", _) => return self.identifier(node, found.detail),
             ("member", _) => return self.member(found).unwrap_or(UNKNOWN),
             ("path", _) => return self.path(None, node),
-            ("same", _) => return inner().last().map_or(UNKNOWN, |&inner| self.expression(inner)),
-            ("unread", _) => return UNKNOWN,
+            ("same", _) | ("embedded", "type") => {
+                return inner().last().map_or(UNKNOWN, |&inner| self.expression(inner));
+            }
+            ("unread" | "embedded", _) => return UNKNOWN,
             ("call", "new") => {
                 let call = self.call(found);
                 let Expression::Call { callee, .. } = call else { return UNKNOWN };
@@ -85,6 +87,10 @@ impl<'t> Reader<'_, 't> {
             ("tuple", _) => match self.each(children(node))[..] {
                 [only] => return only,
                 ref all => Expression::Tuple(all.into()),
+            },
+            ("index", _) => match &self.each(children(node))[..] {
+                [of, keys @ ..] => Expression::Index { of: *of, keys: keys.into() },
+                [] => return UNKNOWN,
             },
             ("either", _) => Expression::Either(self.each(inner())),
             ("list" | "map" | "content", _) => {
@@ -190,6 +196,12 @@ impl<'t> Reader<'_, 't> {
                 return *usage = if is_vaguer { *usage } else { new };
             }
             Expression::Apply { generic, .. } => vec![*generic],
+            Expression::Index { of, keys } if matches!(new, Usage::Type | Usage::Base) => {
+                let (generic, arguments) = (*of, std::mem::take(keys));
+                stack::with_room(|| arguments.iter().for_each(|&it| self.mark(it, Usage::Type)));
+                self.parsed.expressions[expression] = Expression::Apply { generic, arguments };
+                vec![generic]
+            }
             Expression::Tuple(all) | Expression::Either(all) if new != Usage::Call => all.clone(),
             _ => Vec::new(),
         };

@@ -90,22 +90,24 @@ impl Grammar {
         let (quota, query) = (Quota::new(limits::grammar_cost(text.len())), self.query(depth));
         let code = without_tables(text.as_bytes());
         // The trees of each level come from the matches of the one before, and must outlive them all.
-        let levels: [OnceLock<Vec<Tree>>; EMBEDDING_DEPTH] = Default::default();
-        let (mut cursor, mut all, mut trees) =
-            (QueryCursor::new(), Vec::new(), vec![parse(&mut parser, &code, &quota)?]);
+        let levels: [OnceLock<Vec<(Tree, Option<usize>)>>; EMBEDDING_DEPTH] = Default::default();
+        let (mut cursor, mut all) = (QueryCursor::new(), Vec::<Match>::new());
+        let mut trees = vec![(parse(&mut parser, &code, &quota)?, None)];
         cursor.set_max_start_depth(Some(4 * limits::SCOPE_DEPTH as u32));
         for level in &levels {
             let first = all.len();
-            for tree in level.get_or_init(|| std::mem::take(&mut trees)) {
+            for (tree, host) in level.get_or_init(|| std::mem::take(&mut trees)) {
+                host.inspect(|&host| all[host].embed(tree.root_node()));
                 let mut matches = cursor.matches(query, tree.root_node(), text.as_bytes());
                 while let Some(found) = matches.next() {
                     all.extend(Match::new(query, found));
                 }
             }
-            for range in all[first..].iter().filter_map(Match::embedded) {
+            for (host, found) in all.iter().enumerate().skip(first) {
+                let Some(range) = found.embedded() else { continue };
                 parser.set_included_ranges(&[range]).expect("one range is in order");
                 // Arguments that are no code may cost much, and the file is still worth having.
-                trees.extend(parse(&mut parser, &code, &quota).ok());
+                trees.extend(parse(&mut parser, &code, &quota).ok().map(|it| (it, Some(host))));
             }
         }
         Ok(take(all))

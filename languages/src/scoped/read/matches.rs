@@ -60,10 +60,20 @@ impl<'t> Match<'t> {
         self.all(name).next()
     }
 
+    /// Takes the `root` of what was parsed again. The node there with all its text becomes its value.
+    pub fn embed(&mut self, root: Node<'t>) {
+        let Range { start_byte, end_byte, .. } = self.node.range();
+        self.parts.retain(|(name, _)| *name != "value");
+        self.parts.extend(
+            root.named_descendant_for_byte_range(start_byte, end_byte).map(|it| ("value", it)),
+        );
+    }
+
     /// The text that is to be parsed again as code, if it marks any. Items lose their braces.
     pub fn embedded(&self) -> Option<Range> {
+        let brackets = if self.detail == "type" { 0 } else { 2 };
         let range = Some(self.node.range())
-            .filter(|it| self.head == "embedded" && it.end_byte > it.start_byte + 2)?;
+            .filter(|it| self.head == "embedded" && it.end_byte > it.start_byte + brackets)?;
         let edge = usize::from(self.detail == "items");
         Some(Range {
             start_byte: range.start_byte + edge,

@@ -26,6 +26,8 @@ const EXPRESSIONS: &[&str] = &[
     "list",
     "map",
     "content",
+    "index",
+    "embedded",
     "either",
     "this",
     "super",

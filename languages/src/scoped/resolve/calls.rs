@@ -48,16 +48,15 @@ impl Resolver<'_> {
         };
         match self.value_found(self.chosen(found, callee, arguments)) {
             Value::Function(scope, known) => {
-                let mut bindings = Bindings::clone(&known);
-                let parameters =
-                    scope.scope().parameters.iter().filter(|_| !scope.scope().generics.is_empty());
+                let (mut bindings, result) = (Bindings::clone(&known), self.result(&scope));
+                let parameters = scope.scope().parameters.iter().filter(|_| result.is_open());
                 for (parameter, &argument) in parameters.zip(arguments) {
                     if let Some(ty) = parameter.and_then(|id| scope.parsed.definitions[id].ty) {
                         self.value(&scope.to(ty))
                             .unify(&self.value(&callee.to(argument)), &mut bindings);
                     }
                 }
-                self.result(&scope).with(&bindings, LEVELS)
+                result.with(&bindings, LEVELS)
             }
             class @ (Value::Class(..) | Value::All(_)) if !is_object => class,
             // By convention, this makes an object of an outside type.

@@ -96,6 +96,12 @@ impl Value {
         }
     }
 
+    /// Whether a type parameter may have a part in it.
+    pub fn is_open(&self) -> bool {
+        matches!(self, Self::Generic(_) | Self::Function(..))
+            || self.arguments().iter().any(Self::is_open)
+    }
+
     /// Whether both are one type, whatever their arguments.
     pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {

@@ -40,7 +40,12 @@ impl Resolver<'_> {
             Expression::Unknown => Value::Unknown,
             Expression::Literal => Value::Outside("".into(), Rc::default()),
             Expression::Name { .. } | Expression::Member { .. } | Expression::Key { .. } => {
-                self.value_found(self.find(at, None, None))
+                match self.value_found(self.find(at, None, None)) {
+                    Value::Outside(name, _) if at.parsed.rules.library.unknown.has(&name) => {
+                        Value::Unknown
+                    }
+                    value => value,
+                }
             }
             Expression::Import(spelling) => {
                 self.import(at, spelling).unwrap_or(Value::Outside(spelling.clone(), Rc::default()))
@@ -67,7 +72,9 @@ impl Resolver<'_> {
             Expression::Tuple(all) => Value::Tuple(self.values_of(at, all)),
             Expression::List(of) => Value::holding(value(of)),
             Expression::Map(of) => Value::Outside(MAP.into(), Rc::new([value(of)])),
-            Expression::Content(of) => self.content(at, &value(of), false),
+            Expression::Content(of) | Expression::Index { of, .. } => {
+                self.content(at, &value(of), false)
+            }
             Expression::Each(of) => self.content(at, &value(of), true),
             Expression::Part { of, position, variant } => {
                 self.part(at, &value(of), *position, variant.as_ref().map(value))
@@ -142,10 +149,14 @@ impl Resolver<'_> {
         }
     }
 
-    /// Of several values, the first in the tree. It is a guess if another is of something else there.
+    /// What one of some expressions in `file` is of.
     pub(super) fn either(&self, file: &Handle, all: &[ExpressionId]) -> Value {
-        let values =
-            all.iter().map(|&id| self.value(&file.to(id))).filter(|it| *it != Value::Unknown);
+        self.one_of(all.iter().map(|&id| self.value(&file.to(id))))
+    }
+
+    /// Of several values, the first in the tree. It is a guess if another is of something else there.
+    fn one_of(&self, values: impl Iterator<Item = Value>) -> Value {
+        let values = values.filter(|it| *it != Value::Unknown);
         let mut telling = values.max_set_by_key(|it| match it {
             Value::Outside(_, held) => usize::from(held.iter().any(|it| *it != Value::Unknown)),
             _ => 2,
@@ -212,7 +223,7 @@ impl Resolver<'_> {
                 value.with(&generics.zip(arguments.iter().cloned()).collect(), LEVELS)
             }
             (Value::Outside(name, _), _) if generic.parsed.rules.library.transparent.has(&name) => {
-                arguments.first().cloned().unwrap_or_default()
+                self.one_of(arguments.iter().cloned())
             }
             (Value::Outside(name, _), _) => Value::Outside(name, arguments),
             (value, _) => value,
