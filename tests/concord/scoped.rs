@@ -327,3 +327,25 @@ def run(a: t.Optional[t.List[Till]], b: "t.Dict[str, ‹till›Till]", c: t.List
     make(Till)[0].‹open›open(); d.again(Door()).‹shut›shut()"#,
     );
 }
+
+#[test]
+fn require_gives_what_a_module_exports_whole() {
+    let project = check_jumps(
+        "//- t/till.js
+        class «till»Till { «open»open() {} }
+        module.exports = ‹till›Till;
+        //- t/make.js
+        const Till = require('./till');
+        function «make»make() { return new ‹till›Till(); }
+        module.exports = ‹make›make;
+        //- t/prices.js
+        const prices = { «low»low() {} };
+        module.exports = prices;
+        //- t/use.mjs
+        import make from './make.js';
+        const Till = require('./till'), { low } = require('./prices');
+        class Quick extends ‹till›Till {}
+        ‹make›make().‹open›open(‹low›low);",
+    );
+    assert_eq!(project.run(&["derived", "Till"]).out, "t/use.mjs:3:Quick\n");
+}

@@ -1,7 +1,7 @@
 ; What JavaScript and TypeScript share. Each has a query of its own that comes first.
 
 ; Imports
-((variable_declarator name: (identifier) @name value: (call_expression function: (identifier) @_callee) @value) @import
+((variable_declarator name: (identifier) @name value: (call_expression function: (identifier) @_callee) @value) @import.whole
   (#eq? @_callee "require"))
 ((variable_declarator
   name: (object_pattern (shorthand_property_identifier_pattern) @name @key @import)
@@ -18,7 +18,10 @@
 (import_specifier name: (_) @name @value !alias) @import
 (export_statement (export_clause (export_specifier name: (_) @name @value !alias) @import) source: (_))
 ((export_statement "default" [(identifier) @value (_ name: (_) @value)]) @import (#set! name "default"))
-((assignment_expression left: (member_expression) @_left right: (_) @glob) (#eq? @_left "module.exports"))
+((assignment_expression left: (member_expression) @_left right: (_) @glob.read) (#eq? @_left "module.exports"))
+((assignment_expression left: (member_expression) @_left right: [(identifier) @value (_ name: (_) @value)]) @import
+  (#eq? @_left "module.exports")
+  (#set! name "*"))
 [(import_statement source: (_) @module) (export_statement source: (_) @module)]
 
 ; Definitions

@@ -17,6 +17,8 @@ use crate::stack;
 
 /// Of the values that are assigned to one variable, so many are kept.
 const VALUES: usize = 8;
+/// The name that a query gives to what a module exports in its own place.
+const WHOLE_EXPORT: &str = "*";
 
 /// Reads `text`, or says what is too much about it.
 pub fn read(
@@ -104,7 +106,7 @@ impl<'t> Definer<'_, 't> {
         let (value, text) = (reader.expression(written), reader.name(written));
         match found.head {
             "base" => reader.mark(value, Usage::Base),
-            "glob" => reader.mark(value, Usage::Scope),
+            "glob" => reader.mark(value, found.detail.parse().unwrap_or(Usage::Scope)),
             "return" => {}
             _ => reader.mark(value, Usage::Type),
         }
@@ -304,23 +306,21 @@ impl<'t> Definer<'_, 't> {
     }
 
     fn import(&mut self, found: &Match<'t>, name: Option<Node<'t>>, scope: ScopeId) {
-        let Some(mut value) = self.reader.part(found, "value") else { return };
-        if let Some(key) = found.part("key") {
-            value = self.reader.member_named(value, key, Usage::Other);
-        } else if found.detail == "default" {
-            value = self.reader.add(Expression::Member {
-                of: value,
-                name: "default".into(),
-                usage: Usage::Other,
-            });
-        }
-        self.reader.mark(value, Usage::Other);
-        let node = name.or(found.part("value")).unwrap_or(found.node);
-        let mut new = Definition {
-            sort: Sort::Alias,
-            values: vec![value],
-            ..self.blank(node, found.node, scope)
+        let reader = &mut self.reader;
+        let Some(of) = reader.part(found, "value") else { return };
+        let mut member = |name: &str| {
+            reader.add(Expression::Member { of, name: name.into(), usage: Usage::Other })
         };
+        let values = match (found.part("key"), found.detail) {
+            (Some(key), _) => vec![reader.member_named(of, key, Usage::Other)],
+            (None, "default") => vec![member("default"), member(WHOLE_EXPORT)],
+            (None, "whole") => vec![member(WHOLE_EXPORT), of],
+            (None, _) => vec![of],
+        };
+        values.iter().for_each(|&value| reader.mark(value, Usage::Other));
+        let node = name.or(found.part("value")).unwrap_or(found.node);
+        let mut new =
+            Definition { sort: Sort::Alias, values, ..self.blank(node, found.node, scope) };
         if let Some(fixed) = found.fixed_name {
             (new.name, new.scope) = (fixed.into(), 0);
         } else if self.by_start.contains_key(&node.start_byte()) {

@@ -230,10 +230,12 @@ impl Resolver<'_> {
         outside.unwrap_or_default()
     }
 
-    /// What an import stands for.
+    /// What an import stands for: the first of its values that is in the tree, or else the last.
     pub(super) fn aliased(&self, alias: &Handle, usage: Usage, arguments: Option<usize>) -> Found {
         self.follow(alias, None, || {
-            self.find(&alias.to(alias.definition().values[0]), Some(usage), arguments)
+            let values = alias.definition().values.iter();
+            let all = values.map(|&value| self.find(&alias.to(value), Some(usage), arguments));
+            all.find_or_last(Found::is_inside).unwrap_or_default()
         })
     }
 
