@@ -349,3 +349,17 @@ fn require_gives_what_a_module_exports_whole() {
     );
     assert_eq!(project.run(&["derived", "Till"]).out, "t/use.mjs:3:Quick\n");
 }
+
+#[test]
+fn typescript_gives_a_callback_the_types_of_its_parameters() {
+    check_jumps(
+        "//- t/a.ts
+        class Door { open() {} }
+        class Till { «open»open() {} }
+        type Handler<T> = (count: number, it: T) => void;
+        class Shop { constructor(setUp: (till: Till) => void) {} }
+        function each(name: string, visit?: Handler<Till>) {}
+        new Shop((till) => till.‹open›open());
+        each('a', function (count, till) { till.‹open›open(); });",
+    );
+}

@@ -34,6 +34,7 @@ static RULES: Rules = Rules {
     has_types_apart: true,
     is_dynamic: true,
     has_extensions: true,
+    constructor: "constructor",
     modules: Modules {
         find,
         suffixes: Words(

@@ -114,8 +114,8 @@ pub struct Scope {
     /// The type that its result is said to have, and what it returns.
     pub result: Option<ExpressionId>,
     pub returns: Vec<ExpressionId>,
-    /// What it is handed to, if it is a function among the arguments of a call.
-    pub callee: Option<ExpressionId>,
+    /// What it is handed to and at which position, if it is a function among the arguments of a call.
+    pub callee: Option<(ExpressionId, usize)>,
 }
 
 /// What a definition does beside naming something of its kind.
@@ -182,6 +182,7 @@ pub enum Expression {
         of: ExpressionId,
         name: Name,
         otherwise: Option<ExpressionId>,
+        is_argument: bool,
     },
     /// A module, as an import spells it.
     Import(Name),

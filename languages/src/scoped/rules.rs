@@ -26,7 +26,7 @@ pub struct Rules {
     pub has_extensions: bool,
     /// It has macros, which can be named outside their modules.
     pub has_macros: bool,
-    /// The method that takes the named arguments of a class. Empty if those name its fields.
+    /// The method that takes the arguments of a class. Empty if none does, or if it has no one name.
     pub constructor: &'static str,
     pub modules: Modules,
     pub library: Library,

@@ -169,9 +169,9 @@ impl<'t> Reader<'_, 't> {
         let callee = self.member(found).or_else(|| self.part(found, "callee")).unwrap_or(UNKNOWN);
         self.mark(callee, Usage::Call);
         let nodes = found.part("arguments").map(children).unwrap_or_default();
-        for node in &nodes {
+        for (position, node) in nodes.iter().enumerate() {
             if let Some(&scope) = self.scopes.get(&node.id()) {
-                self.parsed.scopes[scope].callee = Some(callee);
+                self.parsed.scopes[scope].callee = Some((callee, position));
             }
         }
         Expression::Call { callee, arguments: self.each(nodes) }
@@ -185,7 +185,10 @@ impl<'t> Reader<'_, 't> {
         });
         // In a literal of no known type, it would define a field.
         self.mentions.remove(&found.node.start_byte());
-        self.mentioned(found.node, Expression::Key { of, name, otherwise })
+        self.mentioned(
+            found.node,
+            Expression::Key { of, name, otherwise, is_argument: found.detail == "argument" },
+        )
     }
 
     /// Says how the last name of an expression is used.

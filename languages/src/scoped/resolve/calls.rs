@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use concord_model::Kind;
+use concord_model::{Kind, Name, Usage};
 use itertools::Itertools;
 
+use super::lookup::Wanted;
 use super::resolver::Resolver;
 use super::value::{Bindings, Found, Handle, LEVELS, Value};
 use crate::scoped::parsed::{Expression, ExpressionId, Sort};
@@ -134,22 +135,43 @@ impl Resolver<'_> {
         }
     }
 
-    /// What a container hands to the function that `parameter` is the first of.
-    pub(super) fn handed(&self, parameter: &Handle) -> Value {
-        let function = parameter.to(parameter.definition().scope);
-        let is_first = function.scope().parameters.first() == Some(&Some(parameter.id));
-        let callee = function
-            .scope()
-            .callee
-            .filter(|_| is_first)
-            .map(|id| &parameter.parsed.expressions[id]);
-        match callee {
-            Some(Expression::Member { of, name, .. })
-                if parameter.parsed.rules.library.visits.has(name) =>
-            {
-                self.content(parameter, &self.value(&parameter.to(*of)), true)
-            }
-            _ => Value::Unknown,
+    /// What is handed to `parameter`, where its function is an argument of a call.
+    pub(super) fn handed(&self, parameter: &Handle) -> Option<Value> {
+        let function = &parameter.parsed.scopes[parameter.definition().scope];
+        let own = function.parameters.iter().position(|&it| it == Some(parameter.id))?;
+        let (callee, position) = function.callee?;
+        let callee = parameter.to(callee);
+        if let Some(taker) = self.called(&callee, &self.value(&callee)) {
+            return self.parameter(&self.parameter(&taker, position)?, own);
         }
+        match &callee.parsed.expressions[callee.id] {
+            Expression::Member { of, name, .. }
+                if own == 0 && callee.parsed.rules.library.visits.has(name) =>
+            {
+                Some(self.content(parameter, &self.value(&parameter.to(*of)), true))
+            }
+            _ => None,
+        }
+    }
+
+    /// The function that a call of `callee` runs, which for a class is its constructor.
+    pub(super) fn called(&self, from: &Handle, callee: &Value) -> Option<Value> {
+        let constructor = Name::from(from.parsed.rules.constructor);
+        let function = match callee {
+            Value::Class(..) if !constructor.is_empty() => {
+                let wanted = Wanted { name: &constructor, usage: Usage::Call, arguments: None };
+                self.value_found(self.member(from, callee, wanted))
+            }
+            _ => callee.clone(),
+        };
+        Some(function).filter(|it| matches!(it, Value::Function(..)))
+    }
+
+    /// The type that is written for the parameter of `function` at `position`.
+    fn parameter(&self, function: &Value, position: usize) -> Option<Value> {
+        let Value::Function(scope, bindings) = function else { return None };
+        let parameter = (*scope.scope().parameters.get(position)?)?;
+        let ty = scope.parsed.definitions[parameter].ty?;
+        Some(self.value(&scope.to(ty)).with(bindings, LEVELS))
     }
 }

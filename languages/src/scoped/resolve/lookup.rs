@@ -97,12 +97,15 @@ impl Resolver<'_> {
             Expression::Member { of, name, usage } => {
                 self.member(expression, &self.value(&expression.to(*of)), wanted(name, *usage))
             }
-            Expression::Key { of, name, otherwise } => {
+            Expression::Key { of, name, otherwise, is_argument } => {
                 match (self.value(&expression.to(*of)), otherwise) {
                     (Value::Outside(..), Some(plain)) => {
                         self.find(&expression.to(*plain), None, None)
                     }
-                    (owner, _) => self.key(expression, &owner, wanted(name, Usage::Write)),
+                    (callee, _) if *is_argument => {
+                        self.argument(expression, &callee, wanted(name, Usage::Write))
+                    }
+                    (owner, _) => self.member(expression, &owner, wanted(name, Usage::Write)),
                 }
             }
             Expression::Apply { generic, .. } => {
@@ -114,18 +117,10 @@ impl Resolver<'_> {
         })
     }
 
-    /// A parameter of what is called, or a field of what is made.
-    fn key(&self, from: &Handle, owner: &Value, wanted: Wanted) -> Found {
-        let constructor = Name::from(from.parsed.rules.constructor);
-        let maker = Wanted { name: &constructor, usage: Usage::Call, arguments: None };
-        let function = match owner {
-            Value::Class(..) if !constructor.is_empty() => {
-                self.value_found(self.member(from, owner, maker))
-            }
-            _ => owner.clone(),
-        };
-        match function {
-            Value::Function(scope, _) => {
+    /// A parameter of what is called, or else a field of what is made.
+    fn argument(&self, from: &Handle, owner: &Value, wanted: Wanted) -> Found {
+        match self.called(from, owner) {
+            Some(Value::Function(scope, _)) => {
                 let mut parameters =
                     scope.scope().parameters.iter().flatten().map(|&id| scope.to(id));
                 let parameter = parameters.find(|it| it.definition().name == wanted.name);

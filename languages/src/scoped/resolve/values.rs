@@ -116,7 +116,7 @@ impl Resolver<'_> {
                 Value::Function(body, Rc::default())
             }
             (_, Some(body)) => self.class_value(&body),
-            _ if definition.values.is_empty() => self.handed(handle),
+            _ if definition.values.is_empty() => self.handed(handle).unwrap_or_default(),
             _ => self.either(handle, &definition.values),
         }
     }
