@@ -363,3 +363,14 @@ fn typescript_gives_a_callback_the_types_of_its_parameters() {
         each('a', function (count, till) { till.‹open›open(); });",
     );
 }
+
+#[test]
+fn typescript_tells_a_constant_from_the_interface_of_its_name() {
+    check_jumps(
+        "//- t/a.ts
+        interface Fault { code: number }
+        interface Maker { «make»make(): Fault }
+        declare const Fault: Maker;
+        function run() { let «depth»depth; ({ ‹depth›depth } = Fault.‹make›make()); }",
+    );
+}

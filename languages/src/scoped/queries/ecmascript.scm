@@ -84,4 +84,4 @@
 [(string) (template_string) (number) (regex)] @literal
 [(assignment_expression left: (_) @use.write) (augmented_assignment_expression left: (_) @use.write)]
 (update_expression argument: (_) @use.write)
-[(identifier) (shorthand_property_identifier)] @identifier
+[(identifier) (shorthand_property_identifier) (shorthand_property_identifier_pattern)] @identifier

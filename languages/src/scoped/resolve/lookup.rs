@@ -441,17 +441,14 @@ impl Resolver<'_> {
     }
 }
 
-/// Of namesakes in one scope, the functions if it is a call, and else the others.
+/// Of namesakes in one scope, those of the kind that the use is likeliest to mean.
 fn fittest(all: Vec<Handle>, wanted: Wanted) -> Vec<Handle> {
-    let is_called = wanted.usage == Usage::Call;
-    let is_type = matches!(wanted.usage, Usage::Type | Usage::Base | Usage::Scope);
     all.into_iter().max_set_by_key(|it| {
         let kind = it.definition().kind;
-        let fits = if is_type || wanted.usage == Usage::Other {
-            true
-        } else {
-            kind.is_function() == is_called
-        };
-        (fits, wanted.usage != Usage::Other || kind != Kind::Namespace)
+        match wanted.usage {
+            Usage::Type | Usage::Base | Usage::Scope => (true, true),
+            Usage::Other => (true, kind != Kind::Namespace),
+            usage => (kind.is_function() == (usage == Usage::Call), kind == Kind::Variable),
+        }
     })
 }
