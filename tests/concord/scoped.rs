@@ -374,3 +374,21 @@ fn typescript_tells_a_constant_from_the_interface_of_its_name() {
         function run() { let «depth»depth; ({ ‹depth›depth } = Fault.‹make›make()); }",
     );
 }
+
+#[test]
+fn rust_follows_deref_and_the_alternatives_of_a_pattern() {
+    check_jumps(
+        "//- t/lib.rs
+        struct Door; impl Door { fn open(&self) {} }
+        struct Till; impl Till { fn «open»open(&self) {} }
+        struct Guard(Till);
+        impl std::ops::Deref for Guard { type Target = Till; fn deref(&self) -> &Self::Target {} }
+        struct Circle; impl std::ops::Deref for Circle { fn deref(&self) -> &Circle {} }
+        enum Either { Left(Till), Right(Till) }
+        fn run(guard: Guard, either: Either, circle: Circle) {
+            guard.‹open›open(); circle.‹›gone();
+            let (Either::Left(«till»till) | Either::Right(‹till›till)) = either;
+            ‹till›till.‹open›open();
+        }",
+    );
+}

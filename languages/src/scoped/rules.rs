@@ -28,6 +28,8 @@ pub struct Rules {
     pub has_macros: bool,
     /// The method that takes the arguments of a class. Empty if none does, or if it has no one name.
     pub constructor: &'static str,
+    /// The method that gives the object whose members a type has beside its own. Empty if none does.
+    pub forwarder: &'static str,
     pub modules: Modules,
     pub library: Library,
 }
@@ -110,6 +112,7 @@ impl Rules {
         has_extensions: false,
         has_macros: false,
         constructor: "",
+        forwarder: "",
         modules: Modules::NONE,
         library: Library::NONE,
     };

@@ -34,6 +34,7 @@ static RULES: Rules = Rules {
     has_types_apart: true,
     has_extensions: true,
     has_macros: true,
+    forwarder: "deref",
     modules: Modules {
         find,
         suffixes: Words(".rs /mod.rs"),

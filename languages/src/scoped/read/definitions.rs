@@ -425,6 +425,17 @@ impl<'t> Definer<'_, 't> {
             // It may be defined further down, and then this is a plain use.
             new.scope = home?;
         }
+        // The alternatives of one pattern each bind the same variable.
+        let latest = parsed.scopes[*scope].names.get(&new.name).and_then(|all| all.last().copied());
+        let is_of_this_pattern = |it: &DefinitionId| {
+            found
+                .part("target")
+                .is_some_and(|all| all.byte_range().contains(&parsed.definitions[*it].at))
+        };
+        if let Some(first) = latest.filter(is_of_this_pattern) {
+            self.reader.mention(node, Target::Assignment(first));
+            return None;
+        }
         new.from = found.part("after").map_or(0, |after| after.end_byte());
         new.sort = if found.detail == "receiver" { Sort::Receiver } else { Sort::Plain };
         if found.part("type").is_some() {

@@ -277,7 +277,10 @@ impl Resolver<'_> {
                     .or_else(|| self.any_macro(scope, wanted))
                     .unwrap_or_default()
             }
-            Value::Class(scope, _) => self.class_member(scope, owner, wanted),
+            Value::Class(scope, _) => match self.class_member(scope, owner, wanted) {
+                Found::Unknown => self.forwarded(scope, owner, wanted),
+                found => found,
+            },
             Value::Function(scope, _) => {
                 self.extension(scope, scope.scope_name(), owner, wanted).unwrap_or_default()
             }
@@ -351,6 +354,25 @@ impl Resolver<'_> {
             Found::Unknown if is_open => Found::outside(wanted.name),
             found => found,
         }
+    }
+
+    /// A member of what `owner` stands in for, as a guard or a smart pointer does.
+    fn forwarded(&self, class: &Handle, owner: &Value, wanted: Wanted) -> Found {
+        let name = Name::from(class.parsed.rules.forwarder);
+        let forwarder = Wanted { name: &name, usage: Usage::Call, arguments: None };
+        if name.is_empty() {
+            return Found::Unknown;
+        }
+        self.follow(class, Some(wanted.name), || {
+            let found = self.extension(class, class.scope_name(), owner, forwarder);
+            let Some(Value::Function(function, bindings)) = found.map(|it| self.value_found(it))
+            else {
+                return Found::Unknown;
+            };
+            let found = self.member(class, &self.result(&function).with(&bindings, LEVELS), wanted);
+            // A trait of the tree may still give the type a method that the library's lacks.
+            Some(found).filter(Found::is_inside).unwrap_or_default()
+        })
     }
 
     /// A member that `class` has from its bases, and whether some base is outside the tree.
