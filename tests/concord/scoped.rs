@@ -392,3 +392,16 @@ fn rust_follows_deref_and_the_alternatives_of_a_pattern() {
         }",
     );
 }
+
+#[test]
+fn a_rust_field_is_written_where_a_variable_of_its_name_stands() {
+    let project = check_jumps(
+        "//- t/lib.rs
+struct Till { cash: u32 }
+fn make(«own»cash: u32) -> Till { Till { ‹own›cash } }",
+    );
+    assert_eq!(
+        project.run(&["refs", "Till::cash", "--use", "write"]).out,
+        "t/lib.rs:2:fn make(cash: u32) -> Till { Till { cash } }\n"
+    );
+}

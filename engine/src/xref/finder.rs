@@ -254,17 +254,20 @@ impl Finder {
     /// `None` if `meaning` is of other symbols only.
     fn as_use(&self, place: Place, meaning: &Meaning, in_test: bool) -> Option<Use> {
         let entity = self.entity.whole();
-        let position = meaning.decls.iter().position(|decl| entity.contains(decl))?;
+        let (position, usage) = match &meaning.also {
+            Some((decl, usage)) if entity.contains(decl) => (0, *usage),
+            _ => (meaning.decls.iter().position(|decl| entity.contains(decl))?, meaning.usage),
+        };
         // The name of a constructor's own declaration is no use of its class.
         if position > 0 && meaning.basis().is_certain() && entity.kind.is_class() {
             return None;
         }
         let is_tested = entity.is_generated() || entity.first().flags.contains(Flags::GENERATED);
-        let is_test = in_test && is_tested && meaning.usage == Usage::Other;
+        let is_test = in_test && is_tested && usage == Usage::Other;
         Some(Use {
             place,
             basis: meaning.basis_of(position),
-            usage: if is_test { Usage::Test } else { meaning.usage },
+            usage: if is_test { Usage::Test } else { usage },
             is_first_choice: position == 0,
             overloads: meaning.overloads.iter().map(|decl| (decl.file(), decl.place())).collect(),
             is_overload_guessed: meaning.is_overload_guessed,

@@ -36,6 +36,8 @@ pub fn prefer_imported(
         let usage = if name.is_written { Usage::Write } else { meaning.usage };
         let mut better =
             Meaning::new(decls, Basis::Imported).with_overloads(overloads).with_usage(usage);
+        let is_imported = |own: &Decl| found.iter().any(|(_, decl)| is_same(own, decl));
+        better.also = meaning.also.take().filter(|(own, _)| is_imported(own));
         better.receiver = meaning.receiver.take();
         *meaning = better;
     }

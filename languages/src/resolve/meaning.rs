@@ -14,6 +14,8 @@ pub struct Meaning {
     /// A rule of thumb had a part in choosing the overloads.
     pub is_overload_guessed: bool,
     pub usage: Usage,
+    /// What the name stands for just as surely, in a role of its own, as the field in `Point { x }`.
+    pub also: Option<(Decl, Usage)>,
     /// The class of the object, where the call would go to an override of that object's.
     pub receiver: Option<Decl>,
     /// Private, so that nothing can raise it.

@@ -27,6 +27,8 @@ pub struct Parsed {
     pub(super) expressions: Vec<Expression>,
     /// In order.
     pub(super) mentions: Vec<Mention>,
+    /// The field that a variable's name stands for too, as in `{ name }`, by where that starts.
+    pub(super) shorthands: FxHashMap<usize, ExpressionId>,
     /// Its comments and strings, in order. Only a resolver needs them.
     pub(super) prose: Vec<Range<usize>>,
     /// The members that are written outside their types, by their names.
@@ -130,8 +132,6 @@ pub enum Sort {
     Property,
     /// It is the parameter that stands for the object.
     Receiver,
-    /// It is a variable that is named after the field which it takes, as in `{ name }`.
-    Shorthand,
     /// It is a field that is named after its type, and so its name is a use of that.
     Embedded,
     /// It is a block of members, whose name is a use of its owner.

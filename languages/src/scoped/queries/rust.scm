@@ -75,6 +75,7 @@
 ; Expressions
 ([(type_identifier) (identifier)] @this (#eq? @this "Self"))
 (struct_expression name: (_) @value body: (_ (field_initializer field: (_) @key.field)))
+(struct_expression name: (_) @value body: (_ (shorthand_field_initializer (identifier) @key.and)))
 (struct_expression name: (_) @value) @same
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
 (field_expression value: (_) @object field: (_) @key) @member

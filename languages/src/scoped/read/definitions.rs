@@ -387,7 +387,9 @@ impl<'t> Definer<'_, 't> {
         if is_name || pattern.part("target").is_some_and(|it| Some(it) == pattern.part("key")) {
             let id = self.bind_name(pattern.part("target")?, value, binding)?;
             let new = &mut self.reader.parsed.definitions[id];
-            (new.sort, new.ty, new.values) = (Sort::Shorthand, None, Vec::from_iter(value));
+            (new.ty, new.values) = (None, Vec::from_iter(value));
+            let shorthand = value.map(|field| (new.at, field));
+            self.reader.parsed.shorthands.extend(shorthand);
             return None;
         }
         let mut inner = pattern.part("target").map_or_else(|| children(node), |only| vec![only]);

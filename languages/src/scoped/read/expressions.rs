@@ -183,12 +183,15 @@ impl<'t> Reader<'_, 't> {
             let (at, scope) = (found.node.start_byte(), self.scope_at(found.node));
             self.add(Expression::Name { name: name.clone(), at, scope, usage: Usage::Read })
         });
+        let key = Expression::Key { of, name, otherwise, is_argument: found.detail == "argument" };
+        if found.detail == "and" {
+            let field = self.add(key);
+            self.parsed.shorthands.insert(found.node.start_byte(), field);
+            return self.identifier(found.node, "");
+        }
         // In a literal of no known type, it would define a field.
         self.mentions.remove(&found.node.start_byte());
-        self.mentioned(
-            found.node,
-            Expression::Key { of, name, otherwise, is_argument: found.detail == "argument" },
-        )
+        self.mentioned(found.node, key)
     }
 
     /// Says how the last name of an expression is used.

@@ -82,6 +82,7 @@ impl<'m, 't> Reader<'m, 't> {
             definitions: Vec::new(),
             expressions: vec![Expression::Unknown],
             mentions: Vec::new(),
+            shorthands: FxHashMap::default(),
             prose: Vec::new(),
             extensions: FxHashMap::default(),
             implementations: FxHashMap::default(),

@@ -203,16 +203,19 @@ impl Resolver<'_> {
         };
         let mut meaning =
             Meaning::resolved(vec![first.clone()]).with_overloads(overloads).with_usage(usage);
-        meaning.decls.splice(..0, self.field_taken(&top, number)?);
+        match (self.shorthand_field(&top, number)?, expression) {
+            (Some(field), Some(_)) => meaning.also = Some((field, Usage::Write)),
+            // The variable is defined right here, so the field is the place to go.
+            (Some(field), None) => meaning.decls.insert(0, field),
+            (None, _) => {}
+        }
         meaning.receiver = receiver.filter(|_| first.kind == Kind::Method);
         Ok(meaning.doubted_if(is_doubted))
     }
 
-    /// The field that a variable is named after, where that is defined and the field is certain.
-    fn field_taken(&self, top: &Handle, number: usize) -> Result<Option<Decl>, Error> {
-        let Target::Definition(id) = top.parsed.mentions[number].target else { return Ok(None) };
-        let definition = &top.parsed.definitions[id];
-        let Some(&value) = definition.values.first().filter(|_| definition.sort == Sort::Shorthand)
+    /// The field that a variable's name stands for too, where that is certain.
+    fn shorthand_field(&self, top: &Handle, number: usize) -> Result<Option<Decl>, Error> {
+        let Some(&value) = top.parsed.shorthands.get(&top.parsed.mentions[number].range.start)
         else {
             return Ok(None);
         };
