@@ -57,6 +57,9 @@ pub const TABLEGEN_DEPTH: usize = 2_000;
 /// Symbols are not read in larger files of the languages that tree-sitter parses whole.
 pub const GRAMMAR_BYTES: usize = 4 << 20;
 
+/// What lies deeper in the syntax tree of such a file is not read.
+pub const SYNTAX_DEPTH: usize = 400;
+
 /// What the parse of `size` bytes in such a language may cost. Sound code takes about a step a byte.
 pub fn grammar_cost(size: usize) -> Cost {
     Cost { steps: 100_000 + 20 * size as u64, bytes: 256 << 20 }

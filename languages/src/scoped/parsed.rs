@@ -29,6 +29,8 @@ pub struct Parsed {
     pub(super) mentions: Vec<Mention>,
     /// The field that a variable's name stands for too, as in `{ name }`, by where that starts.
     pub(super) shorthands: FxHashMap<usize, ExpressionId>,
+    /// The first line that nests too deeply to be read.
+    pub(super) too_deep: Option<u32>,
     /// Its comments and strings, in order. Only a resolver needs them.
     pub(super) prose: Vec<Range<usize>>,
     /// The members that are written outside their types, by their names.

@@ -29,6 +29,7 @@ pub fn analysis(parsed: &Parsed) -> Analysis {
             numbers[id] = Some((analysis.push(Symbol { parent, ..symbol }), depth));
         }
     }
+    parsed.too_deep.inspect(|&line| analysis.met_depth_limit(limits::SYNTAX_DEPTH, line));
     analysis
 }
 

@@ -118,6 +118,15 @@ fn broken_code_costs_one_declaration() {
 fn deep_nesting_is_reported() {
     let text = "namespace n {".repeat(100_000);
     assert!(Language::Cpp.analyse(&text).problems[0].contains("nest more than"));
+    let text = format!(
+        "int[] a;\nclass A {{ Object b = {}new B() {{ int c; }}{}; }}",
+        "(".repeat(500),
+        ")".repeat(500)
+    );
+    assert_eq!(
+        Language::Java.analyse(&text).problems,
+        ["scopes nest more than 400 deep at line 2"]
+    );
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub fn read(
     text: &str,
     depth: Depth,
 ) -> Result<Parsed, String> {
-    grammar.with_matches(text, depth, |mut matches| {
+    grammar.with_matches(text, depth, |mut matches, too_deep| {
         matches.sort_by_key(|found| found.pattern);
         let reader = Reader::new(text, rules, &matches);
         let mut definer =
@@ -52,7 +52,7 @@ pub fn read(
             let used = reader.expression(found.node);
             reader.mark(used, found.detail.parse().unwrap_or_default());
         }
-        Parsed { mentions: reader.mentions.into_values().collect(), ..reader.parsed }
+        Parsed { mentions: reader.mentions.into_values().collect(), too_deep, ..reader.parsed }
     })
 }
 

@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::{LazyLock, OnceLock};
 
+use itertools::Itertools;
 use regex::bytes::Regex;
-use tree_sitter::{ParseOptions, Parser, Query, QueryCursor, StreamingIterator, Tree};
+use tree_sitter::{Node, ParseOptions, Parser, Query, QueryCursor, StreamingIterator, Tree};
 
 use super::matches::Match;
 use crate::limits;
@@ -75,12 +76,13 @@ impl Grammar {
         })
     }
 
-    /// Hands `take` all the matches in `text`, or says what is too much about it.
+    /// Hands `take` all the matches in `text`, and the first line that nests too deeply to have any.
+    /// The error says what else is too much about it.
     pub(super) fn with_matches<T>(
         &'static self,
         text: &str,
         depth: Depth,
-        take: impl FnOnce(Vec<Match>) -> T,
+        take: impl FnOnce(Vec<Match>, Option<u32>) -> T,
     ) -> Result<T, String> {
         if text.len() > limits::GRAMMAR_BYTES {
             return Err(format!("over {} MiB", limits::GRAMMAR_BYTES >> 20));
@@ -93,7 +95,8 @@ impl Grammar {
         let levels: [OnceLock<Vec<(Tree, Option<usize>)>>; EMBEDDING_DEPTH] = Default::default();
         let (mut cursor, mut all) = (QueryCursor::new(), Vec::<Match>::new());
         let mut trees = vec![(parse(&mut parser, &code, &quota)?, None)];
-        cursor.set_max_start_depth(Some(4 * limits::SCOPE_DEPTH as u32));
+        let too_deep = first_line_below(trees[0].0.root_node(), limits::SYNTAX_DEPTH);
+        cursor.set_max_start_depth(Some(limits::SYNTAX_DEPTH as u32));
         for level in &levels {
             let first = all.len();
             for (tree, host) in level.get_or_init(|| std::mem::take(&mut trees)) {
@@ -110,8 +113,22 @@ impl Grammar {
                 trees.extend(parse(&mut parser, &code, &quota).ok().map(|it| (it, Some(host))));
             }
         }
-        Ok(take(all))
+        Ok(take(all, too_deep))
     }
+}
+
+/// The line of the first node that is more than `depth` levels below `root`.
+fn first_line_below(root: Node, depth: usize) -> Option<u32> {
+    let (mut cursor, mut left) = (root.walk(), vec![(root, depth)]);
+    while let Some((node, levels)) = left.pop() {
+        let Some(levels) = levels.checked_sub(1) else {
+            return Some(node.start_position().row as u32 + 1);
+        };
+        // Few nodes have enough below them to matter.
+        let large = node.children(&mut cursor).filter(|it| it.descendant_count() > levels);
+        left.extend(large.map(|it| (it, levels)).collect_vec().into_iter().rev());
+    }
+    None
 }
 
 fn parse(parser: &mut Parser, code: &[u8], quota: &Quota) -> Result<Tree, String> {

@@ -83,6 +83,7 @@ impl<'m, 't> Reader<'m, 't> {
             expressions: vec![Expression::Unknown],
             mentions: Vec::new(),
             shorthands: FxHashMap::default(),
+            too_deep: None,
             prose: Vec::new(),
             extensions: FxHashMap::default(),
             implementations: FxHashMap::default(),
