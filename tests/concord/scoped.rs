@@ -311,6 +311,7 @@ fn python_reads_the_types_of_the_typing_module() {
 import typing as t
 from typing import Literal, Union
 class «till»Till:
+    def __init__(self, «cash»cash): self.cash = cash
     def «open»open(self) -> t.Self: pass
     def again(self: "Till", other: "T") -> "T": pass
 class Door:
@@ -319,7 +320,7 @@ class Door:
 «generic»T = t.TypeVar("T")
 Bounded = t.TypeVar("Bounded", bound="Till")
 def make(kind: t.Type[‹generic›T]) -> t.List[T]: pass
-def read(): pass
+def read(kind: type[Bounded]): kind(‹cash›cash=1)
 def run(a: t.Optional[t.List[Till]], b: "t.Dict[str, ‹till›Till]", c: t.List["‹till›Till"],
         d: Union[None, Till], e: Bounded, f: t.Any, mode: Literal["‹›read"]):
     a[0].‹open›open(); b["k"].‹open›open(); c[0].‹open›open(); d.‹open›open()
@@ -357,10 +358,11 @@ fn typescript_gives_a_callback_the_types_of_its_parameters() {
         class Door { open() {} }
         class Till { «open»open() {} }
         type Handler<T> = (count: number, it: T) => void;
-        class Shop { constructor(setUp: (till: Till) => void) {} }
+        class Shop { constructor(setUp: (this: Door, till: Till) => void) {} }
         function each(name: string, visit?: Handler<Till>) {}
         new Shop((till) => till.‹open›open());
-        each('a', function (count, till) { till.‹open›open(); });",
+        each('a', function (count, till) { till.‹open›open(); });
+        class Big extends Till { watch(door: Door) { door.onShut = () => this.‹open›open(); } }",
     );
 }
 

@@ -27,8 +27,8 @@
 [(function_type) (constructor_type) (call_signature) (construct_signature) (index_signature)] @scope.closure
 
 ; Variables
-[(required_parameter pattern: (_) @target type: (_)? @type value: (_)? @value)
- (optional_parameter pattern: (_) @target type: (_)? @type)] @parameter
+((required_parameter pattern: (_) @target type: (_)? @type value: (_)? @value) @parameter (#not-eq? @target "this"))
+(optional_parameter pattern: (_) @target type: (_)? @type) @parameter
 (variable_declaration (variable_declarator name: (_) @target type: (_) @type) @bind.hoisted)
 (lexical_declaration (variable_declarator name: (_) @target type: (_) @type) @bind)
 (index_signature name: (_) @target) @bind

@@ -158,7 +158,7 @@ impl Resolver<'_> {
     pub(super) fn called(&self, from: &Handle, callee: &Value) -> Option<Value> {
         let constructor = Name::from(from.parsed.rules.constructor);
         let function = match callee {
-            Value::Class(..) if !constructor.is_empty() => {
+            Value::Class(..) | Value::Generic(_) if !constructor.is_empty() => {
                 let wanted = Wanted { name: &constructor, usage: Usage::Call, arguments: None };
                 self.value_found(self.member(from, callee, wanted))
             }

@@ -174,7 +174,8 @@ impl Resolver<'_> {
     fn this(&self, scope: &Handle) -> Value {
         let is_dynamic = scope.parsed.rules.is_dynamic && scope.parsed.rules.has_extensions;
         for around in scope.parsed.outwards(scope.id).map(|id| scope.to(id)) {
-            let definition = around.defined_by();
+            let definition =
+                around.defined_by().filter(|_| around.scope().kind != ScopeKind::Closure);
             if let Some((owner, _)) =
                 definition.as_ref().and_then(|it| it.definition().owner.clone())
             {
