@@ -60,10 +60,13 @@ pub fn block_text(block: &Block, budget: &Budget) -> Result<String> {
     Ok(packed.text()?)
 }
 
-/// The files of `tree` whose paths start with `prefix`, which may start with the tree's name, as
-/// pages show it.
+/// `path` within `tree`. It may start with the tree's name, as pages show it, unless a folder has that.
+pub fn within<'a>(tree: &Tree, path: &'a str) -> &'a str {
+    let inside = path.strip_prefix(&tree.name).and_then(|rest| rest.strip_prefix('/'));
+    inside.filter(|_| tree.files_starting_with(path).is_empty()).unwrap_or(path)
+}
+
+/// The files of `tree` whose paths start with `prefix`, which is taken [`within`] it.
 pub fn under(tree: &Tree, prefix: &str) -> FileRange {
-    let files = tree.files_starting_with(prefix);
-    let inside = prefix.strip_prefix(&tree.name).and_then(|rest| rest.strip_prefix('/'));
-    inside.filter(|_| files.is_empty()).map_or(files, |inside| tree.files_starting_with(inside))
+    tree.files_starting_with(within(tree, prefix))
 }

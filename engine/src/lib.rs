@@ -53,7 +53,7 @@ pub use concord_model::{
 pub use concord_store::{Draft, File, Tree, is_address};
 pub use engine::Engine;
 pub use error::{Error, Result};
-pub use file::{FileExt, block_text};
+pub use file::{FileExt, block_text, within};
 pub use line::Line;
 pub use paste::{Lead, Leads, Target, TargetKind};
 pub use query::Query;
@@ -71,7 +71,7 @@ pub use xref::description::Description;
 pub use xref::entity::Entity;
 pub use xref::finder::FileFilter;
 pub use xref::hierarchy::{Class, Hierarchy};
-pub use xref::lookup::SymbolQuery;
+pub use xref::lookup::{SymbolQuery, without_constructors};
 pub use xref::references::{Reference, ReferenceQuery, References, Total};
 pub use xref::relations::{Relations, Relative};
 pub use xref::resolution::{Jump, Resolution};

@@ -1,6 +1,9 @@
 //! The symbols that someone means by a name, or by `path:line:column`.
 
-use concord_engine::{Budget, Engine, Entity, Error, FileFilter, Kind, Result, SymbolQuery, Tree};
+use concord_engine::{
+    Budget, Engine, Entity, Error, FileFilter, Kind, Result, SymbolQuery, Tree,
+    without_constructors,
+};
 
 use crate::place::WrittenPlace;
 
@@ -46,13 +49,8 @@ impl Named {
     }
 
     /// Its symbols, where a class stands for its constructors, whose own listing reads far more files.
-    pub fn without_constructors(&self) -> impl Iterator<Item = &Entity> {
-        let is_made_by = |class: &Entity, entity: &Entity| {
-            entity.qualified == format!("{}::{}", class.qualified, class.name)
-        };
-        self.entities.iter().filter(move |it| {
-            !self.entities.iter().any(|class| class.kind.is_class() && is_made_by(class, it))
-        })
+    pub fn without_constructors(&self) -> Vec<Entity> {
+        without_constructors(self.entities.clone())
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use concord_engine::query::Pattern;
 use concord_engine::{
     Budget, CallQuery, Change, Direction, Engine, Entity, Error, FileFilter, FolderEntry, Line,
-    Options, Paging, Query, ReferenceQuery, Result, Row, Site, Tree, Typed, limits,
+    Options, Paging, Query, ReferenceQuery, Result, Row, Site, Tree, Typed, limits, within,
 };
 use itertools::Itertools;
 use schemars::JsonSchema;
@@ -169,7 +169,7 @@ impl Asked<'_> {
         let unknown =
             unknown_prefix(&self.engine.trees_named(listing.tree.as_slice())?, filter(listing));
         unknown.inspect(|remark| page.note(&format!("Note: {remark}.")));
-        let entities = named.without_constructors().cloned().collect_vec();
+        let entities = named.without_constructors();
         let names = entities.iter().map(|it| &it.qualified).unique().collect_vec();
         if names.len() > 1 {
             let first = names.iter().take(SITES).join(", ");
@@ -372,12 +372,8 @@ impl Asked<'_> {
 
     /// The path of `entry` if it is a file, or else that of its folder, with a final slash.
     fn path_of(&self, Entry { tree, path, .. }: &Entry) -> Result<(&Tree, String)> {
-        let (tree, path) =
-            (self.engine.tree(tree)?, path.as_deref().unwrap_or_default().trim_matches('/'));
-        let path = path
-            .strip_prefix(&format!("{}/", tree.name))
-            .filter(|_| tree.files_starting_with(path).is_empty())
-            .unwrap_or(path);
+        let tree = self.engine.tree(tree)?;
+        let path = within(tree, path.as_deref().unwrap_or_default().trim_matches('/'));
         let folder = if matches!(path, "" | ".") { String::new() } else { format!("{path}/") };
         Ok(match tree.files_starting_with(&folder).is_empty() {
             true => (tree, self.engine.file(&tree.name, path)?.path.into()),
@@ -423,7 +419,7 @@ impl Asked<'_> {
             .iter()
             .filter(|_| named.entities.is_empty())
             .for_each(|it| page.note(&format!("Note: {it}.")));
-        if !named.without_constructors().map(|it| &it.qualified).all_equal() {
+        if !named.without_constructors().iter().map(|it| &it.qualified).all_equal() {
             page.note("Several symbols have that name, and this is the most used. Qualify it to get another.");
         }
         let Some(entity) = named.entities.first() else { return Ok(page.fill([], false)) };

@@ -76,7 +76,7 @@ pub fn references(
     let named = listed(engine, lookup, budget, output)?;
     let (mut printed, mut others) = (0, 0);
     let all = ReferenceQuery { files: lookup.files.filter(), usages, offset: 0, limit: usize::MAX };
-    for entity in named.without_constructors() {
+    for entity in &named.without_constructors() {
         let is_place = WrittenPlace::parse(&lookup.name).is_some();
         let entities =
             if is_place { with_made(engine, entity, budget)? } else { vec![entity.clone()] };
