@@ -25,6 +25,8 @@ pub struct Parsed {
     pub(super) scopes: Vec<Scope>,
     pub(super) definitions: Vec<Definition>,
     pub(super) expressions: Vec<Expression>,
+    /// Those of each call, by what it calls.
+    pub(super) arguments: FxHashMap<ExpressionId, Vec<ExpressionId>>,
     /// In order.
     pub(super) mentions: Vec<Mention>,
     /// The field that a variable's name stands for too, as in `{ name }`, by where that starts.
@@ -197,10 +199,8 @@ pub enum Expression {
     Super(ScopeId),
     /// A function or an object that is written out.
     Scope(ScopeId),
-    Call {
-        callee: ExpressionId,
-        arguments: Vec<ExpressionId>,
-    },
+    /// A call of that, with its [`Parsed::arguments`].
+    Call(ExpressionId),
     /// A generic type or function with its arguments.
     Apply {
         generic: ExpressionId,

@@ -350,7 +350,7 @@ impl<'t> Definer<'_, 't> {
             Some(method) => {
                 let callee =
                     reader.add(Expression::Member { of, name: method.into(), usage: Usage::Call });
-                reader.add(Expression::Call { callee, arguments: Vec::new() })
+                reader.add(Expression::Call(callee))
             }
             None => of,
         });

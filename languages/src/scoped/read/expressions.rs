@@ -65,13 +65,8 @@ impl<'t> Reader<'_, 't> {
                 return inner().last().map_or(UNKNOWN, |&inner| self.expression(inner));
             }
             ("unread" | "embedded", _) => return UNKNOWN,
-            ("call", "new") => {
-                let call = self.call(found);
-                let Expression::Call { callee, .. } = call else { return UNKNOWN };
-                self.add(call);
-                return callee;
-            }
-            ("call", _) => self.call(found),
+            ("call", "new") => return self.callee(found),
+            ("call", _) => Expression::Call(self.callee(found)),
             ("all", _) => Expression::All(self.each(inner())),
             ("key", _) => return self.key(found),
             ("apply", _) => {
@@ -165,7 +160,8 @@ impl<'t> Reader<'_, 't> {
         before.unwrap_or(UNKNOWN)
     }
 
-    fn call(&mut self, found: &Match<'t>) -> Expression {
+    /// What a call calls. Its arguments are kept for that.
+    fn callee(&mut self, found: &Match<'t>) -> ExpressionId {
         let callee = self.member(found).or_else(|| self.part(found, "callee")).unwrap_or(UNKNOWN);
         self.mark(callee, Usage::Call);
         let nodes = found.part("arguments").map(children).unwrap_or_default();
@@ -174,7 +170,9 @@ impl<'t> Reader<'_, 't> {
                 self.parsed.scopes[scope].callee = Some((callee, position));
             }
         }
-        Expression::Call { callee, arguments: self.each(nodes) }
+        let arguments = self.each(nodes);
+        self.parsed.arguments.insert(callee, arguments);
+        callee
     }
 
     fn key(&mut self, found: &Match<'t>) -> ExpressionId {

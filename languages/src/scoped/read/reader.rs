@@ -81,6 +81,7 @@ impl<'m, 't> Reader<'m, 't> {
             scopes: vec![Scope { range: 0..text.len(), ..Scope::default() }],
             definitions: Vec::new(),
             expressions: vec![Expression::Unknown],
+            arguments: FxHashMap::default(),
             mentions: Vec::new(),
             shorthands: FxHashMap::default(),
             too_deep: None,

@@ -20,7 +20,8 @@ impl Resolver<'_> {
     }
 
     /// What a call of `callee` gives.
-    pub(super) fn call(&self, callee: &Handle, arguments: &[ExpressionId]) -> Value {
+    pub(super) fn call(&self, callee: &Handle) -> Value {
+        let arguments = callee.parsed.arguments.get(&callee.id).map_or(&[][..], Vec::as_slice);
         let found = self.find(callee, None, Some(arguments.len()));
         if let Expression::Member { of, name, .. } = &callee.parsed.expressions[callee.id]
             && !found.is_inside()
@@ -45,7 +46,7 @@ impl Resolver<'_> {
                 );
                 all[0].definition().body.is_none() && all[0].definition().sort != Sort::Receiver
             }
-            _ => matches!(callee.parsed.expressions[callee.id], Expression::Call { .. }),
+            _ => matches!(callee.parsed.expressions[callee.id], Expression::Call(_)),
         };
         match self.value_found(self.chosen(found, callee, arguments)) {
             Value::Function(scope, known) => {

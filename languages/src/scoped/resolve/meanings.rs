@@ -18,8 +18,6 @@ const NEARBY_NAMES: usize = 100;
 /// One file, and what is worked out once for all its places.
 struct Reading {
     top: Handle,
-    /// The arguments of each call, by what it calls.
-    calls: FxHashMap<ExpressionId, ExpressionId>,
     /// By a name, its use, and the name before its dot.
     guesses: FxHashMap<(Name, Usage, Option<Name>), Vec<Decl>>,
 }
@@ -52,11 +50,7 @@ impl Session for Resolver<'_> {
             return Ok(places.iter().copied().zip(meanings).collect());
         };
         let parsed = top.parsed.clone();
-        let calls = parsed.expressions.iter().enumerate().filter_map(|(id, it)| match it {
-            Expression::Call { callee, .. } => Some((*callee, id)),
-            _ => None,
-        });
-        let mut reading = Reading { calls: calls.collect(), top, guesses: FxHashMap::default() };
+        let mut reading = Reading { top, guesses: FxHashMap::default() };
         let mut found = Vec::new();
         match sought {
             Sought::Places(places) => {
@@ -164,11 +158,7 @@ impl Resolver<'_> {
                     expression = Some(id);
                     usage = last_name(&top.parsed.expressions[id])
                         .map_or(Usage::Scope, |(_, usage)| usage);
-                    let arguments =
-                        reading.calls.get(&id).map(|&call| match &top.parsed.expressions[call] {
-                            Expression::Call { arguments, .. } => &arguments[..],
-                            _ => &[],
-                        });
+                    let arguments = top.parsed.arguments.get(&id).map(Vec::as_slice);
                     let found = self.find(&top.to(id), None, arguments.map(<[_]>::len));
                     receiver = arguments.and_then(|_| self.receiver(&top.to(id)));
                     self.chosen(found, &top, arguments.unwrap_or_default())

@@ -65,7 +65,7 @@ impl Resolver<'_> {
                 self.class_value(&at.to(*scope))
             }
             Expression::Scope(_) => Value::Unknown,
-            Expression::Call { callee, arguments } => self.call(&at.to(*callee), arguments),
+            Expression::Call(callee) => self.call(&at.to(*callee)),
             Expression::Apply { generic, arguments } => {
                 self.applied(&at.to(*generic), self.values_of(at, arguments))
             }
