@@ -23,9 +23,24 @@ pub struct Examples {
     pub filters: Vec<Example>,
 }
 
+/// How many examples of each topic the home page has.
+const HIGHLIGHTS: [usize; 4] = [2, 2, 2, 1];
+
 impl Examples {
-    /// An index that defines no function gets examples that are not links.
-    pub fn new(context: &Context) -> Result<Self> {
+    /// All of them. An index that defines no function gets examples that are not links.
+    pub fn all(context: &Context) -> Result<Self> {
+        Self::first(context, [usize::MAX; 4])
+    }
+
+    /// Those of the first few in each topic that find something.
+    pub fn highlights(context: &Context) -> Result<Vec<Example>> {
+        let Self { text, symbols, pastes, filters } = Self::first(context, HIGHLIGHTS)?;
+        let all = [text, symbols, pastes, filters].into_iter().flatten();
+        Ok(all.filter(|example| example.address.is_some()).collect())
+    }
+
+    /// So many of each topic. Each costs a search, which tells whether it finds something.
+    fn first(context: &Context, counts: [usize; 4]) -> Result<Self> {
         let samples = context.engine.samples()?;
         let (name, qualified, path, line, language) = match samples.first() {
             Some(Sample { name, qualified, file, line }) => {
@@ -40,7 +55,9 @@ impl Examples {
         let others =
             samples.iter().skip(1).take(3).map(|other| &other.name[..]).chain(["getOperand"]);
         let exclusions = others.map(|other| format!("refs:{name} -refs:{other}"));
-        let exclusion = exclusions.find_or_first(|query| finds(query)).unwrap_or_default();
+        let is_shown = counts[1] > HIGHLIGHTS[1];
+        let exclusion =
+            exclusions.find_or_first(|query| !is_shown || finds(query)).unwrap_or_default();
 
         let address = |query: &str| context.links.search(&Params::default().with("q", query));
         let example = |(query, meaning): (String, _)| Example {
@@ -78,17 +95,10 @@ impl Examples {
             (format!("({name} OR {tail}) case:yes"), "Either word, in exact case"),
         ];
         Ok(Self {
-            text: text.map(example).into(),
-            symbols: symbols.map(example).into(),
-            pastes: pastes.map(paste).into(),
-            filters: filters.map(example).into(),
+            text: text.into_iter().take(counts[0]).map(example).collect(),
+            symbols: symbols.into_iter().take(counts[1]).map(example).collect(),
+            pastes: pastes.into_iter().take(counts[2]).map(paste).collect(),
+            filters: filters.into_iter().take(counts[3]).map(example).collect(),
         })
-    }
-
-    /// The first few of each topic that find something.
-    pub fn highlights(&self) -> Vec<&Example> {
-        let topics = [&self.text, &self.symbols, &self.pastes, &self.filters];
-        let working = topics.map(|topic| topic.iter().filter(|example| example.address.is_some()));
-        working.into_iter().zip([2, 2, 2, 1]).flat_map(|(topic, most)| topic.take(most)).collect()
     }
 }

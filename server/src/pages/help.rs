@@ -19,7 +19,7 @@ struct HelpPage<'a> {
 
 /// The query language, with examples from the index.
 pub fn help(context: &Context) -> Result<Response> {
-    render(&HelpPage { frame: Frame::new(context, "Help"), examples: Examples::new(context)? })
+    render(&HelpPage { frame: Frame::new(context, "Help"), examples: Examples::all(context)? })
 }
 
 #[derive(Template)]

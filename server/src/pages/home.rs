@@ -5,7 +5,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use concord_engine::Tree;
 
-use super::examples::Examples;
+use super::examples::{Example, Examples};
 use super::filters;
 use super::frame::{Frame, render};
 use crate::context::Context;
@@ -17,7 +17,7 @@ struct HomePage<'a> {
     frame: Frame<'a>,
     /// The trees of one mirror go together.
     groups: Vec<Vec<&'a Tree>>,
-    examples: Examples,
+    highlights: Vec<Example>,
 }
 
 /// The search form, and the list of trees.
@@ -28,7 +28,7 @@ pub fn home(context: &Context) -> Result<Response> {
     render(&HomePage {
         frame: Frame::new(context, "Search"),
         groups,
-        examples: Examples::new(context)?,
+        highlights: Examples::highlights(context)?,
     })
 }
 
