@@ -55,6 +55,7 @@ impl Examples {
         let others =
             samples.iter().skip(1).take(3).map(|other| &other.name[..]).chain(["getOperand"]);
         let exclusions = others.map(|other| format!("refs:{name} -refs:{other}"));
+        // Choosing this one takes several searches.
         let is_shown = counts[1] > HIGHLIGHTS[1];
         let exclusion =
             exclusions.find_or_first(|query| !is_shown || finds(query)).unwrap_or_default();

@@ -33,6 +33,9 @@ const FOR_SYMBOLS: &[&str] = &[
     "@this",
 ];
 
+/// A syntax tree, with the number of the match whose text it is of, unless that is the whole file.
+type HostedTree = (Tree, Option<usize>);
+
 /// How much of a file is read.
 #[derive(Clone, Copy)]
 pub enum Depth {
@@ -92,7 +95,7 @@ impl Grammar {
         let (quota, query) = (Quota::new(limits::grammar_cost(text.len())), self.query(depth));
         let code = without_tables(text.as_bytes());
         // The trees of each level come from the matches of the one before, and must outlive them all.
-        let levels: [OnceLock<Vec<(Tree, Option<usize>)>>; EMBEDDING_DEPTH] = Default::default();
+        let levels: [OnceLock<Vec<HostedTree>>; EMBEDDING_DEPTH] = Default::default();
         let (mut cursor, mut all) = (QueryCursor::new(), Vec::<Match>::new());
         let mut trees = vec![(parse(&mut parser, &code, &quota)?, None)];
         let too_deep = first_line_below(trees[0].0.root_node(), limits::SYNTAX_DEPTH);
