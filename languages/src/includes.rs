@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use concord_model::{Categories, Include, Listing, shared_folders};
+use concord_model::{Categories, Include, Listing, joined, shared_folders};
 
 /// How well a file fits an include. The greatest is chosen, and earlier fields count for more.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -21,10 +21,10 @@ pub fn included(files: &(impl Listing + ?Sized), from: usize, include: &Include)
     let folder = &includer[..includer.rfind('/').map_or(0, |slash| slash + 1)];
     let mut target = include.target.to_string();
     if target.starts_with(['.', '/']) || target.contains("./") || target.contains('\\') {
-        if let Some(beside) = files.find(&normalised(&format!("{folder}{target}"))) {
+        if let Some(beside) = files.find(&normalised(folder, &target)) {
             return Some(beside);
         }
-        target = normalised(&target);
+        target = normalised("", &target);
     }
     // No other can fit better, so the many files that may share its name are not weighed.
     if !include.is_system
@@ -55,15 +55,7 @@ pub fn included(files: &(impl Listing + ?Sized), from: usize, include: &Include)
     Some(best.index.0)
 }
 
-/// `path` without its `.` and `..` parts. Those that lead out of it are dropped.
-fn normalised(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
+/// `target`, from `folder`. The steps that lead out of the tree are dropped.
+fn normalised(folder: &str, target: &str) -> String {
+    joined(folder, &target.replace('\\', "/")).trim_start_matches("../").into()
 }

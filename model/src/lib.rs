@@ -24,7 +24,7 @@ pub use budget::{Budget, MemoryLimits, OutOfTime, Pace, Shortage};
 pub use categories::Categories;
 pub use error::{AtPath, Error, Result};
 pub use ids::{BlobId, FileId, FileRange, Id, LanguageId};
-pub use listing::{Listing, shared_folders, shared_tail};
+pub use listing::{Listing, joined, shared_folders, shared_tail};
 pub use needs::{Include, IncludePlace, MacroUse, Needs};
 pub use note::{Note, NoteKind};
 pub use origin::{History, NestedCheckout, Origin, ReplacedCommit};

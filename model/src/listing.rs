@@ -14,6 +14,19 @@ pub trait Listing {
     fn named_like(&self, path: &str) -> Vec<usize>;
 }
 
+/// `relative`, from `folder`. It starts with `..` if it leads out of the tree.
+pub fn joined(folder: &str, relative: &str) -> String {
+    let mut steps = Vec::new();
+    for step in folder.split('/').chain(relative.split('/')) {
+        match step {
+            "" | "." => {}
+            ".." if steps.last().is_some_and(|last| *last != "..") => _ = steps.pop(),
+            step => steps.push(step),
+        }
+    }
+    steps.join("/")
+}
+
 /// How many leading folders two paths have in common.
 pub fn shared_folders(a: &str, b: &str) -> usize {
     a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).filter(|&(byte, _)| byte == b'/').count()

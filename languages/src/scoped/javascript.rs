@@ -1,6 +1,8 @@
 //! JavaScript and TypeScript.
 
-use super::paths::{Import, Paths, joined};
+use concord_model::joined;
+
+use super::paths::{Import, Paths};
 use super::read::Grammar;
 use super::rules::{Library, Modules, Rules, Words};
 use super::support::Scoped;

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use concord_model::{FileId, FileRange};
+use concord_model::{FileId, FileRange, joined};
 
 use crate::resolve::{Codebase, Error, SourceFile, distance};
 
@@ -38,19 +38,6 @@ pub fn parent(path: &str) -> &str {
 /// The folders above `path`, from the nearest to the top, which is empty.
 pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
-}
-
-/// `relative`, from `folder`.
-pub fn joined(folder: &str, relative: &str) -> String {
-    let mut steps = Vec::new();
-    for step in folder.split('/').chain(relative.split('/')) {
-        match step {
-            "" | "." => {}
-            ".." if steps.last().is_some_and(|last| *last != "..") => _ = steps.pop(),
-            step => steps.push(step),
-        }
-    }
-    steps.join("/")
 }
 
 impl Paths<'_> {

@@ -1,6 +1,8 @@
 //! Python.
 
-use super::paths::{Import, Paths, folders_above, joined, parent};
+use concord_model::joined;
+
+use super::paths::{Import, Paths, folders_above, parent};
 use super::read::Grammar;
 use super::rules::{Library, Modules, Rules, Sight, Words};
 use super::support::Scoped;

@@ -1,12 +1,12 @@
 //! Finds a name in the scopes around it, and a member in its type or module.
 
-use concord_model::{Kind, Name, Usage};
+use concord_model::{Kind, Name, Usage, joined};
 use itertools::Itertools;
 
 use super::resolver::Resolver;
 use super::value::{Bindings, Found, Handle, LEVELS, Value};
 use crate::scoped::parsed::{Definition, Expression, ScopeKind, Sort};
-use crate::scoped::paths::{joined, parent};
+use crate::scoped::paths::parent;
 use crate::scoped::rules::Sight;
 use crate::scoped::symbols::overrides;
 

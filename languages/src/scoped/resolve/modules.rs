@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use concord_model::{FileId, Name};
+use concord_model::{FileId, Name, joined};
 use itertools::Itertools;
 
 use super::resolver::Resolver;
 use super::value::{Handle, Value};
 use crate::resolve::distance;
-use crate::scoped::paths::{joined, parent};
+use crate::scoped::paths::parent;
 
 /// Of the files that declare one name for a folder or a type, the nearest so many are read.
 const FILES_READ: usize = 16;
