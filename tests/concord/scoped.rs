@@ -407,3 +407,22 @@ fn make(«own»cash: u32) -> Till { Till { ‹own›cash } }",
         "t/lib.rs:2:fn make(cash: u32) -> Till { Till { cash } }\n"
     );
 }
+
+#[test]
+fn a_parameter_and_the_key_of_an_object_have_references_in_other_files() {
+    check_jumps(
+        "//- t/till.py
+def ring(«cash»cash): return ‹cash›cash
+//- t/use.py
+from till import ring
+def run(«own»cash):
+    pass
+    ring(‹cash›cash=‹own›cash)
+//- t/prices.js
+export const prices = { «low»low: 1 };
+//- t/use.js
+import { prices } from './prices';
+let «plain»low;
+prices.‹low›low + ‹plain›low;",
+    );
+}

@@ -241,7 +241,8 @@ impl Finder {
         if has_pastes && !first.is_local() {
             places.extend(language.support().pasted_parts(&file.open()?.text()?, &entity.name));
         }
-        let is_variable = first.home.table.local_to == Some(first.place());
+        let is_variable =
+            first.is_private_local() && first.home.table.local_to == Some(first.place());
         // A destructor is declared at its `~`, and spelled just after.
         let shift = u32::from(entity.name.starts_with('~'));
         places.retain(|&place| {
@@ -300,7 +301,7 @@ fn unspelled_uses<'a>(index: &Index, entity: &'a Entity) -> Option<Sought<'a>> {
 fn files_that_see(index: &Index, decl: &Decl) -> FileRange {
     let file = index.file(decl.file());
     let is_unexported = decl.flags.contains(Flags::FILE_LOCAL) || decl.kind == Kind::Macro;
-    let is_private = decl.is_local()
+    let is_private = decl.is_private_local()
         || file.profile.linkage == Linkage::File
         || (is_unexported && file.is_translation_unit());
     if is_private { FileRange::only(file.id) } else { file.tree }

@@ -16,6 +16,8 @@ pub struct Table {
     analysis: Analysis,
     /// The place of what encloses these symbols, if they are local to it.
     pub local_to: Option<Place>,
+    /// They are local, and yet other files can name them.
+    is_public: bool,
     by_name: OnceLock<Vec<u32>>,
     /// By a scope's name and a member's, for the names that are not few.
     by_owner: OnceLock<FxHashMap<(Name, Name), Vec<u32>>>,
@@ -40,6 +42,7 @@ impl Table {
         Arc::new(Self {
             analysis,
             local_to,
+            is_public: false,
             by_name: OnceLock::new(),
             by_owner: OnceLock::new(),
             by_base: OnceLock::new(),
@@ -179,6 +182,13 @@ impl Decl {
         Symbols { file, table }.get(0)
     }
 
+    /// A name that is no stored symbol, and that any file can refer to, such as a named argument's.
+    pub fn public_local(file: FileId, name: &str, kind: Kind, place: Place) -> Self {
+        let mut decl = Self::local(file, name, kind, place, (place.line, place.line));
+        Arc::get_mut(&mut decl.home.table).expect("it is new").is_public = true;
+        decl
+    }
+
     fn key(&self) -> (FileId, Option<Place>, u32) {
         (self.home.file, self.home.table.local_to, self.index)
     }
@@ -194,6 +204,11 @@ impl Decl {
     }
 
     /// Whether only the code around it can name it.
+    pub fn is_private_local(&self) -> bool {
+        self.is_local() && !self.home.table.is_public
+    }
+
+    /// Whether it is none of the symbols that the index holds.
     pub fn is_local(&self) -> bool {
         self.home.table.local_to.is_some()
     }

@@ -23,6 +23,7 @@ static GRAMMAR: Grammar =
 
 static RULES: Rules = Rules {
     member_sight: Sight::Body,
+    has_named_arguments: true,
     is_dynamic: true,
     has_equal_bases: true,
     constructor: "__init__",

@@ -18,6 +18,8 @@ pub struct Rules {
     pub has_methods_apart: bool,
     /// Functions of one name are told apart by their parameters.
     pub has_overloads: bool,
+    /// A call may name the parameters that it gives.
+    pub has_named_arguments: bool,
     /// A variable has no type of its own, so its values may be of several.
     pub is_dynamic: bool,
     /// No base of a class comes before another as a superclass does before an interface.
@@ -107,6 +109,7 @@ impl Rules {
         has_types_apart: false,
         has_methods_apart: false,
         has_overloads: false,
+        has_named_arguments: false,
         is_dynamic: false,
         has_equal_bases: false,
         has_extensions: false,

@@ -131,11 +131,15 @@ impl Resolver<'_> {
         let stored =
             symbols.named(name).filter(|_| definition.is_symbol).find(|it| it.place() == place);
         Some(stored.unwrap_or_else(|| {
-            // A parameter or an object's field may be named from outside its scope too.
             let scope = &parsed.scopes[definition.scope];
-            let is_public = scope.kind == ScopeKind::Class
-                || (parsed.rules.is_dynamic && scope.parameters.contains(&Some(handle.id)));
-            let range = &parsed.scopes[if is_public { 0 } else { definition.scope }].range;
+            let is_named_argument =
+                parsed.rules.has_named_arguments && scope.parameters.contains(&Some(handle.id));
+            if is_named_argument
+                || (scope.kind == ScopeKind::Class && definition.sort != Sort::Generic)
+            {
+                return Decl::public_local(handle.file, name, definition.kind, place);
+            }
+            let range = &scope.range;
             let lines = (parsed.lines.place(range.start).line, parsed.lines.place(range.end).line);
             Decl::local(handle.file, name, definition.kind, place, lines)
         }))
