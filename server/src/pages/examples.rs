@@ -23,24 +23,24 @@ pub struct Examples {
     pub filters: Vec<Example>,
 }
 
-/// How many examples of each topic the home page has.
-const HIGHLIGHTS: [usize; 4] = [2, 2, 2, 1];
+/// The home page has so many examples of a topic, and so many in all.
+const HIGHLIGHTS_OF_TOPIC: usize = 2;
+const HIGHLIGHTS: usize = 7;
 
 impl Examples {
     /// All of them. An index that defines no function gets examples that are not links.
     pub fn all(context: &Context) -> Result<Self> {
-        Self::first(context, [usize::MAX; 4])
+        Self::new(context, false)
     }
 
-    /// Those of the first few in each topic that find something.
+    /// The first few of each topic that find something.
     pub fn highlights(context: &Context) -> Result<Vec<Example>> {
-        let Self { text, symbols, pastes, filters } = Self::first(context, HIGHLIGHTS)?;
-        let all = [text, symbols, pastes, filters].into_iter().flatten();
-        Ok(all.filter(|example| example.address.is_some()).collect())
+        let Self { text, symbols, pastes, filters } = Self::new(context, true)?;
+        Ok([text, symbols, pastes, filters].into_iter().flatten().take(HIGHLIGHTS).collect())
     }
 
-    /// So many of each topic. Each costs a search, which tells whether it finds something.
-    fn first(context: &Context, counts: [usize; 4]) -> Result<Self> {
+    /// Each example costs a search, so with `only_highlights` no more are tried than are shown.
+    fn new(context: &Context, only_highlights: bool) -> Result<Self> {
         let samples = context.engine.samples()?;
         let (name, qualified, path, line, language) = match samples.first() {
             Some(Sample { name, qualified, file, line }) => {
@@ -55,10 +55,8 @@ impl Examples {
         let others =
             samples.iter().skip(1).take(3).map(|other| &other.name[..]).chain(["getOperand"]);
         let exclusions = others.map(|other| format!("refs:{name} -refs:{other}"));
-        // Choosing this one takes several searches.
-        let is_shown = counts[1] > HIGHLIGHTS[1];
         let exclusion =
-            exclusions.find_or_first(|query| !is_shown || finds(query)).unwrap_or_default();
+            exclusions.find_or_first(|query| only_highlights || finds(query)).unwrap_or_default();
 
         let address = |query: &str| context.links.search(&Params::default().with("q", query));
         let example = |(query, meaning): (String, _)| Example {
@@ -95,11 +93,15 @@ impl Examples {
             (format!("{name} in:code -is:test"), "Not in comments, strings or tests"),
             (format!("({name} OR {tail}) case:yes"), "Either word, in exact case"),
         ];
+        let shown = |all: &mut dyn Iterator<Item = Example>| match only_highlights {
+            true => all.filter(|it| it.address.is_some()).take(HIGHLIGHTS_OF_TOPIC).collect(),
+            false => all.collect(),
+        };
         Ok(Self {
-            text: text.into_iter().take(counts[0]).map(example).collect(),
-            symbols: symbols.into_iter().take(counts[1]).map(example).collect(),
-            pastes: pastes.into_iter().take(counts[2]).map(paste).collect(),
-            filters: filters.into_iter().take(counts[3]).map(example).collect(),
+            text: shown(&mut text.into_iter().map(example)),
+            symbols: shown(&mut symbols.into_iter().map(example)),
+            pastes: shown(&mut pastes.into_iter().map(paste)),
+            filters: shown(&mut filters.into_iter().map(example)),
         })
     }
 }
