@@ -426,3 +426,71 @@ let «plain»low;
 prices.‹low›low + ‹plain›low;",
     );
 }
+
+#[test]
+fn a_python_type_is_not_taken_from_what_stands_beside_it() {
+    check_jumps(
+        r#"//- t/a.py
+import typing as t
+«global»size = 1
+class Door:
+    def «door»open(self): pass
+    def copy(self) -> "t.Self": pass
+class Gate(Door):
+    def «gate»open(self): pass
+    def «knock»knock(self: Door): self.‹door›open()
+    size = ‹global›size
+    for «each»each in (): print(‹each›each)
+def run(a: t.Annotated[str, Door()], b: "the ‹›Door to open", pair: t.Tuple[Door, Gate], all: tuple[Gate, ...]):
+    a.‹›open(); run(bound="‹›Door"); Gate().copy().‹gate›open(); all[1].‹gate›open()
+    first, second = pair
+    second.‹gate›open(); pair[0].‹knock?›knock()"#,
+    );
+}
+
+#[test]
+fn a_module_has_members_beside_what_it_exports_whole() {
+    let project = check_jumps(
+        "//- t/parse.js
+        function parse() {}
+        module.exports = parse;
+        module.exports.«sync»sync = function () {};
+        //- t/either.js
+        function slow() {} function fast() {}
+        if (ready) module.exports = slow; else module.exports = fast;
+        //- t/use.js
+        const parse = require('./parse'), either = require('./either');
+        parse.‹sync›sync(either);",
+    );
+    let either = project.site().api("resolve?tree=t&path=use.js&line=2&column=20");
+    assert_eq!(either["symbols"][0]["name"], "either.js");
+}
+
+#[test]
+fn a_callback_of_an_overloaded_or_generic_function_gives_a_guess() {
+    check_jumps(
+        "//- t/a.ts
+        class Door {}
+        class Till extends Door { «open»open() {} }
+        declare function on(event: 'door', take: (it: Door) => void): void;
+        declare function on(event: 'till', take: (it: Till) => void): void;
+        declare function each<T extends Till>(all: T[], take: (it: T) => void): void;
+        on('till', (it) => it.‹open?›open()); each([], (it) => it.‹open?›open());",
+    );
+}
+
+#[test]
+fn rust_derefs_only_by_the_trait_and_not_for_what_may_be_derived() {
+    let project = check_jumps(
+        "//- t/lib.rs
+struct Till; impl Till { fn «open»open(&self) {} fn ring(&self) {} }
+impl Clone for Till { fn clone(&self) -> Till {} }
+#[derive(Clone)] struct Guard; impl Guard { fn «own»ring(&self) {} }
+impl std::ops::Deref for Guard { fn deref(&self) -> &Till {} }
+struct Plain; impl Plain { fn deref(&self) -> &Till {} }
+fn run(guard: Guard, plain: Plain) { guard.clone().‹own›ring(); plain.‹open?›open(); }
+enum Pay { Card { sum: u32 }, Cash { sum: u32 } }
+fn sum((Pay::Card { sum } | Pay::Cash { sum }): Pay) {}",
+    );
+    assert!(project.run(&["refs", "Cash::sum"]).out.starts_with("t/lib.rs:8:"));
+}

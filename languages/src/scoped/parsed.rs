@@ -10,6 +10,9 @@ use super::rules::Rules;
 /// About what one scope, definition or expression takes, with its lists.
 const ITEM_BYTES: usize = 160;
 
+/// The name that a query gives to what a module exports in its own place.
+pub const WHOLE_EXPORT: &str = "*";
+
 /// An index into [`Parsed::scopes`]. The file's own is 0.
 pub type ScopeId = usize;
 /// An index into [`Parsed::definitions`].

@@ -34,7 +34,9 @@ static RULES: Rules = Rules {
         ..Modules::NONE
     },
     library: Library {
-        transparent: Words("Annotated ClassVar Final Optional Type Union type"),
+        transparent: Words("Annotated ClassVar Final Optional Type type"),
+        unions: Words("Union"),
+        tuples: Words("Tuple tuple"),
         unknown: Words("Any object"),
         maps: Words("DefaultDict Dict Mapping MutableMapping OrderedDict defaultdict dict"),
         yields: Words("get pop popleft setdefault"),

@@ -61,8 +61,11 @@ pub struct Modules {
 
 /// As much of a standard library as tells what comes out of its containers.
 pub struct Library {
-    /// Types that are no more than one of their arguments.
+    /// Types that are no more than their first argument.
     pub transparent: Words,
+    /// Types that are any one of their arguments, and types that have each at its position.
+    pub unions: Words,
+    pub tuples: Words,
     /// Types that say nothing of a value.
     pub unknown: Words,
     /// For each argument of a type, the variants that hold it.
@@ -136,6 +139,8 @@ impl Library {
     /// Nothing is known.
     pub const NONE: Self = Self {
         transparent: Words(""),
+        unions: Words(""),
+        tuples: Words(""),
         unknown: Words(""),
         variants: &[],
         wrappers: Words(""),

@@ -29,7 +29,9 @@ pub fn analysis(parsed: &Parsed) -> Analysis {
             numbers[id] = Some((analysis.push(Symbol { parent, ..symbol }), depth));
         }
     }
-    parsed.too_deep.inspect(|&line| analysis.met_depth_limit(limits::SYNTAX_DEPTH, line));
+    let too_deep =
+        |line| format!("the syntax nests more than {} deep at line {line}", limits::SYNTAX_DEPTH);
+    analysis.problems.extend(parsed.too_deep.map(too_deep));
     analysis
 }
 

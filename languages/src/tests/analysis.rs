@@ -125,7 +125,7 @@ fn deep_nesting_is_reported() {
     );
     assert_eq!(
         Language::Java.analyse(&text).problems,
-        ["scopes nest more than 400 deep at line 2"]
+        ["the syntax nests more than 400 deep at line 2"]
     );
 }
 

@@ -19,7 +19,8 @@
 (export_statement (export_clause (export_specifier name: (_) @name @value !alias) @import) source: (_))
 ((export_statement "default" [(identifier) @value (_ name: (_) @value)]) @import (#set! name "default"))
 ((assignment_expression left: (member_expression) @_left right: (_) @glob.read) (#eq? @_left "module.exports"))
-((assignment_expression left: (member_expression) @_left right: [(identifier) @value (_ name: (_) @value)]) @import
+((program (expression_statement
+  (assignment_expression left: (member_expression) @_left right: [(identifier) @value (_ name: (_) @value)]) @import))
   (#eq? @_left "module.exports")
   (#set! name "*"))
 [(import_statement source: (_) @module) (export_statement source: (_) @module)]

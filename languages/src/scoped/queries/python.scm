@@ -23,8 +23,8 @@
 (lambda body: (_) @return)
 
 ; Variables
-((parameters . [(identifier) @parameter.receiver (typed_parameter . (identifier) @parameter.receiver)])
-  (#any-of? @parameter.receiver "self" "cls"))
+((parameters . [(identifier) @target (typed_parameter . (identifier) @target type: (_) @type)] @parameter.receiver)
+  (#any-of? @target "self" "cls"))
 (parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @parameter)
 (lambda_parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @parameter)
 (default_parameter name: (_) @target) @parameter
@@ -34,7 +34,7 @@
 (assignment left: (_) @target type: (_)? @type right: (_)? @value) @bind.hoisted
 (augmented_assignment left: (identifier) @target) @bind.hoisted
 (named_expression name: (_) @target value: (_) @value) @bind.hoisted
-(for_statement left: (_) @target right: (_) @each) @bind.hoisted
+(for_statement left: (_) @target @bind.hoisted right: (_) @each)
 (for_in_clause left: (_) @target right: (_) @each) @bind
 ((with_item (as_pattern . (_) @value alias: (as_pattern_target (_) @target)) @bind.hoisted) (#set! name "__enter__"))
 (as_pattern . (_) @value alias: (as_pattern_target (_) @target)) @bind.hoisted
@@ -57,17 +57,19 @@
 (import_prefix) @module
 [(dotted_name) (relative_import)] @path
 
-; Types in quotes
-[(_ type: (type (string (string_content) @value @embedded.type) @same))
- (_ return_type: (type (string (string_content) @value @embedded.type) @same))]
-([(generic_type (identifier) @_generic (type_parameter (type (string (string_content) @value @embedded.type) @same)))
+; Types in quotes. Words side by side are prose.
+([(_ type: (type (string (string_content) @value @embedded.type) @same))
+  (_ return_type: (type (string (string_content) @value @embedded.type) @same))
+  (generic_type (identifier) @_generic (type_parameter (type (string (string_content) @value @embedded.type) @same)))
   (type (subscript value: (_) @_generic subscript: (string (string_content) @value @embedded.type) @same))
-  (type (subscript subscript: (subscript value: (_) @_generic subscript: (string (string_content) @value @embedded.type) @same)))]
-  (#not-match? @_generic "(Annotated|Literal)$"))
-((keyword_argument name: (_) @_key value: (string (string_content) @value @embedded.type) @same) (#eq? @_key "bound"))
+  (type (subscript subscript: (subscript value: (_) @_generic subscript: (string (string_content) @value @embedded.type) @same)))
+  (call function: (_) @_callee arguments: (_ (keyword_argument value: (string (string_content) @value @embedded.type) @same)))]
+  (#not-match? @_generic "(Annotated|Literal)$")
+  (#match? @_callee "TypeVar$")
+  (#not-match? @value "\\w\\s+\\w"))
 
 ; Expressions
-((type [(identifier) (attribute)] @this) (#match? @this "^(\\w+\\.)?Self$"))
+([(type [(identifier) (attribute)] @this) (expression_statement [(identifier) (attribute)] @this)] (#match? @this "^(\\w+\\.)?Self$"))
 (call function: (_) @value arguments: (argument_list (keyword_argument name: (_) @key.argument)))
 ((call function: (identifier) @_callee) @super (#eq? @_callee "super"))
 (call function: (_) @callee arguments: (_) @arguments) @call

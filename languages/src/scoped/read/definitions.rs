@@ -11,14 +11,13 @@ use super::matches::{Match, children};
 use super::reader::Reader;
 use crate::scoped::parsed::{
     Definition, DefinitionId, Expression, ExpressionId, Parsed, ScopeId, ScopeKind, Sort, Target,
+    WHOLE_EXPORT,
 };
 use crate::scoped::rules::Rules;
 use crate::stack;
 
 /// Of the values that are assigned to one variable, so many are kept.
 const VALUES: usize = 8;
-/// The name that a query gives to what a module exports in its own place.
-const WHOLE_EXPORT: &str = "*";
 
 /// Reads `text`, or says what is too much about it.
 pub fn read(
@@ -343,7 +342,9 @@ impl<'t> Definer<'_, 't> {
         }
         let is_known = self.by_start.contains_key(&target.start_byte());
         let value = match found.detail {
-            "receiver" => Some(reader.add(Expression::This(scope))),
+            "receiver" => {
+                reader.type_of(found).or_else(|| Some(reader.add(Expression::This(scope))))
+            }
             _ => reader.type_of(found).or(reader.value_of(found)),
         };
         let value = value.map(|of| match found.fixed_name {
@@ -385,11 +386,11 @@ impl<'t> Definer<'_, 't> {
             });
         }
         if is_name || pattern.part("target").is_some_and(|it| Some(it) == pattern.part("key")) {
-            let id = self.bind_name(pattern.part("target")?, value, binding)?;
+            let target = pattern.part("target")?;
+            reader.parsed.shorthands.extend(value.map(|field| (target.start_byte(), field)));
+            let id = self.bind_name(target, value, binding)?;
             let new = &mut self.reader.parsed.definitions[id];
             (new.ty, new.values) = (None, Vec::from_iter(value));
-            let shorthand = value.map(|field| (new.at, field));
-            self.reader.parsed.shorthands.extend(shorthand);
             return None;
         }
         let mut inner = pattern.part("target").map_or_else(|| children(node), |only| vec![only]);

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::lookup::Wanted;
 use super::resolver::Resolver;
 use super::value::{Bindings, Found, Handle, LEVELS, Value};
-use crate::scoped::parsed::{Expression, ExpressionId, Sort};
+use crate::scoped::parsed::{Expression, ExpressionId, ScopeKind, Sort};
 
 impl Resolver<'_> {
     /// What `function` gives.
@@ -50,7 +50,10 @@ impl Resolver<'_> {
         };
         match self.value_found(self.chosen(found, callee, arguments)) {
             Value::Function(scope, known) => {
-                let (mut bindings, result) = (Bindings::clone(&known), self.result(&scope));
+                let (mut bindings, result) = (
+                    Bindings::clone(&known),
+                    self.own_object(&scope, callee).unwrap_or_else(|| self.result(&scope)),
+                );
                 let parameters = scope.scope().parameters.iter().filter(|_| result.is_open());
                 for (parameter, &argument) in parameters.zip(arguments) {
                     if let Some(ty) = parameter.and_then(|id| scope.parsed.definitions[id].ty) {
@@ -71,6 +74,19 @@ impl Resolver<'_> {
                 )
             }
             _ => Value::Unknown,
+        }
+    }
+
+    /// The object of a call, if its `method` gives the type that it is called on, which may be a subclass.
+    fn own_object(&self, method: &Handle, callee: &Handle) -> Option<Value> {
+        let (scope, parsed) = (method.scope(), &method.parsed);
+        let gives_its_own = matches!(parsed.expressions[scope.result?], Expression::This(_))
+            && parsed.scopes[scope.parent?].kind == ScopeKind::Class;
+        match callee.parsed.expressions[callee.id] {
+            Expression::Member { of, .. } if gives_its_own => {
+                Some(self.value(&callee.to(of))).filter(|it| matches!(it, Value::Class(..)))
+            }
+            _ => None,
         }
     }
 
@@ -142,8 +158,11 @@ impl Resolver<'_> {
         let own = function.parameters.iter().position(|&it| it == Some(parameter.id))?;
         let (callee, position) = function.callee?;
         let callee = parameter.to(callee);
-        if let Some(taker) = self.called(&callee, &self.value(&callee)) {
-            return self.parameter(&self.parameter(&taker, position)?, own);
+        let found = Some(self.find(&callee, None, None)).filter(|it| !it.is_overloaded())?;
+        if let Some(taker) = self.called(&callee, &self.value_found(found)) {
+            let handed = self.parameter(&self.parameter(&taker, position)?, own);
+            // The other arguments would tell what a type parameter stands for.
+            return handed.filter(|it| !matches!(it, Value::Generic(_)));
         }
         match &callee.parsed.expressions[callee.id] {
             Expression::Member { of, name, .. }
@@ -161,7 +180,9 @@ impl Resolver<'_> {
         let function = match callee {
             Value::Class(..) | Value::Generic(_) if !constructor.is_empty() => {
                 let wanted = Wanted { name: &constructor, usage: Usage::Call, arguments: None };
-                self.value_found(self.member(from, callee, wanted))
+                let found = self.member(from, callee, wanted);
+                self.doubt_if(found.is_overloaded());
+                self.value_found(found)
             }
             _ => callee.clone(),
         };

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::resolver::Resolver;
 use super::value::{Bindings, Found, Handle, LEVELS, Value};
-use crate::scoped::parsed::{Definition, Expression, ScopeKind, Sort};
+use crate::scoped::parsed::{Definition, Expression, ScopeKind, Sort, WHOLE_EXPORT};
 use crate::scoped::paths::parent;
 use crate::scoped::rules::Sight;
 use crate::scoped::symbols::overrides;
@@ -54,13 +54,15 @@ fn is_constructor(method: &Handle) -> bool {
     is_named_alike && method.definition().kind == Kind::Method
 }
 
+/// Whether `found` is written in a block that implements an interface.
+fn is_of_interface(found: &Found) -> bool {
+    let Found::Definitions(all, _) = found else { return false };
+    let block = &all[0].parsed.scopes[all[0].definition().scope];
+    block.kind == ScopeKind::Impl && !block.bases.is_empty()
+}
+
 /// Whether a use in `origin`, at the offset `at`, can name alone a `definition` of `scope`.
-fn is_in_sight(
-    definition: &Definition,
-    scope: &Handle,
-    (origin, at): (&Handle, usize),
-    usage: Usage,
-) -> bool {
+fn is_in_sight(definition: &Definition, scope: &Handle, origin: &Handle, at: usize) -> bool {
     let Definition { kind, sort, whole, body, .. } = definition;
     // A field that a parameter makes is that parameter too.
     let is_parameter = *sort == Sort::Generic || (*sort == Sort::Property && *kind == Kind::Field);
@@ -73,9 +75,8 @@ fn is_in_sight(
         Sight::Body => {
             // The body runs from its top, and knows nothing of what methods assign.
             let is_statement = body.is_some() || scope.parsed.scope_at(definition.at) == scope.id;
-            let is_its_own_type = whole.contains(&at) && (body.is_some() || usage == Usage::Type);
             scope.id == origin.parsed.nearest(origin.id, |it| it != ScopeKind::Outside)
-                && (kind.is_class() || (is_statement && definition.at < at && !is_its_own_type))
+                && (kind.is_class() || (is_statement && whole.end <= at))
         }
     }
 }
@@ -95,7 +96,11 @@ impl Resolver<'_> {
                 self.name(&expression.to(*scope), *at, wanted(name, *usage))
             }
             Expression::Member { of, name, usage } => {
-                self.member(expression, &self.value(&expression.to(*of)), wanted(name, *usage))
+                let (owner, wanted) = (self.value(&expression.to(*of)), wanted(name, *usage));
+                let found = self.member(expression, &owner, wanted).known();
+                found
+                    .or_else(|| self.exported_beside(expression, &owner, wanted))
+                    .unwrap_or_default()
             }
             Expression::Key { of, name, otherwise, is_argument } => {
                 match (self.value(&expression.to(*of)), otherwise) {
@@ -135,7 +140,7 @@ impl Resolver<'_> {
     fn name(&self, origin: &Handle, at: usize, wanted: Wanted) -> Found {
         let (rules, name) = (origin.parsed.rules, wanted.name);
         for scope in origin.parsed.outwards(origin.id).map(|id| origin.to(id)) {
-            let is_seen = |it: &Definition| is_in_sight(it, &scope, (origin, at), wanted.usage);
+            let is_seen = |it: &Definition| is_in_sight(it, &scope, origin, at);
             let is_class =
                 scope.scope().kind == ScopeKind::Class && rules.member_sight == Sight::Everywhere;
             let member =
@@ -232,6 +237,15 @@ impl Resolver<'_> {
             let all = values.map(|&value| self.find(&alias.to(value), Some(usage), arguments));
             all.find_or_last(Found::is_inside).unwrap_or_default()
         })
+    }
+
+    /// What another module defines, if it exports `owner` whole. It may have added that to its export.
+    fn exported_beside(&self, from: &Handle, owner: &Value, wanted: Wanted) -> Option<Found> {
+        let (Value::Class(scope, _) | Value::Function(scope, _)) = owner else { return None };
+        let top = Some(scope.to(0)).filter(|it| it.file != from.file)?;
+        let export = top.to(*top.scope().names.get(WHOLE_EXPORT)?.first()?);
+        let is_it = self.value_found(self.aliased(&export, Usage::Read, None)).is_like(owner);
+        is_it.then(|| self.defined(&top, wanted, |_| true)).filter(Found::is_inside)
     }
 
     fn globbed(&self, scope: &Handle, wanted: Wanted) -> Option<Found> {
@@ -365,13 +379,11 @@ impl Resolver<'_> {
         }
         self.follow(class, Some(wanted.name), || {
             let found = self.extension(class, class.scope_name(), owner, forwarder);
-            let Some(Value::Function(function, bindings)) = found.map(|it| self.value_found(it))
-            else {
-                return Found::Unknown;
-            };
+            let found = found.filter(is_of_interface).map(|it| self.value_found(it));
+            let Some(Value::Function(function, bindings)) = found else { return Found::Unknown };
             let found = self.member(class, &self.result(&function).with(&bindings, LEVELS), wanted);
-            // A trait of the tree may still give the type a method that the library's lacks.
-            Some(found).filter(Found::is_inside).unwrap_or_default()
+            // The type may have an interface itself with no code that shows it, as by a `derive`.
+            Some(found).filter(|it| it.is_inside() && !is_of_interface(it)).unwrap_or_default()
         })
     }
 
@@ -465,12 +477,13 @@ impl Resolver<'_> {
 
 /// Of namesakes in one scope, those of the kind that the use is likeliest to mean.
 fn fittest(all: Vec<Handle>, wanted: Wanted) -> Vec<Handle> {
-    all.into_iter().max_set_by_key(|it| {
-        let kind = it.definition().kind;
-        match wanted.usage {
-            Usage::Type | Usage::Base | Usage::Scope => (true, true),
-            Usage::Other => (true, kind != Kind::Namespace),
-            usage => (kind.is_function() == (usage == Usage::Call), kind == Kind::Variable),
-        }
+    all.into_iter().max_set_by_key(|it| match (wanted.usage, it.definition().kind) {
+        (Usage::Type | Usage::Base | Usage::Scope, _) | (Usage::Other, Kind::Namespace) => 0,
+        (Usage::Other, _) => 1,
+        (Usage::Call, kind) if kind.is_function() => 3,
+        (_, kind) if kind.is_function() => 0,
+        // A constant may have the name of an interface.
+        (_, Kind::Variable) => 2,
+        _ => 1,
     })
 }

@@ -178,6 +178,11 @@ impl Found {
         Some(self).filter(|it| !matches!(it, Self::Unknown))
     }
 
+    /// Whether it is several functions.
+    pub fn is_overloaded(&self) -> bool {
+        matches!(self, Self::Definitions(all, _) if all.len() > 1 && all[0].definition().kind.is_function())
+    }
+
     /// Whether it is something in the tree.
     pub fn is_inside(&self) -> bool {
         matches!(self, Self::Definitions(..) | Self::Value(Value::Class(..)))

@@ -223,10 +223,12 @@ impl Resolver<'_> {
                 let generics = body.scope().generics.iter().map(|&id| body.to(id));
                 value.with(&generics.zip(arguments.iter().cloned()).collect(), LEVELS)
             }
-            (Value::Outside(name, _), _) if generic.parsed.rules.library.transparent.has(&name) => {
-                self.one_of(arguments.iter().cloned())
-            }
-            (Value::Outside(name, _), _) => Value::Outside(name, arguments),
+            (Value::Outside(name, _), _) => match &generic.parsed.rules.library {
+                it if it.transparent.has(&name) => arguments.first().cloned().unwrap_or_default(),
+                it if it.unions.has(&name) => self.one_of(arguments.iter().cloned()),
+                it if it.tuples.has(&name) => Value::Tuple(arguments),
+                _ => Value::Outside(name, arguments),
+            },
             (value, _) => value,
         }
     }
@@ -242,6 +244,10 @@ impl Resolver<'_> {
                 Some(inner) if library.wrappers.has(name) => self.content(from, inner, in_a_loop),
                 first => first.cloned().unwrap_or_default(),
             },
+            Value::Tuple(parts) => {
+                let mut known = parts.iter().filter(|it| **it != Value::Unknown);
+                known.all_equal_value().cloned().unwrap_or_default()
+            }
             // It may be a list under another name.
             Value::Class(scope, _) => self.follow(scope, Some(""), || {
                 self.bases_of(scope)
