@@ -6,6 +6,7 @@
 mod calls;
 mod lookup;
 mod meanings;
+mod members;
 mod modules;
 mod resolver;
 mod value;
