@@ -118,3 +118,16 @@ fn a_damaged_file_is_named_and_costs_nothing_else() {
         assert_eq!((outcome.status, meaning(&project, 1)), (1, "A::go name".into()));
     }
 }
+
+#[test]
+fn the_key_of_an_object_is_imported_though_its_symbol_is_numbered() {
+    let project = Project::new(SOURCE);
+    let mut scip =
+        Index::parse_from_bytes(&index(PositionEncoding::UTF8CodeUnitOffsetFromLineStart, 33))
+            .unwrap();
+    for document in &mut scip.documents {
+        document.occurrences[0].symbol = "tool npm shop 1 kinds/go12:".into();
+    }
+    import(&project, &scip.write_to_bytes().unwrap());
+    assert_eq!(meaning(&project, 1), "B::go imported");
+}

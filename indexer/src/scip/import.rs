@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scip::symbol::{is_local_symbol, parse_symbol};
 use scip::types::descriptor::Suffix;
-use scip::types::{Document, SymbolRole};
+use scip::types::{Descriptor, Document, SymbolRole};
 
 use super::names::{Written, written};
 use super::stream::for_each_document;
@@ -149,13 +149,20 @@ fn define(definitions: &mut Definitions, file: usize, names: &[Written]) {
             .ok()
             .filter(|_| !is_local_symbol(symbol))
             .and_then(|mut it| it.descriptors.pop());
-        if own.is_none_or(|own| own.name == name.name || !own.name.starts_with(char::is_alphabetic))
-        {
+        if own.is_none_or(|own| may_be_spelled(&own, name.name)) {
             let definition =
                 Definition { file: file as u32, place: name.place, spelling: spelling(name.name) };
             definitions.entry(key(symbol, file)).or_insert(definition);
         }
     }
+}
+
+/// Whether `word` can be the name of the symbol that ends with `own`.
+fn may_be_spelled(own: &Descriptor, word: &str) -> bool {
+    // scip-typescript numbers the keys of objects.
+    let is_key = own.suffix.enum_value_or_default() == Suffix::Meta;
+    let is_ending = |rest: &str| rest.is_empty() || (is_key && rest.parse::<u32>().is_ok());
+    own.name.strip_prefix(word).is_some_and(is_ending) || !own.name.starts_with(char::is_alphabetic)
 }
 
 /// The names of `file` that are spelled as their definitions are, and the symbols that it defines.
