@@ -419,9 +419,9 @@ def run(«own»cash):
     pass
     ring(‹cash›cash=‹own›cash)
 //- t/prices.js
-export const prices = { «low»low: 1 };
+export default { «low»low: 1 };
 //- t/use.js
-import { prices } from './prices';
+import prices from './prices';
 let «plain»low;
 prices.‹low›low + ‹plain›low;",
     );

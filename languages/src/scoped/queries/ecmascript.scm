@@ -17,7 +17,7 @@
 [(import_specifier name: (_) @value alias: (_) @name) (export_specifier name: (_) @value alias: (_) @name)] @import
 (import_specifier name: (_) @name @value !alias) @import
 (export_statement (export_clause (export_specifier name: (_) @name @value !alias) @import) source: (_))
-((export_statement "default" [(identifier) @value (_ name: (_) @value)]) @import (#set! name "default"))
+((export_statement "default" [(identifier) @value (object) @value (new_expression) @value (_ name: (_) @value)]) @import (#set! name "default"))
 ((assignment_expression left: (member_expression) @_left right: (_) @glob.read) (#eq? @_left "module.exports"))
 ((program (expression_statement
   (assignment_expression left: (member_expression) @_left right: [(identifier) @value (_ name: (_) @value)]) @import))
