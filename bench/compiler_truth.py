@@ -46,7 +46,6 @@ def main() -> None:
         inside = [symbol for symbol in files[path] if Path(symbol.path).is_relative_to(root)]
         for symbol in rng.sample(inside, min(SYMBOLS_OF_FILE, len(inside))):
             uses = files[path][symbol]
-            # One word may be a use of two symbols, as in Rust's `Point { x }`.
             others = [use for other, its in files[path].items() if other.name == symbol.name and other != symbol for use in its]
             truth.append({
                 "path": str(Path(path).relative_to(root)),
@@ -55,6 +54,7 @@ def main() -> None:
                 "declared": [str(Path(symbol.path).relative_to(root)), symbol.line],
                 "rivals": [],
                 "uses": rng.sample(uses, min(USES, len(uses))),
+                # One word may be a use of two symbols, as in Rust's `Point { x }`.
                 "others": [place for place in others if place not in uses][:USES],
             })
     json.dump(truth, sys.stdout)

@@ -58,8 +58,12 @@ impl Parsed {
     /// The innermost scope at `offset`.
     pub(super) fn scope_at(&self, offset: usize) -> ScopeId {
         let last = self.scopes.partition_point(|scope| scope.range.start <= offset) - 1;
-        let mut around = std::iter::successors(Some(last), |&scope| self.scopes[scope].around);
-        around.find(|&scope| offset < self.scopes[scope].range.end).unwrap_or(0)
+        self.enclosing(last).find(|&scope| offset < self.scopes[scope].range.end).unwrap_or(0)
+    }
+
+    /// `scope` and those that it is written in.
+    pub(super) fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self.scopes[scope].around)
     }
 
     /// Of `scope` and those around it, the first whose kind is `wanted`, or else the file's.
@@ -189,7 +193,6 @@ pub enum Expression {
         of: ExpressionId,
         name: Name,
         otherwise: Option<ExpressionId>,
-        is_argument: bool,
     },
     /// A module, as an import spells it.
     Import(Name),

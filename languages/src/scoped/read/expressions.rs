@@ -71,9 +71,8 @@ impl<'t> Reader<'_, 't> {
             ("key", _) => return self.key(found),
             ("apply", _) => {
                 let generic = self.part(found, "callee").unwrap_or(UNKNOWN);
-                let written =
-                    found.part("arguments").map_or_else(|| found.all("value").collect(), children);
-                let mut arguments = self.each(written);
+                let mut arguments =
+                    self.each(found.part("arguments").map(children).unwrap_or_default());
                 // A lifetime is no argument that anything is of.
                 arguments.retain(|&it| !matches!(self.parsed.expressions[it], Expression::Literal));
                 arguments.iter().for_each(|&argument| self.mark(argument, Usage::Type));
@@ -181,7 +180,7 @@ impl<'t> Reader<'_, 't> {
             let (at, scope) = (found.node.start_byte(), self.scope_at(found.node));
             self.add(Expression::Name { name: name.clone(), at, scope, usage: Usage::Read })
         });
-        let key = Expression::Key { of, name, otherwise, is_argument: found.detail == "argument" };
+        let key = Expression::Key { of, name, otherwise };
         if found.detail == "and" {
             let field = self.add(key);
             self.parsed.shorthands.insert(found.node.start_byte(), field);

@@ -33,7 +33,7 @@ const FOR_SYMBOLS: &[&str] = &[
     "@this",
 ];
 
-/// A syntax tree, with the number of the match whose text it is of, unless that is the whole file.
+/// A syntax tree, with the number of the match that takes its value from it, if one does.
 type HostedTree = (Tree, Option<usize>);
 
 /// How much of a file is read.
@@ -112,8 +112,9 @@ impl Grammar {
             for (host, found) in all.iter().enumerate().skip(first) {
                 let Some(range) = found.embedded() else { continue };
                 parser.set_included_ranges(&[range]).expect("one range is in order");
+                let host = Some(host).filter(|_| found.detail == "type");
                 // Arguments that are no code may cost much, and the file is still worth having.
-                trees.extend(parse(&mut parser, &code, &quota).ok().map(|it| (it, Some(host))));
+                trees.extend(parse(&mut parser, &code, &quota).ok().map(|it| (it, host)));
             }
         }
         Ok(take(all, too_deep))

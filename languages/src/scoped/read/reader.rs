@@ -143,11 +143,10 @@ impl<'m, 't> Reader<'m, 't> {
     /// The scope that `node` is written in. It may be one itself, as a function that is returned is.
     pub fn scope_around(&self, node: Node) -> ScopeId {
         let scopes = &self.parsed.scopes;
-        let mut around = std::iter::successors(Some(self.scope_at(node)), |&it| scopes[it].around);
         let is_own = |it: ScopeId| {
             scopes[it].range.start >= node.start_byte() && scopes[it].range.end <= node.end_byte()
         };
-        around.find(|&it| !is_own(it)).unwrap_or(0)
+        self.parsed.enclosing(self.scope_at(node)).find(|&it| !is_own(it)).unwrap_or(0)
     }
 
     /// Notes what the name at `node` is, unless that is known.

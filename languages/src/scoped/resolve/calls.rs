@@ -19,6 +19,12 @@ impl Resolver<'_> {
         }
     }
 
+    /// What a function gives, with the type arguments that it has. `None` for any other value.
+    pub(super) fn given_by(&self, function: Value) -> Option<Value> {
+        let Value::Function(scope, bindings) = function else { return None };
+        Some(self.result(&scope).with(&bindings, LEVELS))
+    }
+
     /// What a call of `callee` gives.
     pub(super) fn call(&self, callee: &Handle) -> Value {
         let arguments = callee.parsed.arguments.get(&callee.id).map_or(&[][..], Vec::as_slice);
@@ -142,12 +148,9 @@ impl Resolver<'_> {
             Value::Generic(_) | Value::Unknown => Value::Unknown,
             _ if library.yields.has(name) => self.content(call, object, false),
             _ if library.keeps.has(name) => Value::holding(self.content(call, object, false)),
-            _ if library.converts.has(name) => match first() {
-                Value::Function(function, bindings) => {
-                    Value::holding(self.result(&function).with(&bindings, LEVELS))
-                }
-                _ => Value::Unknown,
-            },
+            _ if library.converts.has(name) => {
+                self.given_by(first()).map(Value::holding).unwrap_or_default()
+            }
             _ => Value::Unknown,
         }
     }

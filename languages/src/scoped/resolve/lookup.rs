@@ -95,12 +95,12 @@ impl Resolver<'_> {
                     .or_else(|| self.exported_beside(expression, &owner, wanted))
                     .unwrap_or_default()
             }
-            Expression::Key { of, name, otherwise, is_argument } => {
+            Expression::Key { of, name, otherwise } => {
                 match (self.value(&expression.to(*of)), otherwise) {
                     (Value::Outside(..), Some(plain)) => {
                         self.find(&expression.to(*plain), None, None)
                     }
-                    (callee, _) if *is_argument => {
+                    (callee, _) if expression.parsed.rules.has_named_arguments => {
                         self.argument(expression, &callee, wanted(name, Usage::Write))
                     }
                     (owner, _) => self.member(expression, &owner, wanted(name, Usage::Write)),

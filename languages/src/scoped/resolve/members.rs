@@ -9,10 +9,9 @@ use super::value::{Bindings, Found, Handle, LEVELS, Value};
 use crate::scoped::parsed::{ScopeKind, Sort};
 use crate::scoped::symbols::overrides;
 
-/// Whether `found` is written in a block that implements an interface.
-fn is_of_interface(found: &Found) -> bool {
-    let Found::Definitions(all, _) = found else { return false };
-    let block = &all[0].parsed.scopes[all[0].definition().scope];
+/// Whether `member` is written in a block that implements an interface.
+fn is_of_interface(member: &Handle) -> bool {
+    let block = &member.parsed.scopes[member.definition().scope];
     block.kind == ScopeKind::Impl && !block.bases.is_empty()
 }
 
@@ -120,17 +119,19 @@ impl Resolver<'_> {
     /// A member of what `owner` stands in for, as a guard or a smart pointer does.
     fn forwarded(&self, class: &Handle, owner: &Value, wanted: Wanted) -> Found {
         let name = Name::from(class.parsed.rules.forwarder);
-        let forwarder = Wanted { name: &name, usage: Usage::Call, arguments: None };
         if name.is_empty() {
             return Found::Unknown;
         }
+        let forwarder = Wanted { name: &name, usage: Usage::Call, arguments: None };
+        let is_implemented =
+            |it: &Found| matches!(it, Found::Definitions(all, _) if is_of_interface(&all[0]));
         self.follow(class, Some(wanted.name), || {
             let found = self.extension(class, class.scope_name(), owner, forwarder);
-            let found = found.filter(is_of_interface).map(|it| self.value_found(it));
-            let Some(Value::Function(function, bindings)) = found else { return Found::Unknown };
-            let found = self.member(class, &self.result(&function).with(&bindings, LEVELS), wanted);
+            let function = self.value_found(found.filter(is_implemented).unwrap_or_default());
+            let Some(target) = self.given_by(function) else { return Found::Unknown };
+            let found = self.member(class, &target, wanted);
             // The type may have an interface itself with no code that shows it, as by a `derive`.
-            Some(found).filter(|it| it.is_inside() && !is_of_interface(it)).unwrap_or_default()
+            Some(found).filter(|it| it.is_inside() && !is_implemented(it)).unwrap_or_default()
         })
     }
 
@@ -203,21 +204,20 @@ impl Resolver<'_> {
                     let written = self.value(&top.to(written));
                     if written.is_like(owner) {
                         written.unify(owner, &mut bindings);
-                        all.push((!block.scope().bases.is_empty(), member));
+                        all.push(member);
                     }
                 }
             }
         }
         // A type's own method comes before an interface's. Which of several interfaces is meant, only
         // the types of the arguments could tell.
-        let all = all.into_iter().min_set_by_key(|(is_of_interface, _)| *is_of_interface);
-        if all.len() > 1
-            && (all[0].0 || all[0].1.file != all[1].1.file || !owner.arguments().is_empty())
-        {
-            self.doubt();
-        }
-        (!all.is_empty()).then(|| {
-            Found::Definitions(all.into_iter().map(|(_, member)| member).collect(), bindings)
-        })
+        let all = all.into_iter().min_set_by_key(is_of_interface);
+        self.doubt_if(
+            all.len() > 1
+                && (is_of_interface(&all[0])
+                    || all[0].file != all[1].file
+                    || !owner.arguments().is_empty()),
+        );
+        (!all.is_empty()).then_some(Found::Definitions(all, bindings))
     }
 }

@@ -1,7 +1,7 @@
 //! Finds what a name means, by its scopes, its imports and the types that can be told.
 //!
-//! `lookup` finds names and members, and `values` works out what an expression is of. Each needs the
-//! other, so both are methods of the one `resolver`.
+//! `lookup` and `members` find names, and `values` and `calls` work out what an expression is of. Each
+//! pair needs the other, so all are methods of the one `resolver`.
 
 mod calls;
 mod lookup;
